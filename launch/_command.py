@@ -1,0 +1,69 @@
+"""What every command does around its one library call."""
+
+import json
+import logging
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from launch import _flags
+from mcmemnet.errors import UserError
+
+ENVIRONMENT = {
+    "KERAS_BACKEND": "tensorflow",
+    "TF_CPP_MIN_LOG_LEVEL": "3",
+    # oneDNN builds a kernel for each new shape, and ragged batches rarely repeat one.
+    "TF_ENABLE_ONEDNN_OPTS": "0",
+    "NO_GCE_CHECK": "true",
+}
+
+
+def run(
+    main: Callable[[_flags.OptionsT], None],
+    options: type[_flags.OptionsT],
+    arguments: Sequence[str] | None = None,
+) -> None:
+    """Calls `main` with the parsed flags. A user's mistake exits with status 2.
+
+    `main` imports what needs TensorFlow itself, so that help and flag errors don't wait for it.
+    """
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if {"--help", "-h", "--helpfull"} & set(arguments):
+        print(sys.modules[main.__module__].__doc__)
+        print(_flags.define(options).get_help(include_special_flags=False).split(":", 1)[1])
+        print("  --flagfile: A file of flags, one a line: yours, or one that ships.")
+        return
+    for name, value in ENVIRONMENT.items():
+        os.environ.setdefault(name, value)
+    _log_to_stderr()
+    try:
+        main(_flags.parse(options, arguments))
+    except BrokenPipeError:  # The reader of our output, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (UserError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt as interrupt:
+        print(f"Interrupted. {interrupt}", file=sys.stderr)
+        sys.exit(130)
+
+
+def print_json(value: Any) -> None:
+    """Prints one result as one line of stdout."""
+    print(json.dumps(value, ensure_ascii=False), flush=True)
+
+
+class _AboveProgressBar(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from tqdm import tqdm
+
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        tqdm.write(prefix + record.getMessage(), file=sys.stderr)
+
+
+def _log_to_stderr() -> None:
+    logger = logging.getLogger("mcmemnet")
+    logger.setLevel(logging.INFO)
+    logger.handlers = [_AboveProgressBar()]
+    logger.propagate = False

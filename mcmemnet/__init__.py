@@ -1,0 +1,1 @@
+"""Memory networks that answer questions about a passage from few labelled examples."""

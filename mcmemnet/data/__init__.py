@@ -1,0 +1,1 @@
+"""Opens a DATA argument: a TFDS name or a path."""

@@ -1,0 +1,1 @@
+"""Questions to ragged batches, and their cache on disk."""

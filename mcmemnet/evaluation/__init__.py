@@ -1,0 +1,1 @@
+"""Accuracy, intervals, calibration and paired tests."""

@@ -1,0 +1,1 @@
+"""Files to Question records, one module a format."""

@@ -1,0 +1,9 @@
+"""The largest inputs that are accepted. Past them comes a refusal, not a slow failure."""
+
+PASSAGE_BYTES = 200_000
+QUESTION_BYTES = 4_000
+CANDIDATES = 1_000
+CANDIDATE_BYTES = 500
+LINE_BYTES = 4_000_000
+MEMBER_BYTES = 256_000_000
+"""One file in an archive. The largest official one is a Children's Book Test training file."""

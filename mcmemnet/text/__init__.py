@@ -1,0 +1,1 @@
+"""Words, sentences, mentions and vocabularies."""

@@ -1,0 +1,1 @@
+"""Objectives, curriculum, transfer, optimisers, the loop and the run folder."""

@@ -1,0 +1,36 @@
+"""Packaging. `datasets/` installs as `mcmemnet_datasets`, clear of Hugging Face's `datasets`."""
+
+from setuptools import find_packages, setup
+
+BUILDERS = [f"mcmemnet_datasets.{name}" for name in find_packages("datasets")]
+
+setup(
+    name="mcmemnet",
+    version="0.1.0",
+    description="Memory networks that answer questions about a passage from few labelled examples",
+    python_requires=">=3.11",
+    packages=[*find_packages(include=["mcmemnet*", "launch*"]), "mcmemnet_datasets", *BUILDERS],
+    package_dir={"mcmemnet_datasets": "datasets"},
+    package_data={"": ["py.typed", "*.html", "*.txt"], "launch": ["flags/*.flags"]},
+    install_requires=[
+        "absl-py>=2.1",
+        "filelock>=3.16",
+        "gensim>=4.4",
+        "importlib_resources>=6",  # TFDS imports it without declaring it.
+        "jinja2>=3.1",
+        "joblib>=1.5",
+        "keras>=3.15.1,<3.17",
+        "matplotlib>=3.9",
+        "numpy>=2.0",
+        "pandas>=2.2",
+        "scipy>=1.14",
+        "tensorboard>=2.20",
+        "tensorflow>=2.22,<2.23",
+        "tensorflow-datasets>=4.9.10,<4.10",
+        "tqdm>=4.66",
+    ],
+    extras_require={
+        "dask": ["distributed>=2025.1"],
+        "test": ["hypothesis", "mypy", "playwright", "pytest", "pytest-xdist", "ruff"],
+    },
+)

@@ -1,0 +1,40 @@
+import logging
+import os
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+from launch._command import ENVIRONMENT
+
+os.environ.update(ENVIRONMENT)
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=40, database=None
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def data_dir(tmp_path_factory):
+    """Keeps prepared datasets and caches out of the home folder."""
+    folder = tmp_path_factory.mktemp("data_dir")
+    os.environ["TFDS_DATA_DIR"] = str(folder)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def _plain_logger():
+    """Undoes what a command run in this process did to the logger."""
+    yield
+    logger = logging.getLogger("mcmemnet")
+    logger.setLevel(logging.NOTSET)
+    logger.handlers, logger.propagate = [], True
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    """The folder of real corpora, which can't be distributed with the project."""
+    folder = os.environ.get("MCMEMNET_CORPORA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("MCMEMNET_CORPORA does not name a folder of real corpora")
+    return Path(folder)
