@@ -1,8 +1,9 @@
 """What the rest of the library knows about a DATA argument."""
 
 import abc
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from mcmemnet.errors import UserError
 from mcmemnet.question import Question, Task
 
 
@@ -15,6 +16,7 @@ class Dataset(abc.ABC):
         fingerprint: Changes whenever the questions might. Keys caches.
         warnings: What a reader of any result on this data should know.
         synthetic: Whether the text is invented.
+        stop_words: Those that come with the corpus, in lower case; empty if none do.
     """
 
     name: str
@@ -22,6 +24,7 @@ class Dataset(abc.ABC):
     fingerprint: str
     warnings: tuple[str, ...] = ()
     synthetic: bool = False
+    stop_words: frozenset[str] = frozenset()
 
     @property
     @abc.abstractmethod
@@ -39,3 +42,18 @@ class Dataset(abc.ABC):
         Raises:
             UserError: If the split is missing or smaller than `size`, or a question is malformed.
         """
+
+    def _check(self, split: str, size: int | None, counts: Mapping[str, int]) -> None:
+        """Refuses a split that is missing or smaller than `size`, given each split's count."""
+        count = sum(counts.values()) if split == "all" else counts.get(split, 0)
+        if not count:
+            held = ", ".join(self.splits) or "questions whose files and folders name no split"
+            raise UserError(
+                f"{self.name} has no {split} split: it holds {held}. Give data that has that "
+                "split, or to evaluate on every question pass --split=all."
+            )
+        if size is not None and size > count:
+            raise UserError(
+                f"{self.name} has too few questions: {size:,} were asked for, but its {split} "
+                f"split holds {count:,}. Ask for at most {count:,}."
+            )

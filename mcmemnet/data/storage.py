@@ -1,0 +1,35 @@
+"""Where prepared data is kept, and how a change in its sources is noticed."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from mcmemnet.formats.walk import files
+from mcmemnet.options import DataOptions
+
+
+def data_dir(options: DataOptions) -> Path:
+    """Returns the folder for prepared datasets and caches. The default is that of TFDS."""
+    folder = options.data_dir or os.environ.get("TFDS_DATA_DIR") or "~/tensorflow_datasets"
+    return Path(folder).expanduser()
+
+
+def sha256(path: Path) -> str:
+    """Returns the hash of a file's content, in hexadecimal."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def fingerprint(*parts: Path | str) -> str:
+    """Hashes strings, files and folders. A folder counts by its files' names, sizes and times."""
+    digest = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, str):
+            digest.update(repr(part).encode())
+        elif part.is_dir():
+            for file in files(part.absolute()):
+                status = file.stat()
+                digest.update(repr((str(file), status.st_size, status.st_mtime_ns)).encode())
+        else:
+            digest.update(sha256(part).encode())
+    return digest.hexdigest()[:32]

@@ -1,0 +1,174 @@
+"""Streams the files of an archive or a folder. Nothing is unpacked, so nothing is written."""
+
+import contextlib
+import dataclasses
+import functools
+import gzip
+import lzma
+import os
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from mcmemnet import limits
+from mcmemnet.errors import UserError
+
+ARCHIVES = (".tgz", ".tar", ".tar.gz", ".tar.xz", ".tar.bz2", ".zip")
+_DAMAGE = (
+    EOFError,
+    gzip.BadGzipFile,
+    lzma.LZMAError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+class ArchiveError(UserError):
+    """A file isn't the archive that it should be."""
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Member:
+    """A file met on a walk. One in an archive can be read only until the walk moves on.
+
+    Attributes:
+        name: Its path in the archive, or from the folder's own name down, joined by "/".
+        origin: Where it is, for messages.
+        open: Opens it for reading bytes.
+    """
+
+    name: str
+    origin: str
+    open: Callable[[], Any]
+
+    @property
+    def base(self) -> str:
+        """The name without its folders."""
+        return self.name.rpartition("/")[2]
+
+    def read(self, limit: int = limits.LINE_BYTES) -> bytes:
+        with _damage_reported(self.origin), self.open() as file:
+            content = file.read(limit + 1)
+        if len(content) > limit:
+            raise UserError(f"{self.origin} is over the limit of {limit:,} bytes. Shorten it.")
+        return content
+
+    def lines(self) -> Iterator[tuple[int, bytes]]:
+        """Yields numbered lines without their endings, decompressing a name that ends in .xz."""
+        total = 0
+        with _damage_reported(self.origin), self.open() as raw:
+            file: IO[bytes] = lzma.open(raw) if self.name.lower().endswith(".xz") else raw  # noqa: SIM115
+            read = functools.partial(file.readline, limits.LINE_BYTES + 1)
+            for number, line in enumerate(iter(read, b""), 1):
+                if len(line) > limits.LINE_BYTES:
+                    raise UserError(
+                        f"{self.origin}, line {number} is over the limit of "
+                        f"{limits.LINE_BYTES:,} bytes. Shorten it."
+                    )
+                total += len(line)
+                _check_size(total, self.origin)
+                yield number, line.rstrip(b"\r\n")
+
+
+def decode(content: bytes, origin: str) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise UserError(f"{origin} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def is_archive(path: Path) -> bool:
+    return path.name.lower().endswith(ARCHIVES) and path.is_file()
+
+
+def walk(path: Path) -> Iterator[Member]:
+    """Yields an archive's members in its order, a folder's files by name, or a lone file."""
+    if is_archive(path):
+        yield from archive_members(path)
+        return
+    root = path.absolute() if path.is_dir() else path.absolute().parent
+    for file in files(path):
+        inner = file.relative_to(path).as_posix() if file != path else file.name
+        yield Member(f"{root.name}/{inner}", str(file), functools.partial(file.open, "rb"))
+
+
+def files(path: Path) -> Iterator[Path]:
+    """Yields the files under a folder, by name and leaving out hidden ones, or a lone file."""
+    if not path.is_dir():
+        yield path
+        return
+    seen = set()
+    for folder, folders, names in os.walk(path, onerror=_raise, followlinks=True):
+        seen.add(os.path.realpath(folder))  # A link may lead back to a folder above it.
+        parent = Path(folder)
+        folders[:] = sorted(
+            name for name in folders if _shown(name) and os.path.realpath(parent / name) not in seen
+        )
+        yield from (parent / name for name in sorted(names) if _shown(name))
+
+
+def archive_members(path: Path) -> Iterator[Member]:
+    """Yields the regular files of a tar or zip archive, whatever its own name."""
+    with path.open("rb") as file:
+        start = file.read(64)
+    if start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+        raise ArchiveError(
+            f"{path} is a web page, not an archive: probably a quota or virus-scan notice that "
+            "the host sent instead. Download the archive again in a browser."
+        )
+    with _damage_reported(str(path)):
+        for name, size, opener in (_zip if start.startswith(b"PK") else _tar)(path):
+            if _shown(name.rpartition("/")[2]):
+                origin = f"{path}, {name}"
+                _check_size(size, origin)
+                yield Member(name, origin, opener)
+
+
+def _tar(path: Path) -> Iterator[tuple[str, int, Callable[[], Any]]]:
+    with tarfile.open(path) as tar:
+        while member := tar.next():
+            tar.members.clear()  # type: ignore[attr-defined]  # Or it keeps 0.5 KB a member.
+            if member.isfile():
+                yield member.name, member.size, functools.partial(tar.extractfile, member)
+        # tarfile takes a cut between members for the end, and stops short of gzip's checksum.
+        stream: Any = tar.fileobj
+        if stream.tell() - tar.offset < tarfile.BLOCKSIZE:
+            raise EOFError("it has no end marker")
+        stream.read(limits.LINE_BYTES)
+
+
+def _zip(path: Path) -> Iterator[tuple[str, int, Callable[[], Any]]]:
+    with zipfile.ZipFile(path) as archive:
+        for member in archive.infolist():
+            if member.flag_bits & 1:
+                raise ArchiveError(f"{path} needs a password. Unpack it and give the folder.")
+            if not member.is_dir():
+                yield member.filename, member.file_size, functools.partial(archive.open, member)
+
+
+@contextlib.contextmanager
+def _damage_reported(origin: str) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise ArchiveError(
+            f"{origin} is truncated or damaged, as when a download stops early. "
+            "Download or copy it again."
+        ) from error
+
+
+def _check_size(size: int, origin: str) -> None:
+    if size > limits.MEMBER_BYTES:
+        raise UserError(f"{origin} is over the limit of {limits.MEMBER_BYTES:,} bytes. Split it.")
+
+
+def _shown(name: str) -> bool:
+    return not name.startswith(".")
+
+
+def _raise(error: OSError) -> None:
+    raise error
