@@ -1,0 +1,72 @@
+import gzip
+import pickle
+
+import numpy as np
+import pytest
+
+from mcmemnet.errors import UserError
+from mcmemnet.text.word_vectors import WordVectors, read_word_vectors
+
+GLOVE = "cat 1 0.5 -2\nCafé 0 1e-1 3\n"
+VECTORS = np.float32([[1, 0.5, -2], [0, 0.1, 3]])
+BINARY = b"2 3\ncat " + VECTORS[0].tobytes() + "\nCafé ".encode() + VECTORS[1].tobytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("glove.6B.txt", GLOVE.encode()),
+        ("word2vec.vec", f"2 3\n{GLOVE}".encode()),
+        ("windows.txt", f"2 3\n\n{GLOVE}\n".replace("\n", " \r\n").encode("utf-8-sig")),
+        ("tabs.tsv", GLOVE.replace(" ", "\t").encode()),
+        ("aligned.txt", GLOVE.replace(" ", "  ").encode()),
+        ("glove.txt.gz", gzip.compress(GLOVE.encode(), mtime=0)),
+        ("word2vec.bin", BINARY),
+        ("word2vec.bin.gz", gzip.compress(BINARY, mtime=0)),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_every_format_gives_the_same_vectors(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    read = read_word_vectors(str(tmp_path / name))
+    assert read.words == ["cat", "Café"]
+    np.testing.assert_array_equal(read.vectors, VECTORS)
+
+
+def test_a_word_may_hold_spaces_or_a_hash(tmp_path):
+    (tmp_path / "v.txt").write_text("# 1 2\n. . . 3 4\n7 5 6\n")
+    assert read_word_vectors(str(tmp_path / "v.txt")).words == ["#", ". . .", "7"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("v.txt", b"", "ends after 0 words"),
+        ("v.txt", b"3 2\na 1 2\n", "ends after 1 words"),
+        ("v.txt", b"a 1 2\n\nb 1\nc 1 2\n", "line 3"),
+        ("v.txt", b"a 1 2\nb 1 2 3\nc 1 2\n", "line 2"),
+        ("v.txt", b"a 1 2\nb 1,5 2\nc 1 2\n", "line 2"),
+        ("v.txt", b"a,1,2\n", "line 1"),
+        ("v.txt", b"a 1 2\nb nan 2\n", "'b' is not finite"),
+        ("v.kv", pickle.dumps({"a": [1.0]}), "not UTF-8"),
+        ("v.txt.gz", gzip.compress(GLOVE.encode())[:-9], "Can't read"),
+        ("v.bin", BINARY[:-3], "Can't read"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_named_with_the_cause(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(UserError, match=message):
+        read_word_vectors(str(tmp_path / name))
+
+
+def test_a_missing_file_is_a_user_error(tmp_path):
+    with pytest.raises(UserError, match="no file of word vectors"):
+        read_word_vectors(str(tmp_path / "missing.txt"))
+
+
+def test_lookup_prefers_lower_case_then_the_first_other_case():
+    table = WordVectors(["Bill", "bill", "Paris", "PARIS", "bill"], np.arange(1.0, 6)[:, None])
+    vectors, found = table.lookup(["bill", "paris", "rome"])
+    assert vectors.tolist() == [[2], [3], [0]]
+    assert found.tolist() == [True, True, False]
