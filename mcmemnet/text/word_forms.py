@@ -1,0 +1,45 @@
+"""What spelling alone tells of a word, so that unknown words still match and have a kind."""
+
+import tensorflow as tf
+
+SHAPES = (r"\d{4}", r"\d.*", r"[^\pL\pN]+", ".{2,}ed", ".{2,}ing", ".{3,}ly", ".{2,}[^s]s")
+"""Shape i + 1 is the first pattern that a word matches, and shape 0 is any other word."""
+PUNCTUATION = 3
+
+_IRREGULAR = (
+    "say said|be is was are were been|have has had|take took taken|make made|go went gone goes"
+    "|win won|lose lost|tell told|find found|give gave given|hold held|leave left|meet met"
+    "|pay paid|see saw seen|sell sold|buy bought|shoot shot|speak spoke spoken|write wrote written"
+    "|begin began begun|bring brought|come came|become became|fall fell fallen|flee fled|get got"
+    "|know knew known|lead led|run ran|send sent|spend spent|think thought|catch caught"
+    "|build built|fight fought|steal stole stolen|die died dies dead death dying|man men"
+    "|woman women|child children|do did does done|2 two|3 three|4 four|5 five|6 six|7 seven"
+    "|8 eight|9 nine|10 ten"
+)
+_FORMS = {form: forms.split()[0] for forms in _IRREGULAR.split("|") for form in forms.split()}
+_STEM_LETTERS = 6
+
+
+def stems(words: tf.Tensor) -> tf.Tensor:
+    """Returns a positive int32 hash of each lower-case word's crude stem, `[K]`."""
+    _, index = tf.unique(tf.concat([list(_FORMS), words], 0))
+    index = index[len(_FORMS) :]
+    regular = index >= len(_FORMS)
+    words = tf.where(regular, words, tf.gather(list(_FORMS.values()), tf.where(regular, 0, index)))
+    for pattern, rewrite in [
+        (r"^([a-z]{2,})(?:ies|ied)$", r"\1y"),
+        (r"^([a-z]{2,}[^s])s$", r"\1"),
+        (r"^([a-z]{3,}?)(?:ing|ed|ly|e)$", r"\1"),
+        (r"(?:(b)b|(d)d|(g)g|(l)l|(m)m|(n)n|(p)p|(r)r|(t)t)$", r"\1\2\3\4\5\6\7\8\9"),
+        (rf"^([a-z]{{{_STEM_LETTERS}}})[a-z]+$", r"\1"),
+    ]:
+        words = tf.strings.regex_replace(words, pattern, rewrite)
+    return tf.cast(tf.strings.to_hash_bucket_fast(words, 2**31 - 2), tf.int32) + 1
+
+
+def shapes(words: tf.Tensor) -> tf.Tensor:
+    """Returns each word's shape, `[K]`: see SHAPES."""
+    shape = tf.zeros_like(words, tf.int32)
+    for number, pattern in reversed(list(enumerate(SHAPES, 1))):
+        shape = tf.where(tf.strings.regex_full_match(words, pattern), number, shape)
+    return shape
