@@ -1,0 +1,82 @@
+"""Scores one question's candidates, for a whole grid of weights at once."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+
+from mcmemnet.baselines import mentions, sliding_window
+from mcmemnet.baselines.settings import Baseline
+from mcmemnet.baselines.tokens import tokenise
+from mcmemnet.baselines.vectors import UnitVectors
+from mcmemnet.data import Dataset
+from mcmemnet.errors import UserError
+from mcmemnet.question import Question, Task
+
+_BY_MENTIONS = {
+    "max_frequency": mentions.max_frequency,
+    "exclusive_frequency": mentions.exclusive_frequency,
+    "word_distance": mentions.word_distance,
+}
+
+
+class Scorer:
+    """A baseline with its word vectors and stop words loaded."""
+
+    def __init__(self, settings: Baseline, dataset: Dataset) -> None:
+        if dataset.task and settings.task not in (None, dataset.task):
+            raise UserError(f"{dataset.name} holds {dataset.task} questions. Leave out --task.")
+        self.task = cast(Task, dataset.task or settings.task or "cloze")
+        self._settings = settings
+        self._sources = [UnitVectors(source) for source in settings.word_vectors]
+        if settings.method == "sw_d":
+            self._stop_words = _stop_words(settings.stop_words, dataset)
+
+    def __call__(self, question: Question, **grid: Sequence[float]) -> np.ndarray:
+        """Returns scores `[w, k, lambda, C]`, computing each term once.
+
+        Args:
+            question: With its C candidates.
+            **grid: Values to try for any of the `Weights`. The others have an axis of size 1.
+        """
+        method = self._settings.method
+        if method in _BY_MENTIONS:
+            tokens = tokenise(question, "cloze")
+            if method == "word_distance" and tokens.offsets is None:
+                raise UserError(
+                    f"{question.origin or question.id}: word_distance needs a blank in the "
+                    "question, such as ___. For questions without one, use --method=sw_d."
+                )
+            return _BY_MENTIONS[method](tokens)[None, None, None]
+        tokens = tokenise(question, self.task)
+        weights = self._settings.weights(question, self.task)._asdict()
+        w, k, lam = (np.array(grid.get(name, [value])) for name, value in weights.items())
+        scores = sliding_window.window_term(tokens)[None, None, None]
+        if method == "sw_d":
+            distance = sliding_window.distance_term(tokens, self._stop_words)
+            scores = scores - w[:, None, None, None] * distance
+        for source in self._sources:
+            similarity = sliding_window.vector_term(tokens, source(tokens.words), k.tolist())
+            scores = scores + lam[:, None] * similarity[:, None]
+        return scores
+
+
+def _stop_words(path: str | None, dataset: Dataset) -> frozenset[str]:
+    if path:
+        try:
+            return frozenset(Path(path).expanduser().read_text("utf-8-sig").lower().split())
+        except (OSError, UnicodeDecodeError) as error:
+            raise UserError(f"Can't read the stop words in {path} as UTF-8: {error}") from error
+    if dataset.stop_words:
+        return dataset.stop_words
+    if dataset.task == "choice":
+        logging.getLogger("mcmemnet").warning(
+            "%s came without stop words, so gensim's are used. For MCTest's published scores, "
+            "pass its authors' list as --stop_words=stopwords.txt.",
+            dataset.name,
+        )
+    from gensim.parsing.preprocessing import STOPWORDS  # Takes over a second.
+
+    return STOPWORDS

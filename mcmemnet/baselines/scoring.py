@@ -1,0 +1,102 @@
+"""Runs a baseline over a split, and tunes its weights."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from mcmemnet.baselines.scorer import Scorer
+from mcmemnet.baselines.settings import Baseline
+from mcmemnet.data import Dataset
+from mcmemnet.errors import UserError
+from mcmemnet.evaluation.categories import category_of
+from mcmemnet.evaluation.outcomes import Outcomes, passage_key
+from mcmemnet.progress import progress
+from mcmemnet.question import Question
+from mcmemnet.text.finder import Terms, complete
+
+GRID: dict[str, Sequence[float]] = {
+    "distance_weight": (0, 1, 2, 5, 10, 20, 50, 100, 200, 500),
+    "vector_window": (3, 5, 8, 10, 12, 16, 20),
+    "vector_weight": (1, 2, 3, 5, 8, 12, 20, 50, 100, 1000),
+}
+TIE_TOLERANCE = 1e-9
+
+
+def run_baseline(
+    settings: Baseline, dataset: Dataset, split: str = "test", terms: Terms = ()
+) -> Outcomes:
+    """Answers every question of a split. `terms` help to find candidates where none are given."""
+    scorer = Scorer(settings, dataset)
+    ids, passages, correct, categories = [], [], [], []
+    for question in _labelled(dataset, split, scorer, terms):
+        ids.append(question.id)
+        passages.append(passage_key(question.passage))
+        earned = credit(scorer(question), question, settings.ties) if question.candidates else 0
+        correct.append(np.squeeze(earned))
+        categories.append(category_of(question, scorer.task))
+    return Outcomes(*map(np.array, (ids, passages, correct, [np.nan] * len(ids), categories)))
+
+
+def tune_baseline(
+    settings: Baseline, dataset: Dataset, splits: Sequence[str] | None = None, terms: Terms = ()
+) -> Baseline:
+    """Returns `settings` with the best values in `GRID` for the weights that it leaves as None.
+
+    Args:
+        settings: Returned as they are if no weight is open.
+        dataset: The data to tune on.
+        splits: By default validation, and for the small `choice` corpora train as well.
+        terms: As for `run_baseline`.
+    """
+    if not settings.open_weights:
+        return settings
+    return dataclasses.replace(
+        settings, **best_weights(settings, grid_credit(settings, dataset, splits, terms))
+    )
+
+
+def grid_credit(
+    settings: Baseline, dataset: Dataset, splits: Sequence[str] | None, terms: Terms = ()
+) -> np.ndarray:
+    """Returns the total credit at each point of `GRID`, with an axis for each open weight."""
+    if set(splits or ()) - {"train", "validation"}:
+        raise UserError(f"Weights may be tuned on train and validation only, not on {splits}.")
+    scorer = Scorer(settings, dataset)
+    if not splits:
+        with_train = scorer.task == "choice" and "train" in dataset.splits
+        splits = ("train", "validation") if with_train else ("validation",)
+    grid = {name: GRID[name] for name in settings.open_weights}
+    totals = np.zeros([len(values) for values in grid.values()])
+    for split in splits:
+        for question in _labelled(dataset, split, scorer, terms):
+            if question.candidates:
+                totals += credit(scorer(question, **grid), question, settings.ties).squeeze()
+    return totals
+
+
+def best_weights(settings: Baseline, totals: np.ndarray) -> dict[str, Any]:
+    """Returns the point of `GRID` at which `totals`, from `grid_credit`, are greatest."""
+    best = np.unravel_index(totals.argmax(), totals.shape)
+    return {name: GRID[name][at] for name, at in zip(settings.open_weights, best, strict=True)}
+
+
+def credit(scores: np.ndarray, question: Question, ties: str) -> np.ndarray:
+    """Returns what `scores [..., C]` earn, from 0 to 1, under a rule for ties."""
+    answer = question.answer.casefold().split()
+    right = np.array([each.casefold().split() == answer for each in question.candidates])
+    tied = scores >= scores.max(-1, keepdims=True) - TIE_TOLERANCE
+    if ties == "first":
+        return right[tied.argmax(-1)].astype(np.float64)
+    return (tied & right).sum(-1) / tied.sum(-1)
+
+
+def _labelled(dataset: Dataset, split: str, scorer: Scorer, terms: Terms) -> Iterator[Question]:
+    for question in progress(dataset.questions(split), split):
+        where = question.origin or question.id
+        if not question.answer:
+            raise UserError(f"{where} has no answer, so it can't be scored. Give it one.")
+        if scorer.task == "choice" and not question.candidates:
+            raise UserError(f"{where} has no candidates, which --task=choice needs.")
+        yield complete(question, terms, add_answer=False)
