@@ -23,6 +23,7 @@ setup(
         "matplotlib>=3.9",
         "numpy>=2.0",
         "pandas>=2.2",
+        "requests>=2.32",
         "scipy>=1.14",
         "tensorboard>=2.20",
         "tensorflow>=2.22,<2.23",

@@ -4,21 +4,20 @@ import collections
 import contextlib
 import functools
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from mcmemnet.data import storage
 from mcmemnet.data.dataset import Dataset
 from mcmemnet.files import write_json
 from mcmemnet.formats.entry import Entry, Smallest
-from mcmemnet.formats.walk import Member, walk
 from mcmemnet.options import DataOptions
 from mcmemnet.progress import progress
 from mcmemnet.question import SPLITS, Question
 
 
 class ClozeFiles(Dataset):
-    """An archive, folder or file, with the two functions of its format."""
+    """The questions at `path`, or one `part` of them: `entries` finds them, `parse` reads each."""
 
     task = "cloze"
 
@@ -27,12 +26,12 @@ class ClozeFiles(Dataset):
         name: str,
         path: Path,
         options: DataOptions,
-        entries: Callable[[Iterable[Member]], Iterator[Entry]],
+        entries: Callable[[], Iterator[Entry]],
         parse: Callable[[Entry], Question],
         part: str = "",
     ) -> None:
         self.name = name
-        self._entries = lambda: entries(walk(path))
+        self._entries = entries
         self._parse = parse
         # A lone file's id and split come from its name and its folder's.
         place = "/".join(path.absolute().parts[-2:])

@@ -47,7 +47,8 @@ class Dataset(abc.ABC):
         """Refuses a split that is missing or smaller than `size`, given each split's count."""
         count = sum(counts.values()) if split == "all" else counts.get(split, 0)
         if not count:
-            held = ", ".join(self.splits) or "questions whose files and folders name no split"
+            unnamed = "questions whose files and folders name no split" if counts else "nothing"
+            held = ", ".join(self.splits) or unnamed
             raise UserError(
                 f"{self.name} has no {split} split: it holds {held}. Give data that has that "
                 "split, or to evaluate on every question pass --split=all."

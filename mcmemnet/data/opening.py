@@ -1,22 +1,90 @@
 """Decides what a DATA argument names."""
 
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from mcmemnet.data.cloze_files import ClozeFiles
 from mcmemnet.data.dataset import Dataset
+from mcmemnet.data.mctest_files import MctestFiles
 from mcmemnet.errors import UserError
-from mcmemnet.formats import deepmind
-from mcmemnet.formats.walk import walk
+from mcmemnet.formats import cbt, deepmind, mctest
+from mcmemnet.formats.entry import Entry
+from mcmemnet.formats.walk import Member, files, is_archive, walk
 from mcmemnet.options import DataOptions
+
+BUILDERS = ("cbt", "cnn_qa", "dailymail_qa", "demo_news", "mctest")
+"""Listed here so that reading a path needn't import TFDS."""
+
+_NEWS, _CBT, _MCTEST = ".question", "Children's Book Test", "MCTest"
+_PARTS = dict.fromkeys(cbt.PARTS, _CBT) | dict.fromkeys(mctest.PARTS, _MCTEST)
 
 
 def open_data(data: str, options: DataOptions) -> Dataset:
-    """Opens a TFDS name or a path."""
-    path = Path(data).expanduser()
+    """Opens a TFDS name, preparing the dataset if need be, or a path.
+
+    A path that exists wins over a name. One that holds several parts of a corpus may end in the
+    part to read, as in `MCTest.zip/mc160` or `CBTest.tgz/ne`.
+    """
+    path, part = Path(data).expanduser(), ""
     if not path.exists():
-        raise UserError(f"There is no file, folder or dataset named {data!r}.")
-    if any(deepmind.matches(member.name) for member in walk(path)):
-        return ClozeFiles(data, path, options, deepmind.entries, deepmind.parse)
+        if data.partition("/")[0] in BUILDERS and data.count("/") <= 1:
+            from mcmemnet.data.prepared import Prepared
+
+            return Prepared(data, options)
+        path, part = path.parent, path.name.lower()
+        if part not in _PARTS or "/" not in data or not path.exists():
+            raise UserError(
+                f"There is no file, folder or dataset named {data!r}. Give a path that exists, or "
+                f"one of the datasets {', '.join(BUILDERS)}."
+            )
+    corpus, path = _find_corpus(path)
+    if part and corpus != _PARTS[part]:
+        raise UserError(f"{data} doesn't exist, and {path} holds no {_PARTS[part]} files.")
+    if corpus == _MCTEST:
+        return MctestFiles(data, path, part)
+    if corpus == _NEWS:
+        return ClozeFiles(data, path, options, lambda: deepmind.entries(walk(path)), deepmind.parse)
+    if corpus == _CBT:
+        return ClozeFiles(data, path, options, _cbt_entries(path, part), cbt.parse, part)
+    if is_archive(path):
+        raise UserError(
+            f"{path} holds no {_NEWS}, {_CBT} or {_MCTEST} files. If it holds stories or files of "
+            "your own, unpack it and give the folder. For the news corpora you need the questions "
+            "archive, not the stories archive."
+        )
     from mcmemnet.data.own_data import open_own
 
     return open_own(path, options)
+
+
+def _find_corpus(path: Path) -> tuple[str | None, Path]:
+    """Returns the corpus format at a path, if any, and where: a folder may hold it as an archive."""
+    if not path.is_dir():
+        if not is_archive(path) and cbt.resembles(next(walk(path))):
+            return _CBT, path
+        return _first_corpus(path), path
+    if corpus := _first_corpus(path):
+        return corpus, path  # An archive beside these files is taken for their packed copy.
+    found = {file: _first_corpus(file) for file in files(path) if is_archive(file)}
+    held = [file for file, corpus in found.items() if corpus]
+    if len(held) > 1:
+        raise UserError(f"{path} holds several corpora. Name one: {', '.join(map(str, held))}.")
+    return (found[held[0]], held[0]) if held else (None, path)
+
+
+def _first_corpus(path: Path) -> str | None:
+    return next(filter(None, map(_corpus_of, walk(path))), None)
+
+
+def _corpus_of(member: Member) -> str | None:
+    if deepmind.matches(member.name):
+        return _NEWS
+    if cbt.matches(member.name):
+        return _CBT
+    return _MCTEST if mctest.matches(member) else None
+
+
+def _cbt_entries(path: Path, part: str) -> Callable[[], Iterator[Entry]]:
+    if not part and path.is_file() and not is_archive(path):
+        return lambda: cbt.entries(walk(path))  # A lone file may have any name.
+    return lambda: cbt.entries(cbt.select(walk(path), part))

@@ -4,18 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from mcmemnet.errors import UserError
-from mcmemnet.formats.entry import Entry
+from mcmemnet.formats.entry import Entry, split_named
 from mcmemnet.formats.walk import Member, decode
 from mcmemnet.question import Question
 
 _SUFFIX = ".question"
 _MARKER = re.compile(r"@entity[0-9]+")
 _NAME = re.compile(r"(@entity[0-9]+):(.*)")
-_FOLDERS = {
-    **dict.fromkeys(["training", "train"], "train"),
-    **dict.fromkeys(["validation", "valid", "val", "dev"], "validation"),
-    "test": "test",
-}
 
 
 def matches(name: str) -> bool:
@@ -26,8 +21,7 @@ def entries(members: Iterable[Member]) -> Iterator[Entry]:
     """Yields each `.question` file. The nearest folder named after a split gives its split."""
     for member in members:
         if matches(member.name):
-            folders = reversed(member.name.lower().split("/"))
-            split = next((_FOLDERS[name] for name in folders if name in _FOLDERS), "")
+            split = split_named(member.name.split("/"))
             yield Entry(split, member.base[: -len(_SUFFIX)], member.origin, member.read())
 
 

@@ -2,8 +2,19 @@
 
 import heapq
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+_SPLIT_WORDS = {
+    **dict.fromkeys(["training", "train"], "train"),
+    **dict.fromkeys(["validation", "valid", "val", "dev"], "validation"),
+    "test": "test",
+}
+
+
+def split_named(words: Sequence[str]) -> str:
+    """Returns the split that the last such word names, or "" if none does."""
+    return next(filter(None, (_SPLIT_WORDS.get(word.lower()) for word in reversed(words))), "")
 
 
 class Entry(NamedTuple):
@@ -30,25 +41,23 @@ class Smallest:
     """Keeps the `size` entries with the smallest ids, or all, in one pass.
 
     Their text waits in a nameless temporary file, which even a killed process doesn't leave.
-
-    Attributes:
-        seen: How many entries were offered.
     """
 
     def __init__(self, size: int | None, folder: str | None = None) -> None:
-        self.seen = 0
         self._size = size
         self._heap: list[_Place] = []
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
 
     def add(self, entry: Entry) -> None:
-        self.seen += 1
         full = len(self._heap) == self._size
         if full and (not self._heap or entry.id >= self._heap[0].key[0]):
             return
         place = _Place((entry.id, self._file.tell()), len(entry.content), entry.split, entry.origin)
         self._file.write(entry.content)
         (heapq.heapreplace if full else heapq.heappush)(self._heap, place)
+
+    def __len__(self) -> int:
+        return len(self._heap)
 
     def __iter__(self) -> Iterator[Entry]:
         """Yields the entries kept, in order of id."""

@@ -85,6 +85,10 @@ def is_archive(path: Path) -> bool:
     return path.name.lower().endswith(ARCHIVES) and path.is_file()
 
 
+def is_web_page(path: Path) -> bool:
+    return _start(path).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+
+
 def walk(path: Path) -> Iterator[Member]:
     """Yields an archive's members in its order, a folder's files by name, or a lone file."""
     if is_archive(path):
@@ -113,15 +117,13 @@ def files(path: Path) -> Iterator[Path]:
 
 def archive_members(path: Path) -> Iterator[Member]:
     """Yields the regular files of a tar or zip archive, whatever its own name."""
-    with path.open("rb") as file:
-        start = file.read(64)
-    if start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+    if is_web_page(path):
         raise ArchiveError(
             f"{path} is a web page, not an archive: probably a quota or virus-scan notice that "
             "the host sent instead. Download the archive again in a browser."
         )
     with _damage_reported(str(path)):
-        for name, size, opener in (_zip if start.startswith(b"PK") else _tar)(path):
+        for name, size, opener in (_zip if _start(path).startswith(b"PK") else _tar)(path):
             if _shown(name.rpartition("/")[2]):
                 origin = f"{path}, {name}"
                 _check_size(size, origin)
@@ -164,6 +166,11 @@ def _damage_reported(origin: str) -> Iterator[None]:
 def _check_size(size: int, origin: str) -> None:
     if size > limits.MEMBER_BYTES:
         raise UserError(f"{origin} is over the limit of {limits.MEMBER_BYTES:,} bytes. Split it.")
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(256)
 
 
 def _shown(name: str) -> bool:
