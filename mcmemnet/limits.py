@@ -7,3 +7,5 @@ CANDIDATE_BYTES = 500
 LINE_BYTES = 4_000_000
 MEMBER_BYTES = 256_000_000
 """One file in an archive. The largest official one is a Children's Book Test training file."""
+DOCUMENT_CHARACTERS = 20_000_000
+"""One text file that questions are made of."""

@@ -16,6 +16,7 @@ class Dataset(abc.ABC):
         fingerprint: Changes whenever the questions might. Keys caches.
         warnings: What a reader of any result on this data should know.
         synthetic: Whether the text is invented.
+        source_split: What to read when it is a source: "all" if we drew its splits ourselves.
         stop_words: Those that come with the corpus, in lower case; empty if none do.
     """
 
@@ -24,6 +25,7 @@ class Dataset(abc.ABC):
     fingerprint: str
     warnings: tuple[str, ...] = ()
     synthetic: bool = False
+    source_split: str = "train"
     stop_words: frozenset[str] = frozenset()
 
     @property

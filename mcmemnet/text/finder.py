@@ -7,7 +7,11 @@ import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
+from mcmemnet import limits
 from mcmemnet.errors import UserError
+from mcmemnet.formats.lines import read_lines
+from mcmemnet.formats.own_files import SPREADSHEETS
+from mcmemnet.formats.walk import walk
 from mcmemnet.question import Question
 from mcmemnet.text.capitals import Name, find_names, plain
 from mcmemnet.text.short_forms import full_names, is_short_for
@@ -23,8 +27,21 @@ def read_terms(path: str | None) -> Terms:
     """Reads a file of terms, one a line. Without a path there are none."""
     if path is None:
         return ()
-    lines = Path(path).expanduser().read_text("utf-8-sig").splitlines()
-    terms = tuple(dict.fromkeys(" ".join(line.split()) for line in lines if line.strip()))
+    file = Path(path).expanduser()
+    if not file.is_file():
+        raise UserError(f"--terms names {path!r}, which is not a file.")
+    if file.suffix.lower() in SPREADSHEETS:
+        raise UserError(f"{path} is a spreadsheet. Save it as text, with one term a line.")
+    lines = [" ".join(line.split()) for line in read_lines(next(walk(file)))]
+    for number, line in enumerate(lines, 1):
+        if len(line.encode()) > limits.CANDIDATE_BYTES:
+            raise UserError(
+                f"{path}, line {number} is over the limit of {limits.CANDIDATE_BYTES} bytes. "
+                "Write one term a line."
+            )
+    # A spreadsheet puts quotes around a term with a comma.
+    lines = [re.sub(r'^"(.*)"$', r"\1", line.replace("\0", "")) for line in lines]
+    terms = tuple(dict.fromkeys(unicodedata.normalize("NFC", line) for line in lines if line))
     if not terms:
         raise UserError(f"{path} holds no terms. Write one a line.")
     return terms

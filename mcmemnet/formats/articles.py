@@ -1,0 +1,69 @@
+"""Text to make questions of: plain documents, `.story` files and records of articles."""
+
+import dataclasses
+import re
+from collections.abc import Iterator
+
+from mcmemnet import limits
+from mcmemnet.errors import UserError
+from mcmemnet.formats.record import Record
+
+_HIGHLIGHT = re.compile(r"^[ \t]*@highlight[ \t]*$", re.MULTILINE | re.IGNORECASE)
+_TREEBANK = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_TREEBANK |= {"``": '"', "''": '"', "\\/": "/", "\\*": "*"}
+_ESCAPE = re.compile("|".join(map(re.escape, _TREEBANK)), re.IGNORECASE)
+_LABEL = re.compile(r"^(?:NEW ?:|[-•*] ) *")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Article:
+    """A text, which may be empty, with a line for each paragraph, and sentences that sum it up."""
+
+    id: str
+    text: str
+    highlights: tuple[str, ...] = ()
+    origin: str = dataclasses.field(default="", compare=False)
+
+
+def document(lines: Iterator[str], origin: str) -> Record:
+    """Reads a whole text file. Each line `@highlight` starts a sentence of its summary."""
+    kept, size = [], 0
+    for line in lines:
+        kept.append(line)
+        size += len(line)
+        if size > limits.DOCUMENT_CHARACTERS:
+            raise UserError(
+                f"{origin} is over the limit of {limits.DOCUMENT_CHARACTERS:,} characters. "
+                "Split it into several files."
+            )
+    text, *highlights = _HIGHLIGHT.split("".join(kept))
+    return Record({"article": text, "highlights": highlights}, origin)
+
+
+def parse(record: Record, default_id: str) -> Article:
+    """Reads an article, undoing Penn Treebank escapes and line wrapping."""
+    if "article" not in record.fields:
+        raise UserError(f"{record.origin} is a question among articles. Keep them in two files.")
+    highlights = (_LABEL.sub("", _unescape(line)) for line in record.items("highlights", "\n"))
+    return Article(
+        id=record.text("id") or default_id,
+        text="".join(_unwrap(_unescape(record.text("article")))).strip(),
+        highlights=tuple(line for line in highlights if line),
+        origin=record.origin,
+    )
+
+
+def _unescape(text: str) -> str:
+    return _ESCAPE.sub(lambda match: _TREEBANK.get(match[0].upper(), match[0]), text)
+
+
+def _unwrap(text: str) -> Iterator[str]:
+    """Yields each line and what joins it to the one before: a space, if a margin broke it."""
+    before = ""
+    for raw in text.splitlines():
+        line = " ".join(raw.split())
+        if line:
+            unfinished = len(before) > 50 and before[-1] not in '.!?:"”' and line[0] not in "-•*"
+            yield " " if before and (unfinished or line[0].islower()) else "\n"
+            yield line
+        before = line
