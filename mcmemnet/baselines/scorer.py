@@ -57,6 +57,8 @@ class Scorer:
         if method == "sw_d":
             distance = sliding_window.distance_term(tokens, self._stop_words)
             scores = scores - w[:, None, None, None] * distance
+        if self._sources and self.task == "choice":
+            tokens = tokenise(question, "words")  # No vector is listed for 'run!"'.
         for source in self._sources:
             similarity = sliding_window.vector_term(tokens, source(tokens.words), k.tolist())
             scores = scores + lam[:, None] * similarity[:, None]

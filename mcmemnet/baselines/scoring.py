@@ -52,22 +52,26 @@ def tune_baseline(
     """
     if not settings.open_weights:
         return settings
-    return dataclasses.replace(
-        settings, **best_weights(settings, grid_credit(settings, dataset, splits, terms))
-    )
+    names = settings.open_weights
+    totals = grid_credit(settings, dataset, names, splits, terms)
+    return dataclasses.replace(settings, **best_weights(names, totals))
 
 
 def grid_credit(
-    settings: Baseline, dataset: Dataset, splits: Sequence[str] | None, terms: Terms = ()
+    settings: Baseline,
+    dataset: Dataset,
+    names: Sequence[str],
+    splits: Sequence[str] | None = None,
+    terms: Terms = (),
 ) -> np.ndarray:
-    """Returns the total credit at each point of `GRID`, with an axis for each open weight."""
+    """Returns the total credit at each point of `GRID`, with an axis for each named weight."""
     if set(splits or ()) - {"train", "validation"}:
         raise UserError(f"Weights may be tuned on train and validation only, not on {splits}.")
     scorer = Scorer(settings, dataset)
     if not splits:
         with_train = scorer.task == "choice" and "train" in dataset.splits
         splits = ("train", "validation") if with_train else ("validation",)
-    grid = {name: GRID[name] for name in settings.open_weights}
+    grid = {name: GRID[name] for name in names}
     totals = np.zeros([len(values) for values in grid.values()])
     for split in splits:
         for question in _labelled(dataset, split, scorer, terms):
@@ -76,10 +80,10 @@ def grid_credit(
     return totals
 
 
-def best_weights(settings: Baseline, totals: np.ndarray) -> dict[str, Any]:
+def best_weights(names: Sequence[str], totals: np.ndarray) -> dict[str, Any]:
     """Returns the point of `GRID` at which `totals`, from `grid_credit`, are greatest."""
     best = np.unravel_index(totals.argmax(), totals.shape)
-    return {name: GRID[name][at] for name, at in zip(settings.open_weights, best, strict=True)}
+    return {name: GRID[name][at] for name, at in zip(names, best, strict=True)}
 
 
 def credit(scores: np.ndarray, question: Question, ties: str) -> np.ndarray:

@@ -20,9 +20,9 @@ class Weights(NamedTuple):
 
 DEFAULTS = {
     # On MCTest w is that of its authors. benchmarks/baselines.py chooses the rest.
-    "mc160": Weights(10, 12, 5),
-    "mc500": Weights(11, 12, 5),
-    "cloze": Weights(10, 12, 5),
+    "mc160": Weights(10, 10, 3),
+    "mc500": Weights(11, 10, 3),
+    "cloze": Weights(50, 5, 20),
 }
 
 

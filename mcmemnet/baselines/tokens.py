@@ -5,16 +5,20 @@ import functools
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 import numpy as np
 
-from mcmemnet.question import Question, Task
+from mcmemnet.question import Question
 
 BLANK = "@placeholder"
 _BLANKS = re.compile(r"@placeholder|\bx{5}\b|\[mask\]|_{3,}")
-_WORD_OR_MARK = re.compile(r"@?\w+|\S")
-_MCTEST_WORD = re.compile(r"[^\s.,?:;]+")
-"""Crude, as quotes and "!" stay on their words, but the published scores depend on it."""
+_PATTERNS = {
+    "cloze": re.compile(r"@?\w+|\S"),
+    # Crude, as quotes and "!" stay on their words, but MCTest's published scores depend on it.
+    "choice": re.compile(r"[^\s.,?:;]+"),
+    "words": re.compile(r"@?\w+"),
+}
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -47,17 +51,17 @@ class Tokens:
 
     @functools.cached_property
     def rarity(self) -> np.ndarray:
-        """`[V]`, ln(1 + 1 / count). A word that the passage lacks counts as seen once."""
-        return np.log1p(1 / np.maximum(self.counts, 1))
+        """`[V]`, ln(1 + 1 / count). A word that the passage lacks weighs twice the rarest."""
+        return np.log1p(1 / np.maximum(self.counts, 1 / 3))
 
 
-def tokenise(question: Question, task: Task) -> Tokens:
+def tokenise(question: Question, style: Literal["cloze", "choice", "words"]) -> Tokens:
     """Splits a question. For `cloze`, a mention of a candidate is one token, however long."""
-    pattern = _WORD_OR_MARK if task == "cloze" else _MCTEST_WORD
+    pattern = _PATTERNS[style]
     passage = pattern.findall(_plain(question.passage))
     asked = pattern.findall(_BLANKS.sub(f" {BLANK} ", _plain(question.question)))
     answers = [pattern.findall(_plain(candidate)) for candidate in question.candidates]
-    if task == "cloze":
+    if style == "cloze":
         passage, asked = _join_mentions(passage, answers), _join_mentions(asked, answers)
         answers = [[" ".join(answer)] for answer in answers]
 

@@ -23,7 +23,7 @@ def tokens_of(story, asked, answers, task="choice"):
 
 
 def rarity(word, story):
-    return math.log(1 + 1 / max(story.count(word), 1))
+    return math.log(1 + 1 / max(story.count(word), 1 / 3))
 
 
 def places(word, story):

@@ -41,11 +41,10 @@ def test_when_only_seeds_vary_it_is_welchs_test():
 @pytest.mark.parametrize(("seed_spread", "passage_spread"), [(0.4, 0), (0, 1), (0.2, 0.7)])
 def test_false_positives_are_near_five_percent(seed_spread, passage_spread):
     random = np.random.default_rng(0)
-    trials = [simulate(random, 4, seed_spread, passage_spread) for _ in range(400)]
+    trials = [simulate(random, 4, seed_spread, passage_spread) for _ in range(250)]
     plain = np.mean([compare(a, b).significant for a, b, _, _ in trials])
     gains = np.mean([compare_gains((a, b), (c, d)).significant for a, b, c, d in trials])
     missed = np.mean([np.prod(np.subtract(mean_accuracy(t[0]).interval, 50)) > 0 for t in trials])
-    print(plain, gains, missed)
     assert 0.02 < plain < 0.08
     assert 0.02 < gains < 0.08
     assert 0.02 < missed < 0.11

@@ -1,0 +1,45 @@
+import json
+
+import pytest
+
+from launch import _command, baseline
+from mcmemnet.baselines.settings import METHODS
+
+
+@pytest.fixture
+def command(tmp_path, capsys):
+    rows = [
+        {
+            "passage": f"Bo Tarn slept for {n} hours that day. Ada Quill built the bridge. "
+            "Everyone thanked Ada Quill.",
+            "question": "___ built the bridge.",
+            "answer": "Ada Quill",
+        }
+        for n in range(30)
+    ]
+    path = tmp_path / "questions.jsonl"
+    path.write_text("\n".join(map(json.dumps, rows)))
+
+    def run(*flags):
+        _command.run(baseline.main, baseline.Options, [f"--data={path}", "--nodownload", *flags])
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_each_method_scores_a_file_without_candidates(command, method):
+    result = command(f"--method={method}", "--split=all")
+    assert result.pop("interval")[1] == 100
+    assert result == {"accuracy": 100, "questions": 30}
+
+
+def test_tune_reports_what_it_chose(command):
+    result = command("--method=sw", "--word_vectors=random", "--word_vectors=random:1", "--tune")
+    assert list(result["tuned"]) == ["vector_window", "vector_weight"]
+
+
+def test_a_mistake_exits_with_status_2(command, capsys, tmp_path):
+    with pytest.raises(SystemExit, match="2"):
+        command(f"--word_vectors={tmp_path}/missing.txt")
+    assert "no file of word vectors" in capsys.readouterr().err
