@@ -48,7 +48,7 @@ class _LocalInfo(tfds.core.DatasetInfo):
         """Google's bucket doesn't hold these datasets, and asking it can hang a closed network."""
 
 
-class QuestionBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):
+class QuestionBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type: ignore[call-arg]
     """Prepares questions as text, in order of id. A subclass's docstring is its description.
 
     `info.metadata` holds `sha256` (of each source file), `warnings`, `task`, `synthetic` and

@@ -15,8 +15,6 @@ from mcmemnet.question import SPLITS, Question
 from mcmemnet_datasets.builder import QuestionBuilder, Splits
 from mcmemnet_datasets.sources import Source
 
-NEWS_PAGE = "https://cs.nyu.edu/~kcho/DMQA/"
-
 
 def divide(
     entries: Iterable[Entry],
@@ -68,13 +66,13 @@ def subset(name: str, **sizes: int) -> Subset:
 
 def news_source(name: str, drive_id: str, sha256: str) -> Source:
     url = f"https://drive.usercontent.google.com/download?id={drive_id}&export=download&confirm=t"
-    return Source(name, url, sha256, f"{NEWS_PAGE} (the link named questions)")
+    return Source(name, url, sha256, f"{deepmind.PAGE} (the link named questions)")
 
 
-class NewsBuilder(QuestionBuilder, skip_registration=True):
+class NewsBuilder(QuestionBuilder, skip_registration=True):  # type: ignore[call-arg]
     """A corpus of `.question` files."""
 
-    HOMEPAGE = NEWS_PAGE
+    HOMEPAGE = deepmind.PAGE
 
     def _read(self, files: Mapping[str, Path]) -> Splits:
         ((name, archive),) = files.items()

@@ -82,10 +82,10 @@ def _question(id: str, domain: str, rng: random.Random) -> Question:
     verbs = [rng.choice(deed[:2]) for deed in deeds]
     (category,) = rng.choices(list(_CATEGORIES), list(_CATEGORIES.values()))
 
-    # The first person is the answer. One report is always far, so that being far is no clue.
-    far = 0 if category == "distant" else 1
+    # The first person is the answer. Two reports are far, so elimination leaves a guess.
+    far = (0, 1) if category == "distant" else (1, 2)
     sentences = [
-        fill(_FAR_REPORT if index == far else rng.choice(_REPORTS), who=who, deed=verb, place=place)
+        fill(_FAR_REPORT if index in far else rng.choice(_REPORTS), who=who, deed=verb, place=place)
         for index, (who, verb) in enumerate(zip(people, verbs, strict=True))
     ]
     talked_about = [rng.choice(people)] * 3 + rng.sample(people, 3)

@@ -4,6 +4,7 @@ import collections
 import contextlib
 import functools
 import json
+import logging
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -55,6 +56,12 @@ class ClozeFiles(Dataset):
 
     def questions(self, split: str, size: int | None = None) -> Iterator[Question]:
         self._check(split, size, self._counts)
+        if split != "all" and "" in self._counts:
+            logging.getLogger("mcmemnet").warning(
+                "%s questions of %s are in no split, so only --split=all reads them.",
+                self._counts[""],
+                self.name,
+            )
         entries = (entry for entry in self._entries() if split in ("all", entry.split))
         if size is None:
             yield from map(self._parse, entries)

@@ -6,6 +6,7 @@ from pathlib import Path
 from mcmemnet.data.cloze_files import ClozeFiles
 from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.mctest_files import MctestFiles
+from mcmemnet.data.own_data import open_own
 from mcmemnet.errors import UserError
 from mcmemnet.formats import cbt, deepmind, mctest
 from mcmemnet.formats.entry import Entry
@@ -46,19 +47,17 @@ def open_data(data: str, options: DataOptions) -> Dataset:
         return ClozeFiles(data, path, options, lambda: deepmind.entries(walk(path)), deepmind.parse)
     if corpus == _CBT:
         return ClozeFiles(data, path, options, _cbt_entries(path, part), cbt.parse, part)
-    if is_archive(path):
+    if path.name in ("cnn.tgz", "dailymail.tgz"):
+        # Making questions of its stories would pass them off as the official ones.
         raise UserError(
-            f"{path} holds no {_NEWS}, {_CBT} or {_MCTEST} files. If it holds stories or files of "
-            "your own, unpack it and give the folder. For the news corpora you need the questions "
-            "archive, not the stories archive."
+            f"{path} holds no {_NEWS} files: it may be the stories archive. Put the questions "
+            f"archive from {deepmind.PAGE} there. To make questions of stories, rename the file."
         )
-    from mcmemnet.data.own_data import open_own
-
     return open_own(path, options)
 
 
 def _find_corpus(path: Path) -> tuple[str | None, Path]:
-    """Returns the corpus format at a path, if any, and where: a folder may hold it as an archive."""
+    """Returns the corpus format at a path, if any, and the path or the archive under it."""
     if not path.is_dir():
         if not is_archive(path) and cbt.resembles(next(walk(path))):
             return _CBT, path

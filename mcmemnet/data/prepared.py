@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import tensorflow_datasets as tfds
+from google.protobuf.json_format import ParseError
 
 from mcmemnet.data import storage
 from mcmemnet.data.dataset import Dataset
@@ -84,7 +85,7 @@ def _prepare(name: str, options: DataOptions) -> QuestionBuilder:
             builder.download_and_prepare(
                 download_config=tfds.download.DownloadConfig(manual_dir=options.manual_dir)
             )
-    except (json.JSONDecodeError, FileNotFoundError) as error:
+    except (json.JSONDecodeError, ParseError, FileNotFoundError) as error:
         if not (folder := root / family / config / str(kind.VERSION)).exists():
             raise
         raise _damaged(folder) from error

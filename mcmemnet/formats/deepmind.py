@@ -8,6 +8,8 @@ from mcmemnet.formats.entry import Entry, split_named
 from mcmemnet.formats.walk import Member, decode
 from mcmemnet.question import Question
 
+PAGE = "https://cs.nyu.edu/~kcho/DMQA/"
+
 _SUFFIX = ".question"
 _MARKER = re.compile(r"@entity[0-9]+")
 _NAME = re.compile(r"(@entity[0-9]+):(.*)")

@@ -1,0 +1,82 @@
+import contextlib
+import lzma
+import tarfile
+import tracemalloc
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mcmemnet import limits
+from mcmemnet.errors import UserError
+from mcmemnet.formats.walk import walk
+from tests.corpus_files import news_files, write_folder, write_tar, write_zip
+
+
+def contents(path):
+    return {member.name: member.read() for member in walk(path)}
+
+
+@pytest.mark.parametrize(("write", "name"), [(write_tar, "a.TGZ"), (write_zip, "a.zip")])
+def test_archives_are_streamed_and_nothing_is_written(tmp_path, write, name):
+    files = {"a/one": b"1", "../outside": b"2"}
+    path = write(tmp_path / "inner" / name, files | {"a/._one": b"resource fork"})
+    assert contents(path) == files
+    assert set(tmp_path.rglob("*")) == {path.parent, path}
+
+
+def test_links_in_an_archive_are_not_followed(tmp_path):
+    (tmp_path / "other").write_text("text")
+    link = tarfile.TarInfo("a.question")
+    link.type, link.linkname = tarfile.SYMTYPE, str(tmp_path / "other")
+    with tarfile.open(tmp_path / "a.tgz", "w:gz") as tar:
+        tar.addfile(link)
+    assert contents(tmp_path / "a.tgz") == {}
+
+
+def test_a_folder_is_searched_once_despite_a_loop(tmp_path):
+    folder = write_folder(tmp_path / "top", {"b/c": b"1", "a": b"2", ".git/d": b"3"})
+    (folder / "b" / "up").symlink_to(folder)
+    assert contents(folder) == {"top/a": b"2", "top/b/c": b"1"}
+
+
+@pytest.mark.parametrize(("write", "name"), [(write_tar, "a.tgz"), (write_zip, "a.zip")])
+@given(data=st.data())
+def test_a_damaged_archive_is_refused_or_read_right(tmp_path_factory, write, name, data):
+    path = write(tmp_path_factory.mktemp("archive") / name, news_files())
+    whole = path.read_bytes()
+    at = data.draw(st.integers(0, len(whole) - 1))
+    path.write_bytes(whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :])
+    with contextlib.suppress(UserError):
+        assert set(contents(path).values()) <= set(news_files().values())
+    path.write_bytes(whole[:at])
+    with pytest.raises(UserError, match="truncated"):
+        contents(path)
+
+
+def test_a_plain_tar_cut_between_members_is_refused(tmp_path):
+    path = write_tar(tmp_path / "a.tar", {"a": b"1", "b": b"2"}, "w")
+    assert len(contents(path)) == 2
+    path.write_bytes(path.read_bytes()[:1024])
+    with pytest.raises(UserError, match="truncated"):
+        contents(path)
+
+
+def test_a_huge_member_is_refused_unread(tmp_path):
+    member = tarfile.TarInfo("big.question")
+    member.size = limits.MEMBER_BYTES + 1
+    (tmp_path / "a.tar").write_bytes(member.tobuf() + bytes(1024))
+    with pytest.raises(UserError, match="big.question is over the limit"):
+        contents(tmp_path / "a.tar")
+
+
+def test_a_huge_line_is_refused_in_little_memory(tmp_path):
+    path = tmp_path / "a.txt.xz"
+    path.write_bytes(lzma.compress(b"x" * limits.LINE_BYTES, preset=0) * 20)
+    tracemalloc.start()
+    try:
+        with pytest.raises(UserError, match="line 1 is over the limit"):
+            list(next(walk(path)).lines())
+        assert tracemalloc.get_traced_memory()[1] < 5 * limits.LINE_BYTES
+    finally:
+        tracemalloc.stop()
