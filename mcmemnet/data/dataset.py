@@ -48,9 +48,10 @@ class Dataset(abc.ABC):
     def _check(self, split: str, size: int | None, counts: Mapping[str, int]) -> None:
         """Refuses a split that is missing or smaller than `size`, given each split's count."""
         count = sum(counts.values()) if split == "all" else counts.get(split, 0)
+        if not any(counts.values()):
+            raise UserError(f"{self.name} holds no questions. Check the path.")
         if not count:
-            unnamed = "questions whose files and folders name no split" if counts else "nothing"
-            held = ", ".join(self.splits) or unnamed
+            held = ", ".join(self.splits) or "questions whose files and folders name no split"
             raise UserError(
                 f"{self.name} has no {split} split: it holds {held}. Give data that has that "
                 "split, or to evaluate on every question pass --split=all."

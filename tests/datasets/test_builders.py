@@ -1,7 +1,9 @@
 import concurrent.futures
+import shutil
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 import tensorflow_datasets as tfds
@@ -178,3 +180,9 @@ source = tfds.data_source("mctest/mc160", split="test", data_dir="b",
 assert len(source) == 4 and source[1]["answer"] == b"a cat"
 """
     subprocess.run([sys.executable, "-c", script], check=True, cwd=tmp_path)
+
+
+def test_a_dataset_prepared_by_the_first_release_still_opens(prepare, tmp_path):
+    shutil.copytree(Path(__file__).parent / "stored", tmp_path / "data")
+    archive = made.write_tar(tmp_path / "cnn.tgz", FILES)
+    assert_same(prepare("cnn_qa/full"), prepare(str(archive)))
