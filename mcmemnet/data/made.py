@@ -113,7 +113,8 @@ def _passages(
         origins.append(article.origin)
         if not article.text:
             empty.add(number)
-        summed_up = article.highlights and len(article.text.encode()) <= limits.PASSAGE_BYTES
+        size = len(question_making.GAP.join([article.text, *article.highlights]).encode())
+        summed_up = article.highlights and size <= limits.PASSAGE_BYTES
         highlights = article.highlights if summed_up else ()
         for text in [article.text] if summed_up else _sections(article.text):
             candidates = find_candidates(text, terms)

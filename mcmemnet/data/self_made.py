@@ -48,7 +48,7 @@ class SelfMade(Dataset):
 
     def questions(self, split: str, size: int | None = None) -> Iterator[Question]:
         if split not in ("train", "all"):
-            self._check(split, size, {})
+            raise UserError(f"Self-made questions have no {split} split, only train.")
         questions = self._made(size)
         yield from questions if size is None else smallest_ids(questions, size)
 

@@ -9,15 +9,16 @@ from mcmemnet.errors import UserError
 from mcmemnet.formats.record import Record
 
 _HIGHLIGHT = re.compile(r"^[ \t]*@highlight[ \t]*$", re.MULTILINE | re.IGNORECASE)
-_TREEBANK = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_TREEBANK |= {"``": '"', "''": '"', "\\/": "/", "\\*": "*"}
-_ESCAPE = re.compile("|".join(map(re.escape, _TREEBANK)), re.IGNORECASE)
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_BRACKET = re.compile("-L[RSC]B- ?| ?-R[RSC]B-", re.IGNORECASE)
+_QUOTE = re.compile(r"(?<!`)``(?!`) ?| ?''")
+_SPLIT_OFF = re.compile(r"(?<=\$) (?=\d)| (?=(?:[,.;:?!%]|n't|'(?:s|d|m|ll|re|ve))(?![^\s\"]))")
 _LABEL = re.compile(r"^(?:NEW ?:|[-•*] ) *")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Article:
-    """A text, which may be empty, with a line for each paragraph, and sentences that sum it up."""
+    """A text, maybe empty, with empty lines between paragraphs, and sentences that sum it up."""
 
     id: str
     text: str
@@ -41,7 +42,7 @@ def document(lines: Iterator[str], origin: str) -> Record:
 
 
 def parse(record: Record, default_id: str) -> Article:
-    """Reads an article, undoing Penn Treebank escapes and line wrapping."""
+    """Reads an article, undoing Penn Treebank tokenisation and line wrapping."""
     if "article" not in record.fields:
         raise UserError(f"{record.origin} is a question among articles. Keep them in two files.")
     highlights = (_LABEL.sub("", _unescape(line)) for line in record.items("highlights", "\n"))
@@ -54,7 +55,8 @@ def parse(record: Record, default_id: str) -> Article:
 
 
 def _unescape(text: str) -> str:
-    return _ESCAPE.sub(lambda match: _TREEBANK.get(match[0].upper(), match[0]), text)
+    text = _BRACKET.sub(lambda match: _BRACKETS.get(match[0].strip().upper(), match[0]), text)
+    return _SPLIT_OFF.sub("", _QUOTE.sub('"', text)).replace("\\/", "/")
 
 
 def _unwrap(text: str) -> Iterator[str]:
@@ -64,6 +66,6 @@ def _unwrap(text: str) -> Iterator[str]:
         line = " ".join(raw.split())
         if line:
             unfinished = len(before) > 50 and before[-1] not in '.!?:"”' and line[0] not in "-•*"
-            yield " " if before and (unfinished or line[0].islower()) else "\n"
+            yield " " if before and (unfinished or line[0].islower()) else "\n\n"
             yield line
         before = line

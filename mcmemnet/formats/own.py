@@ -20,9 +20,10 @@ def parse(record: Record, default_id: str) -> Question:
     spellings: dict[str, str] = {}
     for candidate in record.items("candidates", "|"):
         spellings.setdefault(candidate.casefold(), candidate)
-    if len(spellings) == 1 and record.fields["candidates"][:2] in ("['", '["'):
+    only = next(iter(spellings)) if len(spellings) == 1 else ""
+    if {",", ";"} & set(only) and only not in passage.casefold():
         raise UserError(
-            f"{record.origin}: the candidates are a list written as text. Join them with |, "
+            f"{record.origin}: the candidates are one text, {only[:40]!r}. Join them with |, "
             "as in Oslo|Bergen."
         )
     answer = " ".join(record.text("answer").split())

@@ -1,60 +1,33 @@
-"""Finds names by their capital letters, in any script that has them."""
+"""Finds names by their capital letters."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
 from mcmemnet.text import lexicon
+from mcmemnet.text.capital_runs import Name, plain, runs
 
 LONGEST_NAME = 8
 """In words. A longer run of capitals is a headline."""
 
-
-def _either(words: frozenset[str]) -> str:
-    return "(?:" + "|".join(sorted(words, key=lambda word: (-len(word), word))) + ")"
-
-
-_CAPITAL = "[" + "".join(c for c in map(chr, range(0x2D00)) if c.isupper() or c.istitle()) + "]"
-# Accents may be separate characters. Scripts without spaces or capitals end a word.
-_LETTER = r"(?:[^\W_\u2e80-\ud7ff]|[\u0300-\u036f])"
-_ABBREVIATION = _either(frozenset(word.title() for word in lexicon.ABBREVIATIONS))
-_PARTICLE = _either(lexicon.PARTICLES)
-_WORD = (
-    rf"(?:(?:{_CAPITAL}\.){{1,6}}(?!{_LETTER})|{_ABBREVIATION}\."  # U.S., W., Dr.
-    rf"|(?:(?:al|el)-|d['’]|[ie])?{_CAPITAL}{_LETTER}*+"  # al-Assad, iPhone
-    rf"(?:[-&.](?={_CAPITAL}|\d){_LETTER}++"  # Rolls-Royce, AT&T, F-16
-    rf"|['’](?!(?i:s|d|m|t|ll|re|ve)\b){_LETTER}++"  # O'Neill, but no possessive
-    rf"|\.(?:com|org|net)\b|-(?!{_either(lexicon.HYPHEN_ENDINGS)}\b)[a-z]{{2,4}}\b)*+)"
-)
-_RUN = re.compile(
-    rf"(?<![^\W_\u2e80-\ud7ff])(?={_CAPITAL}|(?:[ie]|[ae]l[- ]|d['’]|bin ){_CAPITAL})"
-    rf"(?:al |bin )?{_WORD}(?:[ \xa0](?:(?:{_PARTICLE}|&) ){{0,2}}{_WORD})*+"
-)
-_LINKS = {" of ": lexicon.HEADS, " of the ": lexicon.HEADS, " for ": lexicon.HEADS}
-_LINKS[" and "] = lexicon.FIELDS
-_NOT_NAMES = re.compile(r"@placeholder|\bX{5}\b|\[MASK\]|-[LR][RSC]B-")
+_NOT_NAMES = ("XXXXX", "[MASK]", "-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-")
 _LOWER_START = re.compile(r"[.!?] [a-z]")
 _UPPER_START = re.compile(r"[.!?]\s+[A-Z]")
 _INFLECTED = re.compile(
-    r".{3,}(?:ing|[^r]ed|[^aeiou]ly|[aeiou][^aeiou]ely|tions?|ments?|ness|ists)"
+    r".{3,}(?:ings?|[^rm]ed|[^aeiou]ly|[aeiou][^aeiou]ely|tions?|ments?|ness|ists|[eo]rs|ives)"
 )
-
-Name = tuple[str, ...]
-
-
-def plain(word: str) -> str:
-    """A word as the lexicon spells it."""
-    return word.lower().rstrip(".")
+_OF_A_SUBJECT = (" said", " says", " told", " has ", "'s ", "’s ")
 
 
 def find_names(passage: str) -> Counter[Name]:
     """Counts each name, as its words, in order of first mention. Titles are left off."""
-    passage = _NOT_NAMES.sub("_", passage)
+    for markup in _NOT_NAMES:
+        passage = passage.replace(markup, "_")
     # Where sentences start in lower case, a capital always means a name.
     cased = len(_UPPER_START.findall(passage)) >= len(_LOWER_START.findall(passage))
     found = [
         (name, cased and first and name[0] == run[0])
-        for run, first in _runs(passage)
+        for run, first in runs(passage)
         for name in _without_titles(_trim(run, first))
         if _is_name(name)
     ]
@@ -62,31 +35,10 @@ def find_names(passage: str) -> Counter[Name]:
     names: Counter[Name] = Counter()
     for name, first in found:
         if first and name[0] not in certain:
-            name = _without_opening_word(name, passage, certain)
+            name = _without_opening_word(name, passage)
         if _is_name(name):
             names[name] += 1
     return _split_neighbours(names)
-
-
-def _runs(passage: str) -> Iterator[tuple[Name, bool]]:
-    """Yields each run of capitalised words, and whether it starts a sentence."""
-    run: Name = ()
-    first, end = False, 0
-    for match in _RUN.finditer(passage):
-        gap, words, end = passage[end : match.start()], tuple(match[0].split()), match.end()
-        last = plain(run[-1]) if run else ""
-        if last in _LINKS.get(gap, ()) or (gap == " of " and last == "secretary"):
-            run += (*gap.split(), *words)
-            continue
-        if run:
-            yield run, first
-        before = gap.rstrip(" \t\xa0([")
-        opens_quote = before.endswith(("`", "“", "‘", "«")) or gap.endswith((' "', " '"))
-        before = before.rstrip(" \"'”’)]")
-        first = opens_quote or before.endswith((*".!?:\n\r•*|…—", "--")) or not (run or before)
-        run = words
-    if run:
-        yield run, first
 
 
 def _trim(run: Name, first: bool) -> Name:
@@ -95,7 +47,7 @@ def _trim(run: Name, first: bool) -> Name:
         run = run[:-1]
     while run and (_is_function_word(run[0]) or (first and _is_date(run[0]) and run[0] != "May")):
         run = run[1:]
-    while run and (_is_function_word(run[-1]) and run[-1] not in ("One", "I") or run[-1] == "&"):
+    while run and _is_function_word(run[-1]) and run[-1] != "One" and run[-2:] != ("War", "I"):
         run = run[:-1]
     return run
 
@@ -105,14 +57,14 @@ def _is_date(word: str) -> bool:
 
 
 def _is_function_word(word: str) -> bool:
-    """ "US" and "WHO" are names, though "Us" and "Who" are not."""
+    """Tells "Us" and "Who" from the names "US" and "WHO"."""
     acronym = word in ("US", "WHO") or (len(word) == 2 and word[1] == ".")
     return not acronym and plain(word).replace("’", "'") in lexicon.FUNCTION_WORDS
 
 
 def _without_titles(run: Name) -> Iterator[Name]:
     """Splits "French Prime Minister Ann Roy" into "French" and "Ann Roy"."""
-    words = [plain(word) for word in run]
+    words = [plain(word).removesuffix("-general").removesuffix("-elect") for word in run]
     if lexicon.TITLES.isdisjoint(words) or words[-1] in lexicon.HEADS:
         yield run
         return
@@ -121,8 +73,7 @@ def _without_titles(run: Name) -> Iterator[Name]:
         if word not in lexicon.TITLES or at < start:
             continue
         after = words[at + 1 :]
-        surname = word in ("king", "pope", "prince", "lord", "bishop", "judge", "justice", "queen")
-        if surname and at == start + 1 + (at > start + 1) and lexicon.SUFFIXES.issuperset(after):
+        if word in lexicon.TITLES_OR_SURNAMES and at > start and lexicon.SUFFIXES.issuperset(after):
             break
         end = at
         while end > start and words[end - 1] in lexicon.TITLE_PARTS:
@@ -139,17 +90,18 @@ def _is_name(name: Name) -> bool:
     return len(word) > 1 and not (word in lexicon.CALENDAR or word in lexicon.SUFFIXES)
 
 
-def _without_opening_word(name: Name, passage: str, certain: set[str]) -> Name:
+def _without_opening_word(name: Name, passage: str) -> Name:
     """Drops a first word that seems to owe its capital to the start of a sentence."""
     word = name[0].lower()
     if name[0][1:] != word[1:] and not (name[0].isupper() and word in lexicon.COMMON_WORDS):
         return name
-    inflected = _INFLECTED.fullmatch(word)
-    common = inflected or word.split("-")[0] in lexicon.COMMON_WORDS or f" {word} " in passage
+    common = word.split("-")[0] in lexicon.COMMON_WORDS or f" {word} " in passage
+    if not common and _INFLECTED.fullmatch(word):  # "Walking", but not "Beijing said".
+        common = not any(name[0] + sequel in passage for sequel in _OF_A_SUBJECT)
     if len(name) == 1:
-        return () if common else name
+        return () if common or (word[-1] == "s" and word[:-1] in lexicon.COMMON_WORDS) else name
     stays = word in lexicon.REGIONS or plain(name[-1]) in lexicon.HEADS or name[1].islower()
-    return name[1:] if common and not stays and (inflected or name[1] in certain) else name
+    return name[1:] if common and not stays else name
 
 
 def _split_neighbours(names: Counter[Name]) -> Counter[Name]:
@@ -162,6 +114,10 @@ def _split_neighbours(names: Counter[Name]) -> Counter[Name]:
 
 
 def _parts(name: Name, names: Counter[Name]) -> tuple[Name, ...]:
+    if len(name) > 2 and plain(name[-1]) in ("jr", "sr"):
+        # Without its "Jr.", a name can take its surname's mentions. Kin keep theirs.
+        kin = any((*name[:-1], suffix) in names for suffix in {"Jr", "Sr"} - {name[-1]})
+        return (name if kin or name[:-1] in names else name[:-1],)
     for at in range(1, len(name) if len(name) > 2 else 0):
         left, right = name[:at], name[at:]
         if left[-1].islower() or right[0].islower() or not _is_name(left):

@@ -13,7 +13,8 @@ from mcmemnet.formats.lines import read_lines
 from mcmemnet.formats.own_files import SPREADSHEETS
 from mcmemnet.formats.walk import walk
 from mcmemnet.question import Question
-from mcmemnet.text.capitals import Name, find_names, plain
+from mcmemnet.text.capital_runs import Name, plain
+from mcmemnet.text.capitals import find_names
 from mcmemnet.text.short_forms import full_names, is_short_for
 
 Terms = tuple[str, ...]

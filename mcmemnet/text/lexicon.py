@@ -22,16 +22,16 @@ FUNCTION_WORDS = _words("""
     thanks that the their theirs them then there therefore these they this those though through
     throughout thus till to today together tomorrow tonight too toward towards under unfortunately
     unless unlike until up upon us very via was wasn't we well were what whatever when whenever
-    where whereas wherever whether which while who whoever whom whose why with within without won't
-    would yeah yes yesterday yet you your yours
+    where whereas wherever whether which while whilst who whoever whom whose why with within without
+    won't would yeah yes yesterday yet you your yours
 """)
 """Never the start of a name, even with a capital."""
 
 COMMON_WORDS = _words("""
     two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty
-    hundred hundreds thousand thousands million millions dozens half first second third fourth
-    add allow apply ask avoid bring build buy call check choose click close come consider contact
-    cut enjoy ensure enter expect feel fill find follow forget get give go going got hear help hold
+    hundred hundreds thousand thousands million millions dozens half first second third fourth add
+    allow apply ask avoid bring build buy call check choose click close come consider contact cut
+    enjoy ensure enter expect feel fill find follow forget get give go going got hear help hold
     imagine insert install join keep know learn leave listen look make may meet mix move need note
     open pay place play press put read remember remove replace return run save say scroll see seen
     select send set share show sign start stay stop store take taken talk tell think try turn use
@@ -40,13 +40,13 @@ COMMON_WORDS = _words("""
     hard high huge large late little live local long low main modern multiple new nice old poor
     previous prior private public real recent right sad senior short similar small sorry special
     strong sure top true various white worse wrong young federal foreign global human international
-    medical military national official online political social additional current due key
-    age aid air analysts animals area army art attorneys authorities business cars case change
-    children city companies company cost country court crews crime critics customers data day days
-    death defense details doctors documents doses drivers editor education emergency employees
-    evidence example experts families family fans fear figure figures film fire firefighters food
-    footage friends game girls government groups guests health history home hope hours house images
-    interest investigators job kids law lawmakers lawyers leaders life light lots love man media
+    medical military national official online political social additional current due key age aid
+    air analysts animals area army art attorneys authorities business cars case change children city
+    companies company cost country court crews crime critics customers data day days death defense
+    details doctors documents doses drivers editor education emergency employees evidence example
+    experts families family fans fear figure figures film fire firefighters food footage friends
+    game girls government groups guests health history home hope hours house images interest
+    investigators job kids law lawmakers lawyers latest leaders life light lots love man media
     members men minutes moments money months music name nature neighbors news night number officers
     officials oil opinion parents part parts passengers patients people photo photos picture
     pictures plans players police power pressure price prices problems production prosecutors
@@ -80,6 +80,8 @@ TITLES = (ABBREVIATIONS - _words("st mt ft")) | _words("""
     secretary senator sergeant sheikh sheriff sir speaker spokesman spokeswoman superintendent uncle
 """)
 
+TITLES_OR_SURNAMES = _words("bishop dame judge justice king lord pope prince queen")
+
 TITLE_PARTS = _words("""
     acting assistant associate chief defence defense deputy district executive finance financial
     first foreign health home interior majority managing minority operating police press prime
@@ -98,13 +100,13 @@ HEADS = COMPANIES | _words("""
     cathedral center centers centre chamber championship channel church city club coalition coast
     college commission committee conference congress convention council county court cup day
     declaration department district duchess duke earl electric embassy empire federation festival
-    force forces forum foundation front fund games garden government guard gulf hall herald
+    force forces forum foundation front fund games garden government guard guild gulf hall herald
     hospital hotel house institute institutes island islands isle journal kingdom lake league
-    library marathon medal ministry motors mountains movement museum navy network news ocean office
-    open organisation organization palace park parliament party peninsula police post press prize
-    program project province radio republic revolution river road school sea senate service society
-    spring square stadium state states station statue strait street strip telegraph times tour
-    tower treaty tribune trust tv union united valley war
+    library marathon medal ministry motors mountains movement museum national navy network news
+    ocean office olympics open organisation organization palace park parliament party peninsula
+    police post press prize program project province radio republic revolution river road school sea
+    senate service society spring square stadium state states station statue strait street strip
+    telegraph times tour tower treaty tribune trust tv union united valley war
 """)
 """Nouns that make a name an institution's, a place's or an event's, and not a person's."""
 

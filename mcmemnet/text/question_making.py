@@ -4,13 +4,13 @@ import collections
 import dataclasses
 import itertools
 import random
-import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from mcmemnet import limits
 from mcmemnet.question import Question
-from mcmemnet.text import lexicon
+from mcmemnet.text import blanks
+from mcmemnet.text.blanks import Mention, Span
 
 if TYPE_CHECKING:
     from mcmemnet.text.spans import Layout
@@ -18,16 +18,8 @@ if TYPE_CHECKING:
 VERSION = "1"
 """Keys caches. Change it with anything here, or in the finder, that changes the questions."""
 
-BLANK = "@placeholder"
+GAP = "\n\n"
 BATCH = 200
-FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 4, 22, 60
-"""Of a question, besides its blank. Summaries seldom run past the middle figure."""
-
-_BLANKS = re.compile(r"(?i)@placeholder|XXXXX|___|\[MASK\]")
-_WORD = re.compile(r"\w+")
-_SPEECH = frozenset({"i", "me", "my", "we", "our", "you", "your"})
-
-Mention = tuple[int, int, int]
 
 
 class Material(NamedTuple):
@@ -35,12 +27,6 @@ class Material(NamedTuple):
 
     about: Question
     highlights: tuple[str, ...] = ()
-
-
-class _Blank(NamedTuple):
-    score: float
-    sentence: tuple[int, int]
-    mention: Mention
 
 
 def is_usable(about: Question) -> bool:
@@ -61,123 +47,82 @@ def make(materials: Sequence[Material], most: int, seed: int) -> list[list[Quest
     """
     from mcmemnet.text.spans import locate  # It imports TensorFlow.
 
-    materials = [
-        Material(about, tuple(line for line in lines if len(line) <= limits.QUESTION_BYTES))
-        for about, lines in materials
-    ]
-    texts = [[about.passage, *highlights] for about, highlights in materials]
-    candidates = [m.about.candidates for m, own in zip(materials, texts, strict=True) for _ in own]
-    layouts = iter(locate([*itertools.chain(*texts)], candidates) if materials else ())
+    # A summary is read after its passage, which tells whom a surname stands for.
+    texts = [GAP.join([about.passage, *highlights]) for about, highlights in materials]
+    layouts = locate(texts, [about.candidates for about, _ in materials])
     made = []
-    for about, highlights in materials:
-        layout, *summary = itertools.islice(layouts, 1 + len(highlights))
+    for (about, highlights), text, layout in zip(materials, texts, layouts, strict=True):
         rng = random.Random(f"{seed}:{about.passage}")
-        questions = _from_summary(about, layout, highlights, summary, rng)
-        made.append(
-            questions[:most] or [*itertools.islice(_from_passage(about, layout, rng), most)]
-        )
+        questions = _from_summary(about, text, highlights, layout.mentions, rng)[:most]
+        made.append(questions or [*itertools.islice(_from_passage(about, layout, rng), most)])
     return made
 
 
 def _from_summary(
     about: Question,
-    layout: "Layout",
+    text: str,
     highlights: Sequence[str],
-    layouts: Sequence["Layout"],
+    mentions: Sequence[Mention],
     rng: random.Random,
 ) -> list[Question]:
-    mentioned = {candidate for _, _, candidate in layout.mentions}
-    turns = []
-    for highlight, own in dict(zip(highlights, layouts, strict=True)).items():
-        blanks = _blanks(about, highlight, (0, len(highlight)), own.mentions)
-        blanks = [mention for mention in blanks if mention[2] in mentioned and len(mentioned) > 1]
-        rng.shuffle(blanks)
-        turns.append([_question(about, highlight, mention, mentioned) for mention in blanks])
+    end = len(about.passage)
+    names = _names(about, [mention for mention in mentions if mention[1] <= end])
+    turns = {}
+    for highlight in highlights if len(names) > 1 else ():
+        start, end = end + len(GAP), end + len(GAP) + len(highlight)
+        own = [mention for mention in mentions if start <= mention[0] < end]
+        fair = [blank for blank in blanks.fair(about, text, (start, end), own) if blank[2] in names]
+        rng.shuffle(fair)
+        turns[highlight] = [_question(about, text, (start, end), blank, names) for blank in fair]
     # Under a cap, every highlight gets a question before any gets a second.
-    return [question for turn in itertools.zip_longest(*turns) for question in turn if question]
+    return [
+        question for turn in itertools.zip_longest(*turns.values()) for question in turn if question
+    ]
 
 
 def _from_passage(about: Question, layout: "Layout", rng: random.Random) -> Iterator[Question]:
     text = about.passage
-    blanks = sorted(_scored_blanks(about, layout, rng), reverse=True)
+    sentences = [sentence for sentence in layout.sentences if sentence[1] <= len(text)]
+    mentions = [mention for mention in layout.mentions if mention[1] <= len(text)]
+    left = list(blanks.scored(about, sentences, mentions, rng))
     used: collections.Counter[object] = collections.Counter()
-    while blanks:
+    while left:
         # Repeats are marked down, or the main entity would be the answer to nearly everything.
-        best = max(
-            blanks, key=lambda b: b.score - 0.3 * used[b.sentence] - 0.1 * used[b.mention[2]]
-        )
-        blanks.remove(best)
-        (start, end), (first, last, answer) = best.sentence, best.mention
-        remaining = {candidate for at, _, candidate in layout.mentions if not start <= at < end}
-        if len(remaining) > 1:
-            used.update([best.sentence, answer])
-            before, after = text[:start].rstrip(" "), text[end:].lstrip(" ")
-            joint = "" if before.endswith("\n") or after.startswith("\n") else " "
-            rest = dataclasses.replace(about, passage=(before + joint + after).strip())
-            yield _question(rest, text[start:end], (first - start, last - start, answer), remaining)
+        best = max(left, key=lambda b: b.score - 0.3 * used[b.sentence] - 0.1 * used[b.mention[2]])
+        left.remove(best)
+        start, end = best.sentence
+        names = _names(about, [mention for mention in mentions if not start <= mention[0] < end])
+        if len(names) > 1:
+            used.update([best.sentence, best.mention[2]])
+            before, after = text[:start].rstrip(), text[end:].lstrip()
+            joint = max(text[len(before) : start], text[end : len(text) - len(after)], " ", key=len)
+            question = _question(about, text, best.sentence, best.mention, names)
+            yield dataclasses.replace(question, passage=(before + joint + after).strip())
 
 
-def _scored_blanks(about: Question, layout: "Layout", rng: random.Random) -> Iterator[_Blank]:
-    """Scores each blank by how much its sentence is like a summary of the other sentences."""
-    text, sentences = about.passage, layout.sentences
-    words = [_WORD.findall(text[start:end].lower()) for start, end in sentences]
-    content = [{word[:5] for word in own if word not in lexicon.FUNCTION_WORDS} for own in words]
-    spread = collections.Counter(itertools.chain(*content))
-    copies = collections.Counter(map(tuple, words))
-    mentions: list[list[Mention]] = [[] for _ in sentences]
-    homes = collections.defaultdict(set)
-    at = 0
-    for mention in sorted(layout.mentions):
-        while at + 1 < len(sentences) and sentences[at + 1][0] <= mention[0]:
-            at += 1
-        mentions[at].append(mention)
-        homes[mention[2]].add(at)
-    for at, sentence in enumerate(sentences):
-        if copies[tuple(words[at])] > 1:  # Its twin would give the answer away.
-            continue
-        for mention in _blanks(about, text, sentence, mentions[at]):
-            name = {word[:5] for word in _WORD.findall(text[mention[0] : mention[1]].lower())}
-            own = content[at] - name
-            others = sorted(homes[mention[2]] - {at})[:50]
-            if own and others:
-                shared = sum(spread[word] > 1 for word in own) / (len(own) + 1)
-                beside = max(len(own & content[other]) for other in others) / (len(own) + 1)
-                length = max(len(words[at]) - USUAL_WORDS, 0) / MOST_WORDS
-                speech = not _SPEECH.isdisjoint(words[at])
-                score = shared / 2 + beside - length - 0.2 * speech + 0.1 * rng.random()
-                yield _Blank(score, sentence, mention)
+def _names(about: Question, mentions: Sequence[Mention]) -> dict[int, str]:
+    """Spells each candidate of these mentions: in full, unless only a short form is left."""
+    longest: dict[int, str] = {}
+    for start, end, candidate in mentions:
+        if end - start > len(longest.get(candidate, "")):
+            longest[candidate] = about.passage[start:end]
+    return {
+        candidate: form if form.isalnum() and not name.isalnum() else name
+        for candidate, form in sorted(longest.items())
+        for name in [about.candidates[candidate]]
+    }
 
 
-def _blanks(
-    about: Question, text: str, sentence: tuple[int, int], mentions: Sequence[Mention]
-) -> list[Mention]:
-    """Those of a sentence's mentions that leave a fair question when blanked."""
-    whole = text[sentence[0] : sentence[1]]
-    if _BLANKS.search(whole) or len(whole.encode()) + len(BLANK) > limits.QUESTION_BYTES:
-        return []
-    length = len(whole.split())
-    counts = collections.Counter(candidate for _, _, candidate in mentions)
-    return [
-        (start, end, candidate)
-        for start, end, candidate in mentions
-        if counts[candidate] == 1
-        and end <= sentence[1]
-        and FEWEST_WORDS <= length - len(text[start:end].split()) <= MOST_WORDS
-        # Mentions are matched regardless of case, but "us" is no mention of "US".
-        and (
-            about.candidates[candidate].islower()
-            or not text[start:end].islower()
-            or whole.islower()
-        )
-    ]
-
-
-def _question(about: Question, sentence: str, mention: Mention, mentioned: set[int]) -> Question:
+def _question(
+    about: Question, text: str, sentence: Span, mention: Mention, names: dict[int, str]
+) -> Question:
     start, end, answer = mention
     return dataclasses.replace(
         about,
-        question=f"{sentence[:start]}{BLANK}{sentence[end:]}".strip(),
-        answer=about.candidates[answer],
-        candidates=tuple(about.candidates[index] for index in sorted(mentioned)),
+        question=" ".join(
+            f"{text[sentence[0] : start]}{blanks.BLANK}{text[end : sentence[1]]}".split()
+        ),
+        answer=names[answer],
+        candidates=tuple(names.values()),
         category="",
     )

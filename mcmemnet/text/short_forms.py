@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from mcmemnet.text import lexicon
-from mcmemnet.text.capitals import Name, plain
+from mcmemnet.text.capital_runs import Name, plain
 
 
 def full_names(names: Iterable[Name]) -> list[Name]:
@@ -18,6 +18,7 @@ def full_names(names: Iterable[Name]) -> list[Name]:
         key = tuple(map(plain, name))
         if key not in spellings or "".join(spellings[key]).isupper():
             spellings[key] = name
+    order = {key: number for number, key in enumerate(spellings)}
     for is_single in (False, True):
         owners = defaultdict(list)
         for key in spellings:
@@ -26,9 +27,24 @@ def full_names(names: Iterable[Name]) -> list[Name]:
                     owners[word].append(key)
         for key in [key for key in spellings if (len(key) == 1) == is_single]:
             others = [other for other in owners[key[-1]] if other != key]
-            if len(others) == 1 and is_short_for(key, others[0]):
-                del spellings[key]
+            if len(others) == 1 and is_short_for(key, full := others[0]):
+                # People are introduced in full; "London" before "London Eye" is no first name.
+                introduced = key[-1] == full[-1] or order[full] < order[key]
+                if introduced and _is_counted(key, spellings[full]):
+                    del spellings[key]
     return list(spellings.values())
+
+
+def _is_counted(short: Name, full: Name) -> bool:
+    """Whether the encoder would take `short` for a mention of `full`, and rightly so."""
+    if short[-1] == plain(full[-1]):
+        return (
+            full[0][0].isupper()
+            and full[-1].rpartition("-")[2][:1].isupper()
+            and full[-1][-1] != "."
+        )
+    is_company = plain(full[-1]) in lexicon.COMPANIES
+    return all(word.isalpha() and (word.istitle() or is_company) for word in full)
 
 
 def is_short_for(short: Name, full: Name) -> bool:
@@ -36,7 +52,8 @@ def is_short_for(short: Name, full: Name) -> bool:
     if not 0 < len(short) < len(full):
         return False
     if short == full[:1]:
-        is_person = full[-1] not in lexicon.HEADS and full[0] not in lexicon.NATIONALITIES
+        is_noun = full[-1] in lexicon.HEADS or full[-1] in lexicon.COMMON_WORDS
+        is_person = not is_noun and full[0] not in lexicon.NATIONALITIES
         return len(full) == 2 and (is_person or full[-1] in lexicon.COMPANIES)
     if full[0] in lexicon.REGIONS or not {"of", "for", "and"}.isdisjoint(full):
         return False

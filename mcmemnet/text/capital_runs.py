@@ -1,0 +1,70 @@
+"""Finds runs of capitalised words, in any script that has capitals."""
+
+import re
+from collections.abc import Iterator
+
+from mcmemnet.text import lexicon
+
+Name = tuple[str, ...]
+
+
+def _either(words: frozenset[str]) -> str:
+    return "(?:" + "|".join(sorted(words, key=lambda word: (-len(word), word))) + ")"
+
+
+_CAPITAL = "[" + "".join(c for c in map(chr, range(0x2D00)) if c.isupper() or c.istitle()) + "]"
+# Accents may be separate characters. Scripts without spaces or capitals end a word.
+_LETTER = r"(?:[^\W_\u2e80-\ud7ff]|[\u0300-\u036f])"
+_ABBREVIATION = _either(frozenset(word.title() for word in lexicon.ABBREVIATIONS))
+_PARTICLE = _either(lexicon.PARTICLES)
+_WORD = (
+    rf"(?:(?:{_CAPITAL}\.){{1,6}}(?!{_LETTER})|{_ABBREVIATION}\."  # U.S., W., Dr.
+    rf"|(?:(?:al|el)-|d['’]|[ie])?{_CAPITAL}{_LETTER}*+"  # al-Assad, iPhone
+    rf"(?:[-&.](?={_CAPITAL}|\d){_LETTER}++"  # Rolls-Royce, AT&T, F-16
+    rf"|['’](?!(?i:s|d|m|t|ll|re|ve)\b){_LETTER}++"  # O'Neill, but no possessive
+    rf"|\.(?:com|org|net)\b|-(?!{_either(lexicon.HYPHEN_ENDINGS)}\b)[a-z]{{2,4}}\b)*+)"
+)
+_RUN = re.compile(
+    rf"(?<![^\W_\u2e80-\ud7ff])(?={_CAPITAL}|(?:[ie]|[ae]l[- ]|d['’]|bin ){_CAPITAL})"
+    rf"(?:al |bin )?{_WORD}(?:[ \xa0](?:(?:{_PARTICLE}|&) ){{0,2}}{_WORD})*+"
+)
+_ANY_CAPITAL = re.compile(_CAPITAL)
+_LINKS = dict.fromkeys([" of ", " of the ", " for "], lexicon.HEADS) | {" and ": lexicon.FIELDS}
+
+
+def plain(word: str) -> str:
+    """A word as the lexicon spells it."""
+    return word.lower().rstrip(".")
+
+
+def runs(passage: str) -> Iterator[tuple[Name, bool]]:
+    """Yields each run's words, with any "of" that joins them, and whether it starts a sentence."""
+    run: Name = ()
+    first, end = False, 0
+    # Skipping to the next capital is several times as fast as trying the pattern everywhere.
+    while (capital := _ANY_CAPITAL.search(passage, end)) and (
+        match := _RUN.search(passage, max(end, capital.start() - len("bin ")))
+    ):
+        gap, words, end = passage[end : match.start()], tuple(match[0].split()), match.end()
+        last = plain(run[-1]) if run else ""
+        if last in _LINKS.get(gap, ()) or (gap == " of " and last == "secretary"):
+            run += (*gap.split(), *words)
+            continue
+        if run:
+            yield run, first
+        first, run = _ends_sentence(gap, at_start=not run), words
+        for at in range(1, len(words)):  # "... in the U.S. The Senate ..."
+            if words[at - 1][-3::2] == ".." and words[at].lower() in lexicon.FUNCTION_WORDS:
+                yield words[:at], first
+                first, run = True, words[at:]
+                break
+    if run:
+        yield run, first
+
+
+def _ends_sentence(gap: str, at_start: bool) -> bool:
+    before = gap.rstrip(" \t\xa0([")
+    if before.endswith(("`", "“", "‘", "«")) or gap.endswith((' "', " '")):
+        return True
+    before = before.rstrip(" \"'”’)]")
+    return before.endswith((*".!?:\n\r•*#|…—", "--", "\n-")) or (at_start and not before)

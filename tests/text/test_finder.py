@@ -1,0 +1,106 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mcmemnet.errors import UserError
+from mcmemnet.question import Question
+from mcmemnet.text.finder import complete, find_candidates, read_terms
+from mcmemnet.text.spans import locate
+
+CASES = {
+    "Alma met Boris. The dog barked. Walking helps. Officials left.": "Alma|Boris",
+    "French Prime Minister Anne Roy spoke. Mrs. Roy's aide saw Anne.": "French|Anne Roy",
+    "On Monday, Secretary of State Ivo Kask met Dr. Lena King.": "Ivo Kask|Lena King",
+    "The Bank of Tarn is in Tarn, said Ivo Kask of Acme.": "Bank of Tarn|Tarn|Ivo Kask|Acme",
+    "She left South Veria for Veria.": "South Veria|Veria",
+    "The Food and Grain Agency fined Acme and Borg.": "Food and Grain Agency|Acme|Borg",
+    "An Oslo-based, anti-Kask group hired Han Ji-won.": "Oslo|Kask|Han Ji-won",
+    "I saw Jo-Ann O'Dare, Jo van der Mol and al-Rami.": "Jo-Ann O'Dare|Jo van der Mol|al-Rami",
+    "It is Ivo Kask's, not Mia Kask's, said Kask.": "Ivo Kask|Mia Kask|Kask",
+    "We met Émile Żak. Вчера видели Ивана Петрова и Ελένη.": "Émile Żak|Вчера|Ивана Петрова|Ελένη",
+    "They left the U.S. The US Navy told us of the ZX-200.": "U.S.|US Navy|ZX-200",
+    "TARTU (Wire) -- Rain fell on Tartu.": "Tartu|Wire",
+    "It was Ann Lee Roy. We asked Ann Roy.": "Ann Lee Roy",
+    "We met Tom Vale Jr. there, and Vale smiled.": "Tom Vale",
+    "they told Acme Ivo Kask had left . Acme agreed . so did Ivo Kask .": "Acme|Ivo Kask",
+    "it rained . Hope left . we hope so . it did .": "Hope",
+    "@entity7 met Ivo and @entity2 , said @entity7": "@entity7|@entity2",
+    "no names here": "",
+}  # fmt: skip
+
+
+def ask(passage, answer="", terms=(), add_answer=False):
+    return complete(Question(passage=passage, question="?", answer=answer), terms, add_answer)
+
+
+@pytest.mark.parametrize(("passage", "expected"), CASES.items())
+def test_candidates(passage, expected):
+    assert "|".join(ask(passage).candidates) == expected
+
+
+def test_the_encoder_finds_every_candidate_and_every_merged_short_form():
+    passages = list(CASES)
+    candidates = [find_candidates(passage) for passage in passages]
+    layouts = locate(passages, candidates)
+    for names, layout in zip(candidates, layouts, strict=True):
+        assert {mention[2] for mention in layout.mentions} == set(range(len(names)))
+    assert [mention[2] for mention in layouts[1].mentions] == [0, 1, 1, 1]
+
+
+@pytest.mark.parametrize("answer", ["anne roy", "Roy", "Anne", "President Roy", "Anne B. Roy"])
+def test_the_answer_takes_its_candidates_name(answer):
+    assert ask("We saw Anne Roy in Oslo.", answer).answer == "Anne Roy"
+
+
+@pytest.mark.parametrize("answer", ["Kask", "Tom Roy", "near Oslo", "Tarn"])
+def test_another_or_an_ambiguous_name_is_left_alone(answer):
+    passage = "Ivo Kask and Mia Kask saw Anne Roy in Oslo at the Bank of Tarn."
+    assert ask(passage, answer).answer == answer
+
+
+def test_a_missed_answer_is_added_only_for_training_and_only_if_present():
+    passage = "Alma gave Boris some aspirin."
+    assert ask(passage, "Aspirin").candidates == ("Alma", "Boris")
+    assert ask(passage, "Aspirin", add_answer=True).candidates == ("Alma", "Boris", "Aspirin")
+    assert ask(passage, "spirin", add_answer=True).candidates == ("Alma", "Boris")
+
+
+def test_an_added_answer_is_not_hidden_inside_a_longer_name():
+    assert ask("Alma is at the Bank of Tarn.", "Tarn", add_answer=True).candidates == (
+        "Alma",
+        "Tarn",
+    )
+
+
+def test_given_candidates_stand():
+    question = Question(passage="Alma met Boris.", question="?", candidates=("x",), answer="Alma")
+    assert complete(question, ("met",), True) == question
+
+
+def test_terms_match_whole_words_in_any_case():
+    terms = ("ibuprofen", "zeta 200", "pro", "absent", "c++")
+    found = ask("Alma put IBUPROFEN in the Zeta  200, in C++.", terms=terms).candidates
+    assert found == ("Alma", "ibuprofen", "zeta 200", "c++")
+
+
+def test_terms_file(tmp_path):
+    path = tmp_path / "terms.txt"
+    path.write_bytes('\ufeffnai\u0308ve  cell \r\n\r\n"1,2-diol"\r1,2-diol'.encode())
+    assert read_terms(str(path)) == ("naïve cell", "1,2-diol")
+    assert read_terms(None) == ()
+    for content, message in [(b" \n", "no terms"), (b"a\n\xe9", "line 2"), (b"a" * 501, "limit")]:
+        path.write_bytes(content)
+        with pytest.raises(UserError, match=message):
+            read_terms(str(path))
+
+
+WORDS = "The Dr. King of Bank and al bin U.S. Jr. Roy May & - . ' \n é"
+PIECES = st.sampled_from(WORDS.split(" "))
+
+
+@given(st.lists(PIECES | st.text(max_size=4), max_size=30).map(" ".join), st.text(max_size=8))
+def test_any_text_gives_distinct_candidates_that_ignore_the_answer(passage, answer):
+    candidates = ask(passage, answer).candidates
+    assert candidates == ask(passage).candidates
+    assert len(set(candidates)) == len(candidates)
+    assert all(name in " ".join(passage.split()) for name in candidates)
