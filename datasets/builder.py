@@ -33,12 +33,14 @@ def to_example(question: Question) -> dict[str, Any]:
 
 
 def from_example(example: Mapping[str, Any], dataset: str) -> Question:
+    """Undoes `to_example`. The lists may be padded with empty strings, as in a batch."""
     texts = {key: example[key].decode() for key in _TEXTS}
-    candidates, markers, names = (tuple(map(bytes.decode, example[key])) for key in _LISTS)
+    candidates, markers, names = (example[key] for key in _LISTS)
+    entities = zip(filter(None, markers), names, strict=False)
     return Question(
         **texts,
-        candidates=candidates,
-        names=dict(zip(markers, names, strict=True)),
+        candidates=tuple(map(bytes.decode, filter(None, candidates))),
+        names={marker.decode(): name.decode() for marker, name in entities},
         origin=f"{dataset}, question {texts['id']}",
     )
 

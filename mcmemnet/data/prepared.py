@@ -55,7 +55,13 @@ class Prepared(Dataset):
                 examples = builder.as_data_source(split)
             else:
                 config = tfds.ReadConfig(try_autocache=False)
-                examples = builder.as_dataset(split, read_config=config).as_numpy_iterator()
+                # Fetching examples from TensorFlow one at a time costs more than decoding them.
+                batches = builder.as_dataset(split, batch_size=256, read_config=config)
+                examples = (
+                    dict(zip(batch, row, strict=True))
+                    for batch in batches.as_numpy_iterator()
+                    for row in zip(*(column.tolist() for column in batch.values()), strict=True)
+                )
             for example in examples:
                 yield from_example(example, self.name)
         except (
