@@ -7,6 +7,9 @@ from mcmemnet.text import lexicon
 
 Name = tuple[str, ...]
 
+LONGEST_NAME = 8
+"""In words. A longer run of capitals is a headline."""
+
 
 def _either(words: frozenset[str]) -> str:
     return "(?:" + "|".join(sorted(words, key=lambda word: (-len(word), word))) + ")"
@@ -47,7 +50,8 @@ def runs(passage: str) -> Iterator[tuple[Name, bool]]:
     ):
         gap, words, end = passage[end : match.start()], tuple(match[0].split()), match.end()
         last = plain(run[-1]) if run else ""
-        if last in _LINKS.get(gap, ()) or (gap == " of " and last == "secretary"):
+        linked = last in _LINKS.get(gap, ()) or (gap == " of " and last == "secretary")
+        if linked and len(run) <= LONGEST_NAME:
             run += (*gap.split(), *words)
             continue
         if run:

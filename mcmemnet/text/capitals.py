@@ -5,10 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mcmemnet.text import lexicon
-from mcmemnet.text.capital_runs import Name, plain, runs
-
-LONGEST_NAME = 8
-"""In words. A longer run of capitals is a headline."""
+from mcmemnet.text.capital_runs import LONGEST_NAME, Name, plain, runs
 
 _NOT_NAMES = ("XXXXX", "[MASK]", "-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-")
 _LOWER_START = re.compile(r"[.!?] [a-z]")
@@ -16,7 +13,8 @@ _UPPER_START = re.compile(r"[.!?]\s+[A-Z]")
 _INFLECTED = re.compile(
     r".{3,}(?:ings?|[^rm]ed|[^aeiou]ly|[aeiou][^aeiou]ely|tions?|ments?|ness|ists|[eo]rs|ives)"
 )
-_OF_A_SUBJECT = (" said", " says", " told", " has ", "'s ", "’s ")
+_TITLE_AFFIX = re.compile("^(?:co|ex|vice)-|-(?:general|elect)$")
+_SUBJECT = re.compile(r"[A-Z][a-z]{4,20}+(?= said| says| told| has |['’]s )")
 
 
 def find_names(passage: str) -> Counter[Name]:
@@ -32,10 +30,11 @@ def find_names(passage: str) -> Counter[Name]:
         if _is_name(name)
     ]
     certain = {word for name, first in found for word in name[first:]}
+    words, subjects = set(passage.split()), set(_SUBJECT.findall(passage))
     names: Counter[Name] = Counter()
     for name, first in found:
         if first and name[0] not in certain:
-            name = _without_opening_word(name, passage)
+            name = _without_opening_word(name, words, subjects)
         if _is_name(name):
             names[name] += 1
     return _split_neighbours(names)
@@ -64,7 +63,7 @@ def _is_function_word(word: str) -> bool:
 
 def _without_titles(run: Name) -> Iterator[Name]:
     """Splits "French Prime Minister Ann Roy" into "French" and "Ann Roy"."""
-    words = [plain(word).removesuffix("-general").removesuffix("-elect") for word in run]
+    words = [_TITLE_AFFIX.sub("", plain(word)) for word in run]
     if lexicon.TITLES.isdisjoint(words) or words[-1] in lexicon.HEADS:
         yield run
         return
@@ -90,14 +89,14 @@ def _is_name(name: Name) -> bool:
     return len(word) > 1 and not (word in lexicon.CALENDAR or word in lexicon.SUFFIXES)
 
 
-def _without_opening_word(name: Name, passage: str) -> Name:
+def _without_opening_word(name: Name, words: set[str], subjects: set[str]) -> Name:
     """Drops a first word that seems to owe its capital to the start of a sentence."""
     word = name[0].lower()
     if name[0][1:] != word[1:] and not (name[0].isupper() and word in lexicon.COMMON_WORDS):
         return name
-    common = word.split("-")[0] in lexicon.COMMON_WORDS or f" {word} " in passage
+    common = word.split("-")[0] in lexicon.COMMON_WORDS or word in words
     if not common and _INFLECTED.fullmatch(word):  # "Walking", but not "Beijing said".
-        common = not any(name[0] + sequel in passage for sequel in _OF_A_SUBJECT)
+        common = name[0] not in subjects
     if len(name) == 1:
         return () if common or (word[-1] == "s" and word[:-1] in lexicon.COMMON_WORDS) else name
     stays = word in lexicon.REGIONS or plain(name[-1]) in lexicon.HEADS or name[1].islower()
@@ -124,6 +123,11 @@ def _parts(name: Name, names: Counter[Name]) -> tuple[Name, ...]:
             continue
         person = len(right) > 1 and plain(right[-1]) not in lexicon.HEADS
         describes = plain(left[-1]) in lexicon.NATIONALITIES
-        if (left in names and right in names) or (person and (describes or right in names)):
+        apart = (
+            left in names
+            and right in names
+            and (len(right) > 1 or plain(left[-1]) in lexicon.HEADS)
+        )
+        if apart or (person and (describes or right in names)):
             return left, right
     return (name,)

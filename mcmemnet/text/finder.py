@@ -71,6 +71,8 @@ def complete(question: Question, terms: Terms, add_answer: bool) -> Question:
 @functools.lru_cache(maxsize=64)  # Questions about one passage tend to come together.
 def find_candidates(passage: str, terms: Terms = ()) -> tuple[str, ...]:
     """Returns the passage's `@entityN` markers, or else its full names; then its terms."""
+    if len(passage) > limits.PASSAGE_BYTES:  # The encoder refuses it, and says why.
+        return ()
     own = _terms_in(passage, terms)
     names = _MARKER.findall(passage) or map(" ".join, full_names(find_names(passage)))
     if not own:
@@ -121,7 +123,9 @@ def _not_hiding(answer: str, candidates: tuple[str, ...], passage: str) -> tuple
 
 
 def _words(name: str) -> Name:
-    return tuple(plain(word) for word in unicodedata.normalize("NFC", name).split())
+    return tuple(
+        plain(word).removeprefix("al-") for word in unicodedata.normalize("NFC", name).split()
+    )
 
 
 def _tokens(text: str) -> tuple[str, ...]:

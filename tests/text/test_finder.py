@@ -25,6 +25,7 @@ CASES = {
     "they told Acme Ivo Kask had left . Acme agreed . so did Ivo Kask .": "Acme|Ivo Kask",
     "it rained . Hope left . we hope so . it did .": "Hope",
     "@entity7 met Ivo and @entity2 , said @entity7": "@entity7|@entity2",
+    "We met Mary Jo Vale, or Mary Jo. Co-CEO Vale sang.": "Mary Jo Vale|Mary Jo",
     "no names here": "",
 }  # fmt: skip
 
