@@ -16,5 +16,5 @@ def progress(items: Iterable[Any] | None, label: str, **settings: Any) -> tqdm:
         disable=not logging.getLogger("mcmemnet").isEnabledFor(logging.INFO),
         mininterval=0.2 if sys.stderr.isatty() else 15,
         leave=False,
-        **{"unit": " questions", **settings},
+        **{"unit": " questions", "delay": 0.5 if sys.stderr.isatty() else 10, **settings},
     )

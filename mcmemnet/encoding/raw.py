@@ -7,7 +7,8 @@ import numpy as np
 import tensorflow as tf
 
 from mcmemnet import limits
-from mcmemnet.encoding.segmenter import Tensors, segment
+from mcmemnet.encoding.batch import Batch
+from mcmemnet.encoding.segmenter import segment
 from mcmemnet.question import Question, Task
 
 SIGNATURE = (
@@ -37,7 +38,7 @@ def utf8(text: str) -> bytes:
 
 
 @functools.cache
-def segmenter(task: Task) -> Callable[..., tuple[Tensors, tf.Tensor]]:
+def segmenter(task: Task) -> Callable[..., tuple[Batch, tf.Tensor]]:
     """Returns `segment` as a graph, traced once."""
     return tf.function(functools.partial(segment, task=task), SIGNATURE, autograph=False)
 

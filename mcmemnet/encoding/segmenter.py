@@ -3,6 +3,7 @@
 import tensorflow as tf
 
 from mcmemnet import limits, ragged
+from mcmemnet.encoding.batch import Batch
 from mcmemnet.encoding.status import Status
 from mcmemnet.question import Task
 from mcmemnet.text import tokenizer, vocabulary
@@ -10,13 +11,12 @@ from mcmemnet.text.mentions import find_mentions
 from mcmemnet.text.sentences import sentence_starts
 from mcmemnet.text.tokenizer import Tokens
 
-Tensors = dict[str, tf.Tensor]
 _QUESTION_WORD = "who|whom|whose|what|which|where|when|why|how"
 
 
 def segment(
     passage: tf.Tensor, question: tf.Tensor, candidates: tf.Tensor, task: Task
-) -> tuple[Tensors, tf.Tensor]:
+) -> tuple[Batch, tf.Tensor]:
     """Segments `passage [B]`, `question [B]` and `candidates [B, C]`, padded with "".
 
     Returns:
@@ -51,7 +51,7 @@ def segment(
     return batch, tokens.types
 
 
-def _cloze(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Tensors:
+def _cloze(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
     """Collapses each mention to one token, and numbers the candidates by first mention."""
     size = tf.size(tokens.row)
     blank = _blanks(tokens, rows)
@@ -94,7 +94,7 @@ def _cloze(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Tensors:
     }
 
 
-def _choice(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Tensors:
+def _choice(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
     """Keeps the candidates in the order given, with their tokens on the `option` axis."""
     types = tokens.type + vocabulary.FIRST_WORD
     batch = _text_axes(tokens, rows, types, tokens.end, tf.ones_like(tokens.glued))
@@ -124,7 +124,7 @@ def _blanks(tokens: Tokens, rows: tf.Tensor) -> tf.Tensor:
 
 def _text_axes(
     tokens: Tokens, rows: tf.Tensor, types: tf.Tensor, ends: tf.Tensor, kept: tf.Tensor
-) -> Tensors:
+) -> Batch:
     """Returns the `token` axis of the passages and the `query` axis of the questions."""
     batch = {}
     for number, axis in enumerate(("token", "query")):

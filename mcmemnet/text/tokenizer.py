@@ -61,10 +61,10 @@ def tokenize(texts: tf.Tensor) -> Tokens:
     """Splits `texts [B]` into words, numbers, clitics, markers and single other characters."""
     texts = tf.strings.unicode_transcode(texts, "UTF-8", "UTF-8", errors="replace")
     # A piece is a token with the space before it, so that lengths add up to byte offsets. The
-    # last piece of each text is its trailing space.
+    # last piece of a text may be its trailing space.
     cut = tf.strings.regex_replace(texts, r"\x00", " ")
     cut = tf.strings.regex_replace(cut, rf"[{_SPACE}]*(?:{_TOKEN})", "\\0\x00")
-    index, pieces, _ = tf.raw_ops.StringSplitV2(input=cut, sep="\x00")
+    index, pieces, _ = tf.raw_ops.StringSplit(input=cut, delimiter="\x00", skip_empty=True)
     row = tf.cast(index[:, 0], tf.int32)
     # String ops are slow, so they see each distinct piece once.
     pieces, piece = tf.unique(pieces)

@@ -1,0 +1,30 @@
+"""Prints a trained reader's accuracy on a split, as JSON.
+
+python -m launch.evaluate --model_dir=runs/demo --data=demo_news/target --split=test
+"""
+
+import dataclasses
+
+from launch import _command
+from mcmemnet.options import DataOptions, option
+from mcmemnet.question import SPLITS
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Flags(DataOptions):
+    model_dir: str = option("", "A run folder.", required=True)
+    data: str = option("", "A TFDS name or a path.", required=True)
+    split: str | None = option(
+        None, "Default: test, or all if there is no test split.", choices=(*SPLITS, "all")
+    )
+
+
+def main(flags: Flags) -> None:
+    from mcmemnet.evaluation.evaluate import evaluate
+    from mcmemnet.training.trained import Trained
+
+    _command.print_json(evaluate(Trained.load(flags.model_dir), flags.data, flags.split, flags)[0])
+
+
+if __name__ == "__main__":
+    _command.run(main, Flags)

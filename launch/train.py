@@ -1,0 +1,17 @@
+"""Trains a reader, or goes on with an interrupted run, and prints its results as JSON.
+
+python -m launch.train --flagfile=match.flags --target=questions.csv
+"""
+
+from launch import _command
+from mcmemnet.config import Config
+
+
+def main(config: Config) -> None:
+    from mcmemnet.training.run import train
+
+    _command.print_json(train(config).results | {"workdir": str(config.folder)})
+
+
+if __name__ == "__main__":
+    _command.run(main, Config)

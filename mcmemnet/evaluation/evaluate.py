@@ -1,0 +1,45 @@
+"""Scores a run's model on any split of any data."""
+
+from typing import Any
+
+import numpy as np
+
+from mcmemnet.data import open_data
+from mcmemnet.encoding.answers import NO_ANSWER
+from mcmemnet.encoding.corpus import Corpus, Selection, cache_folder
+from mcmemnet.encoding.features import Featurizer
+from mcmemnet.errors import UserError
+from mcmemnet.evaluation.outcomes import Outcomes
+from mcmemnet.evaluation.scoring import Scorer, outcomes_of, summary_of
+from mcmemnet.models.base import halves
+from mcmemnet.options import DataOptions
+from mcmemnet.text.finder import read_terms
+from mcmemnet.training.domains import check_task
+from mcmemnet.training.trained import Trained
+
+
+def evaluate(
+    run: Trained, data: str, split: str | None, options: DataOptions
+) -> tuple[dict[str, Any], Outcomes]:
+    """Returns what `launch.evaluate` prints, and the outcome of each question.
+
+    Without a `split`, takes the test split if the data has one, and else all of it.
+    """
+    dataset = open_data(data, options)
+    check_task(dataset, run.manifest.task)
+    selection = Selection(
+        dataset,
+        split or ("test" if "test" in dataset.splits else "all"),
+        task=run.manifest.task,
+        terms=tuple(dict.fromkeys([*run.manifest.terms, *read_terms(options.terms)])),
+        text=getattr(run.model, "needs_text", False),
+    )
+    corpus = Corpus(selection, cache_folder(options))
+    if sum(reason == NO_ANSWER for _, reason in corpus.problems) == len(corpus):
+        raise UserError(f"No question in {corpus} has an answer to check. Use launch.predict.")
+    corpus.report_problems("count as wrong")
+    features, score = halves(run.model)
+    featurize = Featurizer(features, run.encoder(), cache_folder(options))
+    store = featurize([(corpus, np.arange(len(corpus)))])
+    outcomes = outcomes_of(corpus, Scorer(score, store)(store), run.manifest.temperature)
+    return summary_of(corpus, outcomes), outcomes

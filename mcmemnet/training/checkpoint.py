@@ -1,0 +1,85 @@
+"""Everything that an interrupted run needs to go on, in one file."""
+
+import dataclasses
+import json
+import logging
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mcmemnet import files
+from mcmemnet.errors import UserError
+from mcmemnet.training.run_folder import CHECKPOINT, EARLIER_CHECKPOINT
+
+_log = logging.getLogger("mcmemnet")
+
+
+@dataclasses.dataclass
+class State:
+    """How far training has come. The data order follows from the seed, stage and epoch.
+
+    Attributes:
+        stage: 1 once pre-training is over, else 0.
+        epoch: Finished epochs of this stage.
+        position: Questions done in this epoch.
+        loss: Their summed loss.
+        best: The best validation accuracy of this stage.
+        stale: Epochs since then, counted once every chapter is in play.
+        questions: Questions trained on in all.
+        seconds: The time that their steps took.
+        history: A record of each finished epoch.
+    """
+
+    stage: int = 0
+    epoch: int = 0
+    position: int = 0
+    loss: float = 0.0
+    best: float = -1.0
+    stale: int = 0
+    questions: int = 0
+    seconds: float = 0.0
+    history: list[dict[str, Any]] = dataclasses.field(default_factory=list)
+
+
+def save(folder: Path, state: State, variables: Sequence[Any]) -> None:
+    """Writes a checkpoint, and keeps the one before it in case this one is damaged later."""
+    path = folder / CHECKPOINT
+    with files.whole(path) as partial:
+        with zipfile.ZipFile(partial, "w") as archive:
+            archive.writestr("state.json", json.dumps(vars(state)))
+            for number, variable in enumerate(variables):
+                with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
+                    np.save(member, variable.numpy(), allow_pickle=False)
+        if path.exists():
+            path.replace(folder / EARLIER_CHECKPOINT)
+
+
+def latest(folder: Path) -> tuple[State, Path | None]:
+    """Returns the newest sound checkpoint's state and path, or a fresh state if there is none."""
+    found = [folder / name for name in (CHECKPOINT, EARLIER_CHECKPOINT) if (folder / name).exists()]
+    for path in found:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if archive.testzip() is None:
+                    state = State(**json.loads(archive.read("state.json")))
+                    if path != found[0]:
+                        _log.warning(f"{found[0]} is damaged. Going on from the one before it.")
+                        path = path.replace(found[0])
+                    return state, path
+        except (zipfile.BadZipFile, KeyError, ValueError, EOFError, NotImplementedError):
+            continue
+    if found:
+        raise UserError(
+            f"The checkpoint {found[0]} is damaged, and there is no sound earlier one. The best "
+            "model so far is untouched. Delete the checkpoint to train again from the start."
+        )
+    return State(), None
+
+
+def restore(path: Path, variables: Sequence[Any]) -> None:
+    with np.load(path, allow_pickle=False) as arrays:
+        for number, variable in enumerate(variables):
+            variable.assign(arrays[str(number)])

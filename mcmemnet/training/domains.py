@@ -1,0 +1,123 @@
+"""Reads and encodes the target and the sources, and accounts for every question."""
+
+import collections
+import dataclasses
+import logging
+from typing import Any
+
+import numpy as np
+
+from mcmemnet.config import Config
+from mcmemnet.data import Dataset, open_data
+from mcmemnet.data.self_made import SelfMade
+from mcmemnet.encoding.corpus import Corpus, Selection, cache_folder
+from mcmemnet.errors import UserError
+from mcmemnet.question import Task
+from mcmemnet.text.finder import Terms
+from mcmemnet.training.duplicates import duplicates
+
+_FEW_TO_VALIDATE = 100
+_log = logging.getLogger("mcmemnet")
+
+
+@dataclasses.dataclass(frozen=True)
+class Domain:
+    """A training split, and the rows of it that can be trained on."""
+
+    corpus: Corpus
+    rows: np.ndarray
+    duplicates: int = 0
+
+    def describe(self) -> dict[str, Any]:
+        dataset = self.corpus.selection.dataset
+        return {
+            "name": dataset.name,
+            "synthetic": dataset.synthetic,
+            "questions": len(self.corpus),
+            "trained_on": len(self.rows),
+            "untrainable": len(self.corpus.problems),
+            "duplicates_dropped": self.duplicates,
+        }
+
+
+class Domains:
+    """The questions of a run.
+
+    Attributes:
+        target: Its training split.
+        sources: Theirs.
+        held_out: The target's validation split, and its test split if it has one.
+        warnings: What a reader of the results should know.
+    """
+
+    def __init__(self, config: Config, task: Task, terms: Terms, text: bool) -> None:
+        target = open_data(config.target, config)
+        sources = [
+            SelfMade(target, config.target_size, terms, config.self_questions)
+            if name == "self"
+            else open_data(name, config)
+            for name in config.source
+        ]
+        self.fingerprints = [dataset.fingerprint for dataset in (target, *sources)]
+        self.warnings = [line for dataset in (target, *sources) for line in dataset.warnings]
+        for dataset in (target, *sources):
+            check_task(dataset, task)
+        for split in ("train", "validation"):
+            if split not in target.splits:
+                raise UserError(
+                    f"{target.name} has no {split} split. Training needs questions to learn from "
+                    "and questions to validate on: add both, or give one file to be divided."
+                )
+
+        def encode(dataset: Dataset, split: str, size: int | None = None) -> Corpus:
+            training = split == "train"
+            selection = Selection(dataset, split, size, task, terms, training, text)
+            corpus = Corpus(selection, cache_folder(config))
+            corpus.report_problems("can't be trained on" if training else "count as wrong")
+            return corpus
+
+        self.target = _domain(encode(target, "train", config.target_size))
+        self.held_out = {
+            split: encode(target, split)
+            for split in ("validation", "test")
+            if split in target.splits
+        }
+        self.sources = []
+        for dataset in sources:
+            corpus = encode(dataset, "train", config.source_size)
+            self.sources.append(_domain(corpus, duplicates(corpus, [*self.held_out.values()])))
+        size = len(self.held_out["validation"])
+        if size < _FEW_TO_VALIDATE and not any("validation" in line for line in self.warnings):
+            self.warnings.append(
+                f"The validation split has only {size} questions: too few to trust its accuracy, "
+                "the choice of the best epoch or the probabilities."
+            )
+
+    @property
+    def training(self) -> list[Domain]:
+        return [self.target, *self.sources]
+
+    def word_counts(self) -> collections.Counter[str]:
+        return sum((domain.corpus.word_counts() for domain in self.training), collections.Counter())
+
+
+def check_task(dataset: Dataset, task: Task) -> None:
+    if dataset.task not in (None, task):
+        raise UserError(
+            f"{dataset.name} holds {dataset.task} questions, and this model answers {task} "
+            "questions. --model=choice answers multiple choice; the others answer cloze."
+        )
+
+
+def _domain(corpus: Corpus, copies: np.ndarray | None = None) -> Domain:
+    usable = corpus.answers >= 0
+    dropped = 0 if copies is None else int((usable & copies).sum())
+    if copies is not None and dropped:
+        usable &= ~copies
+        _log.warning(
+            f"{dropped} questions of {corpus} are left out: their passages duplicate the "
+            "target's validation or test passages."
+        )
+    if not usable.any():
+        raise UserError(f"No question of {corpus} can be trained on: see the warnings above.")
+    return Domain(corpus, np.flatnonzero(usable), dropped)

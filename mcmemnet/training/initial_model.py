@@ -1,0 +1,97 @@
+"""The model that a run starts from: new, from word vectors, or an earlier run's."""
+
+from collections.abc import Container
+from typing import Any
+
+import keras
+import numpy as np
+
+from mcmemnet.config import Config
+from mcmemnet.errors import UserError
+from mcmemnet.models import model_class
+from mcmemnet.models.window_model import WindowModel
+from mcmemnet.text.vocabulary import FIRST_WORD, Vocabulary
+from mcmemnet.text.word_vectors import WordVectors
+from mcmemnet.training.optimizers import tables_of
+
+_ARCHITECTURE = (
+    "encoding",
+    "embedding_size",
+    "row_norm",
+    "hops",
+    "tied",
+    "exclude_named",
+    "without",
+)
+
+
+def new_model(config: Config, vocabulary: Vocabulary, vectors: WordVectors | None) -> keras.Model:
+    kind = model_class(config.model)
+    arguments: dict[str, Any] = {
+        name: value for name, value in config.flags.items() if name in _ARCHITECTURE
+    }
+    if vectors is None:
+        return kind(len(vocabulary), **arguments)
+    rows, found = vectors.lookup(vocabulary.words)
+    if not found.any():
+        raise UserError(f"{config.word_vectors} has none of the training questions' words.")
+    width = rows.shape[1]
+    if not issubclass(kind, WindowModel):
+        model = kind(len(vocabulary), vector_size=width, **arguments)
+        model.set_word_vectors(rows)
+        return model
+    if config.embedding_size not in (None, width):
+        raise UserError(
+            f"{config.word_vectors} has vectors of {width} numbers, but --embedding_size is "
+            f"{config.embedding_size}. Leave that flag out, or set it to {width}."
+        )
+    model = kind(len(vocabulary), **arguments | {"embedding_size": width})
+    for table in tables_of(model):
+        values = table.by_slot()
+        values[:, FIRST_WORD:] = rows
+        table.table.assign(values.reshape(table.table.shape))
+    known = {word for word, there in zip(vocabulary.words, found, strict=True) if there}
+    draw_new_words(model, vocabulary, known, config.seed)
+    return model
+
+
+def draw_new_words(
+    model: keras.Model, vocabulary: Vocabulary, known: Container[str], seed: int
+) -> None:
+    """Starts each word that isn't `known` uniformly within the range of the known words' rows."""
+    new = np.array([word not in known for word in vocabulary.words], bool)
+    if new.all():
+        return
+    random = np.random.default_rng(seed)
+    for table in tables_of(model):
+        values = table.by_slot()
+        for words in values[:, FIRST_WORD:]:
+            low, high = words[~new].min(), words[~new].max()
+            words[new] = random.uniform(low, high, (new.sum(), words.shape[1]))
+        table.table.assign(values.reshape(table.table.shape))
+
+
+def grown_model(config: Config, earlier: keras.Model, vocabulary: Vocabulary) -> keras.Model:
+    """Returns a copy of `earlier` with fresh rows for the words that its vocabulary has gained."""
+    settings = earlier.get_config()
+    if "vocabulary_size" not in settings:
+        return earlier
+    for name in _ARCHITECTURE:
+        given, kept = getattr(config, name), settings.get(name)
+        if given != getattr(Config, name) and given != (tuple(kept) if name == "without" else kept):
+            raise UserError(
+                f"--{name}={given} contradicts {config.init_from}, which has {kept}. "
+                "Leave the flag out: fine-tuning keeps the model's shape."
+            )
+    model = type(earlier).from_config(settings | {"vocabulary_size": len(vocabulary)})
+    for old, new in zip(earlier.weights, model.weights, strict=True):
+        if old.shape == new.shape:
+            new.assign(old)
+            continue
+        # A table by word, or one for each slot.
+        values = new.numpy().reshape(-1, len(vocabulary), *new.shape[1:])
+        values[:, : settings["vocabulary_size"]] = old.numpy().reshape(
+            len(values), -1, *old.shape[1:]
+        )
+        new.assign(values.reshape(new.shape))
+    return model

@@ -1,0 +1,30 @@
+"""Defers Ctrl-C and SIGTERM until the loop can save."""
+
+import contextlib
+import signal
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+
+@contextlib.contextmanager
+def deferred() -> Iterator[threading.Event]:
+    """Yields an event that the first signal sets. A second signal acts as it usually does."""
+    asked = threading.Event()
+    main = threading.current_thread() is threading.main_thread()
+    usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM) if main}
+
+    def restore() -> None:
+        for number, handler in usual.items():
+            signal.signal(number, handler or signal.SIG_DFL)
+
+    def remember(*_: Any) -> None:
+        asked.set()
+        restore()
+
+    for number in usual:
+        signal.signal(number, remember)
+    try:
+        yield asked
+    finally:
+        restore()

@@ -1,0 +1,147 @@
+"""The Python around the traced steps: epochs, early stopping, logs and checkpoints."""
+
+import json
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+from tqdm import tqdm
+
+from mcmemnet import files
+from mcmemnet.config import Config
+from mcmemnet.encoding.store import Store
+from mcmemnet.errors import UserError
+from mcmemnet.models.base import halves
+from mcmemnet.progress import progress
+from mcmemnet.threads import in_threads
+from mcmemnet.training import checkpoint, interrupts, run_folder
+from mcmemnet.training.checkpoint import State
+from mcmemnet.training.objectives import OBJECTIVES
+from mcmemnet.training.optimizers import update_for
+from mcmemnet.training.plan import Stage
+from mcmemnet.training.steps import Steps
+
+_SECONDS_BETWEEN_CHECKPOINTS = 120
+_CHUNK_BYTES = 100_000_000
+_log = logging.getLogger("mcmemnet")
+
+
+class Loop:
+    """Trains one stage from where `state` stands, and leaves its best model in the run folder.
+
+    Args:
+        measure: Returns the model's `train_accuracy` and `validation_accuracy`.
+    """
+
+    def __init__(
+        self,
+        config: Config,
+        model: keras.Model,
+        store: Store,
+        stage: Stage,
+        measure: Callable[[], dict[str, float]],
+    ) -> None:
+        self._model, self._stage, self._measure = model, stage, measure
+        self._folder, self._patience = config.folder, config.patience
+        size = config.setting("batch_size")
+        self._update = update_for(config, model, stage.steps(size))
+        objective = OBJECTIVES[config.setting("objective")]
+        self._steps = Steps(halves(model)[1], objective, self._update, store, size)
+        fitting = int(_CHUNK_BYTES * len(stage.weight) / store.nbytes / size)
+        self._chunk = size * max(1, min(self._update.longest_run, fitting))
+        self._variables = [*model.variables, *self._update.variables]
+        self._saved_at = time.monotonic()
+
+    def run(self, state: State, saved: Path | None) -> None:
+        """Goes on from the checkpoint `saved`, if there is one."""
+        if saved:
+            checkpoint.restore(saved, self._variables)
+        files.write_text(self._folder / run_folder.METRICS, "".join(map(_line, state.history)))
+        sizes = [len(self._stage.in_play(epoch)) for epoch in range(self._stage.epochs)]
+        done = sum(sizes[: state.epoch]) + state.position
+        with (
+            interrupts.deferred() as stop,
+            progress(None, "Training", total=sum(sizes), initial=done, delay=0) as bar,
+        ):
+            while state.epoch < self._stage.epochs and not 0 < self._patience <= state.stale:
+                self._train_epoch(state, stop, bar)
+                self._end_epoch(state)
+                self._save(state, stop)
+
+    def _train_epoch(self, state: State, stop: threading.Event, bar: tqdm) -> None:
+        order = self._stage.order(state.epoch)
+        firsts = range(state.position, len(order), self._chunk)
+        parts = [order[first : first + self._chunk] for first in firsts]
+        chunks = in_threads(
+            lambda rows: self._steps.chunk(rows, self._stage.weight[rows]), parts, 1
+        )
+        start = time.perf_counter()
+        for rows, chunk in zip(parts, chunks, strict=True):
+            loss = self._steps.run(chunk)
+            if not math.isfinite(loss):
+                raise UserError(
+                    f"The loss is no longer finite in epoch {state.epoch + 1}: training has "
+                    "diverged. Lower --learning_rate or --max_norm, and start again with "
+                    "--overwrite. Any best model so far is untouched."
+                )
+            state.loss += loss
+            state.position += len(rows)
+            state.questions += len(rows)
+            state.seconds += time.perf_counter() - start
+            bar.update(len(rows))
+            if stop.is_set() or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+                self._save(state, stop)
+            start = time.perf_counter()
+
+    def _end_epoch(self, state: State) -> None:
+        with self._update.averaged():
+            measured = self._measure()
+            improved = measured["validation_accuracy"] >= state.best
+            if improved:
+                with files.whole(self._folder / run_folder.MODEL) as partial:
+                    self._model.save(partial)
+        gained = measured["validation_accuracy"] > state.best
+        state.stale = state.stale + 1 if self._stage.complete(state.epoch) and not gained else 0
+        state.best = max(state.best, measured["validation_accuracy"])
+        weight = self._stage.weight[self._stage.in_play(state.epoch)].sum()
+        record = {
+            "epoch": len(state.history) + 1,
+            "stage": state.stage,
+            "in_play": state.position,
+            "questions_seen": state.questions,
+            "loss": float(state.loss / weight),
+            **measured,
+        }
+        state.history.append(record)
+        state.epoch, state.position, state.loss = state.epoch + 1, 0, 0.0
+        self._report(record)
+
+    def _report(self, record: dict[str, Any]) -> None:
+        with (self._folder / run_folder.METRICS).open("a", encoding="utf-8") as metrics:
+            metrics.write(_line(record))
+        writer = tf.summary.create_file_writer(str(self._folder / run_folder.TENSORBOARD))
+        with writer.as_default(step=record["epoch"]):
+            for name in ("loss", "train_accuracy", "validation_accuracy", "in_play"):
+                tf.summary.scalar(name, np.float32(record[name]))
+        writer.close()
+        _log.info(
+            "Epoch {epoch}: {in_play} questions, loss {loss:.3f}, train {train_accuracy:.1f}%, "
+            "validation {validation_accuracy:.1f}%".format(**record)
+        )
+
+    def _save(self, state: State, stop: threading.Event) -> None:
+        checkpoint.save(self._folder, state, self._variables)
+        self._saved_at = time.monotonic()
+        if stop.is_set():
+            raise KeyboardInterrupt(f"{self._folder} is saved: the same command goes on from here.")
+
+
+def _line(record: dict[str, Any]) -> str:
+    return json.dumps(record) + "\n"

@@ -1,0 +1,70 @@
+"""Curriculum and transfer as the loop meets them: a chapter and a weight for each question."""
+
+import dataclasses
+import math
+
+import numpy as np
+
+from mcmemnet.config import Config
+from mcmemnet.training import curriculum
+from mcmemnet.training.difficulty import difficulty_of
+from mcmemnet.training.domains import Domain, Domains
+from mcmemnet.training.transfer import domain_weights
+
+_ENOUGH_STEPS = 1000
+_EPOCHS = (4, 20)
+
+
+@dataclasses.dataclass(frozen=True)
+class Stage:
+    """Epochs over N questions with fixed weights. Pre-training has two; anything else, one."""
+
+    weight: np.ndarray
+    chapter: np.ndarray
+    chapters: int
+    epochs: int
+    seed: tuple[int, ...]
+
+    def in_play(self, epoch: int) -> np.ndarray:
+        """Returns the epoch's questions. Masked and weightless ones take no step at all."""
+        unmasked = curriculum.in_play(self.chapter, epoch, self.epochs, self.chapters)
+        return np.flatnonzero(unmasked & (self.weight > 0))
+
+    def order(self, epoch: int) -> np.ndarray:
+        return np.random.default_rng([*self.seed, epoch]).permutation(self.in_play(epoch))
+
+    def complete(self, epoch: int) -> bool:
+        """Whether the last chapter is in play."""
+        last = np.array(self.chapters - 1)
+        return bool(curriculum.in_play(last, epoch, self.epochs, self.chapters))
+
+    def steps(self, batch_size: int) -> int:
+        return sum(math.ceil(len(self.in_play(epoch)) / batch_size) for epoch in range(self.epochs))
+
+
+def plan(config: Config, domains: Domains) -> list[Stage]:
+    """Numbers the trainable questions of the target and then of each source."""
+    targets = len(domains.target.rows)
+    sources = sum(len(source.rows) for source in domains.sources)
+    chapter = np.concatenate([_chapters(config, domain) for domain in domains.training])
+    stages = []
+    for number, weights in enumerate(
+        domain_weights(config.transfer, config.gamma, targets, sources, config.mean_losses)
+    ):
+        weight = np.repeat(weights, [targets, sources])
+        epochs = max(_default_epochs(config, weight), config.chapters)
+        stages.append(Stage(weight, chapter, config.chapters, epochs, (config.seed, number)))
+    return stages
+
+
+def _chapters(config: Config, domain: Domain) -> np.ndarray:
+    if config.chapters == 1:
+        return np.zeros_like(domain.rows)
+    difficulty = difficulty_of(domain.corpus, config.difficulty)[domain.rows]
+    return curriculum.chapters_of(difficulty, config.chapters, config.order, config.seed)
+
+
+def _default_epochs(config: Config, weight: np.ndarray) -> int:
+    """A model without a default of its own takes more epochs on a small corpus."""
+    steps = math.ceil(np.count_nonzero(weight) / config.setting("batch_size"))
+    return config.setting("epochs") or int(np.clip(round(_ENOUGH_STEPS / steps), *_EPOCHS))

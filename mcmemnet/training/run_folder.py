@@ -1,0 +1,96 @@
+"""The files of a run folder, and who may write them."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from mcmemnet import files
+from mcmemnet.errors import UserError
+from mcmemnet.training import manifest
+from mcmemnet.training.manifest import Manifest
+
+FLAGS = "run.flags"
+VOCABULARY = "vocabulary.json"
+MODEL = "model.keras"
+CHECKPOINT = "checkpoint.npz"
+EARLIER_CHECKPOINT = "checkpoint-before.npz"
+METRICS = "metrics.jsonl"
+TENSORBOARD = "tensorboard"
+OUTCOMES = "outcomes"
+RESULTS = "results.json"
+# In the order of deletion: the manifest marks the rest as ours, so it goes last.
+_OURS = (
+    *(CHECKPOINT, EARLIER_CHECKPOINT, RESULTS, MODEL, METRICS, TENSORBOARD, OUTCOMES),
+    *(VOCABULARY, FLAGS, manifest.NAME),
+)
+
+
+def check(folder: Path, flags: dict[str, Any], overwrite: bool) -> Manifest | None:
+    """Refuses to harm what is in `folder`. Returns the manifest of a run that is to go on."""
+    if folder.exists() and not folder.is_dir():
+        raise UserError(f"--workdir={folder} is a file. Give a folder.")
+    if not (folder / manifest.NAME).exists():
+        if taken := [name for name in _OURS if (folder / name).exists()]:
+            raise UserError(
+                f"{folder} is not a run folder, and training would replace its {taken[0]}. "
+                "Choose another --workdir."
+            )
+        return None
+    if overwrite:
+        return None
+    earlier = manifest.read(folder)
+    advice = "Choose another --workdir, or add --overwrite to replace it."
+    changes = [
+        f"--{name} was {value} and is now {flags.get(name)}"
+        for name, value in earlier.flags.items()
+        if name in flags and value != flags[name]
+    ]
+    if changes:
+        raise UserError(f"{folder} holds a run with other flags: {'; '.join(changes)}. {advice}")
+    if (folder / RESULTS).exists():
+        raise UserError(f"{folder} already holds a finished run. {advice}")
+    return earlier
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keeps other processes out of the folder, and clears away what a crash left half written."""
+    created = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(folder / ".lock", blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise UserError(
+            f"Another process is training in {folder}. Wait for it, or choose another --workdir."
+        ) from None
+    try:
+        for abandoned in folder.rglob(f"{files.PARTIAL}*"):
+            files.remove(abandoned)
+        yield
+    finally:
+        if created and {path.name for path in folder.iterdir()} <= {".lock"}:
+            files.remove(folder)
+        lock.release()
+
+
+def start(folder: Path, new: Manifest) -> None:
+    """Deletes the run that was there, but no file of the user's, and describes the new one."""
+    for name in _OURS:
+        files.remove(folder / name)
+    new.write(folder)
+
+
+def write_flags(folder: Path, flags: dict[str, Any]) -> None:
+    """Writes a flag file that repeats the run."""
+    lines = [
+        f"--{name}={json.dumps(item) if isinstance(item, bool) else item}\n"
+        for name, value in flags.items()
+        for item in (value if isinstance(value, list) else [value])
+        if item is not None
+    ]
+    files.write_text(folder / FLAGS, "".join(lines))

@@ -1,0 +1,59 @@
+"""Opens the model that a run folder holds."""
+
+import dataclasses
+import zipfile
+from pathlib import Path
+
+import keras
+import numpy as np
+
+from mcmemnet.encoding.encoder import Encoder
+from mcmemnet.errors import UserError
+from mcmemnet.models.window_model import WindowModel
+from mcmemnet.text.vocabulary import Vocabulary
+from mcmemnet.training import manifest, run_folder
+from mcmemnet.training.manifest import Manifest
+
+
+@dataclasses.dataclass(frozen=True)
+class Trained:
+    """A run's best model, with all that it needs to answer."""
+
+    manifest: Manifest
+    vocabulary: Vocabulary
+    model: keras.Model
+
+    @classmethod
+    def load(cls, folder: str | Path) -> "Trained":
+        folder = Path(folder).expanduser().absolute()
+        described = manifest.read(folder)
+        path = folder / run_folder.MODEL
+        if not path.is_file():
+            raise UserError(f"{folder} has no model yet. Run its training command again to go on.")
+        try:
+            vocabulary = Vocabulary.load(folder / run_folder.VOCABULARY)
+            return cls(described, vocabulary, keras.saving.load_model(path, compile=False))
+        except UserError:
+            raise
+        except TypeError as error:
+            raise UserError(
+                f"{path} holds a class that isn't known here. Load it from Python, after importing "
+                "the module that registers it with keras.saving.register_keras_serializable. "
+                f"Keras says: {str(error)[:200]}"
+            ) from error
+        except (ValueError, KeyError, OSError, zipfile.BadZipFile) as error:
+            raise UserError(
+                f"The model or vocabulary in {folder} is damaged ({str(error)[:200]}). "
+                "Restore it, or train again."
+            ) from error
+
+    def encoder(self) -> Encoder:
+        return Encoder(self.vocabulary, self.manifest.task)
+
+
+def read_matrix_a(folder: Path) -> tuple[list[str], np.ndarray]:
+    """Returns a run's words and their rows of A, `[V, p]`, to use as word vectors."""
+    run = Trained.load(folder)
+    if not isinstance(run.model, WindowModel):
+        raise UserError(f"{folder} has no matrix A. Give a self_supervised or end_to_end run.")
+    return list(run.vocabulary.words), run.model.a.word_vectors()
