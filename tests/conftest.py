@@ -1,3 +1,4 @@
+import functools
 import logging
 import os
 from pathlib import Path
@@ -5,6 +6,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 
+import mcmemnet
 from launch._command import ENVIRONMENT
 
 os.environ.update(ENVIRONMENT)
@@ -38,3 +40,24 @@ def corpora():
     if not folder or not Path(folder).is_dir():
         pytest.skip("MCMEMNET_CORPORA does not name a folder of real corpora")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def trained_run(tmp_path_factory):
+    """Returns a function from a `--model` name to a small, finished run folder. Don't alter it."""
+
+    @functools.cache
+    def folder(model):
+        config = mcmemnet.Config(
+            target="demo_news/target",
+            target_size=300,
+            model=model,
+            embedding_size=16,
+            epochs=2,
+            download=False,
+            workdir=tmp_path_factory.mktemp(model),
+        )
+        mcmemnet.train(config)
+        return config.folder
+
+    return folder
