@@ -28,6 +28,7 @@ setup(
         "tensorboard>=2.20",
         "tensorflow>=2.22,<2.23",
         "tensorflow-datasets>=4.9.10,<4.10",
+        "threadpoolctl>=3.5",
         "tqdm>=4.66",
     ],
     extras_require={
