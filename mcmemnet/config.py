@@ -20,6 +20,7 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
     "self_supervised": _WINDOW | {"objective": "hard", "weight_decay": 1e-4, "max_norm": 40.0},
     "end_to_end": _WINDOW | {"objective": "binary", "weight_decay": 1e-4, "max_norm": 40.0},
     "match": {"embedding_size": 16, "learning_rate": 4e-3, "weight_decay": 0.05},
+    "choice": {"embedding_size": 8, "epochs": 12, "learning_rate": 0.01, "weight_decay": 0.0},
 }
 _COMMON = {"objective": "summed", "max_norm": 0.0, "batch_size": 32}
 _WITH_SOURCE = ("source_only", "pretrain", "joint", "weighted")
