@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import cast
 
 import numpy as np
+import threadpoolctl
 
 from mcmemnet.baselines import mentions, sliding_window
 from mcmemnet.baselines.settings import Baseline
@@ -31,6 +32,7 @@ class Scorer:
         self.task = cast(Task, dataset.task or settings.task or "cloze")
         self._settings = settings
         self._sources = [UnitVectors(source) for source in settings.word_vectors]
+        self._pools = threadpoolctl.ThreadpoolController()
         if settings.method == "sw_d":
             self._stop_words = _stop_words(settings.stop_words, dataset)
 
@@ -60,7 +62,9 @@ class Scorer:
         if self._sources and self.task == "choice":
             tokens = tokenise(question, "words")  # No vector is listed for 'run!"'.
         for source in self._sources:
-            similarity = sliding_window.vector_term(tokens, source(tokens.words), k.tolist())
+            # The products are small: on a busy machine, threads make them several times slower.
+            with self._pools.limit(limits=1, user_api="blas"):
+                similarity = sliding_window.vector_term(tokens, source(tokens.words), k.tolist())
             scores = scores + lam[:, None] * similarity[:, None]
         return scores
 
@@ -68,9 +72,12 @@ class Scorer:
 def _stop_words(path: str | None, dataset: Dataset) -> frozenset[str]:
     if path:
         try:
-            return frozenset(Path(path).expanduser().read_text("utf-8-sig").lower().split())
+            words = Path(path).expanduser().read_text("utf-8-sig").lower().split()
         except (OSError, UnicodeDecodeError) as error:
             raise UserError(f"Can't read the stop words in {path} as UTF-8: {error}") from error
+        if not words:
+            raise UserError(f"{path} holds no stop words. Write one a line.")
+        return frozenset(words)
     if dataset.stop_words:
         return dataset.stop_words
     if dataset.task == "choice":

@@ -83,7 +83,7 @@ def grid_credit(
 def best_weights(names: Sequence[str], totals: np.ndarray) -> dict[str, Any]:
     """Returns the point of `GRID` at which `totals`, from `grid_credit`, are greatest."""
     best = np.unravel_index(totals.argmax(), totals.shape)
-    return {name: GRID[name][at] for name, at in zip(names, best, strict=True)}
+    return {name: GRID[name][int(at)] for name, at in zip(names, best, strict=True)}
 
 
 def credit(scores: np.ndarray, question: Question, ties: str) -> np.ndarray:

@@ -9,10 +9,10 @@ from typing import Literal
 
 import numpy as np
 
+from mcmemnet.evaluation.categories import BLANKS
 from mcmemnet.question import Question
 
 BLANK = "@placeholder"
-_BLANKS = re.compile(r"@placeholder|\bx{5}\b|\[mask\]|_{3,}")
 _PATTERNS = {
     "cloze": re.compile(r"@?\w+|\S"),
     # Crude, as quotes and "!" stay on their words, but MCTest's published scores depend on it.
@@ -59,7 +59,7 @@ def tokenise(question: Question, style: Literal["cloze", "choice", "words"]) -> 
     """Splits a question. For `cloze`, a mention of a candidate is one token, however long."""
     pattern = _PATTERNS[style]
     passage = pattern.findall(_plain(question.passage))
-    asked = pattern.findall(_BLANKS.sub(f" {BLANK} ", _plain(question.question)))
+    asked = pattern.findall(BLANKS.sub(f" {BLANK} ", _plain(question.question)))
     answers = [pattern.findall(_plain(candidate)) for candidate in question.candidates]
     if style == "cloze":
         passage, asked = _join_mentions(passage, answers), _join_mentions(asked, answers)

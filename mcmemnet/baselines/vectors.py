@@ -29,7 +29,7 @@ class UnitVectors:
             self._seed = int(seed)
             self._table = WordVectors([], np.zeros((0, RANDOM_SIZE), np.float32))
         elif (folder := Path(source).expanduser()).is_dir():
-            from mcmemnet.training.run_folder import read_matrix_a
+            from mcmemnet.training.trained import read_matrix_a  # Imports TensorFlow.
 
             self._table = WordVectors(*read_matrix_a(folder))
         else:

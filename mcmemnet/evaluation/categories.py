@@ -20,7 +20,9 @@ RULES = {
 """The first that applies counts. Clues are the question's words of four or more characters."""
 UNLABELLED = "unlabelled"
 
-_BLANKS = re.compile(r"@placeholder|\bx{5}\b|\[mask\]|_{3,}")
+BLANKS = re.compile(r"@placeholder|\bx{5}\b|\[mask\]|_{3,}")
+"""The ways to write a blank, in lower case."""
+
 _WORD = re.compile(r"@?\w+")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 
@@ -30,7 +32,7 @@ def category_of(question: Question, task: Task) -> str:
     if question.category or task != "cloze" or not question.answer:
         return question.category
     exact, one_sentence, scattered, few_clues = RULES
-    before, after, *_ = map(_WORD.findall, [*_BLANKS.split(question.question.lower()), ""])
+    before, after, *_ = map(_WORD.findall, [*BLANKS.split(question.question.lower()), ""])
     answer = _WORD.findall(question.answer.lower())
     sentences = [_spaced(_WORD.findall(s)) for s in _SENTENCE_END.split(question.passage.lower())]
     passage = "".join(sentence[:-1] for sentence in sentences) + " "

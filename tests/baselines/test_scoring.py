@@ -66,6 +66,13 @@ def test_word_vectors_match_a_synonym(tmp_path):
     assert run_baseline(Baseline(method="sw", word_vectors=tmp_path / "v.txt"), data).correct == 1
 
 
+def test_stop_words_from_a_file_replace_those_of_the_corpus(tmp_path):
+    data = Listed(test=[asking("Ada slept . . . . . . Bo . . . . won", "___ won", "Bo")])
+    (tmp_path / "stop.txt").write_text("WON\r\n", "utf-8-sig")
+    assert run_baseline(Baseline(), data).correct == 1
+    assert run_baseline(Baseline(stop_words=tmp_path / "stop.txt"), data).correct == 0.5
+
+
 def test_random_vectors_depend_only_on_word_and_seed():
     first = UnitVectors("random")(["cat", "dog"])
     np.testing.assert_array_equal(first, UnitVectors("random:0")(["dog", "cat"])[::-1])
