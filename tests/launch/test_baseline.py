@@ -1,9 +1,11 @@
 import json
 
+import numpy as np
 import pytest
 
 from launch import _command, baseline
 from mcmemnet.baselines.settings import METHODS
+from mcmemnet.baselines.vectors import UnitVectors
 
 
 @pytest.fixture
@@ -43,3 +45,19 @@ def test_a_mistake_exits_with_status_2(command, capsys, tmp_path):
     with pytest.raises(SystemExit, match="2"):
         command(f"--word_vectors={tmp_path}/missing.txt")
     assert "no file of word vectors" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_a_run_folder_lends_its_matrix_a(command, trained_run):
+    from mcmemnet.training.trained import read_matrix_a
+
+    folder = trained_run("self_supervised")
+    words, matrix = read_matrix_a(folder)
+    row = matrix[words.index("the")]
+    assert UnitVectors(str(folder))(["the"])[0] == pytest.approx(row / np.linalg.norm(row))
+    assert command(f"--word_vectors={folder}", "--split=all")["questions"] == 30
+
+
+def test_a_folder_that_is_no_run_is_refused(command, tmp_path):
+    with pytest.raises(SystemExit, match="2"):
+        command(f"--word_vectors={tmp_path}")
