@@ -1,0 +1,102 @@
+"""Trains a list of configurations, doing no finished run again."""
+
+import dataclasses
+import functools
+import hashlib
+import json
+import logging
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from mcmemnet import files
+from mcmemnet.config import Config
+from mcmemnet.data import data_dir, open_data
+from mcmemnet.errors import UserError
+from mcmemnet.experiments.workers import Job, Workers, run_jobs
+from mcmemnet.options import DataOptions
+from mcmemnet.training import manifest, run_folder
+
+_log = logging.getLogger("mcmemnet")
+
+
+def run_all(configs: Iterable[Config], workers: Workers | None = None) -> dict[Path, str]:
+    """Trains each run that isn't finished, and returns the reason for each failure, by folder.
+
+    An interrupted run goes on. A finished one loses its checkpoint, which nothing reads again.
+    A script that calls this needs the usual `if __name__ == "__main__"` guard.
+    """
+    # Opening the data here also keeps two processes from preparing the same dataset at once.
+    fingerprint = functools.cache(lambda name, options: open_data(name, options).fingerprint)
+    jobs: dict[Path, Job] = {}
+    failures: dict[Path, str] = {}
+    flags_of: dict[Path, dict[str, Any]] = {}
+    for config in configs:
+        if flags_of.setdefault(config.folder, config.flags) != config.flags:
+            raise UserError(f"Two different runs have the folder {config.folder}. Give each one.")
+        try:
+            if not _is_done(config, fingerprint):
+                placed = dataclasses.replace(config, data_dir=str(data_dir(config)))
+                jobs[config.folder] = functools.partial(_train, placed)
+        except UserError as error:
+            failures[config.folder] = str(error)
+            _log.warning(f"{config.folder} failed: {error}")
+    _log.info(f"Runs to train: {len(jobs)} of {len(flags_of)}.")
+    return failures | run_jobs(jobs, workers or Workers())
+
+
+def placed_under(parent: Path, label: str, config: Config) -> Config:
+    """Gives a run a folder that changes with its flags, so that only equal runs are reused."""
+    # A flag at its default is left out, so that a release with a new flag finds the same runs.
+    own = {name: value for name, value in config.flags.items() if value != _default(name)}
+    return dataclasses.replace(config, workdir=str(parent / folder_name(label, own)))
+
+
+def folder_name(label: str, settings: Any) -> str:
+    digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
+    return f"{re.sub(r'[^a-z0-9.]+', '-', label.lower())[:80].strip('-.')}-{digest[:8]}"
+
+
+def finished(folder: Path) -> bool:
+    return (folder / run_folder.RESULTS).is_file()
+
+
+def data_options(options: DataOptions) -> DataOptions:
+    """Returns just the part of `options` that says how to read data."""
+    return DataOptions(
+        **{f.name: getattr(options, f.name) for f in dataclasses.fields(DataOptions)}
+    )
+
+
+def _default(name: str) -> Any:
+    default = getattr(Config, name)
+    return list(default) if isinstance(default, tuple) else default
+
+
+def _is_done(config: Config, fingerprint: Callable[[str, DataOptions], str]) -> bool:
+    options = data_options(config)
+    data = {fingerprint(name, options) for name in {config.target, *config.source} - {"self"}}
+    if config.overwrite or not finished(config.folder):
+        return False
+    earlier, flags = manifest.read(config.folder), config.flags
+    changed = [f"--{name}" for name, was in earlier.flags.items() if flags.get(name, was) != was]
+    changed += ["the data"] * (not data <= set(earlier.data))
+    if changed:
+        raise UserError(
+            f"It holds a finished run, but {' and '.join(changed)} changed since. Delete that "
+            "folder, or choose another --workdir."
+        )
+    return True
+
+
+def _train(config: Config) -> None:
+    import keras
+
+    from mcmemnet.training.run import train
+
+    try:
+        train(config)
+    finally:
+        keras.backend.clear_session()
+    files.remove(config.folder / run_folder.CHECKPOINT)
