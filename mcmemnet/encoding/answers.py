@@ -1,7 +1,7 @@
 """Finds a question's answer among the candidates that the encoder kept."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from mcmemnet.encoding.status import REASONS, Status
 from mcmemnet.question import Question
@@ -19,7 +19,7 @@ def spelling(text: str) -> str:
     )
 
 
-def answer_number(question: Question, columns: Sequence[int], status: int) -> tuple[int, str]:
+def answer_number(question: Question, columns: Iterable[int], status: int) -> tuple[int, str]:
     """Returns the answer's number, or -1 and the reason why the question can't be scored.
 
     Args:
@@ -31,9 +31,12 @@ def answer_number(question: Question, columns: Sequence[int], status: int) -> tu
         return -1, NO_ANSWER
     if status != Status.OK:
         return -1, REASONS[Status(status)]
+    kept = [question.candidates[column] for column in columns]
+    if question.answer in kept:  # Two candidates may differ only in case, accents or spaces.
+        return kept.index(question.answer), ""
     wanted = spelling(question.answer)
-    for number, column in enumerate(columns):
-        if spelling(question.candidates[column]) == wanted:
+    for number, candidate in enumerate(kept):
+        if spelling(candidate) == wanted:
             return number, ""
     listed = wanted in map(spelling, question.candidates)
     where = "in the passage" if listed else "among the candidates"

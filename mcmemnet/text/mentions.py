@@ -5,6 +5,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from mcmemnet import ragged
+from mcmemnet.text.phrases import find_phrases
 from mcmemnet.text.tokenizer import Tokens
 
 _FUNCTION_WORD = (
@@ -36,15 +37,16 @@ def find_mentions(
     """
     key = ragged.pair_key(tf.gather(owner, tokens.row), tokens.type)
     form_first, form_length, form_candidate, form_short = _forms(tokens, key, 2 * passages)
-    first, form = _occurrences(tokens, key, searched, form_first, form_length)
+    common = tf.gather(tokens.capital & tokens.match(_FUNCTION_WORD), form_first)
+    kind = 2 * tf.cast(form_short, tf.int32) + tf.cast(common, tf.int32)
+    first, form = _occurrences(tokens, key, searched, form_first, form_length, kind)
     length, candidate, short = (
         tf.gather(values, form) for values in (form_length, form_candidate, form_short)
     )
 
     capital = tf.gather(tokens.capital, first)
     # "us" is no mention of "US", unless the passage has the candidate in no other way.
-    doubtful = tf.gather(tokens.capital & tokens.match(_FUNCTION_WORD), form_first)
-    doubtful = tf.gather(doubtful, form) & (length == 1) & ~capital
+    doubtful = tf.gather(common, form) & (length == 1) & ~capital
     sure = ~short & ~doubtful & (tf.gather(tokens.row, first) < passages)
     named = tf.gather(ragged.any_of(sure, candidate, tf.size(owner)), candidate)
     kept = ragged.where(tf.where(short, named & capital, ~(doubtful & named)))
@@ -53,10 +55,7 @@ def find_mentions(
     )
 
     rank = ragged.pair_key(2 * length - tf.cast(short, tf.int32), -tf.range(tf.size(first)))
-    claimant, token = ragged.ranges(first, length)
-    claim = tf.gather(rank, claimant)
-    best = tf.math.unsorted_segment_max(claim, token, tf.size(key))
-    won = ragged.where(~ragged.any_of(claim < tf.gather(best, token), claimant, tf.size(first)))
+    won = _unbeaten(first, length, rank, tf.size(key))
     return Mentions(*(tf.gather(values, won) for values in (first, length, candidate)))
 
 
@@ -87,25 +86,48 @@ def _forms(
 
 
 def _occurrences(
-    tokens: Tokens, key: tf.Tensor, searched: tf.Tensor, first: tf.Tensor, length: tf.Tensor
+    tokens: Tokens,
+    key: tf.Tensor,
+    searched: tf.Tensor,
+    first: tf.Tensor,
+    length: tf.Tensor,
+    kind: tf.Tensor,
 ) -> tuple[tf.Tensor, tf.Tensor]:
-    """Returns the (token, form) pairs at which a form occurs, in order of token."""
+    """Returns (token, form) pairs in order of token: those that could win, or name a candidate.
+
+    Of one-word forms that are alike in spelling and in `kind` (0 to 3), only the first can.
+    """
     opens = ragged.counts(tf.gather(tokens.type, first), tf.size(tokens.types)) > 0
-    token = ragged.where(searched & tf.gather(opens, tokens.type))
-    form_key, token_key = tf.gather(key, first), tf.gather(key, token)
-    order = tf.argsort(form_key, stable=True)
+    start = ragged.where(searched & tf.gather(opens, tokens.type))
+
+    word, form_key = ragged.where(length == 1), tf.gather(key, first)
+    distinct, group = tf.unique(tf.gather(4 * form_key + tf.cast(kind, tf.int64), word))
+    word = tf.math.unsorted_segment_min(word, group, tf.size(distinct))
+    word = tf.gather(word, tf.argsort(tf.gather(form_key, word), stable=True))
     low, high = (
-        ragged.search(tf.gather(form_key, order), token_key, side) for side in ("left", "right")
+        ragged.search(tf.gather(form_key, word), tf.gather(key, start), side)
+        for side in ("left", "right")
     )
     pair, place = ragged.ranges(low, high - low)
-    token, form = tf.gather(token, pair), tf.gather(order, place)
 
-    # The candidates' own tokens come last, so this never reads past the end.
-    pair, step = ragged.ranges(tf.zeros_like(form), tf.gather(length, form))
-    here = tf.gather(token, pair)
-    there = tf.gather(tf.gather(first, form), pair)
-    same = tf.gather(tokens.type, here + step) == tf.gather(tokens.type, there + step)
-    same &= tf.gather(searched, here + step)
-    same &= tf.gather(tokens.row, here + step) == tf.gather(tokens.row, here)
-    whole = ragged.where(~ragged.any_of(~same, pair, tf.size(form)))
-    return tf.gather(token, whole), tf.gather(form, whole)
+    phrase = ragged.where(length > 1)
+    token, found = find_phrases(
+        tokens, key, searched, start, tf.gather(first, phrase), tf.gather(length, phrase)
+    )
+    token = tf.concat([tf.gather(start, pair), token], 0)
+    form = tf.concat([tf.gather(word, place), tf.gather(phrase, found)], 0)
+    order = tf.argsort(token, stable=True)
+    return tf.gather(token, order), tf.gather(form, order)
+
+
+def _unbeaten(first: tf.Tensor, length: tf.Tensor, rank: tf.Tensor, size: tf.Tensor) -> tf.Tensor:
+    """Returns the occurrences that none of higher rank overlaps, among `size` tokens."""
+    last, longest = first + length - 1, tf.reduce_max(length)
+
+    def claim(step: tf.Tensor, best: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        token = tf.minimum(first + step, last)
+        return step + 1, tf.tensor_scatter_nd_max(best, token[:, None], rank)
+
+    _, best = tf.while_loop(lambda step, _: step < longest, claim, (0, tf.zeros([size], tf.int64)))
+    # A rival of higher rank is no shorter, so it covers one end or the other.
+    return ragged.where((tf.gather(best, first) == rank) & (tf.gather(best, last) == rank))

@@ -108,7 +108,7 @@ def _base_letters() -> np.ndarray:
     """Maps a code point to its letter without accents. TensorFlow has no normalising op."""
     table = np.arange(0x2020, dtype=np.int32)
     for point in range(len(table)):
-        base, *marks = unicodedata.normalize("NFD", chr(point))
+        base, *marks = list(unicodedata.normalize("NFD", chr(point)))
         if all("\u0300" <= mark <= "\u036f" for mark in marks):
             table[point] = ord(base)
     for curly, straight in zip("‘’“”ς", "''\"\"σ", strict=True):

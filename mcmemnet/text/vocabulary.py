@@ -40,7 +40,8 @@ class Vocabulary:
             for word, count in zip(self.words, self.counts, strict=True)
         }
         for word, count in sorted(counts.items(), key=lambda item: (-item[1], item[0])):
-            if count >= min_count and not re.fullmatch(r"@entity\d+", word):
+            # An accent with no letter folds to the empty word.
+            if word and count >= min_count and not re.fullmatch(r"@entity\d+", word):
                 merged.setdefault(word, count)
         return Vocabulary(tuple(merged), tuple(merged.values()), self.total + sum(counts.values()))
 
