@@ -23,6 +23,16 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
     "choice": {"embedding_size": 8, "epochs": 12, "learning_rate": 0.01, "weight_decay": 0.0},
 }
 _COMMON = {"objective": "summed", "max_norm": 0.0, "batch_size": 32}
+ARCHITECTURE = (
+    "encoding",
+    "embedding_size",
+    "row_norm",
+    "hops",
+    "tied",
+    "exclude_named",
+    "without",
+)
+"""The fields that are arguments of a model. Fine-tuning keeps them."""
 _WITH_SOURCE = ("source_only", "pretrain", "joint", "weighted")
 _NO_EFFECT_ON_RESULTS = ("workdir", "overwrite", "data_dir", "manual_dir", "download")
 
@@ -88,10 +98,9 @@ class Config(DataOptions):
     }
 
     def __post_init__(self) -> None:
-        if not self.model:
-            earlier = manifest.read(Path(self.init_from)) if self.init_from else None
-            model = earlier.flags["model"] if earlier else "self_supervised"
-            object.__setattr__(self, "model", model)
+        if self.init_from:
+            self._inherit(manifest.read(Path(self.init_from)).flags)
+        object.__setattr__(self, "model", self.model or "self_supervised")
         super().__post_init__()
         if self.transfer != "none" and not self.source:
             raise UserError(f"--transfer={self.transfer} needs --source=DATA or --source=self.")
@@ -100,8 +109,21 @@ class Config(DataOptions):
                 f"--epochs={self.epochs} can't be shared among --chapters={self.chapters}. "
                 "Give at least one epoch a chapter."
             )
-        if self.init_from and Path(self.init_from).resolve() == self.folder.resolve():
+        if self.init_from and Path(self.init_from).expanduser().resolve() == self.folder.resolve():
             raise UserError("--workdir is the run that --init_from reads. Choose another folder.")
+
+    def _inherit(self, earlier: dict[str, Any]) -> None:
+        """Takes the model and its shape from the flags of the run to fine-tune."""
+        if self.word_vectors:
+            raise UserError("--word_vectors has no effect with --init_from, which has its weights.")
+        for name in [name for name in ("model", *ARCHITECTURE) if name in earlier]:
+            given, kept = getattr(self, name), earlier[name]
+            if given and given != getattr(Config, name) and json.loads(json.dumps(given)) != kept:
+                raise UserError(
+                    f"--{name}={given} contradicts {self.init_from}, which has {kept}. "
+                    "Leave the flag out: fine-tuning keeps the model's shape."
+                )
+            object.__setattr__(self, name, kept)
 
     def setting(self, name: str) -> Any:
         """Returns a field's value, or the model's default for it."""
@@ -116,6 +138,8 @@ class Config(DataOptions):
         for name, (other, allowed) in self.NEEDS.items():
             if getattr(self, other) not in allowed:
                 del flags[name]
+        if self.word_vectors and self.model in _WINDOW_MODELS and not self.embedding_size:
+            del flags["embedding_size"]  # It is that of the vectors, which aren't read yet.
         flags["epochs"] = flags["epochs"] and max(flags["epochs"], self.chapters)
         if callable(function := self.difficulty):
             name = getattr(function, "__qualname__", type(function).__qualname__)

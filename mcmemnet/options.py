@@ -40,6 +40,7 @@ class Options:
             return str(value) if isinstance(value, Path) else value
 
         value = plain(getattr(self, field.name))
+        value = field.default if value is None else value
         if isinstance(field.default, tuple):
             value = (value,) if isinstance(value, str) else tuple(map(plain, value or ()))
         object.__setattr__(self, field.name, value)

@@ -1,10 +1,11 @@
 """Scores a run's model on any split of any data."""
 
+import dataclasses
 from typing import Any
 
 import numpy as np
 
-from mcmemnet.data import open_data
+from mcmemnet.data import Dataset, open_data
 from mcmemnet.encoding.answers import NO_ANSWER
 from mcmemnet.encoding.corpus import Corpus, Selection, cache_folder
 from mcmemnet.encoding.features import Featurizer
@@ -25,7 +26,7 @@ def evaluate(
 
     Without a `split`, takes the test split if the data has one, and else all of it.
     """
-    dataset = open_data(data, options)
+    dataset = _divided_as_in_training(run, data, options) or open_data(data, options)
     check_task(dataset, run.manifest.task)
     selection = Selection(
         dataset,
@@ -43,3 +44,12 @@ def evaluate(
     store = featurize([(corpus, np.arange(len(corpus)))])
     outcomes = outcomes_of(corpus, Scorer(score, store)(store), run.manifest.temperature)
     return summary_of(corpus, outcomes), outcomes
+
+
+def _divided_as_in_training(run: Trained, data: str, options: DataOptions) -> Dataset | None:
+    """Returns the run's own target, if `data` is it. Another seed would test on training text."""
+    seed = run.manifest.flags["split_seed"]
+    if seed == options.split_seed:
+        return None
+    dataset = open_data(data, dataclasses.replace(options, split_seed=seed))
+    return dataset if dataset.fingerprint == run.manifest.data[0] else None

@@ -40,7 +40,9 @@ class Scorer:
 
 
 def accuracy(logits: np.ndarray, answers: np.ndarray) -> float:
-    """Returns a percentage. An answer of -1 counts as wrong."""
+    """Returns a percentage. An answer of -1 counts as wrong. NaN if the model has diverged."""
+    if np.isnan(logits).any():
+        return float("nan")
     return 100 * float(np.mean(logits.argmax(1) == answers))
 
 

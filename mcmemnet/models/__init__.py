@@ -1,12 +1,20 @@
 """Readers: `keras.Model`s that map a batch to `Scores`."""
 
-from mcmemnet.models.base import MemoryModel, Scores
+from mcmemnet.models.base import MemoryModel, Scores, scores
 from mcmemnet.models.choice import ChoiceReader
 from mcmemnet.models.end_to_end import EndToEnd
 from mcmemnet.models.match import MatchReader
 from mcmemnet.models.self_supervised import SelfSupervised
 
-__all__ = ["ChoiceReader", "EndToEnd", "MatchReader", "MemoryModel", "Scores", "SelfSupervised"]
+__all__ = [
+    "ChoiceReader",
+    "EndToEnd",
+    "MatchReader",
+    "MemoryModel",
+    "Scores",
+    "SelfSupervised",
+    "scores",
+]
 
 _BY_FLAG = {
     "self_supervised": SelfSupervised,

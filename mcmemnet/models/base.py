@@ -8,7 +8,9 @@ import tensorflow as tf
 
 from mcmemnet import ragged
 from mcmemnet.encoding.batch import Batch
-from mcmemnet.question import Task
+from mcmemnet.encoding.encoder import Encoder
+from mcmemnet.question import Question, Task
+from mcmemnet.text.vocabulary import Vocabulary
 
 Scores = dict[str, tf.Tensor]
 """What a model returns, padded to the batch's most candidates C and most memories M.
@@ -43,6 +45,26 @@ class MemoryModel(keras.Model):
     def call(self, batch: Batch, training: bool = False) -> Scores:
         return self.score(self.features(batch), training)
 
+    @classmethod
+    def from_config(cls, config: dict[str, Any], custom_objects: Any = None) -> "MemoryModel":
+        model = super().from_config(config, custom_objects)
+        make_weights(model)
+        return model
+
+    def get_build_config(self) -> None:
+        """Keras would rebuild from shapes, with float inputs; `from_config` has seen to it."""
+
+
+def make_weights(model: keras.Model) -> None:
+    """Scores one question, if the model has layers that make their weights when first called."""
+    waiting = [layer for layer in model._flatten_layers() if not layer.built]
+    if model.built and all(type(layer).build is keras.Layer.build for layer in waiting):
+        return
+    example = Question(passage="Ann met Bo.", question="Who met Bo?", candidates=("Ann", "Bo"))
+    features, score = halves(model)
+    score(features(Encoder(Vocabulary(), task_of(model)).encode([example])))
+    model.built = True
+
 
 def halves(model: keras.Model) -> tuple[Callable[[Batch], Batch], Callable[..., Scores]]:
     """Returns any model's `features` and `score`. One with its own `call` is all second half."""
@@ -67,8 +89,16 @@ def memory_candidates(batch: Batch) -> tf.Tensor:
     return batch["memory_candidate"] + tf.gather(first, batch["memory_row"])
 
 
-def scores(batch: Batch, memory_logits: tf.Tensor, candidate_logits: tf.Tensor) -> Scores:
-    """Pads flat logits into `Scores`. A memory spans `memory_length` tokens, by default one."""
+def scores(
+    batch: Batch, memory_logits: tf.Tensor, candidate_logits: tf.Tensor | None = None
+) -> Scores:
+    """Pads flat logits into `Scores`. A memory spans `memory_length` tokens, by default one.
+
+    Without `candidate_logits`, a candidate gets the summed attention of its memories.
+    """
+    if candidate_logits is None:
+        total = tf.size(batch["candidate_row"])
+        candidate_logits = ragged.logsumexp(memory_logits, memory_candidates(batch), total)
     memories = batch["memory_row"], batch["memory_count"]
     candidates = batch["candidate_row"], batch["candidate_count"]
     first = batch["memory_token"]

@@ -4,6 +4,7 @@ import dataclasses
 import json
 import logging
 import zipfile
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from mcmemnet import files
 from mcmemnet.errors import UserError
 from mcmemnet.training.run_folder import CHECKPOINT, EARLIER_CHECKPOINT
 
+DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, RuntimeError, OSError)
+"""What reading a damaged archive may raise."""
 _log = logging.getLogger("mcmemnet")
 
 
@@ -69,7 +72,9 @@ def latest(folder: Path) -> tuple[State, Path | None]:
                         _log.warning(f"{found[0]} is damaged. Going on from the one before it.")
                         path = path.replace(found[0])
                     return state, path
-        except (zipfile.BadZipFile, KeyError, ValueError, EOFError, NotImplementedError):
+        except PermissionError:
+            raise
+        except DAMAGE:
             continue
     if found:
         raise UserError(
@@ -81,5 +86,11 @@ def latest(folder: Path) -> tuple[State, Path | None]:
 
 def restore(path: Path, variables: Sequence[Any]) -> None:
     with np.load(path, allow_pickle=False) as arrays:
-        for number, variable in enumerate(variables):
-            variable.assign(arrays[str(number)])
+        values = [arrays[name] for name in arrays.files if name.isdecimal()]
+    if [value.shape for value in values] != [tuple(variable.shape) for variable in variables]:
+        raise UserError(
+            f"{path} is of a model with other weights. Use the model that the run began with, "
+            "choose another --workdir, or add --overwrite to start again."
+        )
+    for variable, value in zip(variables, values, strict=True):
+        variable.assign(value)

@@ -33,7 +33,9 @@ def difficulty_of(corpus: Corpus, difficulty: Difficulty) -> np.ndarray:
     function = _named(difficulty) if isinstance(difficulty, str) else difficulty
     values = np.array([function(question) for question in corpus.selection.questions()], float)
     if np.isnan(values).any():
-        raise UserError(f"The difficulty of {corpus.ids[np.isnan(values).argmax()]!r} is NaN.")
+        raise UserError(
+            f"The difficulty of {corpus.ids[np.isnan(values).argmax()]!r} is not a number."
+        )
     return values
 
 
@@ -55,6 +57,9 @@ def mean_log_frequency(corpus: Corpus) -> np.ndarray:
 
 def _named(name: str) -> Callable[[Question], float]:
     try:
-        return pkgutil.resolve_name(name)
+        function = pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError) as error:
         raise UserError(f"--difficulty={name} names no function: {error}") from error
+    if not callable(function):
+        raise UserError(f"--difficulty={name} names no function, but a {type(function).__name__}.")
+    return function

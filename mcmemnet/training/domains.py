@@ -17,6 +17,7 @@ from mcmemnet.text.finder import Terms
 from mcmemnet.training.duplicates import duplicates
 
 _FEW_TO_VALIDATE = 100
+_SMALL = "The validation split"
 _log = logging.getLogger("mcmemnet")
 
 
@@ -59,7 +60,9 @@ class Domains:
             for name in config.source
         ]
         self.fingerprints = [dataset.fingerprint for dataset in (target, *sources)]
-        self.warnings = [line for dataset in (target, *sources) for line in dataset.warnings]
+        # Nothing is validated on a source, so the size of its validation split is no concern.
+        of_sources = [line for source in sources for line in source.warnings]
+        self.warnings = [*target.warnings, *(line for line in of_sources if _SMALL not in line)]
         for dataset in (target, *sources):
             check_task(dataset, task)
         for split in ("train", "validation"):
@@ -70,26 +73,26 @@ class Domains:
                 )
 
         def encode(dataset: Dataset, split: str, size: int | None = None) -> Corpus:
-            training = split == "train"
+            training = split not in ("validation", "test")
             selection = Selection(dataset, split, size, task, terms, training, text)
             corpus = Corpus(selection, cache_folder(config))
             corpus.report_problems("can't be trained on" if training else "count as wrong")
             return corpus
 
         self.target = _domain(encode(target, "train", config.target_size))
-        self.held_out = {
+        self.held_out: dict[str, Corpus] = {
             split: encode(target, split)
             for split in ("validation", "test")
             if split in target.splits
         }
         self.sources = []
         for dataset in sources:
-            corpus = encode(dataset, "train", config.source_size)
+            corpus = encode(dataset, dataset.source_split, config.source_size)
             self.sources.append(_domain(corpus, duplicates(corpus, [*self.held_out.values()])))
         size = len(self.held_out["validation"])
-        if size < _FEW_TO_VALIDATE and not any("validation" in line for line in self.warnings):
+        if size < _FEW_TO_VALIDATE and not any(_SMALL in line for line in self.warnings):
             self.warnings.append(
-                f"The validation split has only {size} questions: too few to trust its accuracy, "
+                f"{_SMALL} has only {size} questions: too few to trust its accuracy, "
                 "the choice of the best epoch or the probabilities."
             )
 

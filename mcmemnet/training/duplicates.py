@@ -21,9 +21,10 @@ def duplicates(source: Corpus, held_out: Sequence[Corpus]) -> np.ndarray:
     many held-out passages share are no evidence.
     """
     found = np.isin(source.passages, np.concatenate([corpus.passages for corpus in held_out]))
+    # A passage goes by its sentences: a corpus may number its entities anew for each question.
     known = pd.concat(
         _sentences(corpus, first)
-        .assign(passage=lambda table, corpus=corpus: corpus.passages[table["row"]])
+        .assign(passage=lambda table: table.groupby("row")["sentence"].transform("sum"))
         .drop(columns="row")
         for corpus in held_out
         for first in range(0, len(corpus), _BATCH)

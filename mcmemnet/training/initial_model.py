@@ -1,34 +1,52 @@
-"""The model that a run starts from: new, from word vectors, or an earlier run's."""
+"""The model that a run starts from: new, from word vectors, an earlier run's, or the user's."""
 
-from collections.abc import Container
-from typing import Any
+from collections.abc import Callable, Container
+from typing import Any, TypeAlias
 
 import keras
 import numpy as np
 
-from mcmemnet.config import Config
+from mcmemnet.config import ARCHITECTURE, Config
 from mcmemnet.errors import UserError
 from mcmemnet.models import model_class
+from mcmemnet.models.base import task_of
 from mcmemnet.models.window_model import WindowModel
+from mcmemnet.question import Task
 from mcmemnet.text.vocabulary import FIRST_WORD, Vocabulary
 from mcmemnet.text.word_vectors import WordVectors
 from mcmemnet.training.optimizers import tables_of
 
-_ARCHITECTURE = (
-    "encoding",
-    "embedding_size",
-    "row_norm",
-    "hops",
-    "tied",
-    "exclude_named",
-    "without",
-)
+OwnModel: TypeAlias = keras.Model | Callable[[Vocabulary], keras.Model]
+
+
+def own_model(own: OwnModel, vocabulary: Vocabulary, task: Task) -> keras.Model:
+    """Returns the user's model, or says why it can't be trained."""
+    model = own if isinstance(own, keras.Model) else own(vocabulary)
+    name = type(model).__name__
+    if task_of(model) != task:
+        raise UserError(
+            f"{name} answers {task_of(model)} questions, but the questions were read as {task}. "
+            "Name a model of the same task in the configuration."
+        )
+    if getattr(model, "vocabulary_size", len(vocabulary)) < len(vocabulary):
+        raise UserError(
+            f"{name} has {model.vocabulary_size} ids, but the vocabulary has {len(vocabulary)}. "
+            f"Pass a function, as in `model=lambda vocabulary: {name}(len(vocabulary))`."
+        )
+    try:
+        keras.saving.serialize_keras_object(model)
+    except (NotImplementedError, TypeError) as error:
+        raise UserError(
+            f"{name} can't be saved. Give it only numbers and strings as arguments, such as "
+            "len(vocabulary), or write its get_config."
+        ) from error
+    return model
 
 
 def new_model(config: Config, vocabulary: Vocabulary, vectors: WordVectors | None) -> keras.Model:
     kind = model_class(config.model)
     arguments: dict[str, Any] = {
-        name: value for name, value in config.flags.items() if name in _ARCHITECTURE
+        name: value for name, value in config.flags.items() if name in ARCHITECTURE
     }
     if vectors is None:
         return kind(len(vocabulary), **arguments)
@@ -65,24 +83,17 @@ def draw_new_words(
     random = np.random.default_rng(seed)
     for table in tables_of(model):
         values = table.by_slot()
-        for words in values[:, FIRST_WORD:]:
+        for words in values[:, FIRST_WORD : len(vocabulary)]:
             low, high = words[~new].min(), words[~new].max()
             words[new] = random.uniform(low, high, (new.sum(), words.shape[1]))
         table.table.assign(values.reshape(table.table.shape))
 
 
-def grown_model(config: Config, earlier: keras.Model, vocabulary: Vocabulary) -> keras.Model:
+def grown_model(earlier: keras.Model, vocabulary: Vocabulary) -> keras.Model:
     """Returns a copy of `earlier` with fresh rows for the words that its vocabulary has gained."""
     settings = earlier.get_config()
     if "vocabulary_size" not in settings:
         return earlier
-    for name in _ARCHITECTURE:
-        given, kept = getattr(config, name), settings.get(name)
-        if given != getattr(Config, name) and given != (tuple(kept) if name == "without" else kept):
-            raise UserError(
-                f"--{name}={given} contradicts {config.init_from}, which has {kept}. "
-                "Leave the flag out: fine-tuning keeps the model's shape."
-            )
     model = type(earlier).from_config(settings | {"vocabulary_size": len(vocabulary)})
     for old, new in zip(earlier.weights, model.weights, strict=True):
         if old.shape == new.shape:

@@ -28,3 +28,5 @@ def deferred() -> Iterator[threading.Event]:
         yield asked
     finally:
         restore()
+    if asked.is_set():  # It came after the last look at the event.
+        raise KeyboardInterrupt

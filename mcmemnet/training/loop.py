@@ -1,5 +1,6 @@
 """The Python around the traced steps: epochs, early stopping, logs and checkpoints."""
 
+import errno
 import json
 import logging
 import math
@@ -50,6 +51,7 @@ class Loop:
     ) -> None:
         self._model, self._stage, self._measure = model, stage, measure
         self._folder, self._patience = config.folder, config.patience
+        self._overwrite = config.overwrite
         size = config.setting("batch_size")
         self._update = update_for(config, model, stage.steps(size))
         objective = OBJECTIVES[config.setting("objective")]
@@ -63,6 +65,9 @@ class Loop:
         """Goes on from the checkpoint `saved`, if there is one."""
         if saved:
             checkpoint.restore(saved, self._variables)
+        elif state.stage:
+            # This stage will replace the model file that it was started from.
+            checkpoint.save(self._folder, state, self._variables)
         files.write_text(self._folder / run_folder.METRICS, "".join(map(_line, state.history)))
         sizes = [len(self._stage.in_play(epoch)) for epoch in range(self._stage.epochs)]
         done = sum(sizes[: state.epoch]) + state.position
@@ -85,12 +90,7 @@ class Loop:
         start = time.perf_counter()
         for rows, chunk in zip(parts, chunks, strict=True):
             loss = self._steps.run(chunk)
-            if not math.isfinite(loss):
-                raise UserError(
-                    f"The loss is no longer finite in epoch {state.epoch + 1}: training has "
-                    "diverged. Lower --learning_rate or --max_norm, and start again with "
-                    "--overwrite. Any best model so far is untouched."
-                )
+            _check_finite(loss, state)
             state.loss += loss
             state.position += len(rows)
             state.questions += len(rows)
@@ -103,6 +103,7 @@ class Loop:
     def _end_epoch(self, state: State) -> None:
         with self._update.averaged():
             measured = self._measure()
+            _check_finite(sum(measured.values()), state)
             improved = measured["validation_accuracy"] >= state.best
             if improved:
                 with files.whole(self._folder / run_folder.MODEL) as partial:
@@ -126,11 +127,14 @@ class Loop:
     def _report(self, record: dict[str, Any]) -> None:
         with (self._folder / run_folder.METRICS).open("a", encoding="utf-8") as metrics:
             metrics.write(_line(record))
-        writer = tf.summary.create_file_writer(str(self._folder / run_folder.TENSORBOARD))
-        with writer.as_default(step=record["epoch"]):
-            for name in ("loss", "train_accuracy", "validation_accuracy", "in_play"):
-                tf.summary.scalar(name, np.float32(record[name]))
-        writer.close()
+        try:
+            writer = tf.summary.create_file_writer(str(self._folder / run_folder.TENSORBOARD))
+            with writer.as_default(step=record["epoch"]):
+                for name in ("loss", "train_accuracy", "validation_accuracy", "in_play"):
+                    tf.summary.scalar(name, np.float32(record[name]))
+            writer.close()
+        except tf.errors.ResourceExhaustedError as error:
+            raise OSError(errno.ENOSPC, error.message) from error
         _log.info(
             "Epoch {epoch}: {in_play} questions, loss {loss:.3f}, train {train_accuracy:.1f}%, "
             "validation {validation_accuracy:.1f}%".format(**record)
@@ -140,7 +144,18 @@ class Loop:
         checkpoint.save(self._folder, state, self._variables)
         self._saved_at = time.monotonic()
         if stop.is_set():
-            raise KeyboardInterrupt(f"{self._folder} is saved: the same command goes on from here.")
+            command = "command, without --overwrite," if self._overwrite else "command"
+            raise KeyboardInterrupt(
+                f"{self._folder} is saved: the same {command} goes on from here."
+            )
+
+
+def _check_finite(value: float, state: State) -> None:
+    if not math.isfinite(value):
+        raise UserError(
+            f"The loss is no longer finite in epoch {len(state.history) + 1}: training has "
+            "diverged. Lower --learning_rate or --max_norm, and start again with --overwrite."
+        )
 
 
 def _line(record: dict[str, Any]) -> str:

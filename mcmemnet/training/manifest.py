@@ -21,7 +21,7 @@ class Manifest:
     Attributes:
         task: The kind of question that the model answers.
         flags: `Config.flags`.
-        data: The fingerprint of each dataset that was read.
+        data: The fingerprint of each dataset that was read, then of any chapters of the user's.
         terms: The user's own candidate terms.
         temperature: Divides the logits. Fitted on validation when training ends.
         environment: What results depend on, bit for bit.

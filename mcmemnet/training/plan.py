@@ -1,6 +1,8 @@
 """Curriculum and transfer as the loop meets them: a chapter and a weight for each question."""
 
 import dataclasses
+import hashlib
+import logging
 import math
 
 import numpy as np
@@ -13,6 +15,7 @@ from mcmemnet.training.transfer import domain_weights
 
 _ENOUGH_STEPS = 1000
 _EPOCHS = (4, 20)
+_log = logging.getLogger("mcmemnet")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -38,12 +41,21 @@ class Stage:
         last = np.array(self.chapters - 1)
         return bool(curriculum.in_play(last, epoch, self.epochs, self.chapters))
 
+    def digest(self) -> str:
+        """Changes with the chapters, as when a file of difficulties is edited."""
+        return hashlib.sha256(self.chapter.astype("<i8").tobytes()).hexdigest()
+
     def steps(self, batch_size: int) -> int:
         return sum(math.ceil(len(self.in_play(epoch)) / batch_size) for epoch in range(self.epochs))
 
 
 def plan(config: Config, domains: Domains) -> list[Stage]:
     """Numbers the trainable questions of the target and then of each source."""
+    if config.chapters == 1 and (config.difficulty, config.order) != (
+        Config.difficulty,
+        Config.order,
+    ):
+        _log.warning("--difficulty and --order have no effect with one chapter. Set --chapters.")
     targets = len(domains.target.rows)
     sources = sum(len(source.rows) for source in domains.sources)
     chapter = np.concatenate([_chapters(config, domain) for domain in domains.training])

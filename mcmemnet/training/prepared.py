@@ -5,14 +5,13 @@ from typing import Any
 
 import keras
 import numpy as np
-import tensorflow as tf
 
 from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.encoding.features import Featurizer
 from mcmemnet.evaluation.calibration import fit_temperature
 from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.evaluation.scoring import Scorer, accuracy, outcomes_of, summary_of
-from mcmemnet.models.base import halves
+from mcmemnet.models.base import halves, make_weights
 from mcmemnet.ragged import MASKED
 from mcmemnet.training.domains import Domains
 
@@ -30,20 +29,17 @@ class Prepared:
     def __init__(
         self, model: keras.Model, encoder: Encoder, domains: Domains, folder: Path
     ) -> None:
+        make_weights(model)
         features, score = halves(model)
         featurize = self._featurize = Featurizer(features, encoder, folder)
         self.training = featurize([(domain.corpus, domain.rows) for domain in domains.training])
         self.training_seconds = featurize.seconds
         self._target = domains.target
-        self._corpora = {"train": domains.target.corpus, **domains.held_out}
+        self._corpora = {"train": domains.target.corpus} | domains.held_out
         self._held_out = {
             split: featurize([(corpus, np.arange(len(corpus)))])
             for split, corpus in domains.held_out.items()
         }
-        if not model.built:
-            first = self.training.read(np.arange(1))
-            score({name: tf.constant(first[name]) for name in first if name != "answer"})
-            model.built = True
         self._logits = Scorer(score, self.training)
 
     def measure(self) -> dict[str, float]:

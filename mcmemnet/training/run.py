@@ -1,18 +1,17 @@
 """`mcmemnet.train`: from a configuration to a finished run folder."""
 
+import contextlib
 import dataclasses
 import errno
 import logging
 import os
 import platform
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import keras
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet import files
 from mcmemnet.config import Config
 from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.errors import UserError
@@ -21,15 +20,15 @@ from mcmemnet.models.base import task_of
 from mcmemnet.text.finder import read_terms
 from mcmemnet.text.vocabulary import Vocabulary
 from mcmemnet.text.word_vectors import read_word_vectors
-from mcmemnet.training import checkpoint, initial_model, run_folder
+from mcmemnet.training import initial_model, run_folder
 from mcmemnet.training.domains import Domains
-from mcmemnet.training.loop import Loop
+from mcmemnet.training.initial_model import OwnModel
 from mcmemnet.training.manifest import Manifest
 from mcmemnet.training.plan import plan
 from mcmemnet.training.prepared import Prepared
+from mcmemnet.training.stages import train_stages
 from mcmemnet.training.trained import Trained
 
-OwnModel = keras.Model | Callable[[Vocabulary], keras.Model]
 _log = logging.getLogger("mcmemnet")
 
 
@@ -51,6 +50,11 @@ def train(config: Config, model: OwnModel | None = None) -> Run:
     Raises:
         UserError: Where the command would exit with status 2.
     """
+    if model is not None and (config.init_from or config.word_vectors):
+        raise UserError(
+            "init_from and word_vectors have no effect on a model of your own. Leave them out, "
+            "and set its first weights yourself."
+        )
     try:
         with run_folder.locked(config.folder):
             return _train(config, model)
@@ -66,20 +70,39 @@ def train(config: Config, model: OwnModel | None = None) -> Run:
 def _train(config: Config, own: OwnModel | None) -> Run:
     folder = config.folder
     interrupted = run_folder.check(folder, config.flags, config.overwrite)
-    earlier = _earlier_run(config)
+    earlier = Trained.load(config.init_from) if config.init_from else None
     vectors = read_word_vectors(config.word_vectors) if config.word_vectors else None
     terms = tuple(
         dict.fromkeys([*(earlier.manifest.terms if earlier else ()), *read_terms(config.terms)])
     )
-    kind = own if isinstance(own, keras.Model) else model_class(config.model)
-    task = task_of(kind)
-    domains = Domains(config, task, terms, text=getattr(kind, "needs_text", False))
+    kind = earlier.model if earlier else model_class(config.model)
+    kind = own if isinstance(own, keras.Model) else kind
+    task, text = task_of(kind), getattr(kind, "needs_text", False)
+    domains = Domains(config, task, terms, text)
     for warning in domains.warnings:
         _log.warning(warning)
+
+    known = earlier.vocabulary if earlier else Vocabulary()
+    vocabulary = known.grown(domains.word_counts(), config.min_count)
+    keras.utils.set_random_seed(config.seed)
+    if own is not None:
+        model = initial_model.own_model(own, vocabulary, task)
+    elif earlier:
+        model = initial_model.grown_model(earlier.model, vocabulary)
+    else:
+        model = initial_model.new_model(config, vocabulary, vectors)
+    if getattr(model, "needs_text", False) and not text:  # A function's model shows it only now.
+        domains = Domains(config, task, terms, text=True)
+    stages = plan(config, domains)
+    width = (
+        {"embedding_size": model.embedding_size}
+        if vectors and "embedding_size" not in config.flags
+        else {}
+    )
     manifest = Manifest(
         task=task,
-        flags=config.flags,
-        data=domains.fingerprints,
+        flags=config.flags | width,
+        data=domains.fingerprints + [stages[0].digest()] * (config.difficulty != Config.difficulty),
         terms=list(terms),
         environment=_environment(),
     )
@@ -88,64 +111,33 @@ def _train(config: Config, own: OwnModel | None) -> Run:
             f"The data has changed since the run in {folder} began. Put it back as it was, choose "
             "another --workdir, or add --overwrite to start again."
         )
-
-    known = earlier.vocabulary if earlier else Vocabulary()
-    vocabulary = known.grown(domains.word_counts(), config.min_count)
-    keras.utils.set_random_seed(config.seed)
-    if own is not None:
-        model = own if isinstance(own, keras.Model) else own(vocabulary)
-    elif earlier:
-        model = initial_model.grown_model(config, earlier.model, vocabulary)
-    else:
-        model = initial_model.new_model(config, vocabulary, vectors)
-    stages = plan(config, domains)
     prepared = Prepared(model, Encoder(vocabulary, task), domains, folder)
 
-    if not interrupted:
-        run_folder.start(folder, manifest)
-    run_folder.write_flags(folder, config.flags)
-    vocabulary.save(folder / run_folder.VOCABULARY)
-    state, saved = checkpoint.latest(folder)
-    _log.info(f"{'Going on with the run' if saved else 'Training'} in {folder}")
-    while True:
-        Loop(config, model, prepared.training, stages[state.stage], prepared.measure).run(
-            state, saved
-        )
-        model.load_weights(folder / run_folder.MODEL)
-        if state.stage + 1 == len(stages):
-            break
-        seen = {word for source in domains.sources for word in source.corpus.word_counts()}
-        initial_model.draw_new_words(model, vocabulary, seen | set(known.words), config.seed)
-        state, saved = dataclasses.replace(state, stage=1, epoch=0, best=-1.0, stale=0), None
+    def after_pretraining() -> None:
+        taught = {word for source in domains.sources for word in source.corpus.word_counts()}
+        taught |= {*known.words, *map(str.lower, vectors.words if vectors else ())}
+        initial_model.draw_new_words(model, vocabulary, taught, config.seed)
 
-    seconds = state.seconds + prepared.training_seconds
-    temperature, outcomes = prepared.outcomes()
-    for split, scored in outcomes.items():
-        scored.save(folder / run_folder.OUTCOMES / f"{split}.json")
-    dataclasses.replace(manifest, temperature=temperature).write(folder)
-    results = {
-        **prepared.summaries(outcomes),
-        "questions_per_second": round(state.questions / seconds, 1),
-        "epochs": len(state.history),
-        "weights": int(sum(np.prod(weight.shape) for weight in model.trainable_weights)),
-        "target": domains.target.describe(),
-        "sources": [source.describe() for source in domains.sources],
-        "warnings": domains.warnings,
-    }
-    files.write_json(folder / run_folder.RESULTS, results)
-    files.remove(folder / run_folder.EARLIER_CHECKPOINT)
+    with contextlib.nullcontext() if interrupted else run_folder.started(folder, manifest):
+        run_folder.write_flags(folder, manifest.flags)
+        vocabulary.save(folder / run_folder.VOCABULARY)
+        state = train_stages(config, model, prepared, stages, after_pretraining)
+        temperature, outcomes = prepared.outcomes()
+        for split, scored in outcomes.items():
+            scored.save(folder / run_folder.OUTCOMES / f"{split}.json")
+        dataclasses.replace(manifest, temperature=temperature).write(folder)
+        seconds = state.seconds + prepared.training_seconds
+        results = {
+            **prepared.summaries(outcomes),
+            "questions_per_second": round(state.questions / seconds, 1),
+            "epochs": len(state.history),
+            "weights": int(sum(np.prod(weight.shape) for weight in model.trainable_weights)),
+            "target": domains.target.describe(),
+            "sources": [source.describe() for source in domains.sources],
+            "warnings": domains.warnings,
+        }
+        run_folder.finish(folder, results)
     return Run(model, state.history, results)
-
-
-def _earlier_run(config: Config) -> Trained | None:
-    if not config.init_from:
-        return None
-    if config.word_vectors:
-        raise UserError("--word_vectors has no effect with --init_from, which has its own weights.")
-    earlier = Trained.load(config.init_from)
-    if (kind := earlier.manifest.flags["model"]) != config.model:
-        raise UserError(f"--model={config.model} contradicts {config.init_from}, a {kind} run.")
-    return earlier
 
 
 def _environment() -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,8 @@ METRICS = "metrics.jsonl"
 TENSORBOARD = "tensorboard"
 OUTCOMES = "outcomes"
 RESULTS = "results.json"
+REPLACED = ".replaced"
+"""Holds the run that `--overwrite` replaces, until the new one has finished."""
 # In the order of deletion: the manifest marks the rest as ours, so it goes last.
 _OURS = (
     *(CHECKPOINT, EARLIER_CHECKPOINT, RESULTS, MODEL, METRICS, TENSORBOARD, OUTCOMES),
@@ -31,8 +33,6 @@ _OURS = (
 
 def check(folder: Path, flags: dict[str, Any], overwrite: bool) -> Manifest | None:
     """Refuses to harm what is in `folder`. Returns the manifest of a run that is to go on."""
-    if folder.exists() and not folder.is_dir():
-        raise UserError(f"--workdir={folder} is a file. Give a folder.")
     if not (folder / manifest.NAME).exists():
         if taken := [name for name in _OURS if (folder / name).exists()]:
             raise UserError(
@@ -60,6 +60,8 @@ def check(folder: Path, flags: dict[str, Any], overwrite: bool) -> Manifest | No
 def locked(folder: Path) -> Iterator[None]:
     """Keeps other processes out of the folder, and clears away what a crash left half written."""
     created = not folder.exists()
+    if not created and not folder.is_dir():
+        raise UserError(f"--workdir={folder} is a file. Give a folder.")
     folder.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(folder / ".lock", blocking=False)
     try:
@@ -69,8 +71,10 @@ def locked(folder: Path) -> Iterator[None]:
             f"Another process is training in {folder}. Wait for it, or choose another --workdir."
         ) from None
     try:
-        for abandoned in folder.rglob(f"{files.PARTIAL}*"):
-            files.remove(abandoned)
+        # Not in other subfolders, where another run may be at work.
+        for ours in (folder, folder / OUTCOMES):
+            for abandoned in ours.glob(f"{files.PARTIAL}*"):
+                files.remove(abandoned)
         yield
     finally:
         if created and {path.name for path in folder.iterdir()} <= {".lock"}:
@@ -78,11 +82,45 @@ def locked(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def start(folder: Path, new: Manifest) -> None:
-    """Deletes the run that was there, but no file of the user's, and describes the new one."""
+@contextlib.contextmanager
+def started(folder: Path, new: Manifest) -> Iterator[None]:
+    """Sets any run in the folder aside for a new one, and puts it back if the new one fails.
+
+    Files of the user's stay where they are.
+    """
+    aside = folder / REPLACED
+    if (folder / RESULTS).exists():
+        files.remove(aside)
+    if (folder / manifest.NAME).exists() and not (aside / manifest.NAME).exists():
+        _move(folder, aside, _OURS)
+    try:
+        _clear(folder)
+        new.write(folder)
+        yield
+    except Exception:
+        if (aside / manifest.NAME).exists():
+            _clear(folder)
+            _move(aside, folder, _OURS[::-1])
+            files.remove(aside)
+        raise
+
+
+def finish(folder: Path, results: dict[str, Any]) -> None:
+    files.write_json(folder / RESULTS, results)
+    for name in (EARLIER_CHECKPOINT, REPLACED):
+        files.remove(folder / name)
+
+
+def _clear(folder: Path) -> None:
     for name in _OURS:
         files.remove(folder / name)
-    new.write(folder)
+
+
+def _move(origin: Path, destination: Path, names: Iterable[str]) -> None:
+    destination.mkdir(exist_ok=True)
+    for name in names:
+        if (origin / name).exists():
+            (origin / name).replace(destination / name)
 
 
 def write_flags(folder: Path, flags: dict[str, Any]) -> None:
