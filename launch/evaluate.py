@@ -6,13 +6,13 @@ python -m launch.evaluate --model_dir=runs/demo --data=demo_news/target --split=
 import dataclasses
 
 from launch import _command
+from launch._model import ModelFlags
 from mcmemnet.options import DataOptions, option
 from mcmemnet.question import SPLITS
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Flags(DataOptions):
-    model_dir: str = option("", "A run folder.", required=True)
+class Flags(DataOptions, ModelFlags):
     data: str = option("", "A TFDS name or a path.", required=True)
     split: str | None = option(
         None, "Default: test, or all if there is no test split.", choices=(*SPLITS, "all")
@@ -23,7 +23,8 @@ def main(flags: Flags) -> None:
     from mcmemnet.evaluation.evaluate import evaluate
     from mcmemnet.training.trained import Trained
 
-    _command.print_json(evaluate(Trained.load(flags.model_dir), flags.data, flags.split, flags)[0])
+    run = Trained.load(flags.model_dir, flags.reread_below)
+    _command.print_json(evaluate(run, flags.data, flags.split, flags)[0])
 
 
 if __name__ == "__main__":

@@ -24,7 +24,22 @@ class Trained:
     model: keras.Model
 
     @classmethod
-    def load(cls, folder: str | Path) -> "Trained":
+    def load(cls, folder: str | Path, reread_below: float | None = None) -> "Trained":
+        """Opens a run folder. `reread_below` replaces that setting of a model that rereads."""
+        run = cls._read(folder)
+        if reread_below is not None:
+            if not hasattr(run.model, "reread_below"):
+                raise UserError(
+                    f"--reread_below has no effect on {folder}: its model doesn't reread. "
+                    "Leave it out."
+                )
+            if not 0 <= reread_below <= 1:
+                raise UserError(f"reread_below is a probability, from 0 to 1, not {reread_below}.")
+            run.model.reread_below = float(reread_below)
+        return run
+
+    @classmethod
+    def _read(cls, folder: str | Path) -> "Trained":
         folder = Path(folder).expanduser().absolute()
         described = manifest.read(folder)
         path = folder / run_folder.MODEL

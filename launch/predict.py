@@ -1,0 +1,89 @@
+"""Answers questions, and prints a line of JSON for each.
+
+python -m launch.predict --model_dir=runs/mine --input=questions.csv --html=answers.html
+python -m launch.predict --model_dir=runs/mine --passage="Ivo Kask ..." --question="Who ...?"
+"""
+
+import contextlib
+import dataclasses
+import itertools
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+
+from launch import _command
+from launch._model import AnswerFlags
+from mcmemnet.errors import UserError
+from mcmemnet.options import DataOptions, option
+from mcmemnet.question import SPLITS, Question
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Flags(DataOptions, AnswerFlags):
+    input: str | None = option(None, "The questions: a TFDS name or a path.")
+    split: str = option("all", "Which of them.", choices=(*SPLITS, "all"))
+    limit: int | None = option(None, "Answer only the first so many.", least=1)
+    passage: str | None = option(None, "In place of --input: the text to read.")
+    question: str | None = option(None, "The question about --passage.")
+    candidates: tuple[str, ...] = option((), "Its possible answers, joined by | or by commas.")
+    format: str = option("json", "How to print the answers.", choices=("json", "text"))
+    html: str | None = option(None, "Also write this page, which shows the attention.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.input and (self.passage or self.question or self.candidates):
+            raise UserError("Give either --input or --passage and --question, not both.")
+        if not self.input and not (self.passage and self.question):
+            raise UserError("Give --input=DATA, or both --passage and --question.")
+        if self.html and Path(self.html).suffix.lower() not in (".html", ".htm"):
+            raise UserError(f"--html must end in .html, not {self.html!r}.")
+
+    def typed_question(self) -> Question:
+        lone = len(self.candidates) == 1 and "|" not in self.candidates[0]
+        listed = "|".join(self.candidates).split("," if lone else "|")
+        return Question(
+            id="1",
+            passage=self.passage or "",
+            question=self.question or "",
+            candidates=tuple(filter(None, map(str.strip, listed))),
+        )
+
+
+def main(flags: Flags) -> None:
+    from mcmemnet.data import open_data
+    from mcmemnet.serving import display
+    from mcmemnet.serving.page import page
+    from mcmemnet.serving.reader import Reader
+    from mcmemnet.text.finder import read_terms
+    from mcmemnet.training.domains import check_task
+
+    reader = Reader.load(
+        flags.model_dir,
+        terms=read_terms(flags.terms),
+        min_confidence=flags.min_confidence,
+        reread_below=flags.reread_below,
+    )
+    questions: Iterable[Question] = [flags.typed_question()]
+    notes = []
+    if flags.input:
+        dataset = open_data(flags.input, flags)
+        check_task(dataset, reader.task)
+        questions = itertools.islice(dataset.questions(flags.split), flags.limit)
+        if dataset.synthetic:
+            notes.append("These questions are synthetic: they say nothing about real text.")
+            logging.getLogger("mcmemnet").info(notes[0])
+
+    with contextlib.ExitStack() as opened:
+        title = f"Answers of {flags.model_dir}" + (f" to {flags.input}" if flags.input else "")
+        add = flags.html and opened.enter_context(page(Path(flags.html).expanduser(), title, notes))
+        for answer in reader.answer_all(questions):
+            if flags.format == "json":
+                _command.print_json(answer.to_dict())
+            else:
+                print(display.as_text(answer), flush=True)
+            if add:
+                add(answer)
+
+
+if __name__ == "__main__":
+    _command.run(main, Flags)

@@ -1,0 +1,65 @@
+import json
+
+import pytest
+
+from launch import _command, evaluate, predict
+
+
+def run(folder, *flags):
+    _command.run(predict.main, predict.Flags, [f"--model_dir={folder}", "--nodownload", *flags])
+
+
+@pytest.mark.parametrize("typed", [["Ivo Kask, Mia"], ["Ivo Kask | Mia|"], ["Ivo Kask", "Mia"]])
+def test_candidates_as_they_are_typed(typed):
+    flags = predict.Flags(model_dir="m", passage="p", question="q", candidates=typed)
+    assert flags.typed_question().candidates == ("Ivo Kask", "Mia")
+
+
+def test_one_question(plain_folder, tmp_path, capsys):
+    (tmp_path / "terms.txt").write_text("mill\n")
+    passage = "--passage=It rained. Then Mia sold the mill."
+    run(plain_folder, passage, "--question=What was sold?", f"--terms={tmp_path}/terms.txt")
+    assert json.loads(capsys.readouterr().out) == {
+        "id": "1",
+        "answer": "mill",
+        "probabilities": pytest.approx({"Mia": 0.37754, "mill": 0.62246}, abs=1e-5),
+        "evidence": "Then Mia sold the mill.",
+        "status": "ok",
+    }
+
+
+def test_predict_is_as_accurate_as_evaluate(trained_run, tmp_path, capsys):
+    folder, page = trained_run("self_supervised"), tmp_path / "page.html"
+    flags = [f"--model_dir={folder}", "--data=demo_news/target", "--nodownload"]
+    _command.run(evaluate.main, evaluate.Flags, flags)
+    right = round(json.loads(capsys.readouterr().out)["accuracy"] * 3)
+    run(folder, "--input=demo_news/target", "--split=test", f"--html={page}")
+    ids = [json.loads(line)["id"] for line in capsys.readouterr().out.splitlines()]
+    assert len(set(ids)) == 300
+    assert f"Right: {right} of the 300" in page.read_text("utf-8")
+    assert "questions are synthetic" in page.read_text("utf-8")
+
+
+def test_text_has_real_names_and_says_that_it_is_synthetic(plain_folder, capsys):
+    run(plain_folder, "--input=demo_news/target", "--split=test", "--limit=3", "--format=text")
+    out, err = capsys.readouterr()
+    assert out.count("\nEvidence: ") == out.count("\nExpected: ") == 3
+    assert "@entity" not in out
+    assert "synthetic" in err
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ([], "Give --input"),
+        (["--passage=Text"], "both --passage and --question"),
+        (["--input=a.csv", "--question=Who?"], "not both"),
+        (["--input=a.csv", "--html=a.csv"], "must end in .html"),
+        (["--input=a.csv", "--min_confidence=80"], "at most 1"),
+        (["--input=a.csv"], "not a run folder"),
+    ],
+)
+def test_mistakes_exit_with_2(flags, message, tmp_path, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        run(tmp_path, *flags)
+    assert message in capsys.readouterr().err
