@@ -11,7 +11,7 @@ import threadpoolctl
 from mcmemnet.baselines import mentions, sliding_window
 from mcmemnet.baselines.settings import Baseline
 from mcmemnet.baselines.tokens import tokenise
-from mcmemnet.baselines.vectors import UnitVectors
+from mcmemnet.baselines.vectors import unit_vectors
 from mcmemnet.data import Dataset
 from mcmemnet.errors import UserError
 from mcmemnet.question import Question, Task
@@ -31,7 +31,7 @@ class Scorer:
             raise UserError(f"{dataset.name} holds {dataset.task} questions. Leave out --task.")
         self.task = cast(Task, dataset.task or settings.task or "cloze")
         self._settings = settings
-        self._sources = [UnitVectors(source) for source in settings.word_vectors]
+        self._sources = [unit_vectors(source) for source in settings.word_vectors]
         self._pools = threadpoolctl.ThreadpoolController()
         if settings.method == "sw_d":
             self._stop_words = _stop_words(settings.stop_words, dataset)

@@ -47,3 +47,15 @@ class UnitVectors:
             random = np.random.default_rng([self._seed, int.from_bytes(digest, "big")])
             vector = random.standard_normal(len(vector), np.float32)
         return vector / np.linalg.norm(vector)
+
+
+def unit_vectors(source: str) -> UnitVectors:
+    """Remembers the last two sources, so that tuning and each split don't read them again."""
+    path = Path(source).expanduser()
+    status = path.stat() if path.exists() else None
+    return _remembered(source, status and (status.st_ino, status.st_size, status.st_mtime_ns))
+
+
+@functools.lru_cache(maxsize=2)
+def _remembered(source: str, version: object) -> UnitVectors:
+    return UnitVectors(source)

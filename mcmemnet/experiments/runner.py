@@ -6,27 +6,40 @@ import hashlib
 import json
 import logging
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
 from mcmemnet import files
 from mcmemnet.config import Config
-from mcmemnet.data import data_dir, open_data
+from mcmemnet.data import data_dir, open_data, storage
 from mcmemnet.errors import UserError
 from mcmemnet.experiments.workers import Job, Workers, run_jobs
 from mcmemnet.options import DataOptions
 from mcmemnet.training import manifest, run_folder
 
+_NAMING_FILES = {"word_vectors", "difficulty", "terms"}
 _log = logging.getLogger("mcmemnet")
 
 
-def run_all(configs: Iterable[Config], workers: Workers | None = None) -> dict[Path, str]:
+def run_all(
+    configs: Iterable[Config], workers: Workers | None = None, drop_models: Container[Path] = ()
+) -> dict[Path, str]:
     """Trains each run that isn't finished, and returns the reason for each failure, by folder.
 
-    An interrupted run goes on. A finished one loses its checkpoint, which nothing reads again.
+    An interrupted run goes on. A finished one loses its checkpoint, which nothing reads again,
+    and if its folder is in `drop_models` its model too.
     A script that calls this needs the usual `if __name__ == "__main__"` guard.
     """
+    jobs, failures = pending_runs(configs, drop_models)
+    _log.info(f"Runs to train: {len(jobs)}.")
+    return failures | run_jobs(jobs, workers or Workers())
+
+
+def pending_runs(
+    configs: Iterable[Config], drop_models: Container[Path] = ()
+) -> tuple[dict[Path, Job], dict[Path, str]]:
+    """Returns a job for each unfinished run, and the reason for each that can't be used."""
     # Opening the data here also keeps two processes from preparing the same dataset at once.
     fingerprint = functools.cache(lambda name, options: open_data(name, options).fingerprint)
     jobs: dict[Path, Job] = {}
@@ -35,27 +48,44 @@ def run_all(configs: Iterable[Config], workers: Workers | None = None) -> dict[P
     for config in configs:
         if flags_of.setdefault(config.folder, config.flags) != config.flags:
             raise UserError(f"Two different runs have the folder {config.folder}. Give each one.")
+        names = {config.target, *config.source} - {"self"}
+        data = {fingerprint(name, data_options(config)) for name in names}
         try:
-            if not _is_done(config, fingerprint):
+            if not _is_done(config, data):
                 placed = dataclasses.replace(config, data_dir=str(data_dir(config)))
-                jobs[config.folder] = functools.partial(_train, placed)
+                jobs[config.folder] = functools.partial(
+                    _train, placed, config.folder in drop_models
+                )
         except UserError as error:
             failures[config.folder] = str(error)
             _log.warning(f"{config.folder} failed: {error}")
-    _log.info(f"Runs to train: {len(jobs)} of {len(flags_of)}.")
-    return failures | run_jobs(jobs, workers or Workers())
+    return jobs, failures
 
 
 def placed_under(parent: Path, label: str, config: Config) -> Config:
-    """Gives a run a folder that changes with its flags, so that only equal runs are reused."""
+    """Gives a run a folder that changes with its flags and the files that they name."""
     # A flag at its default is left out, so that a release with a new flag finds the same runs.
     own = {name: value for name, value in config.flags.items() if value != _default(name)}
+    for name in own.keys() & _NAMING_FILES:
+        if (path := Path(own[name]).expanduser()).is_file():
+            own[name] = file_fingerprint(path)
     return dataclasses.replace(config, workdir=str(parent / folder_name(label, own)))
 
 
 def folder_name(label: str, settings: Any) -> str:
     digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
     return f"{re.sub(r'[^a-z0-9.]+', '-', label.lower())[:80].strip('-.')}-{digest[:8]}"
+
+
+def file_fingerprint(path: Path) -> str:
+    """Hashes a file only once while it stays the same: word vectors run to gigabytes."""
+    status = path.stat()
+    return _hashed(path.absolute(), status.st_size, status.st_mtime_ns)
+
+
+@functools.cache
+def _hashed(path: Path, *version: int) -> str:
+    return storage.fingerprint(path)
 
 
 def finished(folder: Path) -> bool:
@@ -74,9 +104,7 @@ def _default(name: str) -> Any:
     return list(default) if isinstance(default, tuple) else default
 
 
-def _is_done(config: Config, fingerprint: Callable[[str, DataOptions], str]) -> bool:
-    options = data_options(config)
-    data = {fingerprint(name, options) for name in {config.target, *config.source} - {"self"}}
+def _is_done(config: Config, data: set[str]) -> bool:
     if config.overwrite or not finished(config.folder):
         return False
     earlier, flags = manifest.read(config.folder), config.flags
@@ -90,7 +118,7 @@ def _is_done(config: Config, fingerprint: Callable[[str, DataOptions], str]) -> 
     return True
 
 
-def _train(config: Config) -> None:
+def _train(config: Config, drop_model: bool) -> None:
     import keras
 
     from mcmemnet.training.run import train
@@ -100,3 +128,5 @@ def _train(config: Config) -> None:
     finally:
         keras.backend.clear_session()
     files.remove(config.folder / run_folder.CHECKPOINT)
+    if drop_model:
+        files.remove(config.folder / run_folder.MODEL)

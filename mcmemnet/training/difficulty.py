@@ -1,9 +1,12 @@
 """Scores how hard each question of a corpus is. Higher is harder."""
 
+import itertools
+import math
 import pkgutil
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -22,8 +25,8 @@ def difficulty_of(corpus: Corpus, difficulty: Difficulty) -> np.ndarray:
         return -mean_log_frequency(corpus)
     if difficulty == "length":
         return corpus.store.column("token_count").astype(np.float64)
-    if isinstance(difficulty, str) and not re.fullmatch(r"[\w.]+:[\w.]+", difficulty):
-        scores = read_scores(Path(difficulty).expanduser())
+    if path := _file_of(difficulty):
+        scores = read_scores(path)
         if missing := [id for id in corpus.ids if id not in scores]:
             raise UserError(
                 f"{difficulty} has no score for {len(missing)} of the questions in {corpus}, "
@@ -31,12 +34,17 @@ def difficulty_of(corpus: Corpus, difficulty: Difficulty) -> np.ndarray:
             )
         return np.array([scores[id] for id in corpus.ids])
     function = _named(difficulty) if isinstance(difficulty, str) else difficulty
-    values = np.array([function(question) for question in corpus.selection.questions()], float)
-    if np.isnan(values).any():
-        raise UserError(
-            f"The difficulty of {corpus.ids[np.isnan(values).argmax()]!r} is not a number."
-        )
-    return values
+    return np.array([_score(function, question) for question in corpus.selection.questions()])
+
+
+def check_ids(corpora: Sequence[Corpus], difficulty: Difficulty) -> None:
+    """Refuses a file of scores where one id would stand for questions of two corpora."""
+    for one, other in itertools.combinations(corpora if _file_of(difficulty) else (), 2):
+        if shared := set(one.ids) & set(other.ids):
+            raise UserError(
+                f"{one} and {other} both have a question {min(shared)!r}, so {difficulty} can't "
+                "tell them apart. Give them different ids."
+            )
 
 
 def mean_log_frequency(corpus: Corpus) -> np.ndarray:
@@ -53,6 +61,27 @@ def mean_log_frequency(corpus: Corpus) -> np.ndarray:
         distinct = np.maximum(np.bincount(row, minlength=len(rows)), 1)
         means.append(np.bincount(row, log_frequency[word], len(rows)) / distinct)
     return np.concatenate(means)
+
+
+def _file_of(difficulty: Difficulty) -> Path | None:
+    if callable(difficulty) or re.fullmatch(r"frequency|length|[\w.]+:[\w.]+", difficulty):
+        return None
+    if not (path := Path(difficulty).expanduser()).is_file():
+        raise UserError(
+            f"--difficulty={difficulty} is not a file. Give frequency, length, module:function, "
+            "or a file with the columns `id` and `difficulty`."
+        )
+    return path
+
+
+def _score(function: Callable[[Question], float], question: Question) -> float:
+    value = function(question)
+    if isinstance(value, str) or not isinstance(value, SupportsFloat) or math.isnan(value):
+        raise UserError(
+            f"The difficulty of {question.origin or question.id} is {value!r:.40}. The function "
+            "must return one number for each question."
+        )
+    return float(value)
 
 
 def _named(name: str) -> Callable[[Question], float]:

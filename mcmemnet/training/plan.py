@@ -9,7 +9,7 @@ import numpy as np
 
 from mcmemnet.config import Config
 from mcmemnet.training import curriculum
-from mcmemnet.training.difficulty import difficulty_of
+from mcmemnet.training.difficulty import check_ids, difficulty_of
 from mcmemnet.training.domains import Domain, Domains
 from mcmemnet.training.transfer import domain_weights
 
@@ -56,6 +56,7 @@ def plan(config: Config, domains: Domains) -> list[Stage]:
         Config.order,
     ):
         _log.warning("--difficulty and --order have no effect with one chapter. Set --chapters.")
+    check_ids([domain.corpus for domain in domains.training], config.difficulty)
     targets = len(domains.target.rows)
     sources = sum(len(source.rows) for source in domains.sources)
     chapter = np.concatenate([_chapters(config, domain) for domain in domains.training])

@@ -1,71 +1,52 @@
 """Reads a user's difficulty scores."""
 
-import csv
 import math
 import re
-import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 
 from mcmemnet.errors import UserError
-from mcmemnet.formats.lines import read_lines
-from mcmemnet.formats.own_files import SPREADSHEETS
-from mcmemnet.formats.table import SEPARATORS
-from mcmemnet.formats.walk import walk
+from mcmemnet.formats.by_id import read_by_id
 
-_COLUMNS = ["id", "difficulty"]
+_GROUPED = {
+    ".": re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
+    ",": re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
+}
+"""Numbers whose thousands are marked, by their decimal mark."""
 
 
 def read_scores(path: Path) -> dict[str, float]:
-    """Reads a CSV or TSV file with the columns `id` and `difficulty`."""
-    if not path.is_file():
+    """Reads a table or JSON Lines with an `id` and a `difficulty` (or `score`) for each question.
+
+    The decimal mark is a point, or else a comma throughout the file.
+    """
+    read = read_by_id(path, "difficulty", ("score",))
+    readings = [{id: _number(cell.value, mark) for id, cell in read.items()} for mark in ".,"]
+    faults = [[id for id, score in scores.items() if math.isnan(score)] for scores in readings]
+    if all(faults):
+        cell = read[min(faults, key=len)[0]]
         raise UserError(
-            f"--difficulty={path} is not a file. Give frequency, length, module:function, or a "
-            "CSV file with the columns id and difficulty."
+            f"{cell.origin}: the difficulty must be a number, written like the others in the "
+            f"file, not {cell.value[:40]!r}."
         )
-    if path.suffix.lower() in SPREADSHEETS:
-        raise UserError(f"{path} is a spreadsheet. Save it as CSV.")
-    scores: dict[str, float] = {}
-    for where, id, text in _rows(path):
-        score = _number(text, where)
-        if scores.setdefault(id, score) != score:
-            raise UserError(f"{where} gives {id!r} a second difficulty. Keep one.")
-    return scores
+    doubtful = [cell for cell in read.values() if "," in cell.value]
+    if doubtful and not any(faults):
+        raise UserError(
+            f"{doubtful[0].origin}: the comma in {doubtful[0].value!r} may mark thousands or "
+            "decimals. Write numbers as in 1234.5."
+        )
+    return readings[bool(faults[0])]
 
 
-def _rows(path: Path) -> Iterator[tuple[str, str, str]]:
-    """Yields the place, id and difficulty of each row below the header."""
-    lines = enumerate(read_lines(next(walk(path))), 1)
-    for _, line in lines:
-        headers = {separator: _cells(line.lower(), separator) for separator in SEPARATORS}
-        if fitting := [item for item in headers.items() if set(_COLUMNS) <= set(item[1])]:
-            separator, header = fitting[0]
-            break
-    else:
-        raise UserError(f"{path} needs a header line that names the columns id and difficulty.")
-    for number, line in lines:
-        where, cells = f"{path}, line {number}", _cells(line, separator)
-        if len(cells) > len(header):
-            raise UserError(f"{where} has more values than the header. Write decimals as in 0.5.")
-        row = dict(zip(header, cells, strict=False))
-        id, text = (row.get(name, "") for name in _COLUMNS)
-        if (id or text) and [id.lower(), text.lower()] != _COLUMNS:
-            yield where, unicodedata.normalize("NFC", id), text
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    cut = line[: csv.field_size_limit()]
-    cells = next(csv.reader([cut], delimiter=separator, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells]
-
-
-def _number(text: str, where: str) -> float:
-    # A comma is a decimal point unless it could be dividing thousands.
-    grouped = re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text)
+def _number(text: str, decimal_mark: str) -> float:
+    """Returns NaN for what is not a finite number with that decimal mark."""
+    text = re.sub(r"(?<=\d)[\s'’](?=\d{3}\b)", "", text.replace("−", "-"))
+    other = "," if decimal_mark == "." else "."
+    percent = text.endswith("%")
+    text = text.removesuffix("%").strip()
+    if _GROUPED[decimal_mark].fullmatch(text):
+        text = text.replace(other, "")
     try:
-        value = float(text if grouped else text.replace(",", "."))
+        number = math.nan if other in text else float(text.replace(",", "."))
     except ValueError:
-        value = math.nan
-    if math.isnan(value):
-        raise UserError(f"{where}: the difficulty must be a number such as 1234.5, not {text!r}.")
-    return value
+        return math.nan
+    return number / (100 if percent else 1) if math.isfinite(number) else math.nan

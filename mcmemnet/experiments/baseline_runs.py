@@ -1,0 +1,167 @@
+"""Baselines as jobs that leave their outcomes in a folder, as training runs do."""
+
+import dataclasses
+import functools
+import heapq
+import json
+from collections.abc import Container, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from mcmemnet import files
+from mcmemnet.baselines import Baseline, run_baseline
+from mcmemnet.baselines.scoring import best_weights, grid_credit
+from mcmemnet.data import Dataset, open_data, storage
+from mcmemnet.evaluation.categories import category_of
+from mcmemnet.experiments import estimate
+from mcmemnet.experiments.runner import file_fingerprint
+from mcmemnet.experiments.workers import Job
+from mcmemnet.options import DataOptions
+from mcmemnet.question import SPLITS, Question, Task
+from mcmemnet.text.finder import complete, read_terms
+from mcmemnet.training.run_folder import OUTCOMES, RESULTS
+
+TRAIN_SAMPLE = 1000
+"""A baseline learns nothing, so its accuracy on more of the training split would add nothing."""
+
+
+@dataclasses.dataclass(frozen=True)
+class BaselineRun:
+    """One seed of a baseline's row.
+
+    Attributes:
+        tuned_as: The row's first seed. Its weights are tuned once, and serve every seed.
+        tuning: The file that keeps those weights.
+        needs: Training runs whose matrix A this or `tuned_as` reads.
+    """
+
+    folder: Path
+    settings: Baseline
+    data: str
+    options: DataOptions
+    task: Task
+    tuned_as: Baseline
+    tuning: Path
+    needs: tuple[Path, ...]
+
+    @property
+    def open_weights(self) -> list[str]:
+        """On MCTest w stays as published, so that SW+D is still its authors' baseline."""
+        names = self.settings.open_weights
+        return [name for name in names if self.task == "cloze" or name != "distance_weight"]
+
+
+def planned_baselines(runs: Iterable[BaselineRun]) -> list[estimate.Planned]:
+    """Guesses from the questions that each run answers, and tunes on."""
+    count, planned = functools.cache(estimate.count), []
+    for run in runs:
+        sizes = [count(run.data, run.options, split) for split in SPLITS]
+        train, validation, test = (size or estimate.UNKNOWN_SIZE // 10 for size in sizes)
+        if run.task == "cloze":
+            answered, tuned = min(train, TRAIN_SAMPLE) + validation + test, validation
+        else:
+            answered, tuned = test, train + validation
+        tunes = bool(run.open_weights) and run.settings == run.tuned_as
+        work = (answered + 2 * tuned * tunes) * (1 + len(run.settings.word_vectors))
+        guess = 1 + work / estimate.BASELINE_RATES[run.task]
+        unknown = (run.data,) * (not all(sizes))
+        planned.append(estimate.Planned(run.folder, f"{run.task} baselines", guess, unknown))
+    return planned
+
+
+def pending_baselines(
+    runs: Iterable[BaselineRun], unusable: Container[Path]
+) -> tuple[dict[Path, Job], dict[Path, str]]:
+    """Returns a job for each run that has no result for its inputs as they are now.
+
+    Also returns the reason for each run that needs one of the `unusable` training runs.
+    """
+    of_data = functools.cache(lambda name, options: open_data(name, options).fingerprint)
+
+    def inputs(run: BaselineRun, settings: Baseline) -> str:
+        sources = [
+            name
+            if name.startswith("random:")
+            else file_fingerprint(
+                Path(name, RESULTS if Path(name) in run.needs else "").expanduser()
+            )
+            for name in settings.word_vectors
+        ]
+        terms = read_terms(run.options.terms)
+        return storage.fingerprint(of_data(run.data, run.options), *sources, repr(terms))
+
+    jobs: dict[Path, Job] = {}
+    blocked = {}
+    for run in runs:
+        if missing := [folder.name for folder in run.needs if folder in unusable]:
+            blocked[run.folder] = f"It needs the vectors of {missing[0]}."
+            continue
+        tuning = inputs(run, run.tuned_as)
+        own = inputs(run, run.settings) + tuning
+        if _kept(run.folder / RESULTS, own) is None:
+            jobs[run.folder] = functools.partial(_score, run, own, tuning)
+    return jobs, blocked
+
+
+def _kept(path: Path, inputs: str) -> dict[str, Any] | None:
+    stored = json.loads(path.read_bytes()) if path.is_file() else {}
+    return stored if stored.get("inputs") == inputs else None
+
+
+def _score(run: BaselineRun, inputs: str, tuning_inputs: str) -> None:
+    files.remove(run.folder / RESULTS)
+    opened = open_data(run.data, run.options)
+    dataset = _InMemory(opened, run.options, run.task)
+    terms = read_terms(run.options.terms)
+    weights = {}
+    if names := run.open_weights:
+        run.tuning.parent.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(run.tuning.with_suffix(".lock")):
+            if (tuned := _kept(run.tuning, tuning_inputs)) is None:
+                totals = grid_credit(run.tuned_as, dataset, names, terms=terms)
+                tuned = {"inputs": tuning_inputs, "weights": best_weights(names, totals)}
+                files.write_json(run.tuning, tuned)
+        weights = tuned["weights"]
+    settings = dataclasses.replace(run.settings, **weights)
+    results: dict[str, Any] = {"inputs": inputs, "weights": weights}
+    for split in SPLITS if run.task == "cloze" else ("test",):
+        outcomes = run_baseline(settings, dataset, split, terms)
+        outcomes.save(run.folder / OUTCOMES / f"{split}.json")
+        results[split] = outcomes.summary()
+    files.write_json(run.folder / RESULTS, results)
+
+
+class _InMemory(Dataset):
+    """A dataset that is read once a process, with a sample for its cloze training split."""
+
+    def __init__(self, dataset: Dataset, options: DataOptions, task: Task) -> None:
+        self.name, self.task, self.stop_words = dataset.name, dataset.task, dataset.stop_words
+        self._key = (dataset.name, options, dataset.fingerprint, task)
+        self._splits = dataset.splits
+
+    @property
+    def splits(self) -> tuple[str, ...]:
+        return self._splits
+
+    def questions(self, split: str, size: int | None = None) -> Iterator[Question]:
+        return iter(_read(*self._key, split))
+
+
+@functools.lru_cache(maxsize=9)
+def _read(
+    name: str, options: DataOptions, fingerprint: str, task: Task, split: str
+) -> list[Question]:
+    """Also does for each question what every baseline would do again."""
+    questions = open_data(name, options).questions(split)
+    if split == "train" and task == "cloze":
+        questions = iter(heapq.nsmallest(TRAIN_SAMPLE, questions, key=lambda item: item.id))
+    terms = read_terms(options.terms)
+    return [
+        dataclasses.replace(
+            complete(question, terms, add_answer=False) if task == "cloze" else question,
+            category=category_of(question, task),
+        )
+        for question in questions
+    ]

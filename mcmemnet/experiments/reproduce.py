@@ -1,0 +1,104 @@
+"""Reruns the paper: trains what is missing, and writes the report."""
+
+import base64
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+from mcmemnet import files
+from mcmemnet.experiments import estimate, figure, page, provenance, tables
+from mcmemnet.experiments.baseline_runs import pending_baselines, planned_baselines
+from mcmemnet.experiments.claims import judge_claims
+from mcmemnet.experiments.corpora import Corpora
+from mcmemnet.experiments.results import Results
+from mcmemnet.experiments.rows import (
+    baseline_runs,
+    check_skipped,
+    plan_rows,
+    spare_models,
+    training_runs,
+)
+from mcmemnet.experiments.runner import pending_runs, run_all
+from mcmemnet.experiments.study import Models, Study, short_name
+from mcmemnet.experiments.workers import run_jobs
+
+
+def describe(study: Study, models: Models) -> str:
+    """Lists the runs and estimates their time. Trains nothing and downloads nothing."""
+    check_skipped(study, models)
+    rows = plan_rows(study, models)
+    planned = estimate.planned_runs(training_runs(study, models, rows))
+    return estimate.describe(planned + planned_baselines(baseline_runs(rows)), study)
+
+
+def reproduce(study: Study, models: Models, run: bool = True) -> dict[str, Any]:
+    """Writes `report.html`, the CSV files and `figure1.png` in the study's folder.
+
+    Args:
+        run: False reports only on what has finished.
+
+    Returns:
+        The path of the `report`, the `claims` with their verdicts, and why any runs `failed`.
+    """
+    check_skipped(study, models)
+    corpora = Corpora(study, models.paper.min_count)
+    left_out = list(provenance.absent_inputs(study, models, corpora))
+    at_hand = tuple(name for name in study.mctest if name not in corpora.missing)
+    study = dataclasses.replace(study, mctest=at_hand)
+    rows = plan_rows(study, models)
+    configs, baselines = training_runs(study, models, rows), baseline_runs(rows)
+    unfinished: set[Path] = set()
+    if run:
+        failed = run_all(configs, study, () if study.keep_models else spare_models(rows))
+        jobs, blocked = pending_baselines(baselines, failed)
+        failed |= blocked | run_jobs(jobs, study)
+    else:
+        waiting, failed = pending_runs(configs)
+        jobs, blocked = pending_baselines(baselines, {*waiting, *failed})
+        unfinished = {*waiting, *jobs, *blocked}
+        left_out += [f"{len(unfinished)} runs that have not finished."] * bool(unfinished)
+    left_out += [f"{folder.name} failed. {reason}" for folder, reason in failed.items()]
+    summary = write_report(study, models, Results(rows, corpora, {*failed, *unfinished}), left_out)
+    return summary | {"failed": {str(folder): reason for folder, reason in failed.items()}}
+
+
+def write_report(
+    study: Study, models: Models, results: Results, left_out: list[str]
+) -> dict[str, Any]:
+    folder, corpora = study.folder, results.corpora
+    made = [
+        tables.table_1(corpora, models.paper.min_count),
+        tables.table_2(results),
+        tables.table_3(results),
+        tables.table_4(results, study.ties),
+    ]
+    claims, untested = judge_claims(results)
+    points = figure.curves(results)
+    for table in made:
+        page.write_csv(folder / f"{table.name}.csv", map(vars, table.cells))
+    page.write_csv(folder / "claims.csv", map(vars, claims))
+    page.write_csv(folder / "figure1.csv", points)
+    image = figure.draw(points, corpora.columns[results.sizes[0]].label) if points else b""
+    if image:
+        with files.whole(folder / "figure1.png") as partial:
+            partial.write_bytes(image)
+    else:
+        files.remove(folder / "figure1.png")
+    report = page.write_page(
+        folder,
+        "report.html",
+        target=short_name(study.target),
+        seeds=study.seeds,
+        warnings=list(provenance.warnings(corpora)),
+        left_out=left_out + untested,
+        claims=claims,
+        tables=made,
+        figure=base64.b64encode(image).decode(),
+        sections=provenance.sections(study, results),
+    )
+    verdicts = [
+        {"claim": c.claim, "compares": c.compares, "data": c.data}
+        | {"difference": round(c.difference, 2), "verdict": c.verdict}
+        for c in claims
+    ]
+    return {"report": str(report), "claims": verdicts}

@@ -1,0 +1,213 @@
+"""The rows of Tables 2 and 4, and the runs behind each."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from mcmemnet.baselines import Baseline
+from mcmemnet.config import Config
+from mcmemnet.errors import UserError
+from mcmemnet.experiments.baseline_runs import BaselineRun
+from mcmemnet.experiments.runner import data_options, folder_name, placed_under
+from mcmemnet.experiments.study import Models, Study, mctest_name, size_name
+from mcmemnet.experiments.variations import varied, with_equal_updates
+from mcmemnet.question import Task
+
+PLAIN, CIT, BEST = "MemNN", "MemNN+CIT", "MemNN+W+CIT+Jo-train"
+PRETRAIN, JOINT, WEIGHTED = "MemNN+Pre-train", "MemNN+Jo-train", "MemNN+W+Jo-train"
+SOURCE_ONLY, REVERSED, SHUFFLED = "MemNN+SrcOnly", "MemNN+CIT reversed", "MemNN+CIT random"
+PAPER, CONTROLS, OURS = "The paper's methods", "Controls", "Our own readers"
+
+Column = int | str | None
+"""A size of the target in Table 2, or a multiple-choice DATA in Table 4."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Row:
+    """A method on one column's data.
+
+    Attributes:
+        runs: One for each seed; just one if nothing in the method is random.
+        control: The row with random vectors in place of the transferred ones.
+        vectors_of: The size of the target whose matrix A it uses.
+    """
+
+    name: str
+    part: str
+    column: Column
+    runs: Sequence[Config | BaselineRun]
+    control: str = ""
+    vectors_of: tuple[int | None, ...] = ()
+
+
+def plan_rows(study: Study, models: Models) -> list[Row]:
+    """Returns every row whose inputs the study has, less those that it skips."""
+    rows = [row for size in study.sizes for row in _cloze_rows(study, models, size)]
+    rows += [row for data in study.mctest for row in _choice_rows(study, models, data)]
+    skipped = {name.lower() for name in study.skip}
+    return [row for row in rows if row.name.lower() not in skipped]
+
+
+def check_skipped(study: Study, models: Models) -> None:
+    rows = plan_rows(dataclasses.replace(study, skip=()), models)
+    names = {row.name.lower(): row.name for row in rows}
+    if unknown := [name for name in study.skip if name.lower() not in names]:
+        raise UserError(f"--skip={unknown[0]} is not a row. They are: {'; '.join(names.values())}.")
+
+
+def training_runs(study: Study, models: Models, rows: Sequence[Row]) -> list[Config]:
+    """Returns the distinct runs that the rows need, a seed at a time."""
+    runs = [run for row in rows for run in row.runs]
+    needed = {folder for run in runs if isinstance(run, BaselineRun) for folder in run.needs}
+    every = plan_rows(dataclasses.replace(study, skip=()), models)
+    runs += [run for row in every for run in row.runs if run.folder in needed]
+    distinct = {run.folder: run for run in runs if isinstance(run, Config)}
+    return sorted(distinct.values(), key=lambda run: run.seed)
+
+
+def spare_models(rows: Sequence[Row]) -> set[Path]:
+    """Returns the runs with large tables that no baseline could take its vectors from."""
+    return {
+        run.folder
+        for row in rows
+        for run in row.runs
+        if row.name not in (PLAIN, SOURCE_ONLY)
+        and isinstance(run, Config)
+        and "encoding" in run.flags
+    }
+
+
+def baseline_runs(rows: Sequence[Row]) -> list[BaselineRun]:
+    """First seeds come first, so that no process waits for another's tuning."""
+    runs = {run.folder: run for row in rows for run in row.runs if isinstance(run, BaselineRun)}
+    return sorted(runs.values(), key=lambda run: run.settings != run.tuned_as)
+
+
+def _cloze_rows(study: Study, models: Models, size: int | None) -> Iterator[Row]:
+    def trained(name: str, config: Config, part: str = PAPER, **changes: Any) -> Row:
+        return Row(name, part, size, _seeds(study, name, config, size, **changes))
+
+    def window(name: str, *vectors: Sequence[str], method: str = "sw", part: str = PAPER) -> Row:
+        return Row(
+            name, part, size, _baselines(study, name, study.target, "cloze", method, vectors)
+        )
+
+    plain = _plain(models)
+    cit = with_equal_updates(varied(plain, difficulty=models.paper.difficulty), study.chapters)
+    yield window("SW")
+    yield window("SW+D", method="sw_d")
+    if study.word_vectors:
+        yield window("SW+W2V", [study.word_vectors])
+    yield trained(PLAIN, plain)
+    yield trained(CIT, cit)
+    if study.word_vectors:
+        yield trained("MemNN+W2V", plain, word_vectors=study.word_vectors, embedding_size=None)
+    if study.source:
+        # As in the paper, one source-only model stands in every column.
+        alone = _seeds(study, SOURCE_ONLY, plain, study.sizes[0], transfer="source_only")
+        yield window("SW+Source", [str(run.folder) for run in alone])
+        yield Row(SOURCE_ONLY, PAPER, size, alone)
+        yield trained(PRETRAIN, plain, transfer="pretrain")
+        yield trained(JOINT, plain, transfer="joint")
+        yield trained("MemNN+CIT+Jo-train", cit, transfer="joint")
+        yield trained(WEIGHTED, plain, transfer="weighted", gamma=study.gamma)
+        yield trained(BEST, cit, transfer="weighted", gamma=study.gamma)
+    if study.source or study.word_vectors:
+        yield window("SW+random", _random(study), part=CONTROLS)
+    if study.order_controls:
+        yield trained(REVERSED, cit, CONTROLS, order="hard_first")
+        yield trained(SHUFFLED, cit, CONTROLS, order="random")
+    if models.positional:
+        transfer = models.positional.transfer if study.source else "none"
+        yield trained("Positional", models.positional, OURS, transfer=transfer)
+    if models.match:
+        yield trained("Match", models.match, OURS, transfer="none")
+        if study.source:
+            yield trained("Match+Source", models.match, OURS, transfer=_transfer(models.match))
+
+
+def _choice_rows(study: Study, models: Models, data: str) -> Iterator[Row]:
+    def window(name: str, *vectors: Sequence[str], part: str = PAPER, **more: Any) -> Row:
+        method = "sw" if name == "SW" else "sw_d"
+        return Row(
+            name, part, data, _baselines(study, name, data, "choice", method, vectors), **more
+        )
+
+    # Each source of vectors is tried alone, and then with word2vec.
+    extras = {"": []} | ({"+W2V": [[study.word_vectors]]} if study.word_vectors else {})
+    yield window("SW")
+    yield window("SW+D")
+    if study.word_vectors:
+        yield window("SW+D+W2V", [study.word_vectors], control="SW+D+random")
+    for suffix, more in extras.items():
+        for size in study.sizes:
+            learned = [str(run.folder) for run in _seeds(study, PLAIN, _plain(models), size)]
+            name, control = f"SW+D+A({size_name(size)}){suffix}", f"SW+D+random{suffix}"
+            yield window(name, learned, *more, control=control, vectors_of=(size,))
+    for suffix, more in extras.items():
+        yield window(f"SW+D+random{suffix}", _random(study), *more, part=CONTROLS)
+    if models.choice:
+        others = tuple(other for other in study.mctest if other != data)
+        transfer = _transfer(models.choice) if others else "none"
+        changes = {"target": data, "source": others, "source_size": None, "transfer": transfer}
+        runs = _seeds(study, f"Choice {mctest_name(data)}", models.choice, None, **changes)
+        yield Row("Choice", OURS, data, runs)
+
+
+def _plain(models: Models) -> Config:
+    unset = ("chapters", "difficulty", "order", "transfer", "word_vectors")
+    return varied(models.paper, **{name: getattr(Config, name) for name in unset})
+
+
+def _transfer(config: Config) -> str:
+    return "weighted" if config.transfer == "none" else config.transfer
+
+
+def _random(study: Study) -> list[str]:
+    return [f"random:{seed}" for seed in range(study.seeds)]
+
+
+def _seeds(
+    study: Study, name: str, config: Config, size: int | None, **changes: Any
+) -> list[Config]:
+    data = {"target": study.target, "source": study.source or (), "source_size": study.source_size}
+    changes = vars(data_options(study)) | data | {"target_size": size, "overwrite": False} | changes
+    return [
+        placed_under(
+            study.folder / "runs",
+            f"{name} {size or 'all'} seed {seed}",
+            varied(config, seed=seed, **changes),
+        )
+        for seed in range(study.seeds)
+    ]
+
+
+def _baselines(
+    study: Study, name: str, data: str, task: Task, method: str, vectors: Sequence[Sequence[str]]
+) -> list[BaselineRun]:
+    """Each of `vectors` is a term: one source of vectors, or one for each seed."""
+    ties = study.ties if task == "choice" else "share"
+    label = f"{name} {mctest_name(data) if task == 'choice' else ''}"
+    by_seed = [
+        Baseline(
+            method=method,
+            ties=ties,
+            task=task,
+            word_vectors=tuple(term[seed % len(term)] for term in vectors),
+        )
+        for seed in range(max(map(len, vectors), default=1))
+    ]
+
+    def place(settings: Baseline, label: str) -> Path:
+        key = [data, method, ties, [Path(source).name for source in settings.word_vectors]]
+        return study.folder / "baselines" / folder_name(label, key)
+
+    tuning = place(by_seed[0], f"{label} weights") / "weights.json"
+    runs = []
+    for seed, settings in enumerate(by_seed):
+        sources = map(Path, (*settings.word_vectors, *by_seed[0].word_vectors))
+        needs = tuple(path for path in sources if path.parent == study.folder / "runs")
+        folder, options = place(settings, f"{label} seed {seed}"), data_options(study)
+        runs.append(BaselineRun(folder, settings, data, options, task, by_seed[0], tuning, needs))
+    return runs
