@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mcmemnet.errors import UserError
 from mcmemnet.formats.entry import split_named
+from mcmemnet.formats.lines import read_lines
 from mcmemnet.formats.walk import Member, decode, walk
 from mcmemnet.question import Question
 
@@ -15,7 +16,8 @@ STOP_WORDS = "stopwords.txt"
 
 _NAME = re.compile(r"mc\d+\.(train|dev|test)\.tsv", re.IGNORECASE)
 _PREFIX = re.compile(r"\s*(one|multiple):", re.IGNORECASE)
-_ROW = re.compile(rb"([^\t]*\t){3}(one|multiple): ([^\t]*\t){19}", re.IGNORECASE)
+_ROW = re.compile(rb'([^\t]*\t){3}"?(one|multiple): ([^\t]*\t){19}', re.IGNORECASE)
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _ESCAPES = re.compile(r"\\newline|\\tab")
 _LETTERS = ("A", "B", "C", "D")
 _FIELDS = 23
@@ -70,13 +72,21 @@ def read(
 
 
 def _rows(member: Member) -> list[_Row]:
-    """Splits at tabs alone: the files have no quoting, though stories hold quotation marks."""
-    rows = []
-    for number, line in member.lines():
-        origin = f"{member.origin}, line {number}"
-        if (text := decode(line, origin)).strip():
-            rows.append((origin, text.rstrip().split("\t")))
+    """Splits at tabs alone: the official files have no quoting, yet hold quotation marks."""
+    rows = [
+        (f"{member.origin}, line {number}", line.rstrip().split("\t"))
+        for number, line in enumerate(read_lines(member), 1)
+        if line.strip()
+    ]
+    # A spreadsheet that quotes leaves no bare mark, and quotes some story, which has commas.
+    marked = [(at, field) for _, row in rows for at, field in enumerate(row) if '"' in field]
+    if any(at < 3 for at, _ in marked) and all(_QUOTED.fullmatch(field) for _, field in marked):
+        return [(origin, list(map(_unquoted, row))) for origin, row in rows]
     return rows
+
+
+def _unquoted(field: str) -> str:
+    return field[1:-1].replace('""', '"') if '"' in field else field
 
 
 def _file(stem: str, stories: list[_Row], answers: list[_Row] | None) -> Iterator[Question]:

@@ -1,3 +1,4 @@
+import csv
 import io
 
 import pytest
@@ -66,6 +67,19 @@ def test_mctest_story():
     assert (second.question, second.category) == ("What had Nev?", "multiple")
     assert second.passage == '"Hop," said Nev. Nev had a red hat.'
     assert second.candidates == ("a hat", "a cat", '"a" mat', "a cat")
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n"])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
+def test_mctest_saved_from_a_spreadsheet_reads_the_same(quoting, end):
+    def saved(content):
+        file, rows = io.StringIO(), [line.split("\t") for line in content.decode().splitlines()]
+        csv.writer(file, delimiter="\t", quoting=quoting, lineterminator=end).writerows(rows)
+        return file.getvalue().encode()
+
+    stories, answers = STORY + story_row("mc160.dev.8").encode(), b"A\tB\tC\tD\nD\tA\tA\tC\n"
+    assert read_mctest(saved(stories), saved(answers)) == read_mctest(stories, answers)
+    assert mctest.matches(member("mine.tsv", saved(stories)))
 
 
 @SAMPLES
