@@ -8,7 +8,7 @@ from mcmemnet.data import made, storage
 from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.subset import passage_key, smallest_ids
 from mcmemnet.errors import UserError
-from mcmemnet.formats import own, own_files
+from mcmemnet.formats import own
 from mcmemnet.formats.own_files import OwnFiles
 from mcmemnet.formats.record import Columns
 from mcmemnet.options import DataOptions
@@ -19,12 +19,6 @@ MOST_HELD_OUT = 500
 """Passages in each split that we hold out. More would add little, and cost training questions."""
 TRUSTED_VALIDATION = 100
 """With fewer questions than this, an accuracy's 95% interval is wider than 10 points each way."""
-
-
-def is_own(path: Path) -> bool:
-    """Whether a file, folder or archive has a file whose name suggests a format of ours."""
-    kinds = (own_files.TABLES, own_files.JSON_LINES, own_files.DOCUMENTS, own_files.SPREADSHEETS)
-    return not OwnFiles(path, Columns()).suffixes().isdisjoint(sum(kinds, (".json",)))
 
 
 def open_own(path: Path, options: DataOptions) -> Dataset:

@@ -1,6 +1,6 @@
 import pytest
 
-from mcmemnet.data.own_data import is_own, open_own
+from mcmemnet.data.own_data import open_own
 from mcmemnet.errors import UserError
 from mcmemnet.options import DataOptions
 
@@ -80,11 +80,9 @@ def test_a_changed_file_is_noticed(tmp_path):
 
 def test_spreadsheets_and_other_files(tmp_path):
     (tmp_path / "q.pdf").write_bytes(b"%PDF")
-    assert not is_own(tmp_path)
     with pytest.raises(UserError, match="holds no questions or articles"):
         open_own(tmp_path, DataOptions())
     (tmp_path / "q.xlsx").write_bytes(b"PK")
     for path in (tmp_path, tmp_path / "q.xlsx"):
-        assert is_own(path)
         with pytest.raises(UserError, match="Save it as CSV"):
             open_own(path, DataOptions())
