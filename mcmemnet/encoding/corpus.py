@@ -22,6 +22,8 @@ from mcmemnet.encoding import raw
 from mcmemnet.encoding.answers import answer_number
 from mcmemnet.encoding.names import with_real_names
 from mcmemnet.encoding.store import Arrays, Store, write_batches
+from mcmemnet.errors import UserError
+from mcmemnet.evaluation.categories import category_of
 from mcmemnet.evaluation.outcomes import passage_key
 from mcmemnet.options import DataOptions
 from mcmemnet.progress import progress
@@ -81,18 +83,17 @@ class Corpus:
         self.selection = selection
         folder = cache / selection.key
         if not folder.is_dir():
-            cache.mkdir(parents=True, exist_ok=True)
-            with filelock.FileLock(cache / f"{selection.key}.lock"):
-                if not folder.is_dir():
-                    for abandoned in cache.glob(f"{files.PARTIAL}*-{selection.key}"):
-                        files.remove(abandoned)
-                    with files.whole(folder) as partial:
-                        _write(selection, partial)
-        index = json.loads((folder / "index.json").read_bytes())
-        with contextlib.ExitStack() as opened:
-            self.store = Store(
-                index["layout"], lambda name: opened.enter_context((folder / name).open("rb"))
-            )
+            _write_once(selection, folder)
+        try:
+            index = json.loads((folder / "index.json").read_bytes())
+            with contextlib.ExitStack() as opened:
+                self.store = Store(
+                    index["layout"], lambda name: opened.enter_context((folder / name).open("rb"))
+                )
+        except (ValueError, FileNotFoundError) as error:
+            raise UserError(
+                f"The cache {folder} is damaged. Delete it, and it will be made again."
+            ) from error
         self.words: list[str] = index["words"]
         self.counts = np.array(index["counts"], np.int64)
         self.ids: list[str] = index["ids"]
@@ -129,6 +130,17 @@ def in_batches(questions: Iterable[Question], size: int) -> Iterator[list[Questi
     return iter(lambda: list(itertools.islice(remaining, size)), [])
 
 
+def _write_once(selection: Selection, folder: Path) -> None:
+    """Fills the cache, unless another process does so first."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with filelock.FileLock(folder.with_suffix(".lock")):
+        if not folder.is_dir():
+            for abandoned in folder.parent.glob(f"{files.PARTIAL}*-{folder.name}"):
+                files.remove(abandoned)
+            with files.whole(folder) as partial:
+                _write(selection, partial)
+
+
 def _write(selection: Selection, folder: Path) -> None:
     type_of: dict[bytes, int] = {}
     index: dict[str, Any] = {"ids": [], "categories": [], "problems": []}
@@ -147,7 +159,10 @@ def _write(selection: Selection, folder: Path) -> None:
         answers = list(map(answer_number, questions, columns, batch["status"]))
         for question, (_, reason) in zip(questions, answers, strict=True):
             index["ids"].append(question.id)
-            index["categories"].append(question.category)
+            # No table groups training questions, so they are spared the rules' time.
+            index["categories"].append(
+                question.category if selection.training else category_of(question, selection.task)
+            )
             if reason:
                 index["problems"].append((question.origin or question.id, reason))
         return batch | {

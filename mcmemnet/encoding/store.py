@@ -51,6 +51,21 @@ class Store:
             for name, values in self._values.items()
             if name.endswith("_count") and axis_of(name, layout) is None
         }
+        self._check_sizes()
+
+    def _check_sizes(self) -> None:
+        """An entry of the wrong length would be read without complaint, as another row's."""
+        sizes = {axis: bounds[-1] for axis, bounds in self._bounds.items()}
+        rows = len(next(iter(self._bounds.values()))) - 1
+        for name, values in self._values.items():
+            axis, ends = axis_of(name, self._layout), self._text_bounds.get(name)
+            size = len(values) if ends is None else np.sum(ends[1:] <= len(values))
+            if size != (wanted := sizes[axis] if axis else rows):
+                raise ValueError(
+                    f"The entry {name!r} has {size} values, not one for each of {wanted} "
+                    f"{f'items of the {axis} axis' if axis else 'questions'}. An entry on an axis "
+                    "starts with its name, as `memory_token` does."
+                )
 
     @property
     def specs(self) -> dict[str, tf.TensorSpec]:
