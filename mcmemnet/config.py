@@ -34,7 +34,7 @@ ARCHITECTURE = (
 )
 """The fields that are arguments of a model. Fine-tuning keeps them."""
 _WITH_SOURCE = ("source_only", "pretrain", "joint", "weighted")
-_NO_EFFECT_ON_RESULTS = ("workdir", "overwrite", "data_dir", "manual_dir", "download")
+_NO_EFFECT_ON_RESULTS = ("workdir", "overwrite", "data_dir", "manual_dir", "download", "distribute")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -75,6 +75,12 @@ class Config(DataOptions):
     weight_decay: float | None = option(None, "Decoupled weight decay.", least=0, most=1)
     max_norm: float | None = option(None, "Cap on a step's gradient norm; 0 for none.", least=0)
 
+    distribute: str | None = option(
+        None,
+        "Share each batch of the match reader. Default: multi_worker if TF_CONFIG names several.",
+        choices=("none", "mirrored", "multi_worker"),
+    )
+
     chapters: int = option(1, "Chapters of the curriculum: M.", least=1)
     difficulty: str | Callable[[Question], float] = option(
         "frequency", "'frequency' (equation 4), 'length', module:function, or a file of scores."
@@ -104,6 +110,11 @@ class Config(DataOptions):
         super().__post_init__()
         if self.transfer != "none" and not self.source:
             raise UserError(f"--transfer={self.transfer} needs --source=DATA or --source=self.")
+        if self.distribute not in (None, "none") and self.model != "match":
+            raise UserError(
+                f"--distribute={self.distribute} is for --model=match, not {self.model}. To use "
+                "more cores or machines for that, train several runs at once with launch.sweep."
+            )
         if self.epochs is not None and self.epochs < self.chapters:
             raise UserError(
                 f"--epochs={self.epochs} can't be shared among --chapters={self.chapters}. "

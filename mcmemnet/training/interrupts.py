@@ -30,3 +30,16 @@ def deferred() -> Iterator[threading.Event]:
         restore()
     if asked.is_set():  # It came after the last look at the event.
         raise KeyboardInterrupt
+
+
+@contextlib.contextmanager
+def immediate() -> Iterator[None]:
+    """Lets Ctrl-C end the process during a wait inside TensorFlow, where no handler would run."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual or signal.SIG_DFL)

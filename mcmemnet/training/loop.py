@@ -24,9 +24,11 @@ from mcmemnet.progress import progress
 from mcmemnet.threads import in_threads
 from mcmemnet.training import checkpoint, interrupts, run_folder
 from mcmemnet.training.checkpoint import State
+from mcmemnet.training.distribution import Message, Team
 from mcmemnet.training.objectives import OBJECTIVES
 from mcmemnet.training.optimizers import update_for
 from mcmemnet.training.plan import Stage
+from mcmemnet.training.shared_steps import SharedSteps
 from mcmemnet.training.steps import Steps
 
 _SECONDS_BETWEEN_CHECKPOINTS = 120
@@ -48,14 +50,19 @@ class Loop:
         store: Store,
         stage: Stage,
         measure: Callable[[], dict[str, float]],
+        team: Team,
     ) -> None:
         self._model, self._stage, self._measure = model, stage, measure
         self._folder, self._patience = config.folder, config.patience
-        self._overwrite = config.overwrite
+        self._overwrite, self._team = config.overwrite, team
         size = config.setting("batch_size")
         self._update = update_for(config, model, stage.steps(size))
         objective = OBJECTIVES[config.setting("objective")]
-        self._steps = Steps(halves(model)[1], objective, self._update, store, size)
+        self._steps: Any = (
+            Steps(halves(model)[1], objective, self._update, store, size)
+            if team.replicas == 1
+            else SharedSteps(model, objective, self._update, store, size, team)
+        )
         fitting = int(_CHUNK_BYTES * len(stage.weight) / store.nbytes / size)
         self._chunk = size * max(1, min(self._update.longest_run, fitting))
         self._variables = [*model.variables, *self._update.variables]
@@ -80,6 +87,11 @@ class Loop:
                 self._end_epoch(state)
                 self._save(state, stop)
 
+    def follow(self, order: Message, stop: threading.Event) -> None:
+        """Takes another worker's part in the run of steps that the chief has begun."""
+        self._steps.follow(order)
+        self._team.spread(stop)
+
     def _train_epoch(self, state: State, stop: threading.Event, bar: tqdm) -> None:
         order = self._stage.order(state.epoch)
         firsts = range(state.position, len(order), self._chunk)
@@ -90,6 +102,7 @@ class Loop:
         start = time.perf_counter()
         for rows, chunk in zip(parts, chunks, strict=True):
             loss = self._steps.run(chunk)
+            self._team.spread(stop)
             _check_finite(loss, state)
             state.loss += loss
             state.position += len(rows)

@@ -13,6 +13,7 @@ import numpy as np
 import tensorflow as tf
 
 from mcmemnet.config import Config
+from mcmemnet.encoding.corpus import cache_folder
 from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.errors import UserError
 from mcmemnet.models import model_class
@@ -20,7 +21,8 @@ from mcmemnet.models.base import task_of
 from mcmemnet.text.finder import read_terms
 from mcmemnet.text.vocabulary import Vocabulary
 from mcmemnet.text.word_vectors import read_word_vectors
-from mcmemnet.training import initial_model, run_folder
+from mcmemnet.training import distribution, followers, initial_model, run_folder
+from mcmemnet.training.distribution import Team
 from mcmemnet.training.domains import Domains
 from mcmemnet.training.initial_model import OwnModel
 from mcmemnet.training.manifest import Manifest
@@ -56,20 +58,26 @@ def train(config: Config, model: OwnModel | None = None) -> Run:
             "and set its first weights yourself."
         )
     try:
-        with run_folder.locked(config.folder):
-            return _train(config, model)
+        with distribution.joined(config) as team:
+            if not team.chief:
+                return _train(config, model, team)
+            with run_folder.locked(config.folder):
+                run = _train(config, model, team)
+            followers.dismiss(team, *run)
+            return run
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
+        then = "starts again" if config.overwrite else "goes on from the last checkpoint"
         raise UserError(
             f"The disk is full ({error.strerror}). Make room for {config.folder} and --data_dir, "
-            "and run the same command again: it goes on from the last checkpoint."
+            f"and run the same command again: it {then}."
         ) from error
 
 
-def _train(config: Config, own: OwnModel | None) -> Run:
-    folder = config.folder
-    interrupted = run_folder.check(folder, config.flags, config.overwrite)
+def _train(config: Config, own: OwnModel | None, team: Team) -> Run:
+    folder = config.folder if team.chief else cache_folder(config)
+    interrupted = run_folder.check(folder, config.flags, config.overwrite) if team.chief else None
     earlier = Trained.load(config.init_from) if config.init_from else None
     vectors = read_word_vectors(config.word_vectors) if config.word_vectors else None
     terms = tuple(
@@ -104,14 +112,17 @@ def _train(config: Config, own: OwnModel | None) -> Run:
         flags=config.flags | width,
         data=domains.fingerprints + [stages[0].digest()] * (config.difficulty != Config.difficulty),
         terms=list(terms),
-        environment=_environment(),
+        environment=_environment() | {"replicas": team.replicas},
     )
     if interrupted and (interrupted.data, interrupted.terms) != (manifest.data, manifest.terms):
         raise UserError(
             f"The data has changed since the run in {folder} began. Put it back as it was, choose "
             "another --workdir, or add --overwrite to start again."
         )
+    followers.line_up(team, config, model, domains)
     prepared = Prepared(model, Encoder(vocabulary, task), domains, folder)
+    if not team.chief:
+        return Run(model, *followers.follow(team, config, model, prepared, stages))
 
     def after_pretraining() -> None:
         taught = {word for source in domains.sources for word in source.corpus.word_counts()}
@@ -121,7 +132,7 @@ def _train(config: Config, own: OwnModel | None) -> Run:
     with contextlib.nullcontext() if interrupted else run_folder.started(folder, manifest):
         run_folder.write_flags(folder, manifest.flags)
         vocabulary.save(folder / run_folder.VOCABULARY)
-        state = train_stages(config, model, prepared, stages, after_pretraining)
+        state = train_stages(config, model, prepared, stages, after_pretraining, team)
         temperature, outcomes = prepared.outcomes()
         for split, scored in outcomes.items():
             scored.save(folder / run_folder.OUTCOMES / f"{split}.json")

@@ -11,6 +11,7 @@ from mcmemnet.config import Config
 from mcmemnet.errors import UserError
 from mcmemnet.training import checkpoint, run_folder
 from mcmemnet.training.checkpoint import State
+from mcmemnet.training.distribution import Team
 from mcmemnet.training.loop import Loop
 from mcmemnet.training.plan import Stage
 from mcmemnet.training.prepared import Prepared
@@ -24,12 +25,14 @@ def train_stages(
     prepared: Prepared,
     stages: Sequence[Stage],
     after_pretraining: Callable[[], None],
+    team: Team,
 ) -> State:
     """Leaves the model with the best weights of the last stage."""
     state, saved = checkpoint.latest(config.folder)
     _log.info(f"{'Going on with the run' if saved else 'Training'} in {config.folder}")
     while True:
-        loop = Loop(config, model, prepared.training, stages[state.stage], prepared.measure)
+        team.exchange(stage=state.stage)
+        loop = Loop(config, model, prepared.training, stages[state.stage], prepared.measure, team)
         loop.run(state, saved)
         del loop  # Its optimiser's state is as large as the model.
         _load_best(model, config.folder)

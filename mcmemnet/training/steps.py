@@ -21,24 +21,37 @@ class Chunk(NamedTuple):
     batches: Batch
     bounds: dict[str, tf.Tensor]
 
+    @property
+    def steps(self) -> tf.Tensor:
+        return tf.size(self.bounds[_QUESTIONS]) - 1
 
-class Steps:
-    """Trains on rows of a store of features, which also holds each question's `answer`."""
+    def total(self, step: Callable[[tf.Tensor], tf.Tensor]) -> tf.Tensor:
+        """Traces a loop that calls `step` with each batch's number, and sums what it returns."""
+        steps = self.steps
+        return tf.while_loop(
+            lambda number, _: number < steps,
+            lambda number, total: (number + 1, total + step(number)),
+            (0, 0.0),
+            parallel_iterations=1,
+        )[1]
+
+
+class Losses:
+    """The loss on rows of a store of features, which also holds each question's `answer`.
+
+    Attributes:
+        spec: The signature of a chunk.
+    """
 
     def __init__(
-        self,
-        score: Callable[..., Scores],
-        objective: Objective,
-        update: Update,
-        store: Store,
-        batch_size: int,
+        self, score: Callable[..., Scores], objective: Objective, store: Store, batch_size: int
     ) -> None:
-        self._score, self._objective, self._update = score, objective, update
+        self._score, self._objective = score, objective
         self._store, self._batch_size = store, batch_size
         specs = store.specs | {"weight": tf.TensorSpec([None], tf.float32)}
         self._axis = {name: axis_of(name, specs) or _QUESTIONS for name in specs}
         bounds = {axis: tf.TensorSpec([None], tf.int32) for axis in self._axis.values()}
-        self._run = tf.function(self._trace).get_concrete_function(Chunk(specs, bounds))
+        self.spec = Chunk(specs, bounds)
 
     def chunk(self, rows: np.ndarray, weights: np.ndarray) -> Chunk:
         """Gathers those rows, in that order, with their weights in the loss."""
@@ -54,26 +67,38 @@ class Steps:
             {axis: tf.constant(values, tf.int32) for axis, values in bounds.items()},
         )
 
+    def of_batch(self, chunk: Chunk, number: tf.Tensor) -> tf.Tensor:
+        """Returns the weighted sum of the losses in one batch of the chunk."""
+        cut = {axis: slice(at[number], at[number + 1]) for axis, at in chunk.bounds.items()}
+        batch = {name: values[cut[self._axis[name]]] for name, values in chunk.batches.items()}
+        answer, weight = batch.pop("answer"), batch.pop("weight")
+        return tf.reduce_sum(weight * self._objective(self._score(batch, training=True), answer))
+
+
+class Steps:
+    """Trains on one device. `chunk` is that of `Losses`."""
+
+    def __init__(
+        self,
+        score: Callable[..., Scores],
+        objective: Objective,
+        update: Update,
+        store: Store,
+        batch_size: int,
+    ) -> None:
+        self._losses, self._update = Losses(score, objective, store, batch_size), update
+        self.chunk = self._losses.chunk
+        self._run = tf.function(self._trace).get_concrete_function(self._losses.spec)
+
     def run(self, chunk: Chunk) -> float:
         """Takes a step on each batch, and returns the summed loss."""
         return float(self._run(chunk))
 
     def _trace(self, chunk: Chunk) -> tf.Tensor:
-        def step(number: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-            cut = {axis: slice(at[number], at[number + 1]) for axis, at in chunk.bounds.items()}
-            batch = {name: values[cut[self._axis[name]]] for name, values in chunk.batches.items()}
-            answer, weight = batch.pop("answer"), batch.pop("weight")
+        def step(number: tf.Tensor) -> tf.Tensor:
+            return self._update.step(lambda: self._losses.of_batch(chunk, number), number)
 
-            def loss() -> tf.Tensor:
-                losses = self._objective(self._score(batch, training=True), answer)
-                return tf.reduce_sum(weight * losses)
-
-            return number + 1, total + self._update.step(loss, number)
-
-        steps = tf.size(chunk.bounds[_QUESTIONS]) - 1
         self._update.begin()
-        _, total = tf.while_loop(
-            lambda number, _: number < steps, step, (0, 0.0), parallel_iterations=1
-        )
-        self._update.end(steps)
+        total = chunk.total(step)
+        self._update.end(chunk.steps)
         return total

@@ -44,11 +44,19 @@ class DenseUpdate(Update):
         self.variables = optimizer.variables
 
     def step(self, loss_of: Callable[[], tf.Tensor], number: tf.Tensor) -> tf.Tensor:
+        loss, gradients = self.gradients(loss_of)
+        self.apply(gradients)
+        return loss
+
+    def gradients(self, loss_of: Callable[[], tf.Tensor]) -> tuple[tf.Tensor, list[tf.Tensor]]:
+        """Returns the loss, and its dense gradient for each trainable variable of the model."""
         with tf.GradientTape() as tape:
             loss = loss_of()
         gradients = tape.gradient(loss, self._weights, unconnected_gradients="zero")
-        self._optimizer.apply([tf.convert_to_tensor(part) for part in gradients], self._weights)
-        return loss
+        return loss, [tf.convert_to_tensor(part) for part in gradients]
+
+    def apply(self, gradients: list[tf.Tensor]) -> None:
+        self._optimizer.apply(gradients, self._weights)
 
     @contextlib.contextmanager
     def averaged(self) -> Iterator[None]:
