@@ -1,0 +1,68 @@
+import keras
+import numpy as np
+import pytest
+
+from mcmemnet.data import open_data
+from mcmemnet.encoding.corpus import Corpus, Selection
+from mcmemnet.encoding.encoder import Encoder
+from mcmemnet.encoding.features import Featurizer
+from mcmemnet.models import EndToEnd, SelfSupervised
+from mcmemnet.text.vocabulary import Vocabulary
+from mcmemnet.training.objectives import OBJECTIVES
+from mcmemnet.training.optimizers import tables_of, update_for
+from mcmemnet.training.sparse_sgd import SparseSGD
+from mcmemnet.training.steps import Steps
+from mcmemnet.training.updates import DenseUpdate
+from tests import invented
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """Questions 40 to 47 have words of their own, whose rows sit out while the others train."""
+    folder = tmp_path_factory.mktemp("sparse")
+    train = invented.questions(40) + invented.questions(8, "rare", ("owls", "kites", "drums"))
+    config = invented.config(folder, target=invented.write(folder / "q.jsonl", train=train))
+    corpus = Corpus(Selection(open_data(config.target, config), "train"), folder)
+    vocabulary = Vocabulary().grown(corpus.word_counts(), 1)
+    features = SelfSupervised(len(vocabulary), 1).features
+    return vocabulary, Featurizer(features, Encoder(vocabulary), folder)([(corpus, np.arange(48))])
+
+
+@pytest.mark.parametrize(
+    ("kind", "shape", "objective", "momentum", "decay", "max_norm"),
+    [
+        (SelfSupervised, {}, "hard", 0.9, 0.5, 0.5),
+        (SelfSupervised, {"encoding": "positional"}, "summed", 0.0, 0.5, 0),
+        (EndToEnd, {"hops": 2}, "binary", 0.5, 0.0, 0),
+        (EndToEnd, {"tied": True, "encoding": "positional"}, "binary", 0.9, 0.1, 0.5),
+    ],
+)
+def test_sparse_and_dense_updates_agree(data, kind, shape, objective, momentum, decay, max_norm):
+    vocabulary, store = data
+    keras.utils.set_random_seed(0)
+    sparse, dense = (kind(len(vocabulary), 6, row_norm=1.0, **shape) for _ in range(2))
+    first = sparse.get_weights()
+    dense.set_weights(first)
+    fast = SparseSGD(tables_of(sparse), 0.004, momentum, decay, max_norm)
+    stock = keras.optimizers.SGD(
+        0.004, momentum, weight_decay=decay or None, global_clipnorm=max_norm or None
+    )
+    runs = [
+        Steps(model.score, OBJECTIVES[objective], update, store, 4)
+        for model, update in [(sparse, fast), (dense, DenseUpdate(dense, stock))]
+    ]
+    random, rare = np.random.default_rng(0), np.arange(40, 48)
+    longest = np.r_[rare, random.integers(40, size=4 * fast.longest_run - 16), rare]
+    for rows in (np.arange(48), np.arange(3), longest, np.arange(30), rare):
+        weights = random.uniform(0.2, 2, len(rows))
+        losses = [steps.run(steps.chunk(rows, weights)) for steps in runs]
+        assert losses[0] == pytest.approx(losses[1], rel=1e-3, abs=1e-4)
+        for ours, theirs in zip(sparse.get_weights(), dense.get_weights(), strict=True):
+            np.testing.assert_allclose(ours, theirs, atol=1e-4)
+    assert all(np.abs(a - b).max() > 0.05 for a, b in zip(first, dense.get_weights(), strict=True))
+
+
+def test_the_sparse_update_is_the_default_where_it_is_exact(data, tmp_path):
+    model = SelfSupervised(len(data[0]), 2)
+    assert isinstance(update_for(invented.config(tmp_path), model, 9), SparseSGD)
+    assert isinstance(update_for(invented.config(tmp_path, momentum=0.999), model, 9), DenseUpdate)
