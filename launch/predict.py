@@ -50,29 +50,24 @@ class Flags(DataOptions, AnswerFlags):
 
 
 def main(flags: Flags) -> None:
-    from mcmemnet.data import open_data
+    from mcmemnet.evaluation.evaluate import open_for
     from mcmemnet.serving import display
     from mcmemnet.serving.page import page
     from mcmemnet.serving.reader import Reader
     from mcmemnet.text.finder import read_terms
-    from mcmemnet.training.domains import check_task
+    from mcmemnet.training.trained import Trained
 
-    reader = Reader.load(
-        flags.model_dir,
-        terms=read_terms(flags.terms),
-        min_confidence=flags.min_confidence,
-        reread_below=flags.reread_below,
-    )
+    run = Trained.load(flags.model_dir, flags.reread_below)
     questions: Iterable[Question] = [flags.typed_question()]
     notes = []
     if flags.input:
-        dataset = open_data(flags.input, flags)
-        check_task(dataset, reader.task)
+        dataset = open_for(run, flags.input, flags)
         questions = itertools.islice(dataset.questions(flags.split), flags.limit)
         if dataset.synthetic:
             notes.append("These questions are synthetic: they say nothing about real text.")
             logging.getLogger("mcmemnet").info(notes[0])
 
+    reader = Reader(run, terms=read_terms(flags.terms), min_confidence=flags.min_confidence)
     with contextlib.ExitStack() as opened:
         title = f"Answers of {flags.model_dir}" + (f" to {flags.input}" if flags.input else "")
         add = flags.html and opened.enter_context(page(Path(flags.html).expanduser(), title, notes))

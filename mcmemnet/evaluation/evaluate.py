@@ -26,8 +26,7 @@ def evaluate(
 
     Without a `split`, takes the test split if the data has one, and else all of it.
     """
-    dataset = _divided_as_in_training(run, data, options) or open_data(data, options)
-    check_task(dataset, run.manifest.task)
+    dataset = open_for(run, data, options)
     selection = Selection(
         dataset,
         split or ("test" if "test" in dataset.splits else "all"),
@@ -44,6 +43,13 @@ def evaluate(
     store = featurize([(corpus, np.arange(len(corpus)))])
     outcomes = outcomes_of(corpus, Scorer(score, store)(store), run.manifest.temperature)
     return summary_of(corpus, outcomes), outcomes
+
+
+def open_for(run: Trained, data: str, options: DataOptions) -> Dataset:
+    """Opens data for a run to answer. Its own target is divided as it was in training."""
+    dataset = _divided_as_in_training(run, data, options) or open_data(data, options)
+    check_task(dataset, run.manifest.task)
+    return dataset
 
 
 def _divided_as_in_training(run: Trained, data: str, options: DataOptions) -> Dataset | None:

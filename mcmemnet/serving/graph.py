@@ -36,6 +36,7 @@ class AnswerGraph(tf.Module):
         outputs = self.decide(batch, batch, tf.shape(candidates)[1])
         return {name: outputs[name] for name in SERVED}
 
+    @tf.autograph.experimental.do_not_convert  # It needs none, and converting takes seconds.
     def encode(self, passage: tf.Tensor, question: tf.Tensor, candidates: tf.Tensor) -> Batch:
         return self._encoder(passage, question, _without_repeats(candidates))
 

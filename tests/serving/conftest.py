@@ -1,26 +1,33 @@
 import dataclasses
-import functools
 
 import keras
 import pytest
 import tensorflow as tf
 
-from mcmemnet import Reader, ragged
+from mcmemnet import Config, Reader, ragged
 from mcmemnet.models import base
 from mcmemnet.text.vocabulary import Vocabulary
+from mcmemnet.training.initial_model import new_model
 from mcmemnet.training.manifest import Manifest
 from mcmemnet.training.trained import Trained
 
 
 @keras.saving.register_keras_serializable("tests")
 class LongestMention(base.MemoryModel):
-    """A mention's logit is its length in bytes, so answers can be worked out by hand."""
+    """A mention's logit is its length in bytes, so answers can be worked out by hand.
+
+    Like a model that rereads, it has text, a setting, a lookup table and a branch.
+    """
 
     needs_text = True
 
     def __init__(self, **kwargs):
         super().__init__(**kwargs)
         self.reread_below = 0.5
+        self.parts = tf.Module()
+        self.parts.table = tf.lookup.StaticHashTable(
+            tf.lookup.KeyValueTensorInitializer(["scale"], [2.0]), 0.0
+        )
         self.built = True
 
     def score(self, batch, training=False):
@@ -28,7 +35,10 @@ class LongestMention(base.MemoryModel):
         lengths = tf.gather(
             batch["token_end"] - batch["token_start"], before + batch["memory_token"]
         )
-        logits = tf.cast(lengths, tf.float32) * 2 * self.reread_below
+        scale = tf.cond(
+            tf.size(lengths) > 0, lambda: self.parts.table.lookup(tf.constant("scale")), lambda: 0.0
+        )
+        logits = tf.cast(lengths, tf.float32) * scale * self.reread_below
         candidates = base.memory_candidates(batch), tf.size(batch["candidate_row"])
         return base.scores(batch, logits, ragged.logsumexp(logits, *candidates))
 
@@ -60,19 +70,24 @@ class SharedWords(base.MemoryModel):
 
 
 def run_of(model, **manifest):
-    described = Manifest(task=model.task, flags={}, data=[], terms=[], environment={})
+    described = Manifest(
+        task=model.task, flags={"split_seed": 7}, data=[""], terms=[], environment={}
+    )
     return Trained(dataclasses.replace(described, **manifest), Vocabulary(), model)
+
+
+def save(run, folder):
+    run.manifest.write(folder)
+    run.vocabulary.save(folder / "vocabulary.json")
+    run.model.save(folder / "model.keras")
+    return folder
 
 
 @pytest.fixture(scope="session")
 def plain_folder(tmp_path_factory):
     """A run folder of `LongestMention`, with temperature 2 and one stored term."""
-    folder = tmp_path_factory.mktemp("plain")
     run = run_of(LongestMention(), temperature=2.0, terms=["zetamol"])
-    run.manifest.write(folder)
-    run.vocabulary.save(folder / "vocabulary.json")
-    run.model.save(folder / "model.keras")
-    return folder
+    return save(run, tmp_path_factory.mktemp("plain"))
 
 
 @pytest.fixture(scope="session")
@@ -86,5 +101,9 @@ def choice():
 
 
 @pytest.fixture(scope="session")
-def reader_of(trained_run):
-    return functools.cache(lambda model: Reader.load(trained_run(model)))
+def folder_of(trained_run, plain_folder, tmp_path_factory):
+    """As `trained_run`, but also has "plain", and an untrained "choice"."""
+    keras.utils.set_random_seed(0)
+    model = new_model(Config(target="unused", model="choice"), Vocabulary(), None)
+    own = {"plain": plain_folder, "choice": save(run_of(model), tmp_path_factory.mktemp("choice"))}
+    return lambda name: own.get(name) or trained_run(name)

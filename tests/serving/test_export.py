@@ -11,14 +11,14 @@ from tensorflow.core.protobuf import saved_model_pb2
 
 from launch import _command, predict
 from launch import export as export_command
-from mcmemnet import Question, UserError, limits
+from mcmemnet import Question, Reader, UserError, limits
 from mcmemnet.formats import own
 from mcmemnet.serving import warmup
 from mcmemnet.serving.export import export
 from mcmemnet.training.trained import Trained
 
 pytestmark = pytest.mark.slow
-MODELS = ("self_supervised", "end_to_end", "match")
+MODELS = ("self_supervised", "end_to_end", "match", "choice", "plain")
 GOOD = [
     (
         "Ivo Kask rented the pier. Mia Łuk painted the pier. Kask met 東京 analysts.",
@@ -53,6 +53,7 @@ def request(rows, pad=lambda candidates: ""):
 
 REQUESTS = {
     "good": request(GOOD),
+    "empty first": request([(p, q, ["", *c]) for p, q, c in GOOD]),
     "mixed": request([row for _, row in BAD] + GOOD),
     "all bad": request([row for _, row in BAD[:-1]]),
     # With pad_variable_length_inputs, the server pads a request with its own first value.
@@ -62,9 +63,9 @@ REQUESTS = {
 
 
 @pytest.fixture(scope="module")
-def exports(trained_run, tmp_path_factory):
+def exports(folder_of, tmp_path_factory):
     base = tmp_path_factory.mktemp("exports")
-    return {model: export(Trained.load(trained_run(model)), base / model) for model in MODELS}
+    return {model: export(Trained.load(folder_of(model)), base / model) for model in MODELS}
 
 
 @pytest.fixture(scope="module")
@@ -83,21 +84,20 @@ def served(exports):
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_predict_reader_and_saved_model_agree(
-    model, served, reader_of, trained_run, tmp_path, capsys
-):
+def test_predict_reader_and_saved_model_agree(model, served, folder_of, tmp_path, capsys):
+    reader = Reader.load(folder_of(model))
     path = tmp_path / "questions.jsonl"
     questions = [Question(passage=p, question=q, candidates=tuple(c)) for p, q, c in GOOD]
     path.write_text("".join(map(own.to_line, questions)), "utf-8")
     _command.run(
-        predict.main, predict.Flags, [f"--model_dir={trained_run(model)}", f"--input={path}"]
+        predict.main, predict.Flags, [f"--model_dir={folder_of(model)}", f"--input={path}"]
     )
     printed = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     saved = served[model]["good"]
     assert set(saved) == {"answer", "probabilities", "evidence", "status"}
     assert saved["status"] == ["ok", "ok"]
     for row, asked in enumerate(GOOD):
-        for got in (printed[row], reader_of(model).answer(*asked).to_dict()):
+        for got in (printed[row], reader.answer(*asked).to_dict()):
             for name in ("answer", "evidence", "status"):
                 assert got[name] == saved[name][row]
             wanted = saved["probabilities"][row][: len(asked[2])]
@@ -107,11 +107,14 @@ def test_predict_reader_and_saved_model_agree(
 @pytest.mark.parametrize("model", MODELS)
 def test_bad_rows_and_padding_disturb_nothing(model, served):
     got, statuses = served[model], [status for status, _ in BAD]
+    if model == "choice":  # It needs no blank, and no mention of a candidate.
+        statuses[2:5] = ["ok"] * 3
     assert got["mixed"]["status"][: len(BAD)] == statuses
     assert got["all bad"]["status"] == statuses[:-1]
     assert [got[f"bad {number}"]["status"][0] for number in range(len(BAD))] == statuses
-    assert set(got["all bad"]["answer"] + got["all bad"]["evidence"]) == {""}
-    assert not np.any(got["all bad"]["probabilities"])
+    for row in np.flatnonzero(np.array(statuses) != "ok"):
+        assert got["all bad"]["answer"][row] == got["all bad"]["evidence"][row] == ""
+        assert not any(got["all bad"]["probabilities"][row])
     assert got["bad 0"]["probabilities"] == [[]]
     for batch in (got["mixed"], got["server's padding"]):
         for name in ("answer", "evidence", "status"):
@@ -122,7 +125,16 @@ def test_bad_rows_and_padding_disturb_nothing(model, served):
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_it_holds_only_what_serving_needs(model, exports, trained_run):
+def test_an_empty_first_candidate_only_moves_the_columns(model, served):
+    """The manual advises it, so that the server pads a request of several rows with ""."""
+    got, good = served[model]["empty first"], served[model]["good"]
+    assert got["answer"] == good["answer"]
+    shifted = np.pad(good["probabilities"], [(0, 0), (1, 0)])
+    assert np.array(got["probabilities"]) == pytest.approx(shifted, abs=1e-5)
+
+
+@pytest.mark.parametrize("model", MODELS[:-1])
+def test_it_holds_only_what_serving_needs(model, exports, folder_of):
     saved = saved_model_pb2.SavedModel.FromString((exports[model] / "saved_model.pb").read_bytes())
     [meta] = saved.meta_graphs
     assert meta.meta_info_def.tags == ["serve"]
@@ -131,7 +143,7 @@ def test_it_holds_only_what_serving_needs(model, exports, trained_run):
     assert "StaticRegexReplace" in ops
     assert not [op for op in ops if "PyFunc" in op or ">" in op or "Random" in op]
     stored = tf.train.list_variables(str(exports[model] / "variables/variables"))
-    weights = Trained.load(trained_run(model)).model.weights
+    weights = Trained.load(folder_of(model)).model.weights
     assert (
         0
         < sum(np.prod(shape) for _, shape in stored if shape)

@@ -1,8 +1,13 @@
+import dataclasses
 import json
+import shutil
 
 import pytest
 
 from launch import _command, evaluate, predict
+from mcmemnet.data import open_data
+from mcmemnet.options import DataOptions
+from mcmemnet.training import manifest
 
 
 def run(folder, *flags):
@@ -38,6 +43,17 @@ def test_predict_is_as_accurate_as_evaluate(trained_run, tmp_path, capsys):
     assert len(set(ids)) == 300
     assert f"Right: {right} of the 300" in page.read_text("utf-8")
     assert "questions are synthetic" in page.read_text("utf-8")
+
+
+def test_a_runs_own_target_is_divided_as_in_training(plain_folder, tmp_path, capsys):
+    path, folder = tmp_path / "faq.csv", shutil.copytree(plain_folder, tmp_path / "run")
+    path.write_text("passage,question\n" + "".join(f"Then Bo won {n}.,Who?\n" for n in range(30)))
+    trained, default = (open_data(str(path), DataOptions(split_seed=seed)) for seed in (7, 0))
+    dataclasses.replace(manifest.read(folder), data=[trained.fingerprint]).write(folder)
+    run(folder, f"--input={path}", "--split=test")
+    ids = [json.loads(line)["id"] for line in capsys.readouterr().out.splitlines()]
+    assert ids == [question.id for question in trained.questions("test")]
+    assert ids != [question.id for question in default.questions("test")]
 
 
 def test_text_has_real_names_and_says_that_it_is_synthetic(plain_folder, capsys):
