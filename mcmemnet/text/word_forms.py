@@ -30,7 +30,9 @@ def stems(words: tf.Tensor) -> tf.Tensor:
         (r"^([a-z]{2,})(?:ies|ied)$", r"\1y"),
         (r"^([a-z]{2,}[^s])s$", r"\1"),
         (r"^([a-z]{3,}?)(?:ing|ed|ly|e)$", r"\1"),
-        (r"(?:(b)b|(d)d|(g)g|(l)l|(m)m|(n)n|(p)p|(r)r|(t)t)$", r"\1\2\3\4\5\6\7\8\9"),
+        # Leaves three letters, or "Ann" would be "an" and "inn" would be "in".
+        (r"^(..+)(?:(b)b|(d)d|(g)g|(l)l|(m)m|(n)n|(p)p|(t)t)$", r"\1\2\3\4\5\6\7\8\9"),
+        (r"^(..+r)r$", r"\1"),
         (rf"^([a-z]{{{_STEM_LETTERS}}})[a-z]+$", r"\1"),
     ]:
         words = tf.strings.regex_replace(words, pattern, rewrite)
