@@ -1,0 +1,71 @@
+"""Trains the choice reader on MC160 and MC500, and compares it with SW+D.
+
+python -m benchmarks.mctest --mctest=MCTest.zip --workdir=runs/mctest --word_vectors=FILE
+"""
+
+import dataclasses
+from pathlib import Path
+
+import numpy as np
+
+import mcmemnet
+from launch import _command, _flags
+from mcmemnet.baselines import Baseline, run_baseline
+from mcmemnet.config import Config
+from mcmemnet.data import open_data
+from mcmemnet.evaluation.outcomes import Outcomes
+from mcmemnet.evaluation.paired import compare, mean_accuracy
+from mcmemnet.experiments import runner
+from mcmemnet.options import DataOptions, option
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Options(DataOptions):
+    mctest: str = option("mctest", "The TFDS name, or the path of MCTest.zip.")
+    workdir: str = option("", "Folder for the runs. Finished ones are reused.", required=True)
+    word_vectors: str | None = option(None, "Adds a row with these vectors.")
+    seeds: int = option(3, "Runs in a row.", least=1)
+    split: str = option("test", "The questions to report.", choices=("validation", "test"))
+
+
+def trained(config: Config, label: str, options: Options) -> list[Outcomes]:
+    outcomes = []
+    for seed in range(options.seeds):
+        run = dataclasses.replace(config, seed=seed)
+        run = runner.placed_under(Path(options.workdir), label, run)
+        if not runner.finished(run.folder):
+            mcmemnet.train(run)
+        outcomes.append(Outcomes.load(run.folder / "outcomes" / f"{options.split}.json"))
+    return outcomes
+
+
+def main(options: Options) -> None:
+    shipped = _flags.parse(Config, [f"--flagfile={_flags.SHIPPED / 'choice.flags'}"])
+    shipped = dataclasses.replace(shipped, **dataclasses.asdict(runner.data_options(options)))
+    for part, other in (("mc160", "mc500"), ("mc500", "mc160")):
+        target, source = f"{options.mctest}/{part}", f"{options.mctest}/{other}"
+        joint = dataclasses.replace(shipped, target=target, source=(source,))
+        rows = {"joint": joint, "alone": dataclasses.replace(joint, source=(), transfer="none")}
+        if options.word_vectors:
+            rows["vectors"] = dataclasses.replace(joint, word_vectors=options.word_vectors)
+        runs = {"sw_d": [run_baseline(Baseline(), open_data(target, options), options.split)]}
+        runs |= {row: trained(config, f"{part} {row}", options) for row, config in rows.items()}
+        for row, seeds in runs.items():
+            mean = mean_accuracy(seeds)
+            line = {
+                "data": part,
+                "row": row,
+                "accuracy": round(mean.accuracy, 2),
+                "interval": np.round(mean.interval, 1).tolist(),
+                "seeds": [seed.summary()["accuracy"] for seed in seeds],
+            }
+            for kind in ("one", "multiple"):
+                of_kind = [seed.select(seed.categories == kind) for seed in seeds]
+                line[kind] = round(mean_accuracy(of_kind).accuracy, 2)
+            if row != "joint":
+                line["A is joint, B this row"] = compare(runs["joint"], seeds).verdict
+            _command.print_json(line)
+
+
+if __name__ == "__main__":
+    _command.run(main, Options)
