@@ -23,11 +23,14 @@ _FUNCTION_WORDS = (
     "|should|of|to|in|on|at|for|with|as|by|from|about|and|or|but|so|because|if|then|than|very"
     "|'s|'t|story|many|kind|type|happen"
 )
+_NAMING = "name|names|named|called"
 _SPELLINGS = {
     "pronoun": _PRONOUNS,
     "negative": _NEGATION,
     "hedge": r"or|maybe|might|could|would|if|thought|wanted|\?",
     "preposition": "in|at|to|on|under|into|behind|by|near",
+    "naming": _NAMING,
+    "reason": "because|since|so|to",
 }
 _NEW_CLAUSE = r'"|\b(?:when|because|if|after|that|so|but|since)\b'
 _FUNCTION_WEIGHT = 0.1
@@ -81,6 +84,7 @@ def question_cues(question: tf.Tensor) -> Batch:
         1 or 0 for each of KINDS. `inverted`: 1 if the clause that asks is negative, as in "Who
         did not come?". `direction`: 1 if it asks what came after, -1 for before. `end`: 1 if it
         asks what came last, -1 for first. `side`: 1 if it asks for an object, -1 for a subject.
+        `naming`: 1 if it asks what something is called.
     """
     question = tokenizer.fold(question)
     asking = tf.strings.regex_replace(question, rf"(?s)^.*?\b(?:{_QUESTION_WORDS})\b", "", False)
@@ -93,6 +97,7 @@ def question_cues(question: tf.Tensor) -> Batch:
         "direction": _says(question, "after|next|then") - _says(question, "before"),
         "end": _says(question, "last|end|finally") - _says(question, "first"),
         "side": _says(question, "did|does|do") - subject,
+        "naming": _says(question, _NAMING),
     }
 
 

@@ -10,6 +10,8 @@ from mcmemnet.layers.choice_reading import Reading, feature_names
 
 BLOCK, BLOCKS = 256, 16
 """At most so many blocks of so many tokens of a passage are read, to bound the work."""
+_WORK = 2**16
+"""Fewer blocks are read if their number times the candidates' tokens would exceed this."""
 
 
 def choice_features(batch: Batch, vectors: tf.Tensor | None) -> Batch:
@@ -84,7 +86,8 @@ def _excerpt(tokens: Batch, asked: tf.Tensor, offered: tf.Tensor) -> Batch:
     block = tf.range(tf.size(stem)) // BLOCK
     interest = wanted * tokens["weight"] / tf.cast(tf.gather(count, word), tf.float32)
     interest = tf.math.segment_sum(interest, block)
-    chosen = tf.math.top_k(interest, tf.minimum(BLOCKS, tf.size(interest))).indices
+    blocks = tf.clip_by_value(_WORK // tf.maximum(tf.size(offered), 1), 1, BLOCKS)
+    chosen = tf.math.top_k(interest, tf.minimum(blocks, tf.size(interest))).indices
     position = ragged.where(choice_cues.among(block, chosen))
     kept = {name: tf.gather(values, position) for name, values in tokens.items()}
     # A gap ends a sentence, so that every memory is one span of the passage.

@@ -40,6 +40,8 @@ class Passage:
         seen = tf.cumsum(tf.cast(tokens["name"], tf.int32))
         # A pronoun is taken for the last name before it. No word has the stem 0.
         self._referent = ragged.take(names, seen - 1, tokens["pronoun"] & (seen > 0))
+        _, word, count = tf.unique_with_counts(tokens["stem"])
+        self._inverse_count = tf.math.log1p(1 / tf.cast(tf.gather(count, word), tf.float32))
         if vectors is not None:
             ids, self._type = tf.unique(tokens["id"] * tf.cast(tokens["content"], tf.int32))
             self._type_vectors = tf.gather(vectors, ids)
@@ -87,6 +89,11 @@ class Passage:
                 "similar_in_passage": tf.reduce_max(similar, 0) - found["in_passage"],
             }
         return {name: tf.reduce_sum(values * share, 1) for name, values in found.items()}
+
+    def window(self, said: tf.Tensor, width: tf.Tensor) -> tf.Tensor:
+        """Returns the best sliding window over `said [T]` that ends in each sentence, `[S]`."""
+        running = tf.cumsum(tf.where(said, self._inverse_count, 0.0))
+        return self.best(running - tf.pad(running, [[width, 0]])[: tf.size(running)])
 
     def distances(self, match: Match) -> tf.Tensor:
         """Returns the steps back, and on, from each token to another with each stem, `[2, T, W]`.

@@ -12,7 +12,8 @@ SENTENCES = 10
 WORDS = 64
 """Only a question's last so many tokens are matched, and a candidate's first, to bound the work."""
 _JOINT = (
-    *("near", "far", "side", "located", "near_anywhere", "explained", "length"),
+    *("near", "far", "side", "located", "named", "reason", "near_anywhere"),
+    *("window", "window_anywhere", "explained", "length"),
     *("in_focus", "cause", "direction", "end", "hedged", "negation", "squared"),
     *("new_words", "weight", "missing", *KINDS, "rival"),
 )
@@ -58,14 +59,15 @@ class Reading:
         }
         # How good a place each token, `[T]`, and each sentence, `[S]`, would be for the answer.
         back, on = tf.unstack(passage.distances(match) - 1, 2)
-        nearest, preposition = tf.minimum(back, on), tf.cast(tokens["preposition"], tf.float32)
+        nearest = tf.minimum(back, on)
         self._by_token = {
             "near": tf.reduce_sum(tf.exp(-nearest / _NEAR) * share, 1),
             "far": tf.reduce_sum(tf.exp(-nearest / _FAR) * share, 1),
             "side": cues["side"]
             * tf.reduce_sum((tf.exp(-back / _NEAR) - tf.exp(-on / _NEAR)) * share, 1),
-            "located": cues["asks_where"]
-            * tf.reduce_max([shifted(preposition, by) for by in (1, 2, 3)], 0),
+            "located": cues["asks_where"] * _follows(tokens["preposition"], 3),
+            "named": cues["naming"] * _follows(tokens["naming"], 3),
+            "reason": cues["asks_why"] * _follows(tokens["reason"], 6),
         }
         focus = tf.nn.softmax(_FOCUS * covered)
         self._by_sentence = {
@@ -132,10 +134,13 @@ class Reading:
             name: passage.best(match.hits * (1 + place[:, None])) - passage.best(match.hits)
             for name, place in self._by_token.items()
         }
-        said = among(tokens["stem"], tf.concat([self._stems, words["stem"]], 0))
+        stems, _ = tf.unique(tf.concat([self._stems, words["stem"]], 0))
+        said = among(tokens["stem"], stems)
+        window = passage.window(said, tf.size(stems)) / 3
         explained = passage.total(tf.where(said, tokens["weight"], 0.0))
         overall = {kind: self._cues[kind] for kind in KINDS} | {
             "near_anywhere": tf.reduce_sum(tf.reduce_max(places["near"], 0) * share),
+            "window_anywhere": tf.reduce_max(window),
             "new_words": tf.math.log1p(tf.reduce_sum(tf.where(echoed, 0.0, words["content"]))),
             "weight": tf.math.log1p(tf.reduce_sum(weight)),
             "missing": tf.math.log1p(tf.reduce_sum(weight * (1 - match.present))),
@@ -147,10 +152,17 @@ class Reading:
             **{name: tf.reduce_sum(place * share, 1) for name, place in places.items()},
             **{name: place * covered for name, place in self._by_sentence.items()},
             **{name: tf.fill(tf.shape(covered), value) for name, value in overall.items()},
+            "window": window,
             "explained": explained / (passage.total(tokens["weight"]) + 1),
             "negation": agreement * self._negative * covered,
             "squared": covered**2,
         }
+
+
+def _follows(flags: tf.Tensor, reach: int) -> tf.Tensor:
+    """Returns 1 for each token that comes at most `reach` after a flagged one."""
+    seen = tf.cumsum(tf.cast(flags, tf.float32), exclusive=True)
+    return tf.minimum(seen - shifted(seen, reach), 1.0)
 
 
 def _holders(stem: tf.Tensor, owner: tf.Tensor) -> tf.Tensor:

@@ -14,6 +14,8 @@ from mcmemnet.models.base import MemoryModel, Scores, memory_candidates, scores
 from mcmemnet.text.vocabulary import FIRST_WORD
 
 _DROPOUT = 0.3
+_OVERLAP = 2.0
+"""The first weight of a sentence's coverage of the question, and of the candidate."""
 
 
 @keras.saving.register_keras_serializable("mcmemnet")
@@ -41,11 +43,14 @@ class ChoiceReader(MemoryModel):
         if vector_size:
             shape = (vocabulary_size, vector_size)
             self.vectors = self.add_weight(shape, "zeros", trainable=False, name="vectors")
-        size = len(feature_names(vector_size > 0))
+        names = feature_names(vector_size > 0)
+        size = len(names)
         self.hidden = keras.layers.Dense(embedding_size, "relu")
         self.hidden.build((None, size))
         self.dropout = keras.layers.Dropout(_DROPOUT)
         self.direct = self.add_weight((size,), "zeros", name="direct")
+        # From zero it could as well learn to attend to the sentences that match least.
+        self.direct.assign([_OVERLAP * name.endswith("_in_one") for name in names])
         self.indirect = self.add_weight((embedding_size,), "zeros", name="indirect")
         self.built = True
 

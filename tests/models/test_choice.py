@@ -121,6 +121,10 @@ def test_coverage_and_distances_match_numpy(seed):
     for name, values in expected.items():
         close(coverage[name], values @ query["weight"], err_msg=name)
 
+    said = hits.any(1)
+    worth = said * np.log1p(1 / (tokens["stem"][:, None] == tokens["stem"]).sum(0))
+    close(passage.window(said, 6), within(np.convolve(worth, np.ones(6))[:40]))
+
     place = np.cumsum(0.5 + tokens["content"] / 2) + 2 * tokens["sentence"]
     for sign, distances in zip((1, -1), passage.distances(match).numpy(), strict=True):
         gaps = sign * (place[:, None] - place)[..., None]
@@ -143,6 +147,8 @@ def test_the_features_of_one_question_by_hand(read):
         "near": near * bo,
         "far": far * bo,
         "near_anywhere": [max(near * bo)] * 3,
+        "window": np.log([1.5, 1.5 * 2 * 2, 2 * 2]) / 3,
+        "window_anywhere": [np.log(6) / 3] * 3,
         "explained": [1 / 4, 3 / 4, 2 / 6],
         "length": np.log([4, 4, 6]) / 3,
         "in_focus": softmax(8 * asked) * bo,
@@ -178,6 +184,23 @@ def test_the_features_of_one_question_by_hand(read):
 )
 def test_cues_point_the_right_way(read, question, candidate, feature, sentence, sign):
     assert np.sign(columns(read(ask(question, candidate)))[feature][sentence]) == sign
+
+
+@pytest.mark.parametrize(
+    ("question", "feature", "marked"),
+    [
+        ("What is the name of the cat?", "named", [1, 0, 0]),
+        ("Why did the cat hide?", "reason", [0, 1, 0]),
+        ("Who hid?", "named", [0, 0, 0]),
+        ("Who hid?", "reason", [0, 0, 0]),
+    ],
+)
+def test_a_word_before_the_candidate_counts_if_the_question_calls_for_it(
+    read, question, feature, marked
+):
+    passage = "A cat called Bo hid. It hid because a dog had chased Bo. Bo slept."
+    found = read(ask(question, "Bo", passage=passage))
+    assert np.sign(columns(found)[feature]).tolist() == marked
 
 
 def test_words_in_the_question_or_in_every_candidate_weigh_a_tenth(read):
@@ -256,7 +279,7 @@ def test_a_long_passage_is_read_where_it_matters(read):
 
 
 AT_THE_LIMITS = """
-import resource
+import re
 import tensorflow as tf
 from mcmemnet import Question, limits
 from mcmemnet.encoding.encoder import Encoder
@@ -270,14 +293,18 @@ question = Question(
         f"{n:03} " + "a " * ((limits.CANDIDATE_BYTES - 4) // 2) for n in range(limits.CANDIDATES)
     ),
 )
-before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+def peak():  # Unlike ru_maxrss, this doesn't start from the parent's peak.
+    return int(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1])
+
+before = peak()
 scores = tf.function(ChoiceReader(1))(Encoder(Vocabulary(), "choice").encode([question]))
-print(scores["memory_logits"].shape[1], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
+print(scores["memory_logits"].shape[1], peak() - before)
 """
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.platform != "linux", reason="ru_maxrss is in kilobytes on Linux")
+@pytest.mark.skipif(sys.platform != "linux", reason="reads its peak memory from /proc")
 def test_the_largest_question_takes_little_memory():
     root = Path(__file__).parents[2]
     printed = subprocess.check_output([sys.executable, "-c", AT_THE_LIMITS], cwd=root, text=True)
