@@ -8,13 +8,22 @@ from typing import Any
 from tqdm import tqdm
 
 
+class _AsLines:
+    """Turns each redrawing of a bar into a line of stderr."""
+
+    def write(self, drawn: str) -> None:
+        if drawn.strip():
+            print(drawn.strip(), file=sys.stderr, flush=True)
+
+
 def progress(items: Iterable[Any] | None, label: str, **settings: Any) -> tqdm:
-    """Returns a tqdm bar on stderr, which redraws rarely when stderr is a log file."""
+    """Returns a tqdm bar on stderr. In a log file it is a plain line now and then."""
+    live = {"mininterval": 0.2, "delay": 0.5}
+    logged = {"mininterval": 15, "delay": 10, "file": _AsLines(), "ncols": 0, "position": 0}
     return tqdm(
         items,
         desc=label,
         disable=not logging.getLogger("mcmemnet").isEnabledFor(logging.INFO),
-        mininterval=0.2 if sys.stderr.isatty() else 15,
         leave=False,
-        **{"unit": " questions", "delay": 0.5 if sys.stderr.isatty() else 10, **settings},
+        **{"unit": " questions", **(live if sys.stderr.isatty() else logged), **settings},
     )

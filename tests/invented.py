@@ -55,7 +55,7 @@ def config(folder, **settings):
     return mcmemnet.Config(**{"target": target, "workdir": folder / "run", **small, **settings})
 
 
-def changed(question, **fields):
+def changed(question, /, **fields):
     return dataclasses.replace(question, **fields)
 
 

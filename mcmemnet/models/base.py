@@ -35,6 +35,10 @@ class MemoryModel(keras.Model):
     task: ClassVar[Task] = "cloze"
     needs_text: ClassVar[bool] = False
 
+    def __new__(cls, *args: Any, **kwargs: Any) -> "MemoryModel":
+        # A layer remembers plain arguments for `get_config`. `keras.Model` drops them on the way.
+        return keras.Layer.__new__(cls, *args, **kwargs)
+
     def features(self, batch: Batch) -> Batch:
         """Returns what needs no gradient, laid out in axes like a batch."""
         return batch

@@ -1,5 +1,7 @@
 """The model that a run starts from: new, from word vectors, an earlier run's, or the user's."""
 
+import inspect
+import logging
 from collections.abc import Callable, Container
 from typing import Any, TypeAlias
 
@@ -8,7 +10,7 @@ import numpy as np
 
 from mcmemnet.config import ARCHITECTURE, Config
 from mcmemnet.errors import UserError
-from mcmemnet.models import model_class
+from mcmemnet.models import MemoryModel, model_class
 from mcmemnet.models.base import task_of
 from mcmemnet.models.window_model import WindowModel
 from mcmemnet.question import Task
@@ -17,6 +19,7 @@ from mcmemnet.text.word_vectors import WordVectors
 from mcmemnet.training.optimizers import tables_of
 
 OwnModel: TypeAlias = keras.Model | Callable[[Vocabulary], keras.Model]
+_log = logging.getLogger("mcmemnet")
 
 
 def own_model(own: OwnModel, vocabulary: Vocabulary, task: Task) -> keras.Model:
@@ -37,9 +40,16 @@ def own_model(own: OwnModel, vocabulary: Vocabulary, task: Task) -> keras.Model:
         keras.saving.serialize_keras_object(model)
     except (NotImplementedError, TypeError) as error:
         raise UserError(
-            f"{name} can't be saved. Give it only numbers and strings as arguments, such as "
-            "len(vocabulary), or write its get_config."
+            f"{name} can't be saved. Write its get_config, or derive it from MemoryModel and give "
+            "it only numbers and strings as arguments, such as len(vocabulary)."
         ) from error
+    arguments = set(inspect.signature(model.__init__).parameters) - {"args", "kwargs", "name"}
+    forgetful = type(model).get_config is keras.Model.get_config
+    if arguments and forgetful and not isinstance(model, MemoryModel):
+        _log.warning(
+            f"{name} has no get_config, so its file will hold the defaults of "
+            f"{', '.join(sorted(arguments))}, whatever you gave."
+        )
     return model
 
 

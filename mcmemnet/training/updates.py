@@ -19,15 +19,17 @@ class Update(abc.ABC):
     variables: list[keras.Variable | tf.Variable]
     longest_run: int = 500
 
-    def begin(self) -> None:  # noqa: B027
+    def begin(self) -> None:
         """Traced before a run of steps."""
+        return  # AutoGraph warns of a body that is only a docstring.
 
     @abc.abstractmethod
     def step(self, loss_of: Callable[[], tf.Tensor], number: tf.Tensor) -> tf.Tensor:
         """Traces step `number` of the run, down the gradient of `loss_of()`. Returns the loss."""
 
-    def end(self, steps: tf.Tensor) -> None:  # noqa: B027
+    def end(self, steps: tf.Tensor) -> None:
         """Traced after a run of steps. Leaves the weights fit to be read."""
+        return
 
     @contextlib.contextmanager
     def averaged(self) -> Iterator[None]:

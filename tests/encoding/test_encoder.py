@@ -14,49 +14,12 @@ from tests.encoding import reference
 
 VOCABULARY = ids.Vocabulary().grown({"met": 9, "the": 20, "rare": 1}, 2)
 PIECES = [
-    *[
-        "ab",
-        "Ö",
-        "é",
-        "é",
-        "́",
-        "Жук",
-        "λόγος",
-        "東京",
-        "かな",
-        "ไทย",
-        "عين",
-        "हिंदी",
-        "😀",
-        "7",
-        "1,5",
-        "'s",
-        "’LL",
-        ".",
-        "?",
-        '"',
-        "_",
-        "___",
-    ],
-    *["@entity3", "[MASK]", "@", " ", " ", "\n", "\r\n", "\t", "\0", "\xa0", "\u200b", "\ufeff"],
+    *"ab Ö é e\u0301 \u0301 Жук λόγος 東京 かな ไทย عين हिंदी 😀".split(),  # noqa: SIM905
+    *"7 1,5 's ’LL . ? \" _ ___ @entity3 [MASK] @".split(),  # noqa: SIM905
+    *[" ", " ", "\n", "\r\n", "\t", "\0", "\xa0", "\u200b", "\ufeff"],
 ]
 BROKEN = [b"\xff", b"\xc3", b"\xe2\x82", b"\x80"]
-NAMES = [
-    "Ann",
-    "ann",
-    "Bo",
-    "Bo",
-    "Zoë",
-    "ZOE",
-    "Жук",
-    "жук",
-    "東",
-    "US",
-    "us",
-    "The",
-    ".",
-    "@entity1",
-]
+NAMES = "Ann ann Bo Bo Zoë ZOE Жук жук 東 US us The . @entity1".split()  # noqa: SIM905
 
 
 def phrases(most):

@@ -139,7 +139,7 @@ def test_a_difficulty_that_cannot_be_used_is_refused(tmp_path):
     for difficulty, message in [
         (str(tmp_path / "scores.csv"), "no score for 39 .* 'train001'"),
         ("math:nothing", "names no function"),
-        (lambda question: np.nan, "'train000' is not a number"),
+        (lambda question: np.nan, "target.jsonl, line 1 is nan"),
     ]:
         with pytest.raises(UserError, match=message):
             difficulty_of(corpus, difficulty)

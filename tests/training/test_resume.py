@@ -19,18 +19,18 @@ from mcmemnet.training.steps import Steps
 from tests import invented
 from tests.training.own_models import Plain
 
-STEPS = 3 + 5 + 5
-"""Of `config`: an epoch on the first chapter, and two on both."""
+STEPS = 2 + 4 + 5
+"""Of `config`: an epoch each on one, two and three chapters."""
 
 
 def config(folder, **settings):
-    usual = {"chapters": 2, "epochs": 3, "objective": "summed", "workdir": folder / "run"}
+    usual = {"chapters": 3, "epochs": 3, "objective": "summed", "workdir": folder / "run"}
     return invented.config(folder, **usual | settings)
 
 
 @pytest.fixture(scope="module", autouse=True)
 def _a_step_a_call():
-    """Lets a signal land inside an epoch of five steps."""
+    """Lets a signal land inside an epoch of a few steps."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(loop, "_CHUNK_BYTES", 1)
         yield
@@ -79,7 +79,7 @@ def _stopped(unbroken, tmp_path_factory):
 
 @pytest.fixture
 def stopped(_stopped, tmp_path):
-    """A copy of a run that Ctrl-C stopped after two steps of its second epoch."""
+    """A copy of a run that Ctrl-C stopped after three steps of its second epoch."""
     return invented.changed(_stopped, workdir=shutil.copytree(_stopped.folder, tmp_path / "run"))
 
 
@@ -160,7 +160,7 @@ def test_changed_flags_data_or_model_are_refused(stopped, tmp_path):
 
 def test_a_damaged_checkpoint_gives_way_to_the_one_before(stopped, unbroken, caplog):
     damage(stopped.folder / "checkpoint.npz")
-    assert train(stopped) == STEPS - 3
+    assert train(stopped) == STEPS - 2
     assert "checkpoint.npz is damaged" in caplog.text
     assert ending(stopped) == ending(unbroken)
 

@@ -2,6 +2,7 @@
 
 import json
 
+import keras
 import numpy as np
 import pytest
 
@@ -11,6 +12,8 @@ from mcmemnet.evaluation.categories import RULES, by_category
 from mcmemnet.evaluation.evaluate import evaluate
 from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.models import SelfSupervised
+from mcmemnet.text.vocabulary import Vocabulary
+from mcmemnet.training.initial_model import own_model
 from mcmemnet.training.prepared import Prepared
 from mcmemnet.training.trained import Trained
 from tests import invented
@@ -107,6 +110,23 @@ def test_an_own_model_that_cannot_work_is_refused(first, tmp_path):
     with pytest.raises(UserError, match="no effect on a model of your own"):
         mcmemnet.train(invented.config(tmp_path, init_from=first[0].folder), Plain)
     assert not (tmp_path / "run").exists()
+
+
+def test_arguments_that_a_model_file_would_lose_are_reported(caplog):
+    class Required(keras.Model):
+        def __init__(self, width):
+            super().__init__()
+
+    class Defaulted(keras.Model):
+        def __init__(self, width=1):
+            super().__init__()
+
+    with pytest.raises(UserError, match="Required can't be saved. Write its get_config"):
+        own_model(Required(2), Vocabulary(), "cloze")
+    own_model(Plain(2000), Vocabulary(), "cloze")
+    own_model(Defaulted(2), Vocabulary(), "cloze")
+    [warning] = caplog.messages
+    assert "Defaulted has no get_config" in warning and "defaults of width" in warning
 
 
 def test_fine_tuning_keeps_the_shape_and_the_old_rows_and_adds_words(first, tmp_path):
