@@ -1,6 +1,7 @@
 """Opens the model that a run folder holds."""
 
 import dataclasses
+import json
 import zipfile
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.errors import UserError
+from mcmemnet.models.base import make_weights
 from mcmemnet.models.window_model import WindowModel
 from mcmemnet.text.vocabulary import Vocabulary
 from mcmemnet.training import manifest, run_folder
@@ -47,7 +49,7 @@ class Trained:
             raise UserError(f"{folder} has no model yet. Run its training command again to go on.")
         try:
             vocabulary = Vocabulary.load(folder / run_folder.VOCABULARY)
-            return cls(described, vocabulary, keras.saving.load_model(path, compile=False))
+            return cls(described, vocabulary, _load_model(path))
         except UserError:
             raise
         except TypeError as error:
@@ -64,6 +66,18 @@ class Trained:
 
     def encoder(self) -> Encoder:
         return Encoder(self.vocabulary, self.manifest.task)
+
+
+def _load_model(path: Path) -> keras.Model:
+    with zipfile.ZipFile(path) as archive:
+        stored = json.loads(archive.read("config.json"))
+    if not stored.pop("build_config", None):
+        return keras.saving.load_model(path, compile=False)
+    # Keras would rebuild a plain model from shapes, fail on float ids, and leave it no weights.
+    model = keras.saving.deserialize_keras_object(stored | {"compile_config": None})
+    make_weights(model)
+    model.load_weights(path)
+    return model
 
 
 def read_matrix_a(folder: Path) -> tuple[list[str], np.ndarray]:

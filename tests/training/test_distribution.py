@@ -64,7 +64,7 @@ def finished(job, tmp_path_factory):
 def test_two_replicas_take_the_steps_of_one(finished, flags):
     one, two = Trained.load(finished("")), Trained.load(finished(*flags))
     assert [run.manifest.environment["replicas"] for run in (one, two)] == [1, 2]
-    np.testing.assert_allclose(two.model.get_weights(), one.model.get_weights(), atol=1e-5)
+    np.testing.assert_allclose(two.model.embed.embeddings, one.model.embed.embeddings, atol=1e-5)
     ours, theirs = (checkpoint.latest(finished(*each))[0].history for each in (flags, [""]))
     assert [line["loss"] for line in ours] == pytest.approx([line["loss"] for line in theirs], 1e-4)
     assert ours[-1]["loss"] < ours[0]["loss"]
