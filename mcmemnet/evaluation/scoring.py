@@ -48,7 +48,10 @@ def accuracy(logits: np.ndarray, answers: np.ndarray) -> float:
 
 def outcomes_of(corpus: Corpus, logits: np.ndarray, temperature: float) -> Outcomes:
     """A question that can't be scored counts as wrong; one that got no answer has confidence 0."""
-    confidence = special.softmax(logits / np.float32(temperature), axis=1).max(1)
+    blocks = np.array_split(logits, len(logits) // 4096 + 1)  # A softmax makes several copies.
+    confidence = np.concatenate(
+        [special.softmax(block / np.float32(temperature), axis=1).max(1) for block in blocks]
+    )
     return Outcomes(
         ids=np.array(corpus.ids, object),
         passages=corpus.passages,
