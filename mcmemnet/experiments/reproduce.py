@@ -10,6 +10,7 @@ from mcmemnet.experiments import estimate, figure, page, provenance, tables
 from mcmemnet.experiments.baseline_runs import pending_baselines, planned_baselines
 from mcmemnet.experiments.claims import judge_claims
 from mcmemnet.experiments.corpora import Corpora
+from mcmemnet.experiments.markdown import as_markdown
 from mcmemnet.experiments.results import Results
 from mcmemnet.experiments.rows import (
     baseline_runs,
@@ -22,6 +23,8 @@ from mcmemnet.experiments.runner import pending_runs, run_all
 from mcmemnet.experiments.study import Models, Study, short_name
 from mcmemnet.experiments.workers import run_jobs
 
+_FIGURE = "figure1.png"
+
 
 def describe(study: Study, models: Models) -> str:
     """Lists the runs and estimates their time. Trains nothing and downloads nothing."""
@@ -32,7 +35,7 @@ def describe(study: Study, models: Models) -> str:
 
 
 def reproduce(study: Study, models: Models, run: bool = True) -> dict[str, Any]:
-    """Writes `report.html`, the CSV files and `figure1.png` in the study's folder.
+    """Writes `report.html`, `report.md`, the CSV files and `figure1.png` in the study's folder.
 
     Args:
         run: False reports only on what has finished.
@@ -80,17 +83,21 @@ def write_report(
     page.write_csv(folder / "figure1.csv", points)
     image = figure.draw(points, corpora.columns[results.sizes[0]].label) if points else b""
     if image:
-        with files.whole(folder / "figure1.png") as partial:
+        with files.whole(folder / _FIGURE) as partial:
             partial.write_bytes(image)
     else:
-        files.remove(folder / "figure1.png")
+        files.remove(folder / _FIGURE)
+    warnings, left_out = list(provenance.warnings(corpora)), left_out + untested
+    remarks = warnings + [f"Left out: {line}" for line in left_out]
+    text = as_markdown(remarks, claims, made, _FIGURE if image else "")
+    files.write_text(folder / "report.md", text)
     report = page.write_page(
         folder,
         "report.html",
         target=short_name(study.target),
         seeds=study.seeds,
-        warnings=list(provenance.warnings(corpora)),
-        left_out=left_out + untested,
+        warnings=warnings,
+        left_out=left_out,
         claims=claims,
         tables=made,
         figure=base64.b64encode(image).decode(),
