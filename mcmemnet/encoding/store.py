@@ -38,14 +38,14 @@ class Store:
 
     def __init__(self, layout: Layout, file_of: Opener) -> None:
         self._layout = layout
-        self._large: list[mmap.mmap] = []
+        self._large: dict[str, mmap.mmap] = {}
         self._values: Arrays = {}
         self._text_bounds: Arrays = {}
         for name, (dtype, shape) in layout.items():
             if dtype == "object":
-                self._text_bounds[name] = _bounds(self._map(file_of(f"{name}.sizes"), "int64"))
+                self._text_bounds[name] = _bounds(self._map(file_of, f"{name}.sizes", "int64"))
                 dtype = "uint8"
-            self._values[name] = self._map(file_of(name), dtype).reshape(-1, *shape)
+            self._values[name] = self._map(file_of, name, dtype).reshape(-1, *shape)
         self._bounds = {
             name.removesuffix("_count"): _bounds(values)
             for name, values in self._values.items()
@@ -96,20 +96,32 @@ class Store:
         for name, values in self._values.items():
             index = items[axis_of(name, self._layout)]
             if (ends := self._text_bounds.get(name)) is None:
-                batch[name] = values.take(index, axis=0)
+                batch[name] = self._take(name, index, len(rows))
             else:
                 texts = [values[ends[item] : ends[item + 1]].tobytes() for item in index]
                 batch[name] = np.array(texts, object)
-        for pages in self._large:
-            pages.madvise(mmap.MADV_DONTNEED)
+                if name in self._large:
+                    self._large[name].madvise(mmap.MADV_DONTNEED)
         return batch
 
-    def _map(self, file: IO[bytes], dtype: str) -> np.ndarray:
+    def _take(self, name: str, index: np.ndarray, rows: int) -> np.ndarray:
+        """Reads a large entry in parts: touching one row may map megabytes around it."""
+        values = self._values[name]
+        if (pages := self._large.get(name)) is None:
+            return values.take(index, axis=0)
+        parts = []
+        for part in np.array_split(index, min(len(pages) // _RESIDENT_BYTES, rows // 256 + 1)):
+            parts.append(values.take(part, axis=0))
+            pages.madvise(mmap.MADV_DONTNEED)
+        return np.concatenate(parts)
+
+    def _map(self, file_of: Opener, name: str, dtype: str) -> np.ndarray:
+        file = file_of(name)
         if not file.seek(0, 2):
             return np.zeros(0, dtype)
         pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         if len(pages) > _RESIDENT_BYTES and hasattr(pages, "madvise"):
-            self._large.append(pages)
+            self._large[name] = pages
         return np.frombuffer(pages, dtype)
 
 

@@ -40,6 +40,13 @@ def test_it_reads_back_as_the_encoder_gives_it(selection, cache):
         np.testing.assert_array_equal(read[name], values, name)
 
 
+def test_a_large_store_is_read_in_parts_to_the_same_batch(selection, cache, monkeypatch):
+    rows = np.random.default_rng(0).integers(150, size=600)
+    whole = Corpus(selection, cache).store.read(rows)
+    monkeypatch.setattr("mcmemnet.encoding.store._RESIDENT_BYTES", 100)
+    np.testing.assert_equal(Corpus(selection, cache).store.read(rows), whole)
+
+
 def test_an_interrupted_encoding_leaves_nothing_and_starts_again(selection, cache):
     def interrupted(*_):
         yield from QUESTIONS * 4
