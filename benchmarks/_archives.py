@@ -24,7 +24,6 @@ class Shape(NamedTuple):
     most_entities: int
 
 
-# Hermann et al. 2015, table 1.
 CNN = Shape("cnn", (380_298, 3_924, 3_198), 118_497, 762, 527)
 DAILY_MAIL = Shape("dailymail", (879_450, 64_835, 53_182), 208_045, 813, 371)
 
