@@ -37,11 +37,15 @@ def settings(options: Options, name: str) -> Config:
     )
 
 
+def models_of(options: Options) -> Models:
+    given = [name for name in Models._fields if getattr(options, f"{name}_model")]
+    return Models(**{name: settings(options, f"{name}_model") for name in given})
+
+
 def main(options: Options) -> None:
     from mcmemnet.experiments.reproduce import describe, reproduce
 
-    given = [name for name in Models._fields if getattr(options, f"{name}_model")]
-    models = Models(**{name: settings(options, f"{name}_model") for name in given})
+    models = models_of(options)
     if options.dry_run:
         print(describe(options, models))
         return

@@ -1,6 +1,7 @@
 import functools
 import logging
 import os
+import shutil
 from pathlib import Path
 
 import hypothesis
@@ -61,3 +62,28 @@ def trained_run(tmp_path_factory):
         return config.folder
 
     return folder
+
+
+@pytest.fixture(scope="module")
+def open_in_browser():
+    """Returns a function from a page's path to its tab in Chromium, which lists its `requested`."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+
+    def opened(path):
+        tab = browser.new_page(offline=True)
+        tab.requested = []
+        tab.on("request", lambda request: tab.requested.append(request.url))
+        tab.goto(path.as_uri())
+        return tab
+
+    with sync_playwright() as driver:
+        # Chromium's sandbox refuses to run as root.
+        browser = driver.chromium.launch(
+            executable_path=chromium, chromium_sandbox=os.getuid() != 0
+        )
+        yield opened
+        browser.close()

@@ -108,7 +108,7 @@ def test_predict_reader_and_saved_model_agree(model, served, folder_of, tmp_path
 def test_bad_rows_and_padding_disturb_nothing(model, served):
     got, statuses = served[model], [status for status, _ in BAD]
     if model == "choice":  # It needs no blank, and no mention of a candidate.
-        statuses[2:5] = ["ok"] * 3
+        statuses[2] = statuses[4] = "ok"
     assert got["mixed"]["status"][: len(BAD)] == statuses
     assert got["all bad"]["status"] == statuses[:-1]
     assert [got[f"bad {number}"]["status"][0] for number in range(len(BAD))] == statuses

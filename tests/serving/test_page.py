@@ -1,8 +1,4 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from mcmemnet import Question
 from mcmemnet.serving import display
@@ -26,25 +22,12 @@ QUESTIONS = [
 
 
 @pytest.fixture(scope="module")
-def tab(plain, tmp_path_factory):
-    chromium = shutil.which("chromium")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+def tab(plain, tmp_path_factory, open_in_browser):
     path = tmp_path_factory.mktemp("page") / "answers.html"
     with page(path, MARKUP) as add:
         for answer in plain.answer_all(QUESTIONS):
             add(answer)
-    with sync_playwright() as driver:
-        # Chromium's sandbox refuses to run as root.
-        browser = driver.chromium.launch(
-            executable_path=chromium, chromium_sandbox=os.getuid() != 0
-        )
-        opened = browser.new_page(offline=True)
-        opened.requested = []
-        opened.on("request", lambda request: opened.requested.append(request.url))
-        opened.goto(path.as_uri())
-        yield opened
-        browser.close()
+    return open_in_browser(path)
 
 
 @pytest.mark.slow

@@ -1,0 +1,157 @@
+import contextlib
+import io
+import json
+import shutil
+
+import pandas as pd
+import pytest
+
+from launch import _command, _flags
+from launch import sweep as command
+from mcmemnet import Config
+from mcmemnet.experiments import runner
+from mcmemnet.experiments.sweep import grid_points
+from tests import invented
+
+SMALL = ["--embedding_size=8", "--epochs=2", "--batch_size=8", "--min_count=2", "--nodownload"]
+DIVERGES = 1e30
+GRID = [f"--grid=learning_rate=1e-9,{DIVERGES},0.01", "--max_norm=0"]
+
+
+def run(folder, *flags):
+    """Returns the exit status and what was printed."""
+    places = [f"--target={folder / 'target.jsonl'}", f"--workdir={folder / 'sweep'}"]
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        try:
+            _command.run(command.main, command.Options, [*SMALL, *places, *flags])
+        except SystemExit as stop:
+            return stop.code, printed.getvalue()
+    return 0, printed.getvalue()
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    invented.write(tmp_path / "target.jsonl")
+    return tmp_path
+
+
+@pytest.fixture(scope="module")
+def swept(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("swept")
+    invented.write(folder / "target.jsonl")
+    status, printed = run(folder, *GRID, "--jobs=2")
+    return folder, status, json.loads(printed)
+
+
+def results_by_rate(folder):
+    def rate(run):
+        return json.loads((run / "manifest.json").read_text())["flags"]["learning_rate"]
+
+    found = folder.glob("sweep/runs/*/results.json")
+    return {rate(path.parent): json.loads(path.read_text()) for path in found}
+
+
+@pytest.mark.slow
+def test_a_failed_run_is_reported_and_the_best_of_the_rest_is_picked(swept):
+    folder, status, summary = swept
+    [reason] = summary["failed"].values()
+    assert status == 1 and "diverged" in reason
+    results, best = results_by_rate(folder), summary["best"]["learning_rate"]
+    assert set(results) == {1e-9, 0.01}
+    assert summary["validation"] == max(r["validation"]["accuracy"] for r in results.values())
+    assert summary["test"] == results[best]["test"]["accuracy"]
+    table = pd.read_csv(folder / "sweep" / "sweep.csv")
+    assert table["learning_rate"].tolist()[::2] == [best, DIVERGES]
+    assert "test" not in table and table["failure"].tolist()[-1] == reason
+    assert "diverged" in (folder / "sweep" / "report.html").read_text("utf-8")
+    again = _flags.parse(Config, [f"--flagfile={folder / 'sweep' / 'best.flags'}"])
+    assert (again.learning_rate, again.embedding_size) == (best, 8)
+
+
+@pytest.mark.slow
+def test_finished_runs_are_not_repeated_and_the_test_split_has_no_say(swept, tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "_train", lambda *_: pytest.fail("A run was repeated."))
+    copy = shutil.copytree(swept[0] / "sweep", tmp_path / "sweep")
+    runs = sorted(path.parent for path in copy.glob("runs/*/results.json"))
+    for winner in runs:
+        for path in copy.glob("runs/*/outcomes/*.json"):
+            outcomes = json.loads(path.read_text())
+            right = (path.parents[1] == winner) == (path.stem == "validation")
+            path.write_text(json.dumps(outcomes | {"correct": [right] * len(outcomes["ids"])}))
+        flags = ["--grid=learning_rate=1e-9,0.01", "--max_norm=0", "--jobs=1", f"--workdir={copy}"]
+        status, printed = run(swept[0], *flags)
+        summary = json.loads(printed)
+        assert (status, summary["runs"]) == (0, [str(winner)])
+        assert (summary["validation"], summary["test"]) == (100, 0)
+
+
+@pytest.mark.slow
+def test_a_dask_cluster_gives_the_same_run(swept, fresh, dask_cluster):
+    flags = [
+        "--grid=learning_rate=0.01",
+        "--max_norm=0",
+        f"--dask={dask_cluster.scheduler_address}",
+    ]
+    assert run(fresh, *flags)[0] == 0
+    there, here = (results_by_rate(folder)[0.01]["test"] for folder in (fresh, swept[0]))
+    assert there | {"data": ""} == here | {"data": ""}
+
+
+@pytest.mark.slow
+def test_a_dry_run_knows_what_has_finished(swept):
+    printed = run(swept[0], *GRID, "--dry_run")[1]
+    assert printed.count("finished  ") == 2
+    assert "1 of 3 runs to do" in printed and "rest on the 2 finished here" in printed
+
+
+@pytest.mark.slow
+def test_a_run_on_data_that_has_changed_is_not_taken_for_finished(swept, monkeypatch):
+    target = swept[0] / "target.jsonl"
+    before = target.read_bytes()
+    try:
+        invented.write(target, test=invented.questions(9, "other"))
+        config = _flags.parse(Config, [*SMALL, f"--target={target}", "--max_norm=0"])
+        [point] = grid_points(config, {"learning_rate": [0.01]}, swept[0] / "sweep")
+        jobs, failures = runner.pending_runs(point.runs)
+    finally:
+        target.write_bytes(before)
+    assert not jobs and "the data changed" in failures[point.folders[0]]
+
+
+def test_a_dry_run_of_the_papers_grid_trains_nothing(fresh):
+    status, printed = run(fresh, "--flagfile=paper_grid.flags", "--seeds=2", "--dry_run")
+    assert status == 0 and "600 of 600 runs to do" in printed
+    assert len({line.split()[2] for line in printed.splitlines()[:600]}) == 600
+    assert not (fresh / "sweep").exists()
+
+
+def test_points(tmp_path):
+    def points(grid, **settings):
+        base = Config(target="t", source="s", transfer="joint", epochs=6, seed=4)
+        return grid_points(base, grid, tmp_path, **settings)
+
+    # Without transfer gamma does nothing, so those two points are one.
+    merged = points({"transfer": ["none", "joint"], "gamma": [0.2, 0.7]}, seeds=2)
+    assert [point.settings.get("gamma") for point in merged] == [None, 0.2, 0.7]
+    assert [run.seed for run in merged[0].runs] == [4, 5]
+    equal = points({"chapters": [1, 3, 5]}, equal_updates=True)
+    assert [point.runs[0].epochs for point in equal] == [6, 9, 10]
+    few, more = (points({"max_norm": range(20)}, sample=size) for size in (3, 6))
+    assert few == more[:3] != points({"max_norm": range(3)})
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ([], "--grid is required"),
+        (["--grid=speed=1,2"], "must be a flag of launch.train"),
+        (["--grid=epochs=1,two"], "--epochs can't take"),
+        (["--grid=epochs=0,1"], "--epochs must be at least 1"),
+        (["--grid=epochs=1", "--grid=epochs=2"], "twice"),
+        (["--grid=seed=1,2"], "use --seeds"),
+        (["--grid=hops=1,2"], "hops has no effect"),
+    ],
+)
+def test_mistakes_exit_with_2(fresh, flags, message, capsys):
+    assert run(fresh, *flags)[0] == 2
+    assert message in capsys.readouterr().err
