@@ -33,6 +33,20 @@ setup(
     ],
     extras_require={
         "dask": ["distributed>=2025.1"],
-        "test": ["hypothesis", "mypy", "playwright", "pytest", "pytest-xdist", "ruff"],
+        "reread": [
+            "huggingface_hub>=1.0",
+            "keras<3.16",  # keras-hub 0.32 can't be imported beside Keras 3.16.
+            "keras-hub>=0.32,<0.33",
+            "safetensors>=0.5",
+        ],
+        "test": [
+            "hypothesis",
+            "mypy",
+            "playwright",
+            "pytest",
+            "pytest-xdist",
+            "ruff",
+            "tokenizers>=1.0",
+        ],
     },
 )

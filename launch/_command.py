@@ -17,6 +17,8 @@ ENVIRONMENT = {
     "TF_ENABLE_ONEDNN_OPTS": "0",
     "NO_GCE_CHECK": "true",
 }
+_TO_REREAD = {"TF_ENABLE_ONEDNN_OPTS": "1"}
+"""The encoder's shapes do repeat, and only oneDNN has fast bfloat16 kernels."""
 
 
 def run(
@@ -34,11 +36,13 @@ def run(
         print(_flags.define(options).get_help(include_special_flags=False).split(":", 1)[1])
         print("  --flagfile: A file of flags, one a line: yours, or one that ships.")
         return
-    for name, value in ENVIRONMENT.items():
-        os.environ.setdefault(name, value)
     _log_to_stderr()
     try:
-        main(_flags.parse(options, arguments))
+        parsed = _flags.parse(options, arguments)
+        rereads = getattr(parsed, "model", None) == "reread"
+        for name, value in (ENVIRONMENT | (_TO_REREAD if rereads else {})).items():
+            os.environ.setdefault(name, value)
+        main(parsed)
     except BrokenPipeError:  # The reader of our output, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (UserError, OSError) as error:

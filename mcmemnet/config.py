@@ -20,7 +20,14 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
     "self_supervised": _WINDOW | {"objective": "hard", "weight_decay": 1e-4, "max_norm": 40.0},
     "end_to_end": _WINDOW | {"objective": "binary", "weight_decay": 1e-4, "max_norm": 40.0},
     "match": {"embedding_size": 16, "learning_rate": 4e-3, "weight_decay": 0.05},
-    "choice": {"embedding_size": 8, "epochs": 12, "learning_rate": 0.01, "weight_decay": 0.0},
+    "reread": {
+        "embedding_size": 16,
+        "learning_rate": 1e-4,
+        "weight_decay": 0.01,
+        "max_norm": 1.0,
+        "reread_below": 0.8,
+    },
+    "choice": {"embedding_size": 32, "epochs": 8, "learning_rate": 0.03, "weight_decay": 0.05},
 }
 _COMMON = {"objective": "summed", "max_norm": 0.0, "batch_size": 32}
 ARCHITECTURE = (
@@ -50,7 +57,7 @@ class Config(DataOptions):
     self_questions: int = option(8, "Questions that --source=self makes of a passage.", least=1)
     workdir: str | None = option(None, "The run folder. Default: under runs/, named for the flags.")
     overwrite: bool = option(False, "Replace the run that is in --workdir.")
-    init_from: str | None = option(None, "Fine-tune the model of this run folder.")
+    init_from: str | None = option(None, "Fine-tune this run's model, or take it as the first hop.")
     seed: int = option(0, "Seeds the weights, dropout and data order.", least=0, most=2**31 - 1)
 
     model: str = option(
@@ -63,6 +70,12 @@ class Config(DataOptions):
     tied: bool = option(False, "Use matrix A as U.")
     exclude_named: bool = option(False, "Rule out the candidates that the question names.")
     without: tuple[str, ...] = option((), "Parts to leave out.", choices=MATCH_PARTS)
+    encoder: str = option(
+        "cross-encoder/ms-marco-MiniLM-L6-v2", "A BERT model: a Hugging Face name or a folder."
+    )
+    reread_below: float | None = option(
+        None, "Reread a question when the first hop's confidence is under this.", least=0, most=1
+    )
     word_vectors: str | None = option(None, "A word2vec or GloVe file.")
     min_count: int = option(5, "A word seen less often in training is unknown.", least=1)
 
@@ -100,7 +113,8 @@ class Config(DataOptions):
             ("encoding", "row_norm", "exclude_named", "momentum"), ("model", _WINDOW_MODELS)
         ),
         "objective": ("model", ("self_supervised",)),
-        "without": ("model", ("match",)),
+        "without": ("model", ("match", "reread")),
+        **dict.fromkeys(("encoder", "reread_below"), ("model", ("reread",))),
     }
 
     def __post_init__(self) -> None:
@@ -127,7 +141,9 @@ class Config(DataOptions):
         """Takes the model and its shape from the flags of the run to fine-tune."""
         if self.word_vectors:
             raise UserError("--word_vectors has no effect with --init_from, which has its weights.")
-        for name in [name for name in ("model", *ARCHITECTURE) if name in earlier]:
+        if (self.model, earlier["model"]) == ("reread", "match"):
+            earlier = earlier | {"model": "reread"}  # That run is to be its first hop.
+        for name in [name for name in ("model", "encoder", *ARCHITECTURE) if name in earlier]:
             given, kept = getattr(self, name), earlier[name]
             if given and given != getattr(Config, name) and json.loads(json.dumps(given)) != kept:
                 raise UserError(

@@ -4,6 +4,7 @@ from mcmemnet.models.base import MemoryModel, Scores, scores
 from mcmemnet.models.choice import ChoiceReader
 from mcmemnet.models.end_to_end import EndToEnd
 from mcmemnet.models.match import MatchReader
+from mcmemnet.models.reread import Rereader
 from mcmemnet.models.self_supervised import SelfSupervised
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "EndToEnd",
     "MatchReader",
     "MemoryModel",
+    "Rereader",
     "Scores",
     "SelfSupervised",
     "scores",
@@ -20,6 +22,7 @@ _BY_FLAG = {
     "self_supervised": SelfSupervised,
     "end_to_end": EndToEnd,
     "match": MatchReader,
+    "reread": Rereader,
     "choice": ChoiceReader,
 }
 

@@ -9,6 +9,8 @@ from mcmemnet.training.sparse_sgd import SparseSGD
 from mcmemnet.training.updates import DenseUpdate, Update
 
 _WARM_UP = 0.06
+_SLOW_STEPS = 4
+"""A step of the rereader takes about a second, and Ctrl-C waits for a run of them."""
 
 
 def update_for(config: Config, model: keras.Model, steps: int) -> Update:
@@ -20,7 +22,10 @@ def update_for(config: Config, model: keras.Model, steps: int) -> Update:
         schedule = keras.optimizers.schedules.CosineDecay(
             rate / warm_up, max(1, steps - warm_up), warmup_target=rate, warmup_steps=warm_up
         )
-        return DenseUpdate(model, keras.optimizers.Adam(schedule, **shared))
+        update = DenseUpdate(model, keras.optimizers.Adam(schedule, **shared))
+        if config.model == "reread":
+            update.longest_run = _SLOW_STEPS
+        return update
     # A subclass may have other weights, or read the tables in other ways.
     if type(model) in (SelfSupervised, EndToEnd) and SparseSGD.suits(rate, config.momentum, decay):
         return SparseSGD(tables_of(model), rate, config.momentum, decay, max_norm)

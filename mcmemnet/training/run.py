@@ -21,7 +21,7 @@ from mcmemnet.models.base import task_of
 from mcmemnet.text.finder import read_terms
 from mcmemnet.text.vocabulary import Vocabulary
 from mcmemnet.text.word_vectors import read_word_vectors
-from mcmemnet.training import distribution, followers, initial_model, run_folder
+from mcmemnet.training import distribution, first_hop, followers, initial_model, run_folder
 from mcmemnet.training.distribution import Team
 from mcmemnet.training.domains import Domains
 from mcmemnet.training.initial_model import OwnModel
@@ -79,7 +79,11 @@ def _train(config: Config, own: OwnModel | None, team: Team) -> Run:
     folder = config.folder if team.chief else cache_folder(config)
     interrupted = run_folder.check(folder, config.flags, config.overwrite) if team.chief else None
     earlier = Trained.load(config.init_from) if config.init_from else None
-    vectors = read_word_vectors(config.word_vectors) if config.word_vectors else None
+    if rereads := config.model == "reread" and own is None:
+        earlier = first_hop.rereader(config, earlier, train)
+    vectors = (
+        read_word_vectors(config.word_vectors) if config.word_vectors and not earlier else None
+    )
     terms = tuple(
         dict.fromkeys([*(earlier.manifest.terms if earlier else ()), *read_terms(config.terms)])
     )
@@ -91,7 +95,8 @@ def _train(config: Config, own: OwnModel | None, team: Team) -> Run:
         _log.warning(warning)
 
     known = earlier.vocabulary if earlier else Vocabulary()
-    vocabulary = known.grown(domains.word_counts(), config.min_count)
+    # A frozen first hop must go on seeing the frequencies that it was trained with.
+    vocabulary = known if rereads else known.grown(domains.word_counts(), config.min_count)
     keras.utils.set_random_seed(config.seed)
     if own is not None:
         model = initial_model.own_model(own, vocabulary, task)

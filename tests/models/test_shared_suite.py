@@ -16,7 +16,7 @@ from mcmemnet import Question, layers, models
 from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.models import base
 from mcmemnet.ragged import MASKED
-from tests import invented
+from tests import invented, tiny_encoder
 
 QUESTIONS = invented.questions(8)
 BAD = [
@@ -31,6 +31,7 @@ CASES = {
     "self_supervised": lambda size: models.SelfSupervised(size, 8),
     "end_to_end": lambda size: models.EndToEnd(size, 8, **END_TO_END),
     "match": lambda size: models.MatchReader(size),
+    "reread": lambda size: tiny_encoder.rereader(size),
     "choice": lambda size: models.ChoiceReader(size),
 }
 """A layer is tested within a model that holds it: add a small model for one that none does."""

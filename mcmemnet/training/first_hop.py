@@ -1,0 +1,42 @@
+"""Where a rereader's training starts: a trained match reader and a pretrained encoder."""
+
+import dataclasses
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from mcmemnet.config import Config
+from mcmemnet.models import Rereader, pretrained
+from mcmemnet.training import manifest, run_folder
+from mcmemnet.training.trained import Trained
+
+FOLDER = "first_hop"
+_OF_THE_SECOND_HOP = (
+    *("encoder", "reread_below", "epochs", "patience", "batch_size"),
+    *("learning_rate", "weight_decay", "max_norm"),
+)
+_log = logging.getLogger("mcmemnet")
+
+
+def rereader(config: Config, earlier: Trained | None, train: Callable[[Config], Any]) -> Trained:
+    """Returns the rereader to train. Without an `earlier` run, trains its first hop first."""
+    below = config.setting("reread_below")
+    if earlier and isinstance(earlier.model, Rereader):
+        earlier.model.reread_below = below
+        return earlier
+    encoder = pretrained.load(config.encoder, config.download)
+    first = earlier or _trained_first_hop(config, train)
+    temperature = first.manifest.temperature
+    model = Rereader.of(first.model, encoder, temperature=temperature, reread_below=below)
+    return dataclasses.replace(first, model=model)
+
+
+def _trained_first_hop(config: Config, train: Callable[[Config], Any]) -> Trained:
+    folder = config.folder / FOLDER
+    defaults = {name: getattr(Config, name) for name in _OF_THE_SECOND_HOP}
+    first = dataclasses.replace(config, model="match", workdir=str(folder), **defaults)
+    finished = (folder / run_folder.RESULTS).exists() and not config.overwrite
+    if not (finished and manifest.read(folder).flags == first.flags):
+        _log.info("The first hop comes first.")
+        train(first)
+    return Trained.load(folder)
