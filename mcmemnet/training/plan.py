@@ -13,8 +13,8 @@ from mcmemnet.training.difficulty import check_ids, difficulty_of
 from mcmemnet.training.domains import Domain, Domains
 from mcmemnet.training.transfer import domain_weights
 
-_ENOUGH_STEPS = 1000
-_EPOCHS = (4, 20)
+_EPOCHS = {"match": (200, 3, 12), "reread": (100, 1, 3)}
+"""Enough steps in all, then the fewest and the most epochs."""
 _log = logging.getLogger("mcmemnet")
 
 
@@ -79,5 +79,8 @@ def _chapters(config: Config, domain: Domain) -> np.ndarray:
 
 def _default_epochs(config: Config, weight: np.ndarray) -> int:
     """A model without a default of its own takes more epochs on a small corpus."""
+    if epochs := config.setting("epochs"):
+        return epochs
     steps = math.ceil(np.count_nonzero(weight) / config.setting("batch_size"))
-    return config.setting("epochs") or int(np.clip(round(_ENOUGH_STEPS / steps), *_EPOCHS))
+    enough, fewest, most = _EPOCHS[config.model]
+    return int(np.clip(round(enough / steps), fewest, most))

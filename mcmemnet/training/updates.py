@@ -54,7 +54,9 @@ class DenseUpdate(Update):
         """Returns the loss, and its dense gradient for each trainable variable of the model."""
         with tf.GradientTape() as tape:
             loss = loss_of()
-        gradients = tape.gradient(loss, self._weights, unconnected_gradients="zero")
+        gradients = tape.gradient(
+            loss, [weight.value for weight in self._weights], unconnected_gradients="zero"
+        )
         return loss, [tf.convert_to_tensor(part) for part in gradients]
 
     def apply(self, gradients: list[tf.Tensor]) -> None:
