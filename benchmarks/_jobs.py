@@ -5,9 +5,12 @@ import json
 import multiprocessing
 import os
 import socket
+import threading
 from collections.abc import Callable, Sequence
 from multiprocessing.process import BaseProcess
 from pathlib import Path
+
+from tqdm import tqdm
 
 from launch import _command, train
 from mcmemnet.config import Config
@@ -47,6 +50,7 @@ def loopback_cluster(workers: int) -> list[str]:
 
 def _run(main: Main, flags: Sequence[str], log: Path, environment: dict[str, str]) -> None:
     os.environ.update(environment, TF_NUM_INTRAOP_THREADS="1", TF_NUM_INTEROP_THREADS="1")
+    tqdm.set_lock(threading.RLock())  # Its own is a semaphore, which a killed process would leak.
     with log.open("w") as file:
         for stream in (1, 2):
             os.dup2(file.fileno(), stream)

@@ -4,10 +4,12 @@ python -m benchmarks.crashes --folder=/tmp/crashes
 """
 
 import dataclasses
+import json
 import random
 import signal
 import sys
 import time
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +19,13 @@ from launch import _command
 from mcmemnet import files
 from mcmemnet.options import Options, option
 
+_KILLS_A_RUN = 4
+
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Flags(Options):
     folder: str = option("", "A new folder for the runs.", required=True)
-    kills: int = option(20, "Runs to kill, once each.", least=1)
+    kills: int = option(20, "How many times to kill.", least=1)
     seed: int = option(0, "Seeds the moments.")
     flag: tuple[str, ...] = option(
         (), "A flag for launch.train, after demo.flags. May be repeated."
@@ -38,44 +42,48 @@ def ending(run: Path) -> list[bytes]:
     return [*(array.tobytes() for array in (*best, *last)), (run / "metrics.jsonl").read_bytes()]
 
 
+def wait_for(epochs: int, run: Path, process: BaseProcess) -> None:
+    """Returns once the steps have begun and that many epochs are over, or the process has ended."""
+    metrics = run / "metrics.jsonl"
+    while process.is_alive() and not (
+        metrics.exists() and metrics.read_text().count("\n") >= epochs
+    ):
+        time.sleep(0.005)
+
+
 def main(flags: Flags) -> None:
     folder, draw = Path(flags.folder), random.Random(flags.seed)
     folder.mkdir(parents=True)
     run, log = folder / "run", folder / "log.txt"
     command = ["--flagfile=demo.flags", "--nodownload", *flags.flag, f"--workdir={run}"]
-
-    def started() -> tuple[_jobs.BaseProcess, float]:
-        """Returns a new run once it has read its data and begun to write."""
-        files.remove(run)
-        process = _jobs.start(command, log)
-        while process.is_alive() and not (run / "run.json").exists():
-            time.sleep(0.005)
-        return process, time.monotonic()
-
-    process, start = started()
+    wait_for(0, run, process := _jobs.start(command, log))
+    start = time.monotonic()
     _jobs.finish(process, log)
-    seconds = time.monotonic() - start
+    # Moments go by epochs: by the clock, most would fall in start-up, when nothing is at stake.
+    periods = json.loads((run / "results.json").read_text())["epochs"] + 1
+    seconds = (time.monotonic() - start) / periods
     unbroken = ending(run)
-    same: list[bool] = []
-    while len(same) < flags.kills:
-        (process, _), moment = started(), draw.uniform(0, seconds)
-        process.join(moment)
-        process.kill()
-        process.join()
-        if process.exitcode != -signal.SIGKILL:
-            _jobs.finish(process, log)
-            continue  # It ended first, so this was no test.
-        left = sorted(path.name for path in run.iterdir())
-        epochs = (run / "metrics.jsonl").read_text().count("\n") if "metrics.jsonl" in left else 0
-        if "results.json" in left:
-            continue
-        _jobs.finish(_jobs.start(command, log), log)
+
+    kills, same = 0, list[bool]()
+    while kills < flags.kills:
+        files.remove(run)
+        count = min(_KILLS_A_RUN, periods, flags.kills - kills)
+        for epochs in sorted(draw.sample(range(periods), count)):
+            wait_for(epochs, run, process := _jobs.start(command, log))
+            process.join(delay := draw.uniform(0, seconds))
+            process.kill()
+            process.join()
+            if (run / "results.json").exists():
+                break  # It had finished, so this was no test.
+            if process.exitcode != -signal.SIGKILL:
+                _jobs.finish(process, log)
+            kills += 1
+            writing = [path.name for path in run.rglob(f"{files.PARTIAL}*")]
+            _command.print_json({"epochs": epochs, "seconds": round(delay, 3), "writing": writing})
+        else:
+            _jobs.finish(_jobs.start(command, log), log)
         same.append(ending(run) == unbroken)
-        writing = [name for name in left if name.startswith(files.PARTIAL)]
-        _command.print_json(
-            {"seconds": round(moment, 2), "epochs": epochs, "writing": writing, "same": same[-1]}
-        )
-    _command.print_json({"kills": len(same), "same_as_unbroken": sum(same)})
+        _command.print_json({"kills": kills, "runs": len(same), "same_as_unbroken": sum(same)})
     sys.exit(not all(same))
 
 
