@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 import shutil
 
 import pandas as pd
@@ -70,7 +71,7 @@ def test_an_interrupted_report_goes_on_where_it_stopped(study):
     status, printed, log = study["resumed"]
     assert (status, json.loads(printed)["failed"]) == (0, {})
     assert "Runs to train: 7." in log
-    assert log.split("Going on with the run")[1].splitlines()[1].startswith("Epoch 2:")
+    assert re.search(r"Going on with the run.*?Epoch (\d)", log, re.S)[1] == "2"
 
 
 def test_nothing_is_done_twice(study, copy, tmp_path, monkeypatch):

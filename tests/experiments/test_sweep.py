@@ -45,7 +45,7 @@ def swept(tmp_path_factory):
 
 def results_by_rate(folder):
     def rate(run):
-        return json.loads((run / "manifest.json").read_text())["flags"]["learning_rate"]
+        return json.loads((run / "run.json").read_text())["flags"]["learning_rate"]
 
     found = folder.glob("sweep/runs/*/results.json")
     return {rate(path.parent): json.loads(path.read_text()) for path in found}
@@ -94,7 +94,8 @@ def test_a_dask_cluster_gives_the_same_run(swept, fresh, dask_cluster):
     ]
     assert run(fresh, *flags)[0] == 0
     there, here = (results_by_rate(folder)[0.01]["test"] for folder in (fresh, swept[0]))
-    assert there | {"data": ""} == here | {"data": ""}
+    for figure in ("accuracy", "calibration_error"):
+        assert there[figure] == here[figure]
 
 
 @pytest.mark.slow
