@@ -15,7 +15,7 @@ from mcmemnet.training import manifest
 
 MATCH_PARTS = ("alignment", "importance", "coverage", "context", "salience", "second_hop")
 _WINDOW_MODELS = ("self_supervised", "end_to_end")
-_WINDOW = {"embedding_size": 300, "row_norm": 2.0, "epochs": 8, "learning_rate": 1e-3}
+_WINDOW = {"embedding_size": 300, "row_norm": 2.0, "epochs": 6, "learning_rate": 1e-3}
 _DEFAULTS: dict[str, dict[str, Any]] = {
     "self_supervised": _WINDOW | {"objective": "hard", "weight_decay": 1e-4, "max_norm": 40.0},
     "end_to_end": _WINDOW | {"objective": "binary", "weight_decay": 1e-4, "max_norm": 40.0},

@@ -15,6 +15,7 @@ values, a row with one takes an addition, and any row's w can be read at any ste
 import functools
 import math
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import tensorflow as tf
 
@@ -23,6 +24,15 @@ from mcmemnet.training.updates import Update
 
 _SMALLEST_SCALE = 1e-24
 _BLOCK = 200_000
+
+
+class _Read(NamedTuple):
+    """The distinct rows that a step reads of one table: as they are held, and as weights."""
+
+    ids: tf.Tensor
+    u: tf.Tensor
+    m: tf.Tensor
+    rows: tf.Tensor
 
 
 class SparseSGD(Update):
@@ -68,15 +78,15 @@ class SparseSGD(Update):
 
     def step(self, loss_of: Callable[[], tf.Tensor], number: tf.Tensor) -> tf.Tensor:
         d_t, mu_t = self._scales(number)
-        read: dict[int, tuple[tf.Tensor, tf.Tensor]] = {}
+        read: dict[int, _Read] = {}
 
         def current_rows(table: int, ids: tf.Tensor) -> tf.Tensor:
             with tape.stop_recording():
-                rows = tf.gather(self._tables[table], ids) * d_t
-                if self._mu:
-                    rows -= tf.gather(self.variables[table], ids) * (self._c * mu_t)
+                u = tf.gather(self._tables[table], ids)
+                m = tf.gather(self.variables[table], ids) if self._mu else 0.0
+                rows = u * d_t - m * (self._c * mu_t)
             tape.watch(rows)
-            read[table] = ids, rows
+            read[table] = _Read(ids, u, m, rows)
             return rows
 
         for table, layer in enumerate(self._layers):
@@ -87,18 +97,19 @@ class SparseSGD(Update):
         finally:
             for layer in self._layers:
                 layer.reader = None
-        gradients = tape.gradient(loss, [rows for _, rows in read.values()])
+        gradients = tape.gradient(loss, [each.rows for each in read.values()])
         gradients = [tf.convert_to_tensor(gradient) for gradient in gradients]
 
         rate = self._rate
         if self._max_norm:
             rate *= self._max_norm / tf.maximum(tf.linalg.global_norm(gradients), self._max_norm)
-        for (table, (ids, _)), gradient in zip(read.items(), gradients, strict=True):
-            u_step = gradient * (rate * (1 + self._c) / (d_t * self._d))
-            self._tables[table].scatter_sub(tf.IndexedSlices(u_step, ids))
+        # Whole rows are copied back, because `scatter_sub` is several times slower.
+        for (table, (ids, u, m, _)), gradient in zip(read.items(), gradients, strict=True):
+            u -= gradient * (rate * (1 + self._c) / (d_t * self._d))
+            self._tables[table].scatter_update(tf.IndexedSlices(u, ids))
             if self._mu:
-                m_step = gradient * (rate / (mu_t * self._mu))
-                self.variables[table].scatter_sub(tf.IndexedSlices(m_step, ids))
+                m -= gradient * (rate / (mu_t * self._mu))
+                self.variables[table].scatter_update(tf.IndexedSlices(m, ids))
         return loss
 
     def _scales(self, steps: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
