@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
 
 from mcmemnet.experiments import rows
 from mcmemnet.experiments.results import Results
@@ -39,13 +40,14 @@ def draw(points: list[dict[str, Any]], title: str) -> bytes:
     axes = figure.subplots()
     legend = {}
     for name, run in dict.fromkeys((point["row"], point["run"]) for point in points):
-        line = [(p["updates"] / 1e6, p["training_error"]) for p in points if p["run"] == run]
+        line = [(p["updates"], p["training_error"]) for p in points if p["run"] == run]
         colour, marker = _STYLES[name]
         style: dict[str, Any] = {"color": colour, "marker": marker, "markersize": 3.5}
         (legend[name],) = axes.plot(*zip(*line, strict=True), linewidth=1.1, alpha=0.8, **style)
     axes.legend(legend.values(), legend.keys(), frameon=False)
-    axes.set(xlabel="Updates (millions of questions)", ylabel="Training error (%)")
+    axes.set(xlabel="Updates (questions trained on)", ylabel="Training error (%)")
     axes.set_title(title, parse_math=False)
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.set_xlim(left=0)
     axes.set_ylim(bottom=0)
     axes.spines[["top", "right"]].set_visible(False)

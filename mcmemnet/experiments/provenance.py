@@ -40,7 +40,13 @@ def warnings(corpora: Corpora) -> Iterator[str]:
             "These are not the paper's CNN and Daily Mail corpora. Its figures, for its nearest "
             "size, are shown for reference only, and each verdict is about the data used here."
         )
-    yield from dict.fromkeys(line for data in every for line in data.dataset.warnings)
+    # Nothing is validated on the source, so the size of its validation split is no concern.
+    yield from dict.fromkeys(
+        line
+        for data in every
+        for line in data.dataset.warnings
+        if data is not corpora.source or not line.startswith("The validation split")
+    )
 
 
 def absent_inputs(study: Study, models: Models, corpora: Corpora) -> Iterator[str]:

@@ -133,7 +133,8 @@ def test_the_page_is_whole_and_a_users_label_stays_text(copy, tmp_path, open_in_
         *("Left out", "What holds", "Table 1", "Table 2", "Table 3", "Table 4", "Figure 1"),
         *("Data", "Settings", "Departures from the paper", "Versions"),
     ]
-    assert "not the paper's CNN" in tab.locator(".warning").first.text_content()
+    corpus, validation = tab.locator(".warning").all_text_contents()
+    assert "not the paper's CNN" in corpus and "target.jsonl has only 12" in validation
     assert "paper 46.08†" in tab.locator("#table2").text_content()
     assert f"{LABEL} (1)" in tab.locator("#table3 th").all_text_contents()
     assert tab.locator("img").evaluate("image => image.naturalWidth") > 0
