@@ -49,6 +49,11 @@ def trained_run(tmp_path_factory):
 
     @functools.cache
     def folder(model):
+        more = {}
+        if model == "reread":
+            from tests import tiny_encoder
+
+            more = {"encoder": tiny_encoder.write(tmp_path_factory.mktemp("encoder"))}
         config = mcmemnet.Config(
             target="demo_news/target",
             target_size=300,
@@ -57,6 +62,7 @@ def trained_run(tmp_path_factory):
             epochs=2,
             download=False,
             workdir=tmp_path_factory.mktemp(model),
+            **more,
         )
         mcmemnet.train(config)
         return config.folder

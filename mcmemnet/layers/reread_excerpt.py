@@ -31,15 +31,15 @@ def excerpt(batch: Batch, priority: tf.Tensor, word_pieces: WordPieces, budget: 
     words = ragged.where(tf.abs(offset) < _QUESTION_PIECES)
     words = _by_row(words, tf.gather(batch["query_row"], words), tf.abs(tf.gather(offset, words)))
     room = tf.fill([rows], min(_QUESTION_PIECES, budget // 2))
-    asked, word = _pieces(batch, "query", words, room, word_pieces)
-    # The blank is one piece, however it was spelt.
-    is_blank = tf.gather(offset, word) == 0
-    kept = ragged.where(~is_blank | (word != tf.concat([[-1], word], 0)[:-1]))
-    asked, is_blank = tf.gather(tf.where(is_blank, mask, asked), kept), tf.gather(is_blank, kept)
-    asked_row = tf.gather(batch["query_row"], tf.gather(word, kept))
+    # The blank takes one piece's room, however it was spelt.
+    spelt = tf.where(tf.gather(offset, words) == 0, "?", _spellings(batch, "query", words))
+    asked, word = _pieces(spelt, words, batch["query_row"], room, word_pieces)
+    is_blank, asked_row = tf.gather(offset, word) == 0, tf.gather(batch["query_row"], word)
+    asked = tf.where(is_blank, mask, asked)
 
-    room = budget - 3 - ragged.counts(asked_row, rows)
-    read, token = _pieces(batch, "token", _wanted_tokens(batch, priority), room, word_pieces)
+    wanted, room = _wanted_tokens(batch, priority), budget - 3 - ragged.counts(asked_row, rows)
+    spelt = _spellings(batch, "token", wanted)
+    read, token = _pieces(spelt, wanted, batch["token_row"], room, word_pieces)
     each = tf.range(rows)
     parts = [
         (tf.fill([rows], start), each),
@@ -86,24 +86,25 @@ def _wanted_tokens(batch: Batch, priority: tf.Tensor) -> tf.Tensor:
     return tf.unique(tf.gather_nd(token, tf.where(within))).y
 
 
+def _spellings(batch: Batch, axis: str, items: tf.Tensor) -> tf.Tensor:
+    """Cuts those items of the axis out of their text."""
+    row, start, end = (tf.gather(batch[f"{axis}_{n}"], items) for n in ("row", "start", "end"))
+    texts = batch["passage" if axis == "token" else "question"]
+    # The texts are joined, because gathering one for each item would copy it as many times.
+    before = tf.gather(ragged.starts(tf.strings.length(texts)), row)
+    return tf.strings.substr(tf.strings.reduce_join(texts), before + start, end - start)
+
+
 def _pieces(
-    batch: Batch, axis: str, items: tf.Tensor, room: tf.Tensor, word_pieces: WordPieces
+    spelt: tf.Tensor, items: tf.Tensor, row_of: tf.Tensor, room: tf.Tensor, word_pieces: WordPieces
 ) -> tuple[tf.Tensor, tf.Tensor]:
-    """Takes each row's `items` until its `room [B]` is full.
+    """Takes each row's `items`, which are `spelt` so, until its `room [B]` is full.
 
     Returns:
         Their pieces in the text's order, and each piece's item.
     """
-    row, start, end = (
-        tf.gather(batch[f"{axis}_{name}"], items) for name in ("row", "start", "end")
-    )
-    texts = batch["passage" if axis == "token" else "question"]
-    # Gathering a text for each item would copy it as many times.
-    start += tf.gather(ragged.starts(tf.strings.length(texts)), row)
-    end += tf.gather(ragged.starts(tf.strings.length(texts)), row)
-    spellings, spelling = tf.unique(
-        tf.strings.substr(tf.strings.reduce_join(texts), start, end - start)
-    )
+    row = tf.gather(row_of, items)
+    spellings, spelling = tf.unique(spelt)
     ids, owner = word_pieces(spellings)
     count = ragged.counts(owner, tf.size(spellings))
     size = tf.minimum(tf.gather(count, spelling), _TOKEN_PIECES)

@@ -18,7 +18,7 @@ from mcmemnet.serving.export import export
 from mcmemnet.training.trained import Trained
 
 pytestmark = pytest.mark.slow
-MODELS = ("self_supervised", "end_to_end", "match", "choice", "plain")
+MODELS = ("self_supervised", "end_to_end", "match", "reread", "choice", "plain")
 GOOD = [
     (
         "Ivo Kask rented the pier. Mia Łuk painted the pier. Kask met 東京 analysts.",

@@ -1,0 +1,79 @@
+import functools
+
+import numpy as np
+import tensorflow as tf
+
+from mcmemnet import Question
+from mcmemnet.encoding.encoder import Encoder
+from mcmemnet.layers.reread_excerpt import excerpt
+from mcmemnet.layers.reread_scorer import MentionScorer
+from mcmemnet.layers.word_pieces import WordPieces
+from mcmemnet.text.vocabulary import Vocabulary
+from tests.tiny_encoder import PIECES
+
+
+@functools.cache
+def word_pieces():
+    layer = WordPieces(len(PIECES))
+    layer.adapt(PIECES)
+    return layer
+
+
+def read(questions, priority, budget):
+    """Returns each question's pieces, and the pieces of each mention."""
+    batch = Encoder(Vocabulary()).encode(questions)
+    found = {
+        name: values.numpy()
+        for name, values in excerpt(batch, tf.constant(priority), word_pieces(), budget).items()
+    }
+    cuts = np.cumsum(found["piece_count"])[:-1]
+    rows = [[PIECES[id] for id in ids] for ids in np.split(found["piece_id"], cuts)]
+    for row, segments, mask in zip(
+        rows, np.split(found["piece_segment"], cuts), found["mask"], strict=True
+    ):
+        assert row[mask] == "[MASK]"
+        assert segments.tolist() == [at > row.index("[SEP]") for at in range(len(row))]
+    spans = zip(batch["memory_row"].numpy(), found["memory_pieces"], strict=True)
+    mentions = [" ".join(rows[row][first : last + 1]) for row, (first, last) in spans]
+    return list(map(" ".join, rows)), mentions
+
+
+def test_the_likeliest_sentences_are_read_in_order_and_the_last_is_cut_round_its_mention():
+    question = Question(
+        passage="a b c @entity1 d e f . g @entity2 h . i Ann j .",
+        question="in @placeholder met",
+        candidates=("@entity1", "@entity2", "Ann"),
+        names={"@entity1": "Bo Ng"},
+    )
+    other = Question(passage="Ann met .", question="Who met ?", candidates=("Ann",))
+    rows, mentions = read([question, other], [2.0, 1.0, 3.0, 0.0], budget=16)
+    assert rows == [
+        "[CLS] in [MASK] met [SEP] c b ##o n ##g d i ann j . [SEP]",
+        "[CLS] [MASK] met ? [SEP] ann met . [SEP]",
+    ]
+    assert mentions == ["b ##o n ##g", "", "ann", "ann"]
+
+
+def test_a_long_question_keeps_the_words_around_its_blank():
+    question = Question(
+        passage="Ann", question="a " * 99 + "in ___ by" + " z" * 99, candidates=("Ann",)
+    )
+    [row], _ = read([question], [0.0], budget=20)
+    assert "a in [MASK] by z" in row and row.endswith("[SEP] ann [SEP]")
+    assert len(row.split()) <= 20
+
+
+def test_the_scorer_equals_its_numpy_version():
+    random = np.random.default_rng(0)
+    states = random.normal(size=(2, 3, 4)).astype(np.float32)
+    prior = np.log(np.float32([0.7, 0.3]))
+    arguments = states, np.array([0, 2]), np.array([0, 0, 0, 1]), prior
+    layer = MentionScorer()
+    np.testing.assert_allclose(layer(*arguments), -0.3 * prior[[0, 0, 0, 1]], rtol=1e-5)
+
+    kernel = random.normal(size=(3, 4))
+    layer.set_weights([kernel / 10, np.array([0.1, 0.2, 0.3])])
+    first, last, blank = states.transpose(1, 0, 2)
+    a, b = first @ kernel[0] + last @ kernel[1] + (first * blank) @ kernel[2]
+    wanted = np.array([a, max(a, b) + 2, b, 3]) + 0.7 * prior[[0, 0, 0, 1]]
+    np.testing.assert_allclose(layer(*arguments), wanted, rtol=1e-4)

@@ -1,0 +1,145 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import huggingface_hub
+import numpy as np
+import pytest
+
+import mcmemnet
+from mcmemnet import Config, UserError
+from mcmemnet.models import pretrained
+from mcmemnet.training import run
+from mcmemnet.training.trained import Trained
+from tests import invented, tiny_encoder
+
+
+def test_one_run_trains_both_hops_and_leaves_the_first_and_the_word_embeddings_alone(
+    trained_run, tmp_path
+):
+    folder = trained_run("reread")
+    model, first = Trained.load(folder).model, Trained.load(folder / "first_hop")
+    assert invented.same_weights(model.first_hop, first.model)
+    assert model.temperature == first.manifest.temperature
+    before = pretrained.load(str(tiny_encoder.write(tmp_path)), download=False).backbone
+    assert invented.same_weights(model.encoder.token_embedding, before.token_embedding)
+    assert not invented.same_weights(
+        model.encoder.transformer_layers[0], before.transformer_layers[0]
+    )
+
+
+def test_only_questions_under_the_threshold_are_reread(trained_run):
+    loaded = Trained.load(trained_run("reread"))
+    model, batch = loaded.model, loaded.encoder().encode(invented.questions(8))
+    features = model.features(batch)
+    confidence = features["confidence"].numpy()
+
+    def chances(below):
+        model.reread_below = below
+        logits = model.score(features)["candidate_logits"].numpy()
+        return np.exp(logits) / np.exp(logits).sum(1, keepdims=True)
+
+    first = np.exp(model.first_hop(batch)["candidate_logits"].numpy())
+    np.testing.assert_allclose(chances(0), first / first.sum(1, keepdims=True), atol=1e-5)
+    assert np.all(np.abs(chances(1) - chances(0)).max(1) > 1e-5)
+    middle = float(np.median(confidence))
+    wanted = np.where((confidence < middle)[:, None], chances(1), chances(0))
+    np.testing.assert_allclose(chances(middle), wanted, atol=1e-5)
+
+
+def test_init_from_gives_the_first_hop_under_curriculum_and_transfer(trained_run, tmp_path):
+    encoder = tiny_encoder.write(tmp_path / "encoder")
+    regime = {
+        "chapters": 2,
+        "transfer": "weighted",
+        "source": invented.source(tmp_path / "s.jsonl"),
+    }
+    start = {"model": "reread", "init_from": trained_run("match"), "embedding_size": None}
+    config = invented.config(tmp_path, encoder=encoder, **start, **regime)
+    history = mcmemnet.train(config).history
+    assert [epoch["in_play"] for epoch in history] == [60, 120]
+    assert not (config.folder / "first_hop").exists()
+    shutil.rmtree(encoder)
+    loaded, first = Trained.load(config.folder), Trained.load(trained_run("match"))
+    assert invented.same_weights(loaded.model.first_hop, first.model)
+    assert loaded.vocabulary == first.vocabulary
+
+
+def test_a_rereader_is_fine_tuned_without_its_encoders_folder(trained_run, tmp_path):
+    settings = {"init_from": trained_run("reread"), "embedding_size": None, "epochs": 1}
+    model = mcmemnet.train(invented.config(tmp_path, reread_below=0.3, **settings)).model
+    assert model.reread_below == 0.3
+    assert not invented.same_weights(model, Trained.load(trained_run("reread")).model)
+
+
+def test_a_finished_first_hop_is_not_trained_again(trained_run, tmp_path):
+    flags = json.loads((trained_run("reread") / "run.json").read_text())["flags"]
+    flags |= {"encoder": tiny_encoder.write(tmp_path / "encoder"), "workdir": tmp_path / "run"}
+    shutil.copytree(trained_run("reread") / "first_hop", tmp_path / "run" / "first_hop")
+    model = run.first_hop.rereader(Config(**flags), None, train=pytest.fail).model
+    assert invented.same_weights(
+        model.first_hop, Trained.load(trained_run("reread")).model.first_hop
+    )
+
+
+def test_only_a_match_reader_can_be_the_first_hop(trained_run):
+    with pytest.raises(UserError, match="--model=reread contradicts"):
+        Config(target="any", model="reread", init_from=trained_run("self_supervised"))
+
+
+@pytest.mark.parametrize(
+    "name, content, message",
+    [
+        ("model.safetensors", None, "lacks model.safetensors.*pickled weights are never loaded"),
+        ("model.safetensors", "<html>", "can't be loaded"),
+        ("config.json", '{"model_type": "t5"}', "only 'bert'"),
+        ("config.json", "{", "can't be loaded"),
+        ("vocab.txt", "[CLS]\n[SEP]\n[UNK]\n", r"lacks \[MASK\]"),
+    ],
+)
+def test_an_unusable_encoder_is_refused_before_any_training(tmp_path, name, content, message):
+    path = tiny_encoder.write(tmp_path / "encoder") / name
+    path.write_text(content) if content else path.rename(path.with_name("pytorch_model.bin"))
+    config = invented.config(tmp_path, model="reread", encoder=path.parent)
+    with pytest.raises(UserError, match=message):
+        mcmemnet.train(config)
+    assert not config.folder.exists()
+
+
+@pytest.mark.parametrize("download", [False, True])
+def test_with_no_network_and_no_copy_the_message_says_what_to_fetch(
+    tmp_path, monkeypatch, download
+):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(UserError, match="Save config.json, model.safetensors.*as --encoder"):
+        pretrained.load(Config.encoder, download)
+
+
+def test_without_the_extra_the_message_says_what_to_install(trained_run, tmp_path, monkeypatch):
+    folder = trained_run("reread")
+    monkeypatch.setitem(sys.modules, "keras_hub", None)
+    with pytest.raises(UserError, match=r"pip install 'mcmemnet\[reread\]'"):
+        mcmemnet.train(invented.config(tmp_path, model="reread"))
+    with pytest.raises(UserError, match=r"pip install 'mcmemnet\[reread\]'"):
+        mcmemnet.Reader.load(folder)
+
+
+@pytest.mark.slow
+def test_the_other_models_do_not_import_the_extra(trained_run):
+    program = (
+        "import sys, mcmemnet.training.run, mcmemnet.serving.export;"
+        f"mcmemnet.Reader.load({str(trained_run('match'))!r});"
+        "assert not {'keras_hub', 'safetensors', 'tensorflow_text'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.slow
+def test_the_default_encoder_loads_by_name_and_knows_words():
+    loaded = pretrained.load(Config.encoder, download=True)
+    ids = [loaded.pieces.index(word) for word in ("doctor", "physician", "volcano")]
+    vectors = loaded.backbone.token_embedding.embeddings.numpy()[ids]
+    doctor, physician, volcano = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    assert doctor @ physician > doctor @ volcano + 0.2
