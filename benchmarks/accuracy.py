@@ -1,0 +1,147 @@
+"""Measures the accuracy of the paper's networks and of the match reader, over seeds.
+
+python -m benchmarks.accuracy --target=cnn.tgz --source=dailymail.tgz --workdir=runs/accuracy
+
+paper: the paper's networks. match: the match reader. parts: what each of its parts is worth, on
+validation. curve: accuracy against the number of labelled questions, of one seed, with a plot.
+"""
+
+import dataclasses
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from launch import _command, _flags
+from mcmemnet.config import MATCH_PARTS, Config
+from mcmemnet.evaluation.paired import compare, mean_accuracy
+from mcmemnet.experiments import runner
+from mcmemnet.experiments.workers import Workers
+from mcmemnet.options import DataOptions, option
+
+_PARTS = ("paper", "match", "parts", "curve")
+_SIZE, _SIZES = 11_000, (100, 300, 1_000, 3_000, 11_000, 22_000)
+Rows = Mapping[str, Config]
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Options(DataOptions, Workers):
+    target: str = option("", "At least 22,000 training questions.", required=True)
+    source: str = option("", "Related questions.", required=True)
+    workdir: str = option("", "For the runs and the plot. Finished runs are reused.", required=True)
+    part: tuple[str, ...] = option(_PARTS, "What to run. May be repeated.", choices=_PARTS)
+    outside: tuple[str, ...] = option((), "Other DATA, all of which paper and match then answer.")
+    word_vectors: str | None = option(None, "Adds the soft match to parts.")
+    seeds: int = option(3, "Runs in a row.", least=1)
+
+
+def configured(options: Options, flagfile: str, sourced: bool = False, **settings: Any) -> Config:
+    flags = [f"--flagfile={_flags.SHIPPED / flagfile}.flags", f"--target={options.target}"]
+    fields = {"target_size": _SIZE, "source": (options.source,), "transfer": "weighted"}
+    fields |= {} if sourced else {"source": (), "transfer": "none"}
+    fields |= dataclasses.asdict(runner.data_options(options)) | settings
+    return dataclasses.replace(_flags.parse(Config, flags), **fields)  # type: ignore[arg-type]
+
+
+def trained(options: Options, rows: Rows, seeds: int) -> dict[str, list[Path]]:
+    """Returns each row's run folders. Parts share the runs that they have in common."""
+    runs = {
+        name: [
+            runner.placed_under(
+                Path(options.workdir), row.model, dataclasses.replace(row, seed=seed)
+            )
+            for seed in range(seeds)
+        ]
+        for name, row in rows.items()
+    }
+    if failures := runner.run_all([run for row in runs.values() for run in row], options):
+        raise SystemExit(f"Runs failed: {failures}")
+    return {name: [run.folder for run in row] for name, row in runs.items()}
+
+
+def report(options: Options, rows: Rows, asked_outside: str) -> None:
+    from mcmemnet.evaluation.evaluate import evaluate
+    from mcmemnet.training.trained import Trained
+
+    for name, folders in trained(options, rows, options.seeds).items():
+        means = {split: mean_accuracy(folders, split) for split in ("validation", "test")}
+        for data in options.outside if name == asked_outside else ():
+            outcomes = [evaluate(Trained.load(at), data, "all", options)[1] for at in folders]
+            means[data] = mean_accuracy(outcomes)
+        figures = {
+            data: np.round([mean.accuracy, *mean.interval], 2).tolist()
+            for data, mean in means.items()
+        }
+        _command.print_json({"row": name, **figures, "first": str(folders[0])})
+
+
+def paper(options: Options) -> None:
+    rows = {
+        "self_supervised": configured(options, "paper"),
+        "end_to_end": configured(options, "paper", model="end_to_end", objective=None),
+        "cnn11k.flags": configured(options, "cnn11k", True),
+    }
+    report(options, rows, "cnn11k.flags")
+
+
+def match(options: Options) -> None:
+    everything = (options.source, "self")
+    rows = {
+        "1,000": configured(options, "match", target_size=1_000),
+        "11,000": configured(options, "match"),
+        "11,000 and the source": configured(options, "match", True),
+        "all": configured(options, "match", True, target_size=None, source=everything, **_ALL),
+    }
+    report(options, rows, "11,000 and the source")
+
+
+_ALL: dict[str, Any] = {"self_questions": 2}
+
+
+def parts(options: Options) -> None:
+    rows = {"whole": configured(options, "match")}
+    rows |= {f"without {name}": configured(options, "match", without=name) for name in MATCH_PARTS}
+    rows["with --source=self"] = configured(options, "match", True, source="self", self_questions=4)
+    if options.word_vectors:
+        rows["with word vectors"] = configured(options, "match", word_vectors=options.word_vectors)
+    runs = trained(options, rows, options.seeds)
+    for name, folders in runs.items():
+        line = {"row": name, "validation": round(mean_accuracy(folders, "validation").accuracy, 2)}
+        if name != "whole":
+            change = compare(folders, runs["whole"], "validation")
+            line["change"] = np.round([change.difference, *change.interval], 2).tolist()
+        _command.print_json(line)
+
+
+def curve(options: Options) -> None:
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    axes = figure.subplots()
+    models = [("match", "Match reader", "#0072b2"), ("paper", "Paper's network", "#d55e00")]
+    for flagfile, model, colour in models:
+        for sourced in (True, False):
+            rows = {str(n): configured(options, flagfile, sourced, target_size=n) for n in _SIZES}
+            points = [mean_accuracy(runs).accuracy for runs in trained(options, rows, 1).values()]
+            label = f"{model}, {'with' if sourced else 'no'} source"
+            axes.plot(_SIZES, points, "o-" if sourced else "o--", color=colour, label=label)
+            _command.print_json(
+                {"row": label, "sizes": _SIZES, "test": np.round(points, 2).tolist()}
+            )
+    axes.set(xscale="log", xlabel="Labelled questions of the target", ylabel="Test accuracy (%)")
+    axes.set_xticks(_SIZES, [f"{size:,}" for size in _SIZES])
+    axes.set_title("/".join(Path(options.target).parts[-2:]), parse_math=False)
+    axes.minorticks_off()
+    axes.legend(frameon=False)
+    axes.grid(alpha=0.25)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(Path(options.workdir, "curve.png"), dpi=120)
+
+
+def main(options: Options) -> None:
+    for name in options.part:
+        {"paper": paper, "match": match, "parts": parts, "curve": curve}[name](options)
+
+
+if __name__ == "__main__":
+    _command.run(main, Options)
