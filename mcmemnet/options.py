@@ -39,8 +39,8 @@ class Options:
         def plain(value: Any) -> Any:
             return str(value) if isinstance(value, Path) else value
 
-        value = plain(getattr(self, field.name))
-        value = field.default if value is None else value
+        given = plain(getattr(self, field.name))
+        value: Any = field.default if given is None else given
         if isinstance(field.default, tuple):
             value = (value,) if isinstance(value, str) else tuple(map(plain, value or ()))
         object.__setattr__(self, field.name, value)

@@ -135,7 +135,9 @@ def _choice_rows(study: Study, models: Models, data: str) -> Iterator[Row]:
         )
 
     # Each source of vectors is tried alone, and then with word2vec.
-    extras = {"": []} | ({"+W2V": [[study.word_vectors]]} if study.word_vectors else {})
+    extras: dict[str, list[list[str]]] = {"": []}
+    if study.word_vectors:
+        extras["+W2V"] = [[study.word_vectors]]
     yield window("SW")
     yield window("SW+D")
     if study.word_vectors:
