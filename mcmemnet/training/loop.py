@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import keras
 import numpy as np
@@ -30,6 +30,7 @@ from mcmemnet.training.optimizers import update_for
 from mcmemnet.training.plan import Stage
 from mcmemnet.training.shared_steps import SharedSteps
 from mcmemnet.training.steps import Steps
+from mcmemnet.training.updates import DenseUpdate
 
 _SECONDS_BETWEEN_CHECKPOINTS = 120
 _CHUNK_BYTES = 100_000_000
@@ -61,7 +62,7 @@ class Loop:
         self._steps: Any = (
             Steps(halves(model)[1], objective, self._update, store, size)
             if team.replicas == 1
-            else SharedSteps(model, objective, self._update, store, size, team)
+            else SharedSteps(model, objective, cast(DenseUpdate, self._update), store, size, team)
         )
         fitting = int(_CHUNK_BYTES * len(stage.weight) / store.nbytes / size)
         self._chunk = size * max(1, min(self._update.longest_run, fitting))
