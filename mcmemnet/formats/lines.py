@@ -1,7 +1,6 @@
 """The lines of a text file that a user wrote."""
 
 import bz2
-import contextlib
 import gzip
 import io
 import lzma
@@ -31,19 +30,18 @@ def unpacked_name(member: Member) -> PurePosixPath:
 def read_lines(member: Member) -> Iterator[str]:
     """Yields UTF-8 lines, decompressed, with every kind of line end as a line feed."""
     packing = _PACKED.get(PurePosixPath(member.name).suffix.lower())
-    with contextlib.ExitStack() as stack:
-        file = stack.enter_context(member.open())
-        file = stack.enter_context(packing.open(file)) if packing else file
-        # Bad bytes are let through as surrogates so that the message can give their line.
-        text = io.TextIOWrapper(file, "utf-8-sig", errors="surrogateescape")
-        try:
-            for number, line in enumerate(
-                iter(lambda: text.readline(limits.LINE_BYTES + 1), ""), 1
-            ):
+    try:
+        with member.open() as raw, packing.open(raw) if packing else raw as file:
+            # Bad bytes are let through as surrogates so that the message can give their line.
+            text = io.TextIOWrapper(file, "utf-8-sig", errors="surrogateescape")
+            lines = iter(lambda: text.readline(limits.LINE_BYTES + 1), "")
+            for number, line in enumerate(lines, 1):
                 _check(line, member.origin, number)
                 yield line
-        except _DAMAGE as error:
-            raise UserError(f"{member.origin} is truncated or damaged. Copy it again.") from error
+    except (FileNotFoundError, PermissionError):
+        raise
+    except _DAMAGE as error:
+        raise UserError(f"{member.origin} is truncated or damaged. Copy it again.") from error
 
 
 def _check(line: str, origin: str, number: int) -> None:

@@ -17,6 +17,7 @@ from mcmemnet import limits
 from mcmemnet.errors import UserError
 
 ARCHIVES = (".tgz", ".tar", ".tar.gz", ".tar.xz", ".tar.bz2", ".zip")
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _DAMAGE = (
     EOFError,
     gzip.BadGzipFile,
@@ -148,6 +149,11 @@ def _zip(path: Path) -> Iterator[tuple[str, int, Callable[[], Any]]]:
         for member in archive.infolist():
             if member.flag_bits & 1:
                 raise ArchiveError(f"{path} needs a password. Unpack it and give the folder.")
+            if member.compress_type not in _ZIP_METHODS:
+                raise ArchiveError(
+                    f"{path} is packed by a method that can't be read here, such as Deflate64. "
+                    "Unpack it and give the folder."
+                )
             if not member.is_dir():
                 yield member.filename, member.file_size, functools.partial(archive.open, member)
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from mcmemnet import limits
 from mcmemnet.errors import UserError
+from mcmemnet.formats.lines import read_lines
 from mcmemnet.formats.walk import walk
 from tests.corpus_files import news_files, write_folder, write_tar, write_zip
 
@@ -80,3 +81,17 @@ def test_a_huge_line_is_refused_in_little_memory(tmp_path):
         assert tracemalloc.get_traced_memory()[1] < 5 * limits.LINE_BYTES
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("header", "offset", "value", "message"),
+    [(b"PK\1\2", 10, 9, "Unpack it"), (b"PK\3\4", 2, 0, "truncated or damaged")],
+    ids=["Deflate64", "a member's header"],
+)
+def test_a_zip_member_that_cannot_be_opened_is_refused(tmp_path, header, offset, value, message):
+    path = write_zip(tmp_path / "a.zip", {"a.csv": b"passage,question"})
+    content = bytearray(path.read_bytes())
+    content[content.index(header) + offset] = value
+    path.write_bytes(content)
+    with pytest.raises(UserError, match=message):
+        [list(read_lines(member)) for member in walk(path)]
