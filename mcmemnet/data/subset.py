@@ -23,4 +23,5 @@ def smallest_ids(questions: Iterable[Question], size: int) -> Iterator[Question]
 
 def passage_key(text: str) -> str:
     """A short hash of a text that letter case and spacing don't change."""
-    return hashlib.blake2b("".join(text.casefold().split()).encode(), digest_size=8).hexdigest()
+    plain = "".join(text.casefold().split()).encode("utf-8", "replace")
+    return hashlib.blake2b(plain, digest_size=8).hexdigest()

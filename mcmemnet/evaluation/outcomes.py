@@ -1,7 +1,6 @@
 """How each question of a split was answered: what every figure and test is computed from."""
 
 import dataclasses
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from mcmemnet import files
+from mcmemnet.data import subset
 from mcmemnet.errors import UserError
 from mcmemnet.evaluation import calibration
 
@@ -24,9 +24,8 @@ _TYPES = {
 
 
 def passage_key(text: str) -> int:
-    """Returns a 64-bit hash that ignores case and spacing, and is the same on every machine."""
-    plain = "".join(text.casefold().split()).encode("utf-8", "replace")
-    return int.from_bytes(hashlib.blake2b(plain, digest_size=8).digest(), "big", signed=True)
+    """Returns a passage's hash as a signed 64-bit number, which arrays can hold."""
+    return int.from_bytes(bytes.fromhex(subset.passage_key(text)), "big", signed=True)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

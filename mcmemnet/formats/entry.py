@@ -8,7 +8,7 @@ from typing import NamedTuple
 _SPLIT_WORDS = {
     **dict.fromkeys(["training", "train"], "train"),
     **dict.fromkeys(["validation", "valid", "val", "dev"], "validation"),
-    "test": "test",
+    **dict.fromkeys(["test", "testing"], "test"),
 }
 
 

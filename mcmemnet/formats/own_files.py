@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mcmemnet.errors import UserError
 from mcmemnet.formats import articles, json_lines, table
+from mcmemnet.formats.entry import split_named
 from mcmemnet.formats.lines import read_lines, unpacked_name
 from mcmemnet.formats.record import Columns, Record, is_article
 from mcmemnet.formats.walk import Member, is_archive, walk
@@ -17,11 +18,6 @@ TABLES = (".csv", ".tsv", ".tab")
 JSON_LINES = (".jsonl", ".ndjson")
 DOCUMENTS = (".txt", ".story", ".md")
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
-_SPLIT_NAMES = {
-    **dict.fromkeys(["train", "training"], "train"),
-    **dict.fromkeys(["validation", "valid", "val", "dev"], "validation"),
-    **dict.fromkeys(["test", "testing"], "test"),
-}
 
 
 class Found(NamedTuple):
@@ -108,16 +104,15 @@ class OwnFiles:
     def _split_of_file(self, name: PurePosixPath, is_document: bool) -> str:
         """A word of the file's name gives it, or else the nearest folder named after a split."""
         words = [] if is_document else re.findall("[a-z]+", name.stem.lower())
-        named = {_SPLIT_NAMES[word] for word in words if word in _SPLIT_NAMES}
-        folders = [] if self._lone else [part.lower() for part in name.parts[:-1]]
-        above = [_SPLIT_NAMES[folder] for folder in folders if folder in _SPLIT_NAMES]
-        return named.pop() if len(named) == 1 else above[-1] if above else ""
+        named = {split_named([word]) for word in words} - {""}
+        folders = () if self._lone else name.parts[:-1]
+        return named.pop() if len(named) == 1 else split_named(folders)
 
 
 def _split_of_record(record: Record) -> str:
     value = record.text("split")
-    if value and value.casefold() not in _SPLIT_NAMES:
+    if value and not split_named([value]):
         raise UserError(
             f"{record.origin}: split must be train, validation or test, not {value[:40]!r}."
         )
-    return _SPLIT_NAMES.get(value.casefold(), "")
+    return split_named([value])
