@@ -22,7 +22,8 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
     "match": {"embedding_size": 16, "learning_rate": 4e-3, "weight_decay": 0.05},
     "reread": {
         "embedding_size": 16,
-        "learning_rate": 1e-4,
+        "batch_size": 16,
+        "learning_rate": 6e-5,
         "weight_decay": 0.01,
         "max_norm": 1.0,
         "reread_below": 0.8,

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import keras
+import tensorflow as tf
 from tensorflow.python.util import _pywrap_util_port
 
 from mcmemnet.errors import UserError
@@ -58,6 +59,36 @@ def load(encoder: str, download: bool) -> Pretrained:
 
 def backbone_class() -> Any:
     return _extra("keras_hub").models.BertBackbone
+
+
+def read(
+    backbone: keras.Model, ids: tf.Tensor, segments: tf.Tensor, blank: tf.Tensor
+) -> tuple[tf.Tensor, tf.Tensor]:
+    """Runs the backbone's layers in turn, since calling it would hide their attention.
+
+    Args:
+        ids: `[B, L]` word pieces, padded with -1.
+        segments: `[B, L]`, padded likewise.
+        blank: `[B]`, the place of a piece.
+
+    Returns:
+        Each piece's last state, `[B L, H]`, and each head's attention from the blank to it and
+        from it to the blank, `[B L, 2 × layers × heads]`.
+    """
+    states = backbone.token_embedding(tf.maximum(ids, 0))
+    states += backbone.position_embedding(states)
+    states += backbone.segment_embedding(tf.maximum(segments, 0))
+    states, between = backbone.embeddings_layer_norm(states), []
+    at_blank = tf.one_hot(blank, tf.shape(ids)[1], dtype=states.dtype)[:, None, :, None]
+    for layer in backbone.transformer_layers:
+        states, attention = layer(states, padding_mask=ids >= 0, return_attention_scores=True)
+        between += [tf.matmul(attention, at_blank, transpose_a=way) for way in (True, False)]
+    attention = tf.transpose(tf.concat(between, 1)[..., 0], [0, 2, 1])
+    heads = len(between) * backbone.num_heads
+    return (
+        tf.cast(tf.reshape(states, [-1, backbone.hidden_dim]), tf.float32),
+        tf.cast(tf.reshape(attention, [-1, heads]), tf.float32),
+    )
 
 
 @contextlib.contextmanager

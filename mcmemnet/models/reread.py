@@ -52,7 +52,8 @@ class Rereader(base.MemoryModel):
         self.word_pieces = WordPieces(encoder["vocabulary_size"], lower_case)
         self.encoder = pretrained.backbone_class()(**encoder, dropout=0.0)
         self.scorer = MentionScorer()
-        self.scorer.build((None, 3, encoder["hidden_dim"]))
+        heads = encoder["num_layers"] * encoder["num_heads"]
+        self.scorer.build((None, 3, encoder["hidden_dim"]), (None, 2 * heads))
         for frozen in (self.first_hop, self.encoder.token_embedding, self.encoder.pooled_dense):
             frozen.trainable = False
         self.built = True
@@ -109,26 +110,27 @@ class Rereader(base.MemoryModel):
             tf.gather(ragged.pad(features[name], *pieces, -1), ragged.where(unsure))
             for name in ("piece_id", "piece_segment")
         )
-        inputs = {
-            "token_ids": tf.maximum(ids, 0),
-            "segment_ids": tf.maximum(segments, 0),
-            "padding_mask": tf.cast(segments >= 0, tf.int32),
-        }
+        mask = tf.gather(features["mask"], ragged.where(unsure))
         with pretrained.fastest_precision(self.encoder) if training else contextlib.nullcontext():
-            states = tf.cast(self.encoder(inputs)["sequence_output"], tf.float32)
+            states, attention = pretrained.read(self.encoder, ids, segments, mask)
 
         reread = tf.gather(unsure, features["memory_row"])
         read = ragged.where(reread & (features["memory_pieces"][:, 0] >= 0))
-        row = tf.gather(features["memory_row"], read)[:, None]
-        place = tf.concat(
-            [tf.gather(features["memory_pieces"], read), tf.gather(features["mask"], row)], 1
+        number = ragged.starts(tf.cast(unsure, tf.int32))
+        number = tf.gather(number, tf.gather(features["memory_row"], read))
+        first, last = tf.unstack(tf.gather(features["memory_pieces"], read), 2, 1)
+        before = number * tf.shape(ids)[1]
+        ends = before[:, None] + tf.stack([first, last, tf.gather(mask, number)], 1)
+        mention, piece = ragged.ranges(before + first, last - first + 1)
+        change = self.scorer(
+            tf.gather(states, ends),
+            tf.math.unsorted_segment_sum(tf.gather(attention, piece), mention, tf.size(read)),
+            read,
+            base.memory_candidates(features),
+            features["candidate_row"],
+            features["candidate_prior"],
         )
-        place += tf.gather(ragged.starts(tf.cast(unsure, tf.int32)), row) * tf.shape(ids)[1]
-        states = tf.gather(tf.reshape(states, [-1, states.shape[-1]]), place)
-        candidate = base.memory_candidates(features)
-        return tf.where(
-            reread, self.scorer(states, read, candidate, features["candidate_prior"]), 0.0
-        )
+        return tf.where(reread, change, 0.0)
 
     def get_config(self) -> dict[str, Any]:
         return super().get_config() | {

@@ -13,7 +13,7 @@ from mcmemnet.training.difficulty import check_ids, difficulty_of
 from mcmemnet.training.domains import Domain, Domains
 from mcmemnet.training.transfer import domain_weights
 
-_EPOCHS = {"match": (200, 3, 12), "reread": (100, 1, 3)}
+_EPOCHS = {"match": (200, 3, 12), "reread": (120, 1, 3)}
 """Enough steps in all, then the fewest and the most epochs."""
 _log = logging.getLogger("mcmemnet")
 

@@ -8,7 +8,9 @@ from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.layers.reread_excerpt import excerpt
 from mcmemnet.layers.reread_scorer import MentionScorer
 from mcmemnet.layers.word_pieces import WordPieces
+from mcmemnet.models import pretrained
 from mcmemnet.text.vocabulary import Vocabulary
+from tests import tiny_encoder
 from tests.tiny_encoder import PIECES
 
 
@@ -65,15 +67,30 @@ def test_a_long_question_keeps_the_words_around_its_blank():
 
 def test_the_scorer_equals_its_numpy_version():
     random = np.random.default_rng(0)
-    states = random.normal(size=(2, 3, 4)).astype(np.float32)
-    prior = np.log(np.float32([0.7, 0.3]))
-    arguments = states, np.array([0, 2]), np.array([0, 0, 0, 1]), prior
+    states, attention = random.normal(size=(3, 3, 4)), random.uniform(size=(3, 5))
+    prior, candidate = np.log([0.7, 0.3, 1]), np.array([0, 0, 0, 1, 2])
+    arguments = states, attention, np.array([0, 2, 4]), candidate, np.array([0, 0, 1]), prior
     layer = MentionScorer()
-    np.testing.assert_allclose(layer(*arguments), -0.3 * prior[[0, 0, 0, 1]], rtol=1e-5)
+    np.testing.assert_allclose(layer(*arguments), -0.3 * prior[candidate], rtol=1e-5)
 
-    kernel = random.normal(size=(3, 4))
-    layer.set_weights([kernel / 10, np.array([0.1, 0.2, 0.3])])
+    kernel, heads = random.normal(size=(3, 4)), random.normal(size=5)
+    layer.set_weights([kernel / 5, heads / 80, np.array([1, 2, 3]) / 80])
     first, last, blank = states.transpose(1, 0, 2)
-    a, b = first @ kernel[0] + last @ kernel[1] + (first * blank) @ kernel[2]
-    wanted = np.array([a, max(a, b) + 2, b, 3]) + 0.7 * prior[[0, 0, 0, 1]]
-    np.testing.assert_allclose(layer(*arguments), wanted, rtol=1e-4)
+    score = first @ kernel[0] + last @ kernel[1] + (first * blank) @ kernel[2]
+    a, b, _ = score + np.log(attention + 0.003) @ heads
+    lead = (a - b) / 2
+    wanted = np.array([lead, abs(lead) + 2, -lead, 3, 0]) + 0.7 * prior[candidate]
+    np.testing.assert_allclose(layer(*arguments), wanted, rtol=1e-4, atol=1e-5)
+
+
+def test_reading_layer_by_layer_gives_the_backbones_states_and_its_attention(tmp_path):
+    backbone = pretrained.load(str(tiny_encoder.write(tmp_path)), download=False).backbone
+    ids, segments = np.array([[2, 4, 3, 9], [2, 4, 3, -1]]), np.array([[0, 0, 0, 1], [0, 0, 1, -1]])
+    states, attention = pretrained.read(backbone, ids, segments, np.array([1, 2]))
+    inputs = {"token_ids": ids.clip(0), "segment_ids": segments.clip(0), "padding_mask": ids >= 0}
+    whole = backbone(inputs)["sequence_output"].numpy().reshape(8, -1)
+    np.testing.assert_allclose(states[:7], whole[:7], atol=1e-5)
+    from_blank, to_blank = np.split(attention.numpy().reshape(2, 4, 4), 2, axis=2)
+    np.testing.assert_allclose(from_blank.sum(1), 1, rtol=1e-5)
+    assert not from_blank[1, 3].any()
+    assert np.array_equal(from_blank[[0, 1], [1, 2]], to_blank[[0, 1], [1, 2]])
