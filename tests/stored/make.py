@@ -1,0 +1,45 @@
+"""Writes the run folders of a new format: `python -m tests.stored.make`. Old ones never change."""
+
+import contextlib
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+import mcmemnet
+from mcmemnet.training import manifest
+from tests import invented, tiny_encoder
+
+MODELS = {
+    "self_supervised": {"encoding": "positional", "embedding_size": 2},
+    "end_to_end": {"hops": 2, "embedding_size": 2},
+    "match": {"word_vectors": "vectors.txt", "embedding_size": 2},
+    "reread": {"init_from": "match", "encoder": "encoder", "embedding_size": 2, "reread_below": 1},
+    "choice": {},
+}
+
+
+def main():
+    kept = Path(__file__).parent / f"format_{manifest.FORMAT}"
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        invented.write(Path("questions.jsonl"))
+        Path("vectors.txt").write_text("3 2\nbells 1 0\nlamps 1 0.1\nfigs 0 1\n")
+        tiny_encoder.write(Path("encoder"))
+        answers = {}
+        for model, settings in MODELS.items():
+            # Slow learning keeps the probabilities away from 0 and 1, where they would hide faults.
+            small = {"epochs": 1, "min_count": 2, "learning_rate": 1e-3, "download": False}
+            mcmemnet.train(
+                mcmemnet.Config(
+                    target="questions.jsonl", model=model, workdir=model, **small, **settings
+                )
+            )
+            asked = mcmemnet.Reader.load(model).answer_all(invented.questions(3, "test"))
+            answers[model] = [answer.probabilities for answer in asked]
+        Path("answers.json").write_text(json.dumps(answers, indent=1))
+        left_out = shutil.ignore_patterns("encoder", "vectors.txt", ".lock", "tensorboard")
+        shutil.copytree(".", kept, ignore=left_out)
+
+
+if __name__ == "__main__":
+    main()

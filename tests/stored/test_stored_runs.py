@@ -1,0 +1,48 @@
+"""Run folders that releases wrote. Every later release must open them, whole."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import mcmemnet
+from mcmemnet.config import Config
+from mcmemnet.evaluation.evaluate import evaluate
+from mcmemnet.options import DataOptions
+from mcmemnet.training import manifest
+from mcmemnet.training.trained import Trained
+from tests import invented
+
+HERE = Path(__file__).parent
+RUNS = sorted(path.parent for path in HERE.glob("format_*/*/run.json"))
+FORMATS = sorted({folder.parent for folder in RUNS})
+
+
+def test_each_model_has_a_run_in_the_current_format():
+    models = Config.__dataclass_fields__["model"].metadata["choices"]
+    assert {HERE / f"format_{manifest.FORMAT}" / model for model in models} <= set(RUNS)
+
+
+@pytest.mark.parametrize("folder", RUNS, ids=lambda folder: str(folder.relative_to(HERE)))
+def test_a_stored_run_answers_as_it_did(folder):
+    stored = json.loads((folder.parent / "answers.json").read_text())[folder.name]
+    answers = mcmemnet.Reader.load(folder).answer_all(invented.questions(3, "test"))
+    for answer, probabilities in zip(answers, stored, strict=True):
+        assert answer.probabilities == pytest.approx(probabilities, rel=1e-3, abs=1e-7)
+
+
+@pytest.mark.parametrize("stored", FORMATS, ids=lambda folder: folder.name)
+def test_a_stored_run_is_compared_resumed_and_fine_tuned(stored, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(stored, tmp_path / "copy"))
+    folder = Path("self_supervised")
+    results, before = json.loads((folder / "results.json").read_text()), Trained.load(folder)
+    summary, outcomes = evaluate(before, "questions.jsonl", "test", DataOptions(download=False))
+    assert summary["accuracy"] == results["test"]["accuracy"]
+    assert mcmemnet.compare(folder, outcomes).difference == 0
+
+    (folder / "results.json").unlink()
+    resumed = mcmemnet.train(Config(**before.manifest.flags, workdir=folder, download=False))
+    assert invented.same_weights(resumed.model, before.model)
+    tuned = Config(target="questions.jsonl", init_from=folder, epochs=1, download=False)
+    assert not invented.same_weights(mcmemnet.train(tuned).model, before.model)
