@@ -82,7 +82,8 @@ class SecondHop(keras.layers.Layer):
     def build(self, states_shape: Any) -> None:
         width, dense = states_shape[-1], keras.layers.Dense
         self.drop, self.pooled = keras.layers.Dropout(self.dropout), dense(width, "relu")
-        self.own, self.kin, self.rivals = (dense(width, use_bias=not i) for i in range(3))
+        self.own, self.kin = dense(width, use_bias=False), dense(width, use_bias=False)
+        self.rivals = dense(width)
         self.logit = dense(1, use_bias=False)
 
     def call(

@@ -49,7 +49,12 @@ class MatchReader(base.MemoryModel):
         self.dropout = keras.layers.Dropout(0.1)
         self.word = dense(_CONTEXT_WIDTH, "relu")
         self.question = dense(2 * _CONTEXT_WIDTH + _STATE_WIDTH)
-        self.context, self.state = dense(_CONTEXT_WIDTH, "relu"), dense(_STATE_WIDTH)
+        # The question supplies the state's bias. With a second one, TensorFlow's oneDNN pass would
+        # try to fuse product, bias, sum and ReLU, fail, and leave the whole graph unoptimised.
+        self.context, self.state = (
+            dense(_CONTEXT_WIDTH, "relu"),
+            dense(_STATE_WIDTH, use_bias=False),
+        )
         self.logit, self.summed = dense(1, use_bias=False), SummedAttention()
         if vector_size:
             self.similar = SimilarWords(vocabulary_size)
