@@ -30,6 +30,7 @@ def main(options: Options) -> None:
         logging.getLogger("mcmemnet").warning(warning)
     settings = tune_baseline(options, dataset, terms=terms) if options.tune else options
     result = run_baseline(settings, dataset, options.split, terms).summary()
+    result |= dataset.describe(options.split)
     if options.tune:
         result["tuned"] = {name: getattr(settings, name) for name in options.open_weights}
     _command.print_json(result)

@@ -2,6 +2,7 @@
 
 import abc
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from mcmemnet.errors import UserError
 from mcmemnet.question import Question, Task
@@ -44,6 +45,12 @@ class Dataset(abc.ABC):
         Raises:
             UserError: If the split is missing or smaller than `size`, or a question is malformed.
         """
+
+    def describe(self, split: str) -> dict[str, Any]:
+        """Returns what stands beside any figure measured on the split."""
+        notes = {"synthetic": self.synthetic, "warnings": list(self.warnings)}
+        about = {"data": self.name, "split": split}
+        return about | {name: note for name, note in notes.items() if note}
 
     def _check(self, split: str, size: int | None, counts: Mapping[str, int]) -> None:
         """Refuses a split that is missing or smaller than `size`, given each split's count."""

@@ -63,11 +63,5 @@ def outcomes_of(corpus: Corpus, logits: np.ndarray, temperature: float) -> Outco
 
 def summary_of(corpus: Corpus, outcomes: Outcomes) -> dict[str, Any]:
     """Returns what `evaluate` prints: the figures, and what data they are from."""
-    dataset = corpus.selection.dataset
-    notes = {
-        "unanswerable": len(corpus.problems),
-        "synthetic": dataset.synthetic,
-        "warnings": list(dataset.warnings),
-    }
-    about = {"data": dataset.name, "split": corpus.selection.split}
-    return outcomes.summary() | about | {name: note for name, note in notes.items() if note}
+    summary = outcomes.summary() | corpus.selection.dataset.describe(corpus.selection.split)
+    return summary | ({"unanswerable": len(corpus.problems)} if corpus.problems else {})

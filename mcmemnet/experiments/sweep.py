@@ -1,6 +1,7 @@
 """Searches a grid of settings, and picks the best on validation."""
 
 import itertools
+import json
 import random
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -120,6 +121,8 @@ def sweep(points: Sequence[Point], workdir: Path, workers: Workers) -> dict[str,
         for split in ("validation", "test"):
             if (best.folders[0] / run_folder.OUTCOMES / f"{split}.json").is_file():
                 summary[split] = round(mean_accuracy(best.folders, split).accuracy, 2)
+        results = json.loads((best.folders[0] / run_folder.RESULTS).read_bytes())
+        summary |= {"synthetic": results["target"]["synthetic"], "warnings": results["warnings"]}
         flags = (best.folders[0] / run_folder.FLAGS).read_text("utf-8")
         files.write_text(workdir / "best.flags", flags)
     if len(ranked) > 1:

@@ -63,7 +63,9 @@ def test_a_failed_run_is_reported_and_the_best_of_the_rest_is_picked(swept):
     table = pd.read_csv(folder / "sweep" / "sweep.csv")
     assert table["learning_rate"].tolist()[::2] == [best, DIVERGES]
     assert "test" not in table and table["failure"].tolist()[-1] == reason
-    assert "diverged" in (folder / "sweep" / "report.html").read_text("utf-8")
+    page = (folder / "sweep" / "report.html").read_text("utf-8")
+    assert "diverged" in page and "synthetic" not in page
+    assert "has only 12" in page and "has only 12" in summary["warnings"][0]
     again = _flags.parse(Config, [f"--flagfile={folder / 'sweep' / 'best.flags'}"])
     assert (again.learning_rate, again.embedding_size) == (best, 8)
 
@@ -74,6 +76,9 @@ def test_finished_runs_are_not_repeated_and_the_test_split_has_no_say(swept, tmp
     copy = shutil.copytree(swept[0] / "sweep", tmp_path / "sweep")
     runs = sorted(path.parent for path in copy.glob("runs/*/results.json"))
     for winner in runs:
+        results = json.loads((winner / "results.json").read_text())
+        results["target"]["synthetic"] = True
+        (winner / "results.json").write_text(json.dumps(results))
         for path in copy.glob("runs/*/outcomes/*.json"):
             outcomes = json.loads(path.read_text())
             right = (path.parents[1] == winner) == (path.stem == "validation")
@@ -83,6 +88,7 @@ def test_finished_runs_are_not_repeated_and_the_test_split_has_no_say(swept, tmp
         summary = json.loads(printed)
         assert (status, summary["runs"]) == (0, [str(winner)])
         assert (summary["validation"], summary["test"]) == (100, 0)
+        assert summary["synthetic"] and "is synthetic" in (copy / "report.html").read_text("utf-8")
 
 
 @pytest.mark.slow

@@ -30,10 +30,16 @@ def command(tmp_path, capsys):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_each_method_scores_a_file_without_candidates(command, method):
+def test_each_method_scores_a_file_without_candidates(command, method, tmp_path):
     result = command(f"--method={method}", "--split=all")
     assert result.pop("interval")[1] == 100
-    assert result == {"accuracy": 100, "questions": 30}
+    assert "validation split" in result.pop("warnings")[0]
+    data = str(tmp_path / "questions.jsonl")
+    assert result == {"accuracy": 100, "questions": 30, "data": data, "split": "all"}
+
+
+def test_synthetic_data_is_labelled(command):
+    assert command("--method=max_frequency", "--data=demo_news/target")["synthetic"]
 
 
 def test_tune_reports_what_it_chose(command):
