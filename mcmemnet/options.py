@@ -55,6 +55,8 @@ class Options:
             if isinstance(item, int | float) and not rules["least"] <= item <= rules["most"]:
                 bound = f" and at most {rules['most']}" if rules["most"] < math.inf else ""
                 raise UserError(f"--{name} must be at least {rules['least']}{bound}, not {item}.")
+            if item == math.inf:
+                raise UserError(f"--{name} must be a finite number. {rules['help']}")
         if name in self.NEEDS and value != field.default:
             other, allowed = self.NEEDS[name]
             if getattr(self, other) not in allowed:

@@ -102,6 +102,7 @@ def test_the_word2vec_regime_starts_from_the_vectors(command, refusal, tmp_path)
         ("--model=lstm", "--model must be one of"),
         ("--batch_size=0", "--batch_size must be at least 1"),
         (f"{SOURCE}=joint --gamma=nan", "--gamma must be at least 0 and at most 1"),
+        ("--max_norm=inf", "--max_norm must be a finite number"),
         ("--gamma=0.3", "--gamma has no effect with --transfer=none"),
         ("--source=source.jsonl", "--source has no effect"),
         ("--transfer=joint", "needs --source"),
