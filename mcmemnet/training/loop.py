@@ -115,13 +115,11 @@ class Loop:
             start = time.perf_counter()
 
     def _end_epoch(self, state: State) -> None:
-        with self._update.averaged():
-            measured = self._measure()
-            _check_finite(sum(measured.values()), state)
-            improved = measured["validation_accuracy"] >= state.best
-            if improved:
-                with files.whole(self._folder / run_folder.MODEL) as partial:
-                    self._model.save(partial)
+        measured = self._measure()
+        _check_finite(sum(measured.values()), state)
+        if measured["validation_accuracy"] >= state.best:
+            with files.whole(self._folder / run_folder.MODEL) as partial:
+                self._model.save(partial)
         gained = measured["validation_accuracy"] > state.best
         state.stale = state.stale + 1 if self._stage.complete(state.epoch) and not gained else 0
         state.best = max(state.best, measured["validation_accuracy"])

@@ -1,8 +1,7 @@
 """How a step changes the weights. `DenseUpdate` suits any model."""
 
 import abc
-import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import keras
 import tensorflow as tf
@@ -31,14 +30,9 @@ class Update(abc.ABC):
         """Traced after a run of steps. Leaves the weights fit to be read."""
         return
 
-    @contextlib.contextmanager
-    def averaged(self) -> Iterator[None]:
-        """Within it, the model has the weights to evaluate and keep."""
-        yield
-
 
 class DenseUpdate(Update):
-    """A stock Keras optimiser. With `use_ema`, the average of the weights is what is kept."""
+    """A stock Keras optimiser."""
 
     def __init__(self, model: keras.Model, optimizer: keras.optimizers.Optimizer) -> None:
         self._weights, self._optimizer = model.trainable_variables, optimizer
@@ -61,16 +55,3 @@ class DenseUpdate(Update):
 
     def apply(self, gradients: list[tf.Tensor]) -> None:
         self._optimizer.apply(gradients, self._weights)
-
-    @contextlib.contextmanager
-    def averaged(self) -> Iterator[None]:
-        if not self._optimizer.use_ema:
-            yield
-            return
-        latest = [weight.numpy() for weight in self._weights]
-        self._optimizer.finalize_variable_values(self._weights)
-        try:
-            yield
-        finally:
-            for weight, value in zip(self._weights, latest, strict=True):
-                weight.assign(value)
