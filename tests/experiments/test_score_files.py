@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mcmemnet import UserError
 from mcmemnet.training.difficulty import check_ids, difficulty_of
@@ -38,6 +40,16 @@ def test_a_doubtful_file_is_refused(text, message, tmp_path):
     (tmp_path / "scores.csv").write_text(text)
     with pytest.raises(UserError, match=message):
         read_scores(tmp_path / "scores.csv")
+
+
+@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1, max_size=4))
+def test_any_scores_are_read_back(tmp_path_factory, scores):
+    path, wanted = (
+        tmp_path_factory.mktemp("scores") / "scores.csv",
+        dict(zip("abcd", scores, strict=False)),
+    )
+    path.write_text("id,difficulty\n" + "".join(f"{id},{score}\n" for id, score in wanted.items()))
+    assert read_scores(path) == wanted
 
 
 def test_each_kind_of_difficulty_follows_the_questions(tmp_path):

@@ -3,6 +3,8 @@ import pickle
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mcmemnet.errors import UserError
 from mcmemnet.text.word_vectors import WordVectors, read_word_vectors
@@ -70,3 +72,15 @@ def test_lookup_prefers_lower_case_then_the_first_other_case():
     vectors, found = table.lookup(["bill", "paris", "rome"])
     assert vectors.tolist() == [[2], [3], [0]]
     assert found.tolist() == [True, True, False]
+
+
+@given(at=st.integers(0, len(GLOVE)), cut=st.integers(0, 6), noise=st.binary(max_size=4))
+def test_damage_gives_a_finite_vector_a_word_or_a_message(tmp_path_factory, at, cut, noise):
+    path, content = tmp_path_factory.mktemp("vectors") / "damaged.txt", GLOVE.encode()
+    path.write_bytes(content[:at] + noise + content[at + cut :])
+    try:
+        read = read_word_vectors(str(path))
+    except UserError as error:
+        assert "damaged.txt" in str(error)
+    else:
+        assert len(read.words) == len(read.vectors) > 0 and np.isfinite(read.vectors).all()
