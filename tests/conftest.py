@@ -1,9 +1,9 @@
-import functools
 import logging
 import os
 import shutil
 from pathlib import Path
 
+import filelock
 import hypothesis
 import pytest
 
@@ -43,29 +43,28 @@ def corpora():
     return Path(folder)
 
 
+def _train(model, folder, tmp_path_factory):
+    small = {"target_size": 300, "embedding_size": 16, "epochs": 2, "download": False}
+    if model == "reread":
+        from tests import tiny_encoder
+
+        small["encoder"] = tiny_encoder.write(tmp_path_factory.mktemp("encoder"))
+    mcmemnet.train(mcmemnet.Config(target="demo_news/target", model=model, workdir=folder, **small))
+
+
 @pytest.fixture(scope="session")
 def trained_run(tmp_path_factory):
     """Returns a function from a `--model` name to a small, finished run folder. Don't alter it."""
 
-    @functools.cache
-    def folder(model):
-        more = {}
-        if model == "reread":
-            from tests import tiny_encoder
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
 
-            more = {"encoder": tiny_encoder.write(tmp_path_factory.mktemp("encoder"))}
-        config = mcmemnet.Config(
-            target="demo_news/target",
-            target_size=300,
-            model=model,
-            embedding_size=16,
-            epochs=2,
-            download=False,
-            workdir=tmp_path_factory.mktemp(model),
-            **more,
-        )
-        mcmemnet.train(config)
-        return config.folder
+    def folder(model):
+        run = shared / "trained" / model
+        with filelock.FileLock(shared / f"{model}.lock"):  # Test processes train it once in all.
+            if not (run / "results.json").exists():
+                _train(model, run, tmp_path_factory)
+        return run
 
     return folder
 

@@ -14,7 +14,6 @@ from scipy.special import logsumexp, softmax
 
 import mcmemnet
 from mcmemnet import Question, Reader
-from mcmemnet.encoding import raw
 from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.layers import choice_cues
 from mcmemnet.layers.choice_features import BLOCK, BLOCKS
@@ -22,9 +21,7 @@ from mcmemnet.layers.choice_passage import Passage
 from mcmemnet.layers.choice_reading import SENTENCES, feature_names
 from mcmemnet.models import ChoiceReader
 from mcmemnet.ragged import MASKED
-from mcmemnet.serving.export import export
 from mcmemnet.text.vocabulary import Vocabulary
-from mcmemnet.training.trained import Trained
 from tests import invented
 
 NAMES = feature_names(with_vectors=True)
@@ -328,7 +325,7 @@ def stories(count, name):
         )
 
 
-def test_it_trains_answers_and_exports(tmp_path):
+def test_it_trains_and_answers(tmp_path):
     sizes = {"train": 80, "validation": 20, "test": 20}
     splits = {split: list(stories(size, split)) for split, size in sizes.items()}
     invented.write(tmp_path / "target.jsonl", **splits)
@@ -338,13 +335,6 @@ def test_it_trains_answers_and_exports(tmp_path):
     config = invented.config(tmp_path, model="choice", epochs=4, word_vectors=vectors)
     assert mcmemnet.train(config).results["test"]["accuracy"] >= 90
 
-    run = Trained.load(config.folder)
     asked = ask("What has Ann hid?", "xfigs", "xkeys", passage="Ann sold figs. Ann hid keys.")
-    answer = Reader(run).answer(asked.passage, asked.question, asked.candidates)
+    answer = Reader.load(config.folder).answer(asked.passage, asked.question, asked.candidates)
     assert (answer.answer, answer.evidence) == ("xkeys", "Ann hid keys.")
-    loaded = tf.saved_model.load(str(export(run, tmp_path / "export")))
-    inputs = map(tf.constant, raw.raw_inputs([ODD[0], asked]))
-    named = dict(zip(("passage", "question", "candidates"), inputs, strict=True))
-    served = loaded.signatures["serving_default"](**named)
-    assert served["status"].numpy().tolist() == [b"no_candidate", b"ok"]
-    close(served["probabilities"][1], list(answer.probabilities.values()))

@@ -4,10 +4,9 @@ import keras
 import pytest
 import tensorflow as tf
 
-from mcmemnet import Config, Reader, ragged
-from mcmemnet.models import base
+from mcmemnet import Reader, ragged
+from mcmemnet.models import ChoiceReader, base
 from mcmemnet.text.vocabulary import Vocabulary
-from mcmemnet.training.initial_model import new_model
 from mcmemnet.training.manifest import Manifest
 from mcmemnet.training.trained import Trained
 
@@ -104,6 +103,6 @@ def choice():
 def folder_of(trained_run, plain_folder, tmp_path_factory):
     """As `trained_run`, but also has "plain", and an untrained "choice"."""
     keras.utils.set_random_seed(0)
-    model = new_model(Config(target="unused", model="choice"), Vocabulary(), None)
+    model = ChoiceReader(len(Vocabulary()), vector_size=2)
     own = {"plain": plain_folder, "choice": save(run_of(model), tmp_path_factory.mktemp("choice"))}
     return lambda name: own.get(name) or trained_run(name)

@@ -84,8 +84,16 @@ def served(exports):
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_predict_reader_and_saved_model_agree(model, served, folder_of, tmp_path, capsys):
-    reader = Reader.load(folder_of(model))
+def test_predict_reader_and_saved_model_agree(
+    model, served, folder_of, tmp_path, capsys, monkeypatch
+):
+    readers, answer_all = [], Reader.answer_all
+
+    def remembered(reader, questions):  # A second reader would only be traced again.
+        readers.append(reader)
+        return answer_all(reader, questions)
+
+    monkeypatch.setattr(Reader, "answer_all", remembered)
     path = tmp_path / "questions.jsonl"
     questions = [Question(passage=p, question=q, candidates=tuple(c)) for p, q, c in GOOD]
     path.write_text("".join(map(own.to_line, questions)), "utf-8")
@@ -93,7 +101,7 @@ def test_predict_reader_and_saved_model_agree(model, served, folder_of, tmp_path
         predict.main, predict.Flags, [f"--model_dir={folder_of(model)}", f"--input={path}"]
     )
     printed = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-    saved = served[model]["good"]
+    [reader], saved = readers, served[model]["good"]
     assert set(saved) == {"answer", "probabilities", "evidence", "status"}
     assert saved["status"] == ["ok", "ok"]
     for row, asked in enumerate(GOOD):

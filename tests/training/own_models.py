@@ -42,8 +42,8 @@ def train_without_dropout(config):
     mcmemnet.train(config, lambda vocabulary: Plain(len(vocabulary), rate=0.0))
 
 
-def signalled_in_epoch_2(victim, number, config):
-    """Worker `victim` gets the signal when the second epoch's steps are done, and not yet saved."""
+def signalled_in_its_second_epoch(victim, number, config):
+    """Worker `victim` gets the signal when that epoch's steps are done, and not yet saved."""
     calls, spread = itertools.count(1), Team.spread
 
     def signalled(team, stop):

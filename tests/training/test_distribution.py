@@ -19,7 +19,9 @@ from tests import invented
 from tests.training import own_models
 
 # An odd batch, so that the shares are unequal, and a cap that a step's gradient exceeds.
-FLAGS = "--model=match --epochs=3 --batch_size=7 --max_norm=0.5 --min_count=2 --nodownload"
+FLAGS = (
+    "--model=match --epochs=5 --patience=0 --batch_size=7 --max_norm=0.5 --min_count=2 --nodownload"
+)
 
 
 @pytest.fixture(scope="module")
@@ -71,23 +73,18 @@ def test_two_replicas_take_the_steps_of_one(finished, flags):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("victim", "number", "statuses", "message"),
-    [
-        (1, signal.SIGKILL, [130, -signal.SIGKILL], "Contact with another worker is lost"),
-        (0, signal.SIGKILL, [-signal.SIGKILL, 130], "Contact with another worker is lost"),
-        (1, signal.SIGTERM, [130, 130], "is saved: the same command"),
-    ],
-    ids=["worker killed", "chief killed", "worker terminated"],
-)
-def test_a_stopped_job_restarts_and_ends_as_an_unbroken_one(
-    job, finished, tmp_path, victim, number, statuses, message
-):
-    main = functools.partial(own_models.signalled_in_epoch_2, victim, number)
-    ended, logs = job(tmp_path, "", "", main=main)
-    assert ended == statuses, logs
-    assert message in logs[1 - victim] and "Traceback" not in logs[1 - victim]
-    assert 0 < checkpoint.latest(tmp_path / "0")[0].epoch < 3
+def test_a_job_that_is_stopped_in_each_way_ends_as_an_unbroken_one(job, finished, tmp_path):
+    lost = "Contact with another worker is lost"
+    for victim, number, statuses, message, epochs_done in [
+        (1, signal.SIGKILL, [130, -signal.SIGKILL], lost, 1),
+        (0, signal.SIGKILL, [-signal.SIGKILL, 130], lost, 2),
+        (1, signal.SIGTERM, [130, 130], "is saved: the same command", 3),
+    ]:
+        main = functools.partial(own_models.signalled_in_its_second_epoch, victim, number)
+        ended, logs = job(tmp_path, "", "", main=main)
+        assert ended == statuses, logs
+        assert message in logs[1 - victim] and "Traceback" not in logs[1 - victim]
+        assert checkpoint.latest(tmp_path / "0")[0].epoch == epochs_done
 
     ended, logs = job(tmp_path, "", "")
     assert ended == [0, 0], logs

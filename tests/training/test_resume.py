@@ -97,10 +97,12 @@ def damage(path):
     path.write_bytes(content)
 
 
-def test_ctrl_c_loses_no_step(stopped, unbroken):
+def test_ctrl_c_loses_no_step_and_a_second_run_in_the_folder_is_refused(stopped, unbroken):
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     (stopped.folder / f"{files.PARTIAL}1-model.keras").write_bytes(b"Left by a killed process.")
-    assert train(stopped) == STEPS - 5
+    second = invented.changed(stopped, overwrite=True)
+    steps = train(stopped, at=1, action=lambda: refused(second, "Another process is training"))
+    assert steps == STEPS - 5
     assert ending(stopped) == ending(unbroken)
     assert not list(stopped.folder.glob(f"{files.PARTIAL}*"))
 
@@ -139,12 +141,6 @@ def test_sigkill_while_a_checkpoint_is_written(stopped, unbroken):
     assert done.returncode == -signal.SIGKILL, done.stderr[-500:]
     assert list(stopped.folder.glob(f"{files.PARTIAL}*"))
     assert train(stopped) == STEPS - 5
-    assert ending(stopped) == ending(unbroken)
-
-
-def test_a_second_run_in_the_folder_is_refused_and_the_first_finishes(stopped, unbroken):
-    second = invented.changed(stopped, overwrite=True)
-    train(stopped, at=1, action=lambda: refused(second, "Another process is training"))
     assert ending(stopped) == ending(unbroken)
 
 
