@@ -66,11 +66,12 @@ def test_init_from_gives_the_first_hop_under_curriculum_and_transfer(trained_run
     assert loaded.vocabulary == first.vocabulary
 
 
-def test_a_rereader_is_fine_tuned_without_its_encoders_folder(trained_run, tmp_path):
-    settings = {"init_from": trained_run("reread"), "embedding_size": None, "epochs": 1}
-    model = mcmemnet.train(invented.config(tmp_path, reread_below=0.3, **settings)).model
-    assert model.reread_below == 0.3
-    assert not invented.same_weights(model, Trained.load(trained_run("reread")).model)
+def test_fine_tuning_starts_from_the_rereader_and_needs_no_encoder(trained_run, monkeypatch):
+    config = Config(target="any", init_from=trained_run("reread"), reread_below=0.3)
+    earlier = Trained.load(config.init_from)
+    monkeypatch.setattr(pretrained, "load", lambda *_: pytest.fail("The encoder was loaded."))
+    assert run.first_hop.rereader(config, earlier, train=pytest.fail) is earlier
+    assert (config.model, earlier.model.reread_below) == ("reread", 0.3)
 
 
 def test_a_finished_first_hop_is_not_trained_again(trained_run, tmp_path):
@@ -129,8 +130,8 @@ def test_without_the_extra_the_message_says_what_to_install(trained_run, tmp_pat
 @pytest.mark.slow
 def test_the_other_models_do_not_import_the_extra(trained_run):
     program = (
-        "import sys, mcmemnet.training.run, mcmemnet.serving.export;"
-        f"mcmemnet.Reader.load({str(trained_run('match'))!r});"
+        "import sys, mcmemnet.training.run, mcmemnet.serving.export, mcmemnet.serving.reader;"
+        f"mcmemnet.training.trained.Trained.load({str(trained_run('match'))!r});"
         "assert not {'keras_hub', 'safetensors', 'tensorflow_text'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
