@@ -22,7 +22,7 @@ from mcmemnet.experiments.workers import Workers
 from mcmemnet.options import DataOptions, option
 
 _PARTS = ("paper", "match", "parts", "curve")
-_SIZE, _SIZES = 11_000, (100, 300, 1_000, 3_000, 11_000, 22_000)
+_SIZE, _SIZES = 11_000, (100, 1_000, 11_000, 22_000)
 Rows = Mapping[str, Config]
 
 

@@ -152,6 +152,8 @@ class Config(DataOptions):
                     "Leave the flag out: fine-tuning keeps the model's shape."
                 )
             object.__setattr__(self, name, kept)
+        if self.reread_below is None:
+            object.__setattr__(self, "reread_below", earlier.get("reread_below"))
 
     def setting(self, name: str) -> Any:
         """Returns a field's value, or the model's default for it."""

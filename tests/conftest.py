@@ -35,6 +35,17 @@ def _plain_logger():
 
 
 @pytest.fixture(scope="session")
+def model_hub():
+    """Outside CI, skips a test that needs Hugging Face when that is out of reach."""
+    from huggingface_hub import hf_hub_download
+
+    try:
+        hf_hub_download(mcmemnet.Config.encoder, "config.json")
+    except OSError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no model hub: {error}")
+
+
+@pytest.fixture(scope="session")
 def corpora():
     """The folder of real corpora, which can't be distributed with the project."""
     folder = os.environ.get("MCMEMNET_CORPORA")

@@ -4,13 +4,13 @@ import contextlib
 import dataclasses
 import importlib
 import json
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import keras
 import tensorflow as tf
-from tensorflow.python.util import _pywrap_util_port
 
 from mcmemnet.errors import UserError
 from mcmemnet.layers.word_pieces import SPECIAL
@@ -96,7 +96,9 @@ def fastest_precision(backbone: keras.Model) -> Iterator[None]:
     """What is traced within it computes in bfloat16, if oneDNN is on and the CPU has it."""
     cpu = Path("/proc/cpuinfo")
     native = cpu.exists() and {"avx512_bf16", "amx_bf16"} & set(cpu.read_text().split())
-    layers = backbone._flatten_layers() if native and _pywrap_util_port.IsMklEnabled() else []
+    # TensorFlow turns oneDNN on by itself for such a CPU.
+    one_dnn = os.environ.get("TF_ENABLE_ONEDNN_OPTS", "1").lower() not in ("0", "false")
+    layers = backbone._flatten_layers() if native and one_dnn else []
     for layer in layers:
         layer.dtype_policy = "mixed_bfloat16"
     try:

@@ -38,5 +38,12 @@ def _trained_first_hop(config: Config, train: Callable[[Config], Any]) -> Traine
     finished = (folder / run_folder.RESULTS).exists() and not config.overwrite
     if not (finished and manifest.read(folder).flags == first.flags):
         _log.info("The first hop comes first.")
-        train(first)
+        try:
+            train(first)
+        except KeyboardInterrupt:
+            if config.overwrite and (config.folder / manifest.NAME).exists():
+                raise KeyboardInterrupt(
+                    f"The earlier run in {config.folder} is kept. The same command starts again."
+                ) from None
+            raise
     return Trained.load(folder)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import logging
 import zipfile
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from mcmemnet.models.window_model import WindowModel
 from mcmemnet.text.vocabulary import Vocabulary
 from mcmemnet.training import manifest, run_folder
 from mcmemnet.training.manifest import Manifest
+
+_log = logging.getLogger("mcmemnet")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Trained:
         path = folder / run_folder.MODEL
         if not path.is_file():
             raise UserError(f"{folder} has no model yet. Run its training command again to go on.")
+        if not (folder / run_folder.RESULTS).exists():
+            _log.warning(f"{folder} is unfinished: this is its best model so far, uncalibrated.")
         try:
             vocabulary = Vocabulary.load(folder / run_folder.VOCABULARY)
             return cls(described, vocabulary, _load_model(path))

@@ -61,20 +61,20 @@ def test_a_word_takes_its_longest_pieces_or_is_unknown_as_a_whole():
 
 
 @pytest.mark.parametrize("name", [Config.encoder, "google-bert/bert-base-multilingual-cased"])
-def test_accents_and_other_scripts_are_split_as_the_model_splits_them(name):
+def test_accents_and_other_scripts_are_split_as_the_model_splits_them(model_hub, name):
     ours, own = both(name)
     assert ours(AWKWARD) == own(AWKWARD)
     assert ours([]) == []
 
 
 @given(st.lists(st.text(sorted(set("".join(AWKWARD))), max_size=30), max_size=4))
-def test_any_text_is_split_as_the_model_splits_it(texts):
+def test_any_text_is_split_as_the_model_splits_it(model_hub, texts):
     ours, own = both(Config.encoder)
     assert ours(texts) == own(texts)
 
 
 @pytest.mark.slow
-def test_real_passages_are_split_as_the_model_splits_them(corpora):
+def test_real_passages_are_split_as_the_model_splits_them(model_hub, corpora):
     with lzma.open(corpora / "stories" / "dailymail.jsonl.xz", "rt", encoding="utf-8") as lines:
         articles = [json.loads(line)["article"] for line in itertools.islice(lines, 200)]
     assert not all(map(str.isascii, articles))

@@ -138,7 +138,7 @@ def test_the_other_models_do_not_import_the_extra(trained_run):
 
 
 @pytest.mark.slow
-def test_the_default_encoder_loads_by_name_and_knows_words():
+def test_the_default_encoder_loads_by_name_and_knows_words(model_hub):
     loaded = pretrained.load(Config.encoder, download=True)
     ids = [loaded.pieces.index(word) for word in ("doctor", "physician", "volcano")]
     vectors = loaded.backbone.token_embedding.embeddings.numpy()[ids]
