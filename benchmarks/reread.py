@@ -4,7 +4,7 @@ python -m benchmarks.reread --model_dir=runs/reread --data=cnn.tgz --sample=deep
 
 threshold: accuracy on the validation split of --data against answers a second, with a plot.
 sample: accuracy on all of --sample, with real names and with markers.
-flan_t5: accuracy and speed of Flan-T5-base and of each --model_dir on the same of its questions.
+flan_t5: accuracy and speed of Flan-T5-base and of the rereader on the same of its questions.
 """
 
 import dataclasses
@@ -24,12 +24,13 @@ from mcmemnet.options import DataOptions, option
 from mcmemnet.question import Question
 
 _PARTS = ("threshold", "sample", "flan_t5")
-_THRESHOLDS = (0.0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+_THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Options(DataOptions):
-    model_dir: tuple[str, ...] = option((), "The rereader, then any others.", required=True)
+    model_dir: str = option("", "The rereader's run folder.", required=True)
+    first_hop: str | None = option(None, "Its --init_from, if it had one.")
     data: str = option("", "For threshold.")
     sample: str = option("", "Questions with markers, and the names behind those.")
     part: tuple[str, ...] = option(_PARTS, "What to run. May be repeated.", choices=_PARTS)
@@ -60,9 +61,9 @@ def spread(questions: Sequence[Question], size: int) -> list[Question]:
 
 def threshold(options: Options) -> None:
     """Rereads nothing and everything. Any threshold gives each question one of the two answers."""
-    folder = options.model_dir[0]
+    folder = options.model_dir
     questions = list(open_data(options.data, options).questions("validation"))
-    _, confidence, _ = answered(str(Path(folder, "first_hop")), questions)
+    _, confidence, _ = answered(options.first_hop or f"{folder}/first_hop", questions)
     first, second = (answered(folder, questions, below)[0] for below in (0.0, 1.0))
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes, points = figure.subplots(), []
@@ -86,7 +87,7 @@ def sample(options: Options) -> None:
     named = list(open_data(options.sample, options).questions("all"))
     marked = [dataclasses.replace(question, names={}) for question in named]
     for form, questions in {"real names": named, "markers": marked}.items():
-        accuracy = round(100 * answered(options.model_dir[0], questions)[0].mean(), 2)
+        accuracy = round(100 * answered(options.model_dir, questions)[0].mean(), 2)
         _command.print_json({"form": form, "accuracy": accuracy, "questions": len(questions)})
 
 
@@ -108,10 +109,11 @@ def flan_t5(options: Options) -> None:
     answers = list(map(json.loads, printed.stdout.splitlines()))
     right = [a["answer"].lower() == q.answer.lower() for a, q in zip(answers, named, strict=True)]
     its_speed = len(answers) / sum(answer["seconds"] for answer in answers)
-    rows = {"Flan-T5-base": (np.array(right), None, its_speed)}
-    for model, (correct, _, speed) in (
-        rows | {m: answered(m, questions) for m in options.model_dir}
-    ).items():
+    rows = {
+        "Flan-T5-base": (np.array(right), None, its_speed),
+        "rereader": answered(options.model_dir, questions),
+    }
+    for model, (correct, _, speed) in rows.items():
         accuracy = 100 * correct[: options.asked].mean()
         figures = {"accuracy": accuracy, "speed": speed, "ratio": speed / its_speed}
         _command.print_json({"model": model} | {k: round(v, 2) for k, v in figures.items()})

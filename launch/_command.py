@@ -5,10 +5,12 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from launch import _flags
 from mcmemnet.errors import UserError
+from mcmemnet.training import manifest
 
 ENVIRONMENT = {
     "KERAS_BACKEND": "tensorflow",
@@ -39,8 +41,7 @@ def run(
     _log_to_stderr()
     try:
         parsed = _flags.parse(options, arguments)
-        rereads = getattr(parsed, "model", None) == "reread"
-        for name, value in (ENVIRONMENT | (_TO_REREAD if rereads else {})).items():
+        for name, value in (ENVIRONMENT | (_TO_REREAD if _rereads(parsed) else {})).items():
             os.environ.setdefault(name, value)
         main(parsed)
     except BrokenPipeError:  # The reader of our output, such as `head`, has seen enough.
@@ -51,6 +52,12 @@ def run(
     except KeyboardInterrupt as interrupt:
         print(f"Interrupted. {interrupt}", file=sys.stderr)
         sys.exit(130)
+
+
+def _rereads(options: Any) -> bool:
+    if folder := getattr(options, "model_dir", None):
+        return manifest.read(Path(folder)).flags.get("model") == "reread"
+    return getattr(options, "model", None) == "reread"
 
 
 def print_json(value: Any) -> None:

@@ -1,6 +1,7 @@
 """The one record that every file format is read into."""
 
 import dataclasses
+import re
 from collections.abc import Mapping
 from typing import Literal
 
@@ -8,6 +9,9 @@ Task = Literal["cloze", "choice"]
 """`cloze`: candidates are mentioned in the passage. `choice`: they are free text."""
 
 SPLITS = ("train", "validation", "test")
+
+MARKER = re.compile(r"@entity\d+")
+"""What stands for a name in the anonymised corpora."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -2,19 +2,16 @@
 
 import dataclasses
 import itertools
-import re
 from collections.abc import Iterator
 
 from mcmemnet.data import storage
 from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.subset import passage_key, smallest_ids
 from mcmemnet.errors import UserError
-from mcmemnet.question import Question
+from mcmemnet.question import MARKER, Question
 from mcmemnet.text import question_making
 from mcmemnet.text.finder import Terms, find_candidates
 from mcmemnet.text.question_making import Material
-
-_MARKER = re.compile(r"@entity\d+")
 
 
 class SelfMade(Dataset):
@@ -70,7 +67,7 @@ class SelfMade(Dataset):
         seen = set()
         for question in self._target.questions("train", self._target_size):
             # A corpus may number the entities of one passage anew for each question.
-            key = passage_key(_MARKER.sub("@", question.passage))
+            key = passage_key(MARKER.sub("@", question.passage))
             if key in seen:
                 continue
             seen.add(key)

@@ -12,7 +12,7 @@ from mcmemnet.errors import UserError
 from mcmemnet.formats.lines import read_lines
 from mcmemnet.formats.own_files import SPREADSHEETS
 from mcmemnet.formats.walk import walk
-from mcmemnet.question import Question
+from mcmemnet.question import MARKER, Question
 from mcmemnet.text.capital_runs import Name, plain
 from mcmemnet.text.capitals import find_names
 from mcmemnet.text.short_forms import full_names, is_short_for
@@ -20,7 +20,6 @@ from mcmemnet.text.short_forms import full_names, is_short_for
 Terms = tuple[str, ...]
 """A user's own candidates, such as drugs or part numbers, which capital letters won't find."""
 
-_MARKER = re.compile(r"@entity\d+")
 _TOKEN = re.compile(r"[\u2e80-\u9fff]|[^\W\u2e80-\u9fff]+|\S")
 
 
@@ -74,7 +73,7 @@ def find_candidates(passage: str, terms: Terms = ()) -> tuple[str, ...]:
     if len(passage) > limits.PASSAGE_BYTES:  # The encoder refuses it, and says why.
         return ()
     own = _terms_in(passage, terms)
-    names = _MARKER.findall(passage) or map(" ".join, full_names(find_names(passage)))
+    names = MARKER.findall(passage) or map(" ".join, full_names(find_names(passage)))
     if not own:
         return tuple(dict.fromkeys(names))
     # "Zeta" is no candidate if it occurs only as a part of the term "Zeta 200".

@@ -7,9 +7,9 @@ import unicodedata
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet import ragged
+from mcmemnet import question, ragged
 
-MARKER = r"@entity\d+"
+MARKER = question.MARKER.pattern
 BLANK = r"@placeholder|\[mask\]|_{3,}|x{5}"
 _SPACE = r"\s\p{Z}\x0b\x{85}\x{200b}\x{feff}"
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"

@@ -2,13 +2,13 @@
 
 import dataclasses
 import json
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
 from mcmemnet import files, limits
+from mcmemnet.question import MARKER
 
 PADDING, UNKNOWN, BLANK, OTHER_ENTITY, FIRST_CANDIDATE = range(5)
 """A mention of the candidate that is mentioned i-th has the id FIRST_CANDIDATE + i."""
@@ -41,7 +41,7 @@ class Vocabulary:
         }
         for word, count in sorted(counts.items(), key=lambda item: (-item[1], item[0])):
             # An accent with no letter folds to the empty word.
-            if word and count >= min_count and not re.fullmatch(r"@entity\d+", word):
+            if word and count >= min_count and not MARKER.fullmatch(word):
                 merged.setdefault(word, count)
         return Vocabulary(tuple(merged), tuple(merged.values()), self.total + sum(counts.values()))
 
