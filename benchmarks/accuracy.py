@@ -7,6 +7,7 @@ validation. curve: accuracy against the number of labelled questions, of one see
 """
 
 import dataclasses
+import functools
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ from mcmemnet.options import DataOptions, option
 
 _PARTS = ("paper", "match", "parts", "curve")
 _SIZE, _SIZES = 11_000, (100, 1_000, 11_000, 22_000)
+_PARTS_SIZE = 3_000
 Rows = Mapping[str, Config]
 
 
@@ -92,20 +94,20 @@ def match(options: Options) -> None:
         "1,000": configured(options, "match", target_size=1_000),
         "11,000": configured(options, "match"),
         "11,000 and the source": configured(options, "match", True),
-        "all": configured(options, "match", True, target_size=None, source=everything, **_ALL),
+        "all": configured(
+            options, "match", True, target_size=None, source=everything, self_questions=2
+        ),
     }
     report(options, rows, "11,000 and the source")
 
 
-_ALL: dict[str, Any] = {"self_questions": 2}
-
-
 def parts(options: Options) -> None:
-    rows = {"whole": configured(options, "match")}
-    rows |= {f"without {name}": configured(options, "match", without=name) for name in MATCH_PARTS}
-    rows["with --source=self"] = configured(options, "match", True, source="self", self_questions=4)
+    small = functools.partial(configured, options, "match", target_size=_PARTS_SIZE)
+    rows = {"whole": small()}
+    rows |= {f"without {name}": small(without=name) for name in MATCH_PARTS}
+    rows["with --source=self"] = small(sourced=True, source="self", self_questions=2)
     if options.word_vectors:
-        rows["with word vectors"] = configured(options, "match", word_vectors=options.word_vectors)
+        rows["with word vectors"] = small(word_vectors=options.word_vectors)
     runs = trained(options, rows, options.seeds)
     for name, folders in runs.items():
         line = {"row": name, "validation": round(mean_accuracy(folders, "validation").accuracy, 2)}
