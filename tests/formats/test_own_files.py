@@ -1,5 +1,6 @@
 import contextlib
 import csv
+import functools
 import gzip
 import io
 import json
@@ -15,6 +16,9 @@ from mcmemnet.formats import articles, own
 from mcmemnet.formats.own_files import OwnFiles
 from mcmemnet.formats.record import Columns
 from mcmemnet.question import Question
+
+# A timestamp would end up in test ids, which parallel workers must agree on.
+packed = functools.partial(gzip.compress, mtime=0)
 
 HEADER = "id,passage,question,answer,candidates\n"
 ROW = '7,"Zoë met Ivo, twice.",___ met Ivo,zoë,Zoë | Ivo|ZOË|\n'
@@ -56,7 +60,7 @@ def texts(files):
         ("q.csv", "sep=,\nMy questions,,\n\n" + HEADER + "\n" + ROW + ",,,,\n  \n" + HEADER),
         ("q.csv", HEADER.replace(",", "; ") + "7; Zoë met Ivo, twice.; ___ met Ivo; Zoë; Zoë|Ivo"),
         ("q.txt", HEADER.replace(",", "\t") + "7\tZoë met Ivo, twice.\t___ met Ivo\tZoë\tZoë|Ivo"),
-        ("q.csv.gz", gzip.compress((HEADER + ROW).encode())),
+        ("q.csv.gz", packed((HEADER + ROW).encode())),
         ("q.jsonl", "\ufeff// Mine\n\n" + LINE.replace('"7"', "7").replace("passage", "Passage")),
         ("q.jsonl.xz", lzma.compress(LINE.encode())),
     ],
@@ -82,8 +86,8 @@ def test_files_as_people_save_them(files, name, content):
         ("q.jsonl", '{"a":' * 5000, "must be a JSON object"),
         ("q.jsonl", '{"passage": ["a"], "question": "b"}', "passage must be one text"),
         ("q.jsonl", r'{"passage": "\ud83d", "question": "b"}', "half of a character"),
-        ("q.jsonl.gz", gzip.compress(LINE.encode())[:-9], "truncated or damaged"),
-        ("q.jsonl.gz", gzip.compress(b"a" * (limits.LINE_BYTES + 1)), "line 1 is over the limit"),
+        ("q.jsonl.gz", packed(LINE.encode())[:-9], "truncated or damaged"),
+        ("q.jsonl.gz", packed(b"a" * (limits.LINE_BYTES + 1)), "line 1 is over the limit"),
     ],
     ids=lambda value: ascii(value)[:30],
 )
