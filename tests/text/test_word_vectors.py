@@ -51,7 +51,7 @@ def test_a_word_may_hold_spaces_or_a_hash(tmp_path):
         ("v.txt", b"a,1,2\n", "line 1"),
         ("v.txt", b"a 1 2\nb nan 2\n", "'b' is not finite"),
         ("v.kv", pickle.dumps({"a": [1.0]}), "not UTF-8"),
-        ("v.txt.gz", gzip.compress(GLOVE.encode())[:-9], "Can't read"),
+        ("v.txt.gz", gzip.compress(GLOVE.encode(), mtime=0)[:-9], "Can't read"),
         ("v.bin", BINARY[:-3], "Can't read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
