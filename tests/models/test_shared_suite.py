@@ -151,8 +151,12 @@ def test_the_numbers_of_entities_and_the_order_of_candidates_change_nothing(case
         return re.sub(r"@entity(\d+)", lambda marker: f"@entity{99 - int(marker[1])}", text)
 
     question = QUESTIONS[0]
-    question = invented.changed(question, question=f"{question.question} {question.candidates[1]}")
+    # A model that reads text sees the names behind the markers.
+    names = dict(zip(question.candidates, ("Ann", "Bo", "Cy", "Di", "Ed"), strict=False))
+    asked = f"{question.question} {question.candidates[1]}"
+    question = invented.changed(question, question=asked, names=names)
     other = Question(
+        names={renumbered(marker): name for marker, name in names.items()},
         passage=renumbered(question.passage),
         question=renumbered(question.question),
         candidates=tuple(map(renumbered, reversed(question.candidates))),

@@ -98,7 +98,8 @@ def damage(path):
 
 
 def test_ctrl_c_loses_no_step_and_a_second_run_in_the_folder_is_refused(stopped, unbroken):
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    # A shell starts its background jobs with SIGINT ignored.
+    assert signal.getsignal(signal.SIGINT) in (signal.default_int_handler, signal.SIG_IGN)
     (stopped.folder / f"{files.PARTIAL}1-model.keras").write_bytes(b"Left by a killed process.")
     second = invented.changed(stopped, overwrite=True)
     steps = train(stopped, at=1, action=lambda: refused(second, "Another process is training"))
