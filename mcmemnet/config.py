@@ -26,7 +26,7 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
         "learning_rate": 6e-5,
         "weight_decay": 0.01,
         "max_norm": 1.0,
-        "reread_below": 0.8,
+        "reread_below": 0.7,
     },
     "choice": {"embedding_size": 32, "epochs": 8, "learning_rate": 0.03, "weight_decay": 0.05},
 }
