@@ -3,7 +3,7 @@ import shutil
 import subprocess
 import sys
 
-import huggingface_hub
+import huggingface_hub.constants
 import numpy as np
 import pytest
 
