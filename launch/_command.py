@@ -17,10 +17,12 @@ ENVIRONMENT = {
     "TF_CPP_MIN_LOG_LEVEL": "3",
     # oneDNN builds a kernel for each new shape, and ragged batches rarely repeat one.
     "TF_ENABLE_ONEDNN_OPTS": "0",
+    # Ops are small: sharing one among threads costs more than running several side by side.
+    "TF_NUM_INTRAOP_THREADS": "1",
     "NO_GCE_CHECK": "true",
 }
-_TO_REREAD = {"TF_ENABLE_ONEDNN_OPTS": "1"}
-"""The encoder's shapes do repeat, and only oneDNN has fast bfloat16 kernels."""
+_TO_REREAD = {"TF_ENABLE_ONEDNN_OPTS": "1", "TF_NUM_INTRAOP_THREADS": "0"}
+"""The encoder's ops are large and repeat their shapes, and only oneDNN is fast in bfloat16."""
 
 
 def run(

@@ -41,7 +41,7 @@ class Featurizer:
 
             def inputs() -> Iterator[tuple[Batch, Batch]]:
                 for corpus, rows in parts:
-                    tables = self._encoder.describe(tf.constant(corpus.words, tf.string))
+                    tables = self._tables(corpus)
                     for first in range(0, len(rows), _BATCH):
                         batch = corpus.store.read(rows[first : first + _BATCH])
                         bar.update(len(batch["answer"]))
@@ -61,8 +61,11 @@ class Featurizer:
             shown = {name: values for name, values in batch.items() if name not in hidden}
             return self._features(look_up(shown, tables)) | {"answer": batch["answer"]}
 
-        tables = self._encoder.describe(tf.constant([], tf.string))
+        tables = self._tables(corpus)
         specs = {name: tf.TensorSpec([None], table.dtype) for name, table in tables.items()}
         traced = tf.function(features, [corpus.store.specs, specs])
-        traced.get_concrete_function()
+        traced(corpus.store.read(np.arange(1)), tables)  # The first call finishes the graph.
         return traced
+
+    def _tables(self, corpus: Corpus) -> Batch:
+        return self._encoder.describe(tf.constant(corpus.words, tf.string))

@@ -1,19 +1,19 @@
 """The Python around the traced steps: epochs, early stopping, logs and checkpoints."""
 
+import contextlib
 import errno
 import json
 import logging
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import Any, cast
 
 import keras
 import numpy as np
 import tensorflow as tf
-from tqdm import tqdm
 
 from mcmemnet import files
 from mcmemnet.config import Config
@@ -81,10 +81,12 @@ class Loop:
         done = sum(sizes[: state.epoch]) + state.position
         with (
             interrupts.deferred() as stop,
+            contextlib.closing(self._chunks(state.epoch, state.position)) as chunks,
             progress(None, "Training", total=sum(sizes), initial=done, delay=0) as bar,
         ):
             while state.epoch < self._stage.epochs and not 0 < self._patience <= state.stale:
-                self._train_epoch(state, stop, bar)
+                while state.position < sizes[state.epoch]:
+                    bar.update(self._train_on_next(chunks, state, stop))
                 self._end_epoch(state)
                 self._save(state, stop)
 
@@ -93,26 +95,33 @@ class Loop:
         self._steps.follow(order)
         self._team.spread(stop)
 
-    def _train_epoch(self, state: State, stop: threading.Event, bar: tqdm) -> None:
-        order = self._stage.order(state.epoch)
-        firsts = range(state.position, len(order), self._chunk)
-        parts = [order[first : first + self._chunk] for first in firsts]
-        chunks = in_threads(
-            lambda rows: self._steps.chunk(rows, self._stage.weight[rows]), parts, 1
+    def _chunks(self, epoch: int, position: int) -> Generator[tuple[int, Any], None, None]:
+        """Yields the stage's remaining chunks, with their sizes. Each is read during the last."""
+        parts = (
+            order[first : first + self._chunk]
+            for later in range(epoch, self._stage.epochs)
+            for order in [self._stage.order(later)]
+            for first in range(position if later == epoch else 0, len(order), self._chunk)
         )
+        yield from in_threads(
+            lambda rows: (len(rows), self._steps.chunk(rows, self._stage.weight[rows])), parts, 1
+        )
+
+    def _train_on_next(
+        self, chunks: Iterator[tuple[int, Any]], state: State, stop: threading.Event
+    ) -> int:
         start = time.perf_counter()
-        for rows, chunk in zip(parts, chunks, strict=True):
-            loss = self._steps.run(chunk)
-            self._team.spread(stop)
-            _check_finite(loss, state)
-            state.loss += loss
-            state.position += len(rows)
-            state.questions += len(rows)
-            state.seconds += time.perf_counter() - start
-            bar.update(len(rows))
-            if stop.is_set() or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
-                self._save(state, stop)
-            start = time.perf_counter()
+        size, chunk = next(chunks)
+        loss = self._steps.run(chunk)
+        self._team.spread(stop)
+        _check_finite(loss, state)
+        state.loss += loss
+        state.position += size
+        state.questions += size
+        state.seconds += time.perf_counter() - start
+        if stop.is_set() or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+            self._save(state, stop)
+        return size
 
     def _end_epoch(self, state: State) -> None:
         measured = self._measure()

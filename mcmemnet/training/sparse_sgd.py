@@ -61,6 +61,10 @@ class SparseSGD(Update):
         self.variables = [tf.Variable(tf.zeros_like(table)) for table in self._tables if momentum]
         if (fastest := momentum or self._d) < 1:
             self.longest_run = max(1, min(500, int(math.log(_SMALLEST_SCALE, fastest))))
+        # A step is one chain of short ops, and handing those between threads only delays them.
+        # This executor is made for graphs on one device.
+        if len(tf.config.list_logical_devices()) == 1:
+            self.executor = "SINGLE_THREADED_EXECUTOR"
 
     @staticmethod
     def suits(rate: float, momentum: float, decay: float) -> bool:

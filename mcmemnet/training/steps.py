@@ -63,7 +63,10 @@ class Losses:
             for axis in set(self._axis.values()) - {_QUESTIONS}
         }
         return Chunk(
-            {name: tf.constant(values) for name, values in arrays.items()},
+            {
+                name: tf.constant(arrays[name], spec.dtype)
+                for name, spec in self.spec.batches.items()
+            },
             {axis: tf.constant(values, tf.int32) for axis, values in bounds.items()},
         )
 
@@ -88,11 +91,15 @@ class Steps:
     ) -> None:
         self._losses, self._update = Losses(score, objective, store, batch_size), update
         self.chunk = self._losses.chunk
-        self._run = tf.function(self._trace).get_concrete_function(self._losses.spec)
+        with tf.experimental.function_executor_type(update.executor):
+            self._run = tf.function(self._trace).get_concrete_function(self._losses.spec)
+            # TensorFlow finishes a graph in its first call, which isn't time spent on questions.
+            self._run(self.chunk(np.zeros(0, int), np.zeros(0)))
 
     def run(self, chunk: Chunk) -> float:
         """Takes a step on each batch, and returns the summed loss."""
-        return float(self._run(chunk))
+        with tf.experimental.function_executor_type(self._update.executor):
+            return float(self._run(chunk))
 
     def _trace(self, chunk: Chunk) -> tf.Tensor:
         def step(number: tf.Tensor) -> tf.Tensor:

@@ -13,10 +13,12 @@ class Update(abc.ABC):
     Attributes:
         variables: Its own state, for checkpoints.
         longest_run: The most steps that may come between `begin` and `end`.
+        executor: For `tf.experimental.function_executor_type`.
     """
 
     variables: list[keras.Variable | tf.Variable]
     longest_run: int = 500
+    executor: str = ""
 
     def begin(self) -> None:
         """Traced before a run of steps."""

@@ -66,7 +66,8 @@ def test_each_regime_of_table_2(command, monkeypatch, flags, expected):
 
     def recorded(losses, rows, weights):
         target, source = weights[rows < 40], weights[rows >= 40]
-        epochs.append((len(target), target.max(initial=0), len(source), source.max(initial=0)))
+        if len(rows):  # An empty chunk warms the graph up.
+            epochs.append((len(target), target.max(initial=0), len(source), source.max(initial=0)))
         return chunk(losses, rows, weights)
 
     monkeypatch.setattr(Losses, "chunk", recorded)
