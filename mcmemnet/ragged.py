@@ -79,41 +79,6 @@ def softmax(logits: tf.Tensor, group: tf.Tensor, groups: tf.Tensor) -> tf.Tensor
     return tf.exp(logits - tf.gather(logsumexp(logits, group, groups), group))
 
 
-class Groups:
-    """N items in G groups, for moving vectors between the two.
-
-    `unsorted_segment_sum`, which is also the gradient of `gather`, takes several times as long
-    over vectors as the sum in order that is used here in both directions.
-
-    Args:
-        group: `[N]`, each item's group.
-        groups: G.
-    """
-
-    def __init__(self, group: tf.Tensor, groups: tf.Tensor) -> None:
-        self._group, self._groups = group, groups
-        self._order = tf.cond(
-            tf.reduce_all(group[:-1] <= group[1:]),
-            lambda: tf.range(tf.size(group)),
-            lambda: tf.argsort(group, stable=True),
-        )
-        self._sorted = tf.gather(group, self._order)
-
-    def total(self, vectors: tf.Tensor) -> tf.Tensor:
-        """Sums `[N, D]` into `[G, D]`."""
-        return tf.custom_gradient(lambda given: (self._total(given), self._spread))(vectors)
-
-    def spread(self, vectors: tf.Tensor) -> tf.Tensor:
-        """Gives each item its group's row of `[G, D]`."""
-        return tf.custom_gradient(lambda given: (self._spread(given), self._total))(vectors)
-
-    def _total(self, vectors: tf.Tensor) -> tf.Tensor:
-        return tf.sparse.segment_sum(vectors, self._order, self._sorted, num_segments=self._groups)
-
-    def _spread(self, vectors: tf.Tensor) -> tf.Tensor:
-        return tf.gather(vectors, self._group)
-
-
 def search(keys: tf.Tensor, wanted: tf.Tensor, side: str = "left") -> tf.Tensor:
     """`np.searchsorted` for vectors, either of which may be empty."""
     last = tf.constant([keys.dtype.max], keys.dtype)

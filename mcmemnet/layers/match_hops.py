@@ -47,7 +47,7 @@ class Alignment(keras.layers.Layer):
         table = tf.matmul(_DIGITS, self.by_digit) + _CODE_PACE * self.by_code + self.shared
         flat = tf.cast(tf.reshape(codes, [-1]), tf.int32)
         links = tf.sparse.segment_sum(table, flat, tf.range(tf.size(flat)) // codes.shape[1])
-        return ragged.Groups(memory, memories).total(links * importance)
+        return tf.math.unsorted_segment_sum(links * importance, memory, memories)
 
     def get_config(self) -> dict[str, Any]:
         return super().get_config() | {"width": self.width}
@@ -96,22 +96,21 @@ class SecondHop(keras.layers.Layer):
         row: tf.Tensor,
         training: bool = False,
     ) -> tf.Tensor:
-        candidates, rows = tf.size(row), tf.shape(wanted)[0]
-        mentions, questions = ragged.Groups(candidate, candidates), ragged.Groups(row, rows)
+        total, candidates, rows = tf.math.unsorted_segment_sum, tf.size(row), tf.shape(wanted)[0]
         count = tf.cast(ragged.counts(candidate, candidates), tf.float32)[:, None]
         summed = ragged.logsumexp(logits, candidate, candidates)
         within = tf.exp(logits - tf.gather(summed, candidate))[:, None]
-        usage = mentions.total(context) / (count + 0.5)
+        usage = total(context, candidate, candidates) / (count + 0.5)
         parts = [
-            mentions.total(states * within),
-            mentions.total(states) / count,
+            total(states * within, candidate, candidates),
+            total(states, candidate, candidates) / count,
             usage,
-            usage * questions.spread(wanted),
+            usage * tf.gather(wanted, row),
         ]
         pooled = self.pooled(self.drop(tf.concat(parts, 1), training=training))
-        rivals = questions.total(pooled * ragged.softmax(summed, row, rows)[:, None])
-        others = self.kin(pooled) + questions.spread(self.rivals(rivals))
-        return self.logit(tf.nn.relu(self.own(states) + mentions.spread(others)))[:, 0]
+        rivals = total(pooled * ragged.softmax(summed, row, rows)[:, None], row, rows)
+        others = self.kin(pooled) + tf.gather(self.rivals(rivals), row)
+        return self.logit(tf.nn.relu(self.own(states) + tf.gather(others, candidate)))[:, 0]
 
     def get_config(self) -> dict[str, Any]:
         return super().get_config() | {"dropout": self.dropout}

@@ -119,11 +119,11 @@ class MatchReader(base.MemoryModel):
         gate, wanted, bias = tf.split(
             self.question(question), [_CONTEXT_WIDTH, _CONTEXT_WIDTH, _STATE_WIDTH], 1
         )
-        context, questions = self.context(around), ragged.Groups(row, rows)
-        parts = [features["memory_traits"], context * questions.spread(gate)]
+        context = self.context(around)
+        parts = [features["memory_traits"], context * tf.gather(gate, row)]
         if "alignment" not in self.without:
             parts.append(self._aligned(features, words))
-        states = tf.nn.relu(self.state(tf.concat(parts, 1)) + questions.spread(bias))
+        states = tf.nn.relu(self.state(tf.concat(parts, 1)) + tf.gather(bias, row))
         logits = self.logit(states)[:, 0]
         candidate, owner = base.memory_candidates(features), features["candidate_row"]
         if "second_hop" not in self.without:
