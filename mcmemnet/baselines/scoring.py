@@ -9,6 +9,7 @@ import numpy as np
 from mcmemnet.baselines.scorer import Scorer
 from mcmemnet.baselines.settings import Baseline
 from mcmemnet.data import Dataset
+from mcmemnet.encoding.answers import spelling
 from mcmemnet.errors import UserError
 from mcmemnet.evaluation.categories import category_of
 from mcmemnet.evaluation.outcomes import Outcomes, passage_key
@@ -88,8 +89,8 @@ def best_weights(names: Sequence[str], totals: np.ndarray) -> dict[str, Any]:
 
 def credit(scores: np.ndarray, question: Question, ties: str) -> np.ndarray:
     """Returns what `scores [..., C]` earn, from 0 to 1, under a rule for ties."""
-    answer = question.answer.casefold().split()
-    right = np.array([each.casefold().split() == answer for each in question.candidates])
+    answer = spelling(question.answer)
+    right = np.array([spelling(each) == answer for each in question.candidates])
     tied = scores >= scores.max(-1, keepdims=True) - TIE_TOLERANCE
     if ties == "first":
         return right[tied.argmax(-1)].astype(np.float64)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mcmemnet.baselines import Baseline, run_baseline, tune_baseline
-from mcmemnet.baselines.scoring import GRID, grid_credit
+from mcmemnet.baselines.scoring import GRID, credit, grid_credit
 from mcmemnet.baselines.vectors import UnitVectors
 from mcmemnet.data import Dataset
 from mcmemnet.errors import UserError
@@ -116,3 +116,10 @@ def test_tuning_refuses_test_questions(split):
 def test_mistakes(settings, question, message):
     with pytest.raises(UserError, match=message):
         run_baseline(Baseline(**settings), Listed(test=[question]))
+
+
+def test_an_answer_is_right_in_any_spelling_that_the_models_accept():
+    asked = Question(
+        passage="-", question="-", candidates=("Al", "Zoë O’Neill"), answer="zoe o'neill"
+    )
+    assert credit(np.array([[0, 1], [1, 0]]), asked, "first").tolist() == [1, 0]
