@@ -41,6 +41,10 @@ class Columns:
         """Returns our name for each of a file's, or None for a column that we don't use."""
         keys = [_key(name) for name in names]
         ours = [self._ours.get(key) for key in keys]
+        # One flag serves a target and its sources, of which some may be in our format already.
+        renamed = {"passage", "question"} <= set(keys) and {"passage", "question"} - set(ours)
+        if renamed and set(self.given.values()).isdisjoint(keys):
+            return Columns().translate(keys)
         for other, name in _OTHER_NAMES.items():
             if other in keys and name not in ours and name not in self.given:
                 at = keys.index(other)

@@ -114,6 +114,12 @@ def test_columns(files):
         Columns("Text=passage")
 
 
+def test_a_file_in_our_format_is_read_beside_one_that_needs_columns(files):
+    for name, content in (("q.csv", HEADER + ROW), ("q.jsonl", LINE)):
+        mapped = questions(files(name, content, "passage=Text,answer=Label"))
+        assert mapped == questions(files(name, content)) != []
+
+
 def test_a_tokenised_story(files):
     story = "-LRB- Wire -RRB- `` Ivo is n't here , '' Zoë 's aide said .\n\nIt cost $ 5 .\n\n"
     (article,) = texts(files("abc.story", story + "@highlight\n\nNEW : Ivo left\n\n@highlight\n"))
