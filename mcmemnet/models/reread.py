@@ -85,13 +85,14 @@ class Rereader(base.MemoryModel):
             **excerpt(batch, priority, self.word_pieces, self.budget),
             "memory_attention": attention,
             "candidate_prior": prior,
-            "confidence": tf.where(batch["status"] == 0, confidence, 2.0),
+            "confidence": confidence,
+            "answerable": batch["status"] == 0,
         }
 
     def score(self, features: Batch, training: bool = False) -> base.Scores:
         below = max(self.reread_below, _TRAINED_BELOW) if training else self.reread_below
         confidence = features["confidence"]
-        unsure = confidence < (below if below < 1 else 1.5)
+        unsure = features["answerable"] & ((confidence < below) | (below == 1))
         if training:  # A gradient through `tf.cond` is slow, so there is always something to read.
             unsure |= confidence == tf.reduce_min(confidence)
             change = self._reread(features, unsure, training)
