@@ -10,8 +10,11 @@ Task = Literal["cloze", "choice"]
 
 SPLITS = ("train", "validation", "test")
 
-MARKER = re.compile(r"@entity\d+")
+MARKER = re.compile(r"@entity[0-9]+")
 """What stands for a name in the anonymised corpora."""
+BLANK = "@placeholder"
+BLANKS = re.compile(r"(?i)@placeholder|\[mask\]|_{3,}|x{5}")
+"""The ways to write a blank. We write `BLANK`."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -9,10 +9,8 @@ from typing import Literal
 
 import numpy as np
 
-from mcmemnet.evaluation.categories import BLANKS
-from mcmemnet.question import Question
+from mcmemnet.question import BLANK, BLANKS, Question
 
-BLANK = "@placeholder"
 _PATTERNS = {
     "cloze": re.compile(r"@?\w+|\S"),
     # Crude, as quotes and "!" stay on their words, but MCTest's published scores depend on it.

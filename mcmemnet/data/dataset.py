@@ -7,6 +7,9 @@ from typing import Any
 from mcmemnet.errors import UserError
 from mcmemnet.question import Question, Task
 
+ABOUT_VALIDATION = "The validation split"
+"""Starts a warning that is no concern of a source, on which nothing is validated."""
+
 
 class Dataset(abc.ABC):
     """Questions in named splits, read afresh at each call and never all held in memory.

@@ -20,18 +20,22 @@ _NEWS, _CBT, _MCTEST = ".question", "Children's Book Test", "MCTest"
 _PARTS = dict.fromkeys(cbt.PARTS, _CBT) | dict.fromkeys(mctest.PARTS, _MCTEST)
 
 
+def is_tfds_name(data: str) -> bool:
+    return data.partition("/")[0] in BUILDERS and data.count("/") <= 1 and not Path(data).exists()
+
+
 def open_data(data: str, options: DataOptions) -> Dataset:
     """Opens a TFDS name, preparing the dataset if need be, or a path.
 
     A path that exists wins over a name. One that holds several parts of a corpus may end in the
     part to read, as in `MCTest.zip/mc160` or `CBTest.tgz/ne`.
     """
+    if is_tfds_name(data):
+        from mcmemnet.data.prepared import Prepared
+
+        return Prepared(data, options)
     path, part = Path(data).expanduser(), ""
     if not path.exists():
-        if data.partition("/")[0] in BUILDERS and data.count("/") <= 1:
-            from mcmemnet.data.prepared import Prepared
-
-            return Prepared(data, options)
         path, part = path.parent, path.name.lower()
         if part not in _PARTS or "/" not in data or not path.exists():
             raise UserError(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mcmemnet.data import made, storage
-from mcmemnet.data.dataset import Dataset
+from mcmemnet.data.dataset import ABOUT_VALIDATION, Dataset
 from mcmemnet.data.subset import passage_key, smallest_ids
 from mcmemnet.errors import UserError
 from mcmemnet.formats import own
@@ -60,7 +60,7 @@ class OwnData(Dataset):
         self._counts = collections.Counter(splits)
         if 0 < self._counts["validation"] < TRUSTED_VALIDATION:
             self.warnings += (
-                f"The validation split of {name} has only {self._counts['validation']} of the "
+                f"{ABOUT_VALIDATION} of {name} has only {self._counts['validation']} of the "
                 f"{TRUSTED_VALIDATION} questions that it needs to be trusted: its accuracy, and "
                 "the epoch chosen by it, may be luck.",
             )

@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from mcmemnet.evaluation.outcomes import Outcomes
-from mcmemnet.question import Question, Task
+from mcmemnet.question import BLANKS, Question, Task
 
 RULE_MADE = "rule-made: "
 """Starts every category that a rule gave, so that no table can pass one off as a label."""
@@ -19,9 +19,6 @@ RULES = {
 }
 """The first that applies counts. Clues are the question's words of four or more characters."""
 UNLABELLED = "unlabelled"
-
-BLANKS = re.compile(r"@placeholder|\bx{5}\b|\[mask\]|_{3,}")
-"""The ways to write a blank, in lower case."""
 
 _WORD = re.compile(r"@?\w+")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")

@@ -158,10 +158,6 @@ def _read(
     if split == "train" and task == "cloze":
         questions = iter(heapq.nsmallest(TRAIN_SAMPLE, questions, key=lambda item: item.id))
     terms = read_terms(options.terms)
-    return [
-        dataclasses.replace(
-            complete(question, terms, add_answer=False) if task == "cloze" else question,
-            category=category_of(question, task),
-        )
-        for question in questions
-    ]
+    if task == "cloze":
+        questions = (complete(question, terms, add_answer=False) for question in questions)
+    return [dataclasses.replace(each, category=category_of(each, task)) for each in questions]

@@ -9,15 +9,15 @@ from typing import Any
 
 from mcmemnet import files
 from mcmemnet.data import Dataset, open_data, storage
+from mcmemnet.data.opening import is_tfds_name
 from mcmemnet.errors import UserError
 from mcmemnet.evaluation.categories import category_of
 from mcmemnet.experiments import published
-from mcmemnet.experiments.estimate import is_tfds_name
 from mcmemnet.experiments.rows import Column
 from mcmemnet.experiments.study import Study, mctest_name, short_name, size_name
 from mcmemnet.formats.by_id import read_by_id
 from mcmemnet.question import SPLITS, Task
-from mcmemnet.text.finder import read_terms
+from mcmemnet.text.finder import complete, read_terms
 
 _OFFICIAL_TEST_SIZES = {"MC160": 240, "MC500": 600}
 
@@ -54,9 +54,13 @@ class Corpora:
     def __init__(self, study: Study, min_count: int) -> None:
         self._study = study
         target = self._open(study.target, "cloze", SPLITS)
+        terms = read_terms(study.terms)
         self.categories: dict[str, str] = self._kept(
-            lambda: {q.id: category_of(q, "cloze") for q in target.questions("test")},
-            *("categories", target.fingerprint),
+            lambda: {
+                question.id: category_of(complete(question, terms, add_answer=False), "cloze")
+                for question in target.questions("test")
+            },
+            *("categories", target.fingerprint, terms),
         )
         self.unmatched = self._label(study.categories) if study.categories else 0
         self.missing: dict[str, str] = {}

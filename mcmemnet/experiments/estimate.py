@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from mcmemnet.config import Config
 from mcmemnet.data import open_data
-from mcmemnet.data.opening import BUILDERS
+from mcmemnet.data.opening import is_tfds_name
 from mcmemnet.errors import UserError
-from mcmemnet.experiments.runner import data_options, finished
+from mcmemnet.experiments.runner import data_options
 from mcmemnet.experiments.workers import SECONDS, Workers
 from mcmemnet.options import DataOptions
+from mcmemnet.training.run_folder import finished
 
 
 class _Speed(NamedTuple):
@@ -126,10 +127,6 @@ def describe(planned: Sequence[Planned], workers: Workers) -> str:
     for name in sorted({name for job in waiting for name in job.unknown}):
         lines.append(f"{name} isn't on this machine yet, so its size is a guess.")
     return "\n".join(lines)
-
-
-def is_tfds_name(data: str) -> bool:
-    return data.partition("/")[0] in BUILDERS and data.count("/") <= 1 and not Path(data).exists()
 
 
 def count(name: str, options: DataOptions, split: str | None) -> int | None:

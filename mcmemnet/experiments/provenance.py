@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 
 from mcmemnet.config import Config
+from mcmemnet.data.dataset import ABOUT_VALIDATION
 from mcmemnet.experiments import rows
 from mcmemnet.experiments.corpora import Corpora
 from mcmemnet.experiments.results import Results
@@ -40,12 +41,11 @@ def warnings(corpora: Corpora) -> Iterator[str]:
             "These are not the paper's CNN and Daily Mail corpora. Its figures, for its nearest "
             "size, are shown for reference only, and each verdict is about the data used here."
         )
-    # Nothing is validated on the source, so the size of its validation split is no concern.
     yield from dict.fromkeys(
         line
         for data in every
         for line in data.dataset.warnings
-        if data is not corpora.source or not line.startswith("The validation split")
+        if data is not corpora.source or not line.startswith(ABOUT_VALIDATION)
     )
 
 

@@ -8,8 +8,7 @@ from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.experiments import published
 from mcmemnet.experiments.corpora import Corpora
 from mcmemnet.experiments.rows import Column, Row
-from mcmemnet.experiments.runner import finished
-from mcmemnet.training.run_folder import OUTCOMES
+from mcmemnet.training.run_folder import OUTCOMES, finished
 
 
 class Results:

@@ -17,6 +17,7 @@ from mcmemnet.errors import UserError
 from mcmemnet.experiments.workers import Job, Workers, run_jobs
 from mcmemnet.options import DataOptions
 from mcmemnet.training import manifest, run_folder
+from mcmemnet.training.run_folder import finished
 
 _NAMING_FILES = {"word_vectors", "difficulty", "terms"}
 _log = logging.getLogger("mcmemnet")
@@ -86,10 +87,6 @@ def file_fingerprint(path: Path) -> str:
 @functools.cache
 def _hashed(path: Path, *version: int) -> str:
     return storage.fingerprint(path)
-
-
-def finished(folder: Path) -> bool:
-    return (folder / run_folder.RESULTS).is_file()
 
 
 def data_options(options: DataOptions) -> DataOptions:

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator
 from mcmemnet.errors import UserError
 from mcmemnet.formats.entry import Entry, split_named
 from mcmemnet.formats.walk import Member, decode
-from mcmemnet.question import Question
+from mcmemnet.question import MARKER, Question
 
 PAGE = "https://cs.nyu.edu/~kcho/DMQA/"
 
 _SUFFIX = ".question"
-_MARKER = re.compile(r"@entity[0-9]+")
 _NAME = re.compile(r"(@entity[0-9]+):(.*)")
 
 
@@ -37,7 +36,7 @@ def parse(entry: Entry) -> Question:
             f"{entry.origin} is malformed. It needs a URL, a passage, a question, an answer and "
             "the entities' names, in that order, with one blank line between them."
         )
-    if answer and not _MARKER.fullmatch(answer):
+    if answer and not MARKER.fullmatch(answer):
         raise UserError(
             f"{entry.origin}, line 7: the answer must be a marker such as @entity3, "
             f"not {answer[:40]!r}."
@@ -54,7 +53,7 @@ def parse(entry: Entry) -> Question:
         id=entry.id,
         passage=passage,
         question=question,
-        candidates=tuple(dict.fromkeys(_MARKER.findall(passage))),
+        candidates=tuple(dict.fromkeys(MARKER.findall(passage))),
         answer=answer,
         names=names,
         origin=entry.origin,

@@ -8,14 +8,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mcmemnet import limits
-from mcmemnet.question import Question
+from mcmemnet.question import BLANK, BLANKS, Question
 from mcmemnet.text import lexicon
 
-BLANK = "@placeholder"
 FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 3, 22, 60
 """Of a question, besides its blank. Summaries seldom run past the middle figure."""
 
-_BLANKS = re.compile(r"(?i)@placeholder|XXXXX|___|\[MASK\]")
 _WORD = re.compile(r"\w+")
 _SPEECH = frozenset({"i", "me", "my", "we", "our", "you", "your"})
 
@@ -66,7 +64,7 @@ def scored(
 def fair(about: Question, text: str, sentence: Span, mentions: Sequence[Mention]) -> list[Mention]:
     """Those of a sentence's mentions that leave a fair question when blanked."""
     whole = text[sentence[0] : sentence[1]]
-    if _BLANKS.search(whole) or len(whole.encode()) + len(BLANK) > limits.QUESTION_BYTES:
+    if BLANKS.search(whole) or len(whole.encode()) + len(BLANK) > limits.QUESTION_BYTES:
         return []
     length = len(whole.split())
     counts = collections.Counter(candidate for _, _, candidate in mentions)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from mcmemnet import limits
-from mcmemnet.question import Question
+from mcmemnet.question import BLANK, Question
 from mcmemnet.text import blanks
 from mcmemnet.text.blanks import Mention, Span
 
@@ -119,9 +119,7 @@ def _question(
     start, end, answer = mention
     return dataclasses.replace(
         about,
-        question=" ".join(
-            f"{text[sentence[0] : start]}{blanks.BLANK}{text[end : sentence[1]]}".split()
-        ),
+        question=" ".join(f"{text[sentence[0] : start]}{BLANK}{text[end : sentence[1]]}".split()),
         answer=names[answer],
         candidates=tuple(names.values()),
         category="",

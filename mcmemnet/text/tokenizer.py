@@ -10,7 +10,7 @@ import tensorflow as tf
 from mcmemnet import question, ragged
 
 MARKER = question.MARKER.pattern
-BLANK = r"@placeholder|\[mask\]|_{3,}|x{5}"
+BLANK = question.BLANKS.pattern
 _SPACE = r"\s\p{Z}\x0b\x{85}\x{200b}\x{feff}"
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _TOKEN = "|".join(

@@ -9,6 +9,7 @@ import numpy as np
 
 from mcmemnet.config import Config
 from mcmemnet.data import Dataset, open_data
+from mcmemnet.data.dataset import ABOUT_VALIDATION
 from mcmemnet.data.self_made import SelfMade
 from mcmemnet.encoding.corpus import Corpus, Selection, cache_folder
 from mcmemnet.errors import UserError
@@ -17,7 +18,6 @@ from mcmemnet.text.finder import Terms
 from mcmemnet.training.duplicates import duplicates
 
 _FEW_TO_VALIDATE = 100
-_SMALL = "The validation split"
 _log = logging.getLogger("mcmemnet")
 
 
@@ -60,9 +60,11 @@ class Domains:
             for name in config.source
         ]
         self.fingerprints = [dataset.fingerprint for dataset in (target, *sources)]
-        # Nothing is validated on a source, so the size of its validation split is no concern.
         of_sources = [line for source in sources for line in source.warnings]
-        self.warnings = [*target.warnings, *(line for line in of_sources if _SMALL not in line)]
+        self.warnings = [
+            *target.warnings,
+            *(line for line in of_sources if ABOUT_VALIDATION not in line),
+        ]
         for dataset in (target, *sources):
             check_task(dataset, task)
         for split in ("train", "validation"):
@@ -90,9 +92,9 @@ class Domains:
             corpus = encode(dataset, dataset.source_split, config.source_size)
             self.sources.append(_domain(corpus, duplicates(corpus, [*self.held_out.values()])))
         size = len(self.held_out["validation"])
-        if size < _FEW_TO_VALIDATE and not any(_SMALL in line for line in self.warnings):
+        if size < _FEW_TO_VALIDATE and not any(ABOUT_VALIDATION in line for line in self.warnings):
             self.warnings.append(
-                f"{_SMALL} has only {size} questions: too few to trust its accuracy, "
+                f"{ABOUT_VALIDATION} has only {size} questions: too few to trust its accuracy, "
                 "the choice of the best epoch or the probabilities."
             )
 

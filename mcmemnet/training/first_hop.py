@@ -35,7 +35,7 @@ def _trained_first_hop(config: Config, train: Callable[[Config], Any]) -> Traine
     folder = config.folder / FOLDER
     defaults = {name: getattr(Config, name) for name in _OF_THE_SECOND_HOP}
     first = dataclasses.replace(config, model="match", workdir=str(folder), **defaults)
-    finished = (folder / run_folder.RESULTS).exists() and not config.overwrite
+    finished = run_folder.finished(folder) and not config.overwrite
     if not (finished and manifest.read(folder).flags == first.flags):
         _log.info("The first hop comes first.")
         try:

@@ -31,6 +31,10 @@ _OURS = (
 )
 
 
+def finished(folder: Path) -> bool:
+    return (folder / RESULTS).is_file()
+
+
 def check(folder: Path, flags: dict[str, Any], overwrite: bool) -> Manifest | None:
     """Refuses to harm what is in `folder`. Returns the manifest of a run that is to go on."""
     if not (folder / manifest.NAME).exists():
@@ -51,7 +55,7 @@ def check(folder: Path, flags: dict[str, Any], overwrite: bool) -> Manifest | No
     ]
     if changes:
         raise UserError(f"{folder} holds a run with other flags: {'; '.join(changes)}. {advice}")
-    if (folder / RESULTS).exists():
+    if finished(folder):
         raise UserError(f"{folder} already holds a finished run. {advice}")
     return earlier
 
@@ -89,7 +93,7 @@ def started(folder: Path, new: Manifest) -> Iterator[None]:
     Files of the user's stay where they are.
     """
     aside = folder / REPLACED
-    if (folder / RESULTS).exists():
+    if finished(folder):
         files.remove(aside)
     if (folder / manifest.NAME).exists() and not (aside / manifest.NAME).exists():
         _move(folder, aside, _OURS)
