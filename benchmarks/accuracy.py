@@ -8,13 +8,13 @@ validation. curve: accuracy against the number of labelled questions, of one see
 
 import dataclasses
 import functools
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
+from benchmarks._seeds import Rows, trained
 from launch import _command, _flags
 from mcmemnet.config import MATCH_PARTS, Config
 from mcmemnet.evaluation.paired import compare, mean_accuracy
@@ -25,7 +25,6 @@ from mcmemnet.options import DataOptions, option
 _PARTS = ("paper", "match", "parts", "curve")
 _SIZE, _SIZES = 11_000, (100, 1_000, 11_000, 22_000)
 _PARTS_SIZE = 3_000
-Rows = Mapping[str, Config]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -47,27 +46,11 @@ def configured(options: Options, flagfile: str, sourced: bool = False, **setting
     return dataclasses.replace(_flags.parse(Config, flags), **fields)  # type: ignore[arg-type]
 
 
-def trained(options: Options, rows: Rows, seeds: int) -> dict[str, list[Path]]:
-    """Returns each row's run folders. Parts share the runs that they have in common."""
-    runs = {
-        name: [
-            runner.placed_under(
-                Path(options.workdir), row.model, dataclasses.replace(row, seed=seed)
-            )
-            for seed in range(seeds)
-        ]
-        for name, row in rows.items()
-    }
-    if failures := runner.run_all([run for row in runs.values() for run in row], options):
-        raise SystemExit(f"Runs failed: {failures}")
-    return {name: [run.folder for run in row] for name, row in runs.items()}
-
-
 def report(options: Options, rows: Rows, asked_outside: str) -> None:
     from mcmemnet.evaluation.evaluate import evaluate
     from mcmemnet.training.trained import Trained
 
-    for name, folders in trained(options, rows, options.seeds).items():
+    for name, folders in trained(rows, options.seeds, options.workdir, options).items():
         means = {split: mean_accuracy(folders, split) for split in ("validation", "test")}
         for data in options.outside if name == asked_outside else ():
             outcomes = [evaluate(Trained.load(at), data, "all", options)[1] for at in folders]
@@ -108,7 +91,7 @@ def parts(options: Options) -> None:
     rows["with --source=self"] = small(sourced=True, source="self", self_questions=2)
     if options.word_vectors:
         rows["with word vectors"] = small(word_vectors=options.word_vectors)
-    runs = trained(options, rows, options.seeds)
+    runs = trained(rows, options.seeds, options.workdir, options)
     for name, folders in runs.items():
         line = {"row": name, "validation": round(mean_accuracy(folders, "validation").accuracy, 2)}
         if name != "whole":
@@ -124,7 +107,8 @@ def curve(options: Options) -> None:
     for flagfile, model, colour in models:
         for sourced in (True, False):
             rows = {str(n): configured(options, flagfile, sourced, target_size=n) for n in _SIZES}
-            points = [mean_accuracy(runs).accuracy for runs in trained(options, rows, 1).values()]
+            runs = trained(rows, 1, options.workdir, options)
+            points = [mean_accuracy(folders).accuracy for folders in runs.values()]
             label = f"{model}, {'with' if sourced else 'no'} source"
             axes.plot(_SIZES, points, "o-" if sourced else "o--", color=colour, label=label)
             _command.print_json(

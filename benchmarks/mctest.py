@@ -4,11 +4,10 @@ python -m benchmarks.mctest --mctest=MCTest.zip --workdir=runs/mctest --word_vec
 """
 
 import dataclasses
-from pathlib import Path
 
 import numpy as np
 
-import mcmemnet
+from benchmarks._seeds import trained
 from launch import _command, _flags
 from mcmemnet.baselines import Baseline, run_baseline
 from mcmemnet.config import Config
@@ -16,27 +15,17 @@ from mcmemnet.data import open_data
 from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.evaluation.paired import compare, mean_accuracy
 from mcmemnet.experiments import runner
+from mcmemnet.experiments.workers import Workers
 from mcmemnet.options import DataOptions, option
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Options(DataOptions):
+class Options(DataOptions, Workers):
     mctest: str = option("mctest", "The TFDS name, or the path of MCTest.zip.")
     workdir: str = option("", "Folder for the runs. Finished ones are reused.", required=True)
     word_vectors: str | None = option(None, "Adds a row with these vectors.")
     seeds: int = option(3, "Runs in a row.", least=1)
     split: str = option("test", "The questions to report.", choices=("validation", "test"))
-
-
-def trained(config: Config, label: str, options: Options) -> list[Outcomes]:
-    outcomes = []
-    for seed in range(options.seeds):
-        run = dataclasses.replace(config, seed=seed)
-        run = runner.placed_under(Path(options.workdir), label, run)
-        if not runner.finished(run.folder):
-            mcmemnet.train(run)
-        outcomes.append(Outcomes.load(run.folder / "outcomes" / f"{options.split}.json"))
-    return outcomes
 
 
 def main(options: Options) -> None:
@@ -49,7 +38,10 @@ def main(options: Options) -> None:
         if options.word_vectors:
             rows["vectors"] = dataclasses.replace(joint, word_vectors=options.word_vectors)
         runs = {"sw_d": [run_baseline(Baseline(), open_data(target, options), options.split)]}
-        runs |= {row: trained(config, f"{part} {row}", options) for row, config in rows.items()}
+        runs |= {
+            row: [Outcomes.load(run / "outcomes" / f"{options.split}.json") for run in folders]
+            for row, folders in trained(rows, options.seeds, options.workdir, options).items()
+        }
         for row, seeds in runs.items():
             mean = mean_accuracy(seeds)
             line = {

@@ -4,7 +4,7 @@ python -m benchmarks.reread --model_dir=runs/reread --data=cnn.tgz --sample=deep
 
 threshold: accuracy on the validation split of --data against answers a second, with a plot.
 sample: accuracy on all of --sample, with real names and with markers.
-flan_t5: accuracy and speed of Flan-T5-base and of the rereader on the same of its questions.
+flan_t5: accuracy and speed of Flan-T5-base, the rereader and each --beside on the same questions.
 """
 
 import dataclasses
@@ -31,10 +31,11 @@ _THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 class Options(DataOptions):
     model_dir: str = option("", "The rereader's run folder.", required=True)
     first_hop: str | None = option(None, "Its --init_from, if it had one.")
+    beside: tuple[str, ...] = option((), "Another run for flan_t5. May be repeated.")
     data: str = option("", "For threshold.")
     sample: str = option("", "Questions with markers, and the names behind those.")
     part: tuple[str, ...] = option(_PARTS, "What to run. May be repeated.", choices=_PARTS)
-    timed: int = option(256, "Questions on which one of our models is timed.", least=1)
+    timed: int = option(446, "Questions on which one of our models is timed.", least=1)
     asked: int = option(150, "Questions for Flan-T5.", least=1)
     torch_python: str = option("python", "An interpreter with PyTorch and Transformers.")
     plot: str = option("threshold.png", "Where the plot goes.")
@@ -111,7 +112,7 @@ def flan_t5(options: Options) -> None:
     its_speed = len(answers) / sum(answer["seconds"] for answer in answers)
     rows = {
         "Flan-T5-base": (np.array(right), None, its_speed),
-        "rereader": answered(options.model_dir, questions),
+        **{run: answered(run, questions) for run in (options.model_dir, *options.beside)},
     }
     for model, (correct, _, speed) in rows.items():
         accuracy = 100 * correct[: options.asked].mean()
