@@ -34,6 +34,7 @@ class Options(DataOptions, Workers):
     workdir: str = option("", "For the runs and the plot. Finished runs are reused.", required=True)
     part: tuple[str, ...] = option(_PARTS, "What to run. May be repeated.", choices=_PARTS)
     outside: tuple[str, ...] = option((), "Other DATA, all of which paper and match then answer.")
+    made: tuple[str, ...] = option((), "What benchmarks.own_text made, for match's last row.")
     word_vectors: str | None = option(None, "Adds the soft match to parts.")
     seeds: int = option(3, "Runs in a row.", least=1)
 
@@ -72,14 +73,13 @@ def paper(options: Options) -> None:
 
 
 def match(options: Options) -> None:
-    everything = (options.source, "self")
+    everything: dict[str, Any] = {"target_size": None, "transfer": "joint", "embedding_size": 32}
+    everything |= {"source": (options.source, *options.made, "self"), "self_questions": 1}
     rows = {
         "1,000": configured(options, "match", target_size=1_000),
         "11,000": configured(options, "match"),
         "11,000 and the source": configured(options, "match", True),
-        "all": configured(
-            options, "match", True, target_size=None, source=everything, self_questions=2
-        ),
+        "all": configured(options, "match", True, **everything),
     }
     report(options, rows, "11,000 and the source")
 
