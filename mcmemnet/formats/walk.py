@@ -18,6 +18,7 @@ from mcmemnet.errors import UserError
 
 ARCHIVES = (".tgz", ".tar", ".tar.gz", ".tar.xz", ".tar.bz2", ".zip")
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+_SMALL_FILE = 65_536
 _DAMAGE = (
     EOFError,
     gzip.BadGzipFile,
@@ -53,7 +54,10 @@ class Member:
 
     def read(self, limit: int = limits.LINE_BYTES) -> bytes:
         with _damage_reported(self.origin), self.open() as file:
-            content = file.read(limit + 1)
+            # A read sets aside all that it asks for, which for a small file takes most of the time.
+            content = file.read(min(_SMALL_FILE, limit))
+            if more := file.read(1):
+                content += more + file.read(limit - len(content))
         if len(content) > limit:
             raise UserError(f"{self.origin} is over the limit of {limit:,} bytes. Shorten it.")
         return content

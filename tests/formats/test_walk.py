@@ -1,5 +1,6 @@
 import contextlib
 import lzma
+import random
 import tarfile
 import tracemalloc
 
@@ -95,3 +96,14 @@ def test_a_zip_member_that_cannot_be_opened_is_refused(tmp_path, header, offset,
     path.write_bytes(content)
     with pytest.raises(UserError, match=message):
         [list(read_lines(member)) for member in walk(path)]
+
+
+@pytest.mark.parametrize("size", [0, 65_535, 65_536, 65_537, 100_000])
+def test_a_member_is_read_whole_up_to_its_limit(tmp_path, size):
+    content = random.Random(size).randbytes(size)
+    (tmp_path / "file").write_bytes(content)
+    (member,) = walk(tmp_path / "file")
+    assert member.read(size) == member.read() == content
+    (tmp_path / "file").write_bytes(content + b"x")
+    with pytest.raises(UserError, match="over the limit"):
+        member.read(size)
