@@ -59,12 +59,11 @@ def windows(
 
 def pad(values: tf.Tensor, row: tf.Tensor, count: tf.Tensor, padding: float) -> tf.Tensor:
     """Turns `[N, ...]` into `[B, longest row, ...]`, at least one wide."""
-    shape = [tf.size(count), tf.maximum(tf.reduce_max(count), 1), *values.shape[1:]]
-    index = tf.stack([row, positions(row, count)], 1)
-    padded = tf.tensor_scatter_nd_update(
-        tf.fill(shape, tf.cast(padding, values.dtype)), index, values
-    )
-    return tf.ensure_shape(padded, [None, None, *values.shape[1:]])
+    rows, width, inner = tf.size(count), tf.maximum(tf.reduce_max(count), 1), values.shape[1:]
+    # A sum with one term for each place is faster than a scatter.
+    placed = tf.math.unsorted_segment_sum(values, row * width + positions(row, count), rows * width)
+    real = tf.reshape(tf.sequence_mask(count, width), [rows, width, *[1] * len(inner)])
+    return tf.where(real, tf.reshape(placed, [rows, width, *inner]), tf.cast(padding, values.dtype))
 
 
 def logsumexp(logits: tf.Tensor, group: tf.Tensor, groups: tf.Tensor) -> tf.Tensor:

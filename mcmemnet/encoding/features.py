@@ -5,6 +5,7 @@ import functools
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -34,14 +35,20 @@ class Featurizer:
 
     def __call__(self, parts: Sequence[tuple[Corpus, np.ndarray]]) -> Store:
         """Returns the features of those rows of each corpus, one after another."""
-        traced = self._traced = self._traced or self._trace(parts[0][0])
+        leading = parts[0][0].store
+        with ThreadPoolExecutor(1) as pool:  # The words are described during tracing.
+            pending = pool.map(self._tables, [corpus.words for corpus, _ in parts])
+            traced = self._traced = self._traced or self._trace(leading)
+            start = time.perf_counter()
+            described = list(pending)
+            self.seconds += time.perf_counter() - start
+        traced(leading.read(np.arange(1)), described[0])  # The first call finishes the graph.
         start = time.perf_counter()
         total = sum(len(rows) for _, rows in parts)
         with contextlib.ExitStack() as opened, progress(None, "Features", total=total) as bar:
 
             def inputs() -> Iterator[tuple[Batch, Batch]]:
-                for corpus, rows in parts:
-                    tables = self._tables(corpus)
+                for (corpus, rows), tables in zip(parts, described, strict=True):
                     for first in range(0, len(rows), _BATCH):
                         batch = corpus.store.read(rows[first : first + _BATCH])
                         bar.update(len(batch["answer"]))
@@ -55,17 +62,17 @@ class Featurizer:
         self.seconds += time.perf_counter() - start
         return store
 
-    def _trace(self, corpus: Corpus) -> Callable[..., Batch]:
+    def _trace(self, store: Store) -> Callable[..., Batch]:
         def features(batch: Batch, tables: Batch) -> Batch:
             hidden = ("answer", "cluster")
             shown = {name: values for name, values in batch.items() if name not in hidden}
             return self._features(look_up(shown, tables)) | {"answer": batch["answer"]}
 
-        tables = self._tables(corpus)
+        tables = self._tables([])
         specs = {name: tf.TensorSpec([None], table.dtype) for name, table in tables.items()}
-        traced = tf.function(features, [corpus.store.specs, specs])
-        traced(corpus.store.read(np.arange(1)), tables)  # The first call finishes the graph.
+        traced = tf.function(features, [store.specs, specs])
+        traced.get_concrete_function()
         return traced
 
-    def _tables(self, corpus: Corpus) -> Batch:
-        return self._encoder.describe(tf.constant(corpus.words, tf.string))
+    def _tables(self, words: list[str]) -> Batch:
+        return self._encoder.describe(tf.constant(words, tf.string))
