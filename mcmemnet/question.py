@@ -13,7 +13,7 @@ SPLITS = ("train", "validation", "test")
 MARKER = re.compile(r"@entity[0-9]+")
 """What stands for a name in the anonymised corpora."""
 BLANK = "@placeholder"
-BLANKS = re.compile(r"(?i)@placeholder|\[mask\]|_{3,}|x{5}")
+BLANKS = re.compile(r"(?i)@placeholder|\[mask\]|_{3,}|\bx{5}\b")
 """The ways to write a blank. We write `BLANK`."""
 
 

@@ -13,6 +13,7 @@ PASSAGE = "Ada Quill opened the new bridge. Crowds cheered loudly near Tarn."
         ("___ opened the new crossing", "exact"),
         ("The bridge was opened by @placeholder", "one sentence"),
         ("Crowds cheered XXXXX", "scattered"),
+        ("Size xxxxxl : ___ opened the new crossing", "exact"),
         ("A ribbon falls before ___", "few clues"),
     ],
 )
