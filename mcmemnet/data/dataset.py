@@ -9,6 +9,18 @@ from mcmemnet.question import Question, Task
 
 ABOUT_VALIDATION = "The validation split"
 """Starts a warning that is no concern of a source, on which nothing is validated."""
+_TRUSTED_VALIDATION = 100
+"""With fewer questions than this, an accuracy's 95% interval is wider than 10 points each way."""
+
+
+def validation_warnings(name: str, size: int) -> tuple[str, ...]:
+    """Returns a warning if a validation split of that size is too small to trust."""
+    if not 0 < size < _TRUSTED_VALIDATION:
+        return ()
+    return (
+        f"{ABOUT_VALIDATION} of {name} has only {size} of the {_TRUSTED_VALIDATION} questions that "
+        "it needs to be trusted: its accuracy, and the epoch chosen by it, may be luck.",
+    )
 
 
 class Dataset(abc.ABC):

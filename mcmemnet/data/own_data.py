@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mcmemnet.data import made, storage
-from mcmemnet.data.dataset import ABOUT_VALIDATION, Dataset
+from mcmemnet.data.dataset import Dataset, validation_warnings
 from mcmemnet.data.subset import passage_key, smallest_ids
 from mcmemnet.errors import UserError
 from mcmemnet.formats import own
@@ -17,8 +17,6 @@ from mcmemnet.question import SPLITS, Question
 HELD_OUT_SHARE = 0.1
 MOST_HELD_OUT = 500
 """Passages in each split that we hold out. More would add little, and cost training questions."""
-TRUSTED_VALIDATION = 100
-"""With fewer questions than this, an accuracy's 95% interval is wider than 10 points each way."""
 
 
 def open_own(path: Path, options: DataOptions) -> Dataset:
@@ -58,12 +56,7 @@ class OwnData(Dataset):
             splits = _hold_out(splits, passages, ("validation",), seed)
         self._split_of = splits
         self._counts = collections.Counter(splits)
-        if 0 < self._counts["validation"] < TRUSTED_VALIDATION:
-            self.warnings += (
-                f"{ABOUT_VALIDATION} of {name} has only {self._counts['validation']} of the "
-                f"{TRUSTED_VALIDATION} questions that it needs to be trusted: its accuracy, and "
-                "the epoch chosen by it, may be luck.",
-            )
+        self.warnings += validation_warnings(name, self._counts["validation"])
 
     @property
     def splits(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from mcmemnet.config import Config
 from mcmemnet.data import Dataset, open_data
-from mcmemnet.data.dataset import ABOUT_VALIDATION
+from mcmemnet.data.dataset import ABOUT_VALIDATION, validation_warnings
 from mcmemnet.data.self_made import SelfMade
 from mcmemnet.encoding.corpus import Corpus, Selection, cache_folder
 from mcmemnet.errors import UserError
@@ -17,7 +17,6 @@ from mcmemnet.question import Task
 from mcmemnet.text.finder import Terms
 from mcmemnet.training.duplicates import duplicates
 
-_FEW_TO_VALIDATE = 100
 _log = logging.getLogger("mcmemnet")
 
 
@@ -91,12 +90,8 @@ class Domains:
         for dataset in sources:
             corpus = encode(dataset, dataset.source_split, config.source_size)
             self.sources.append(_domain(corpus, duplicates(corpus, [*self.held_out.values()])))
-        size = len(self.held_out["validation"])
-        if size < _FEW_TO_VALIDATE and not any(ABOUT_VALIDATION in line for line in self.warnings):
-            self.warnings.append(
-                f"{ABOUT_VALIDATION} has only {size} questions: too few to trust its accuracy, "
-                "the choice of the best epoch or the probabilities."
-            )
+        few = validation_warnings(target.name, len(self.held_out["validation"]))
+        self.warnings += [line for line in few if line not in self.warnings]
 
     @property
     def training(self) -> list[Domain]:
