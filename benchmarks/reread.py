@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from matplotlib import ticker
 from matplotlib.figure import Figure
 
 from benchmarks.own_text import with_names
@@ -35,8 +36,8 @@ class Options(DataOptions):
     data: str = option("", "For threshold.")
     sample: str = option("", "Questions with markers, and the names behind those.")
     part: tuple[str, ...] = option(_PARTS, "What to run. May be repeated.", choices=_PARTS)
-    timed: int = option(446, "Questions on which one of our models is timed.", least=1)
-    asked: int = option(150, "Questions for Flan-T5.", least=1)
+    timed: int = option(256, "Questions on which one of our models is timed.", least=1)
+    asked: int = option(50, "Questions for Flan-T5.", least=1)
     torch_python: str = option("python", "An interpreter with PyTorch and Transformers.")
     plot: str = option("threshold.png", "Where the plot goes.")
 
@@ -77,6 +78,8 @@ def threshold(options: Options) -> None:
         _command.print_json({"below": below} | {k: round(v, 2) for k, v in figures.items()})
     axes.plot(*zip(*points, strict=True), "o-", color="#0072b2")
     axes.set(xscale="log", xlabel="Answers a second", ylabel="Validation accuracy (%)")
+    axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
+    axes.xaxis.set(major_formatter="{x:g}", minor_formatter=ticker.NullFormatter())
     name = "/".join(Path(options.data).parts[-2:])
     axes.set_title(f"{name}, for each --reread_below", parse_math=False)
     axes.grid(alpha=0.25, which="both")
