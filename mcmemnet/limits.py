@@ -5,7 +5,7 @@ QUESTION_BYTES = 4_000
 CANDIDATES = 1_000
 CANDIDATE_BYTES = 500
 LINE_BYTES = 4_000_000
-MEMBER_BYTES = 256_000_000
-"""One file in an archive. The largest official one is a Children's Book Test training file."""
+MEMBER_BYTES = 1_000_000_000
+"""One file in an archive. The largest official one, of the Children's Book Test, is 850 MB."""
 DOCUMENT_CHARACTERS = 20_000_000
 """One text file that questions are made of."""

@@ -72,6 +72,15 @@ def test_a_huge_member_is_refused_unread(tmp_path):
         contents(tmp_path / "a.tar")
 
 
+def test_a_member_as_large_as_the_largest_official_one_is_accepted(tmp_path):
+    member = tarfile.TarInfo("cbtest_P_train.txt")
+    member.size = 853 * 10**6
+    with (tmp_path / "a.tar").open("wb") as file:
+        file.write(member.tobuf())
+        file.truncate(member.size + tarfile.RECORDSIZE)  # Sparse: it takes no room.
+    assert [each.name for each in walk(tmp_path / "a.tar")] == [member.name]
+
+
 def test_a_huge_line_is_refused_in_little_memory(tmp_path):
     path = tmp_path / "a.txt.xz"
     path.write_bytes(lzma.compress(b"x" * limits.LINE_BYTES, preset=0) * 20)

@@ -65,6 +65,6 @@ def test_input_at_the_limits_is_read_and_past_them_refused(trained_run, tmp_path
         "past.jsonl, line 2: it is too long (the limits are 200,000 bytes",
         "past.jsonl, line 3: it is too long",
         "bomb.jsonl.gz, line 1 is over the limit of 4,000,000 bytes",
-        "a.question is over the limit of 256,000,000 bytes",
+        "a.question is over the limit of 1,000,000,000 bytes",
     ):
         assert message in done.stderr
