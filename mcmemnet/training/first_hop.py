@@ -7,6 +7,7 @@ from typing import Any
 
 from mcmemnet.config import Config
 from mcmemnet.models import Rereader, pretrained
+from mcmemnet.text.finder import read_terms
 from mcmemnet.training import manifest, run_folder
 from mcmemnet.training.trained import Trained
 
@@ -29,6 +30,15 @@ def rereader(config: Config, earlier: Trained | None, train: Callable[[Config], 
     temperature = first.manifest.temperature
     model = Rereader.of(first.model, encoder, temperature=temperature, reread_below=below)
     return dataclasses.replace(first, model=model)
+
+
+def is_stale(config: Config, fingerprints: list[str]) -> bool:
+    """Whether the run's own first hop had other data, as after a stop between the two hops."""
+    if config.init_from:
+        return False
+    first = manifest.read(config.folder / FOLDER)
+    terms = set(read_terms(config.terms))
+    return first.data[: len(fingerprints)] != fingerprints or set(first.terms) != terms
 
 
 def _trained_first_hop(config: Config, train: Callable[[Config], Any]) -> Trained:

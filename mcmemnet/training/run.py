@@ -119,7 +119,8 @@ def _train(config: Config, own: OwnModel | None, team: Team) -> Run:
         terms=list(terms),
         environment=_environment() | {"replicas": team.replicas},
     )
-    if interrupted and (interrupted.data, interrupted.terms) != (manifest.data, manifest.terms):
+    changed = interrupted and (interrupted.data, interrupted.terms) != (manifest.data, list(terms))
+    if changed or (rereads and first_hop.is_stale(config, domains.fingerprints)):
         raise UserError(
             f"The data has changed since the run in {folder} began. Put it back as it was, choose "
             "another --workdir, or add --overwrite to start again."

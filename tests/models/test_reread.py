@@ -9,7 +9,7 @@ import pytest
 
 import mcmemnet
 from mcmemnet import Config, UserError
-from mcmemnet.models import pretrained
+from mcmemnet.models import Rereader, pretrained
 from mcmemnet.training import run
 from mcmemnet.training.trained import Trained
 from tests import invented, tiny_encoder
@@ -82,6 +82,28 @@ def test_a_finished_first_hop_is_not_trained_again(trained_run, tmp_path):
     assert invented.same_weights(
         model.first_hop, Trained.load(trained_run("reread")).model.first_hop
     )
+
+
+@pytest.mark.parametrize("edited", ["target", "terms"])
+def test_a_first_hop_of_other_data_is_refused(tmp_path, monkeypatch, edited):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    terms, encoder = tmp_path / "terms.txt", tiny_encoder.write(tmp_path / "encoder")
+    terms.write_text("owls\nkites\n")
+    config = invented.config(tmp_path, model="reread", encoder=encoder, terms=terms)
+    monkeypatch.setattr(Rereader, "of", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        mcmemnet.train(config)
+    monkeypatch.undo()
+    if edited == "terms":
+        terms.write_text("owls\n")
+    else:
+        invented.write(tmp_path / "target.jsonl", test=invented.questions(9))
+    before = invented.contents(config.folder)
+    with pytest.raises(UserError, match="The data has changed"):
+        mcmemnet.train(config)
+    assert invented.contents(config.folder) == before
 
 
 def test_only_a_match_reader_can_be_the_first_hop(trained_run):
