@@ -88,6 +88,7 @@ def parts(options: Options) -> None:
     small = functools.partial(configured, options, "match", target_size=_PARTS_SIZE)
     rows = {"whole": small()}
     rows |= {f"without {name}": small(without=name) for name in MATCH_PARTS}
+    rows["without the three least"] = small(without=("coverage", "salience", "second_hop"))
     rows["with --source=self"] = small(sourced=True, source="self", self_questions=2)
     if options.word_vectors:
         rows["with word vectors"] = small(word_vectors=options.word_vectors)
