@@ -1,5 +1,6 @@
 """What every command does around its one library call."""
 
+import io
 import json
 import logging
 import os
@@ -40,6 +41,8 @@ def run(
         print(_flags.define(options).get_help(include_special_flags=False).split(":", 1)[1])
         print("  --flagfile: A file of flags, one a line: yours, or one that ships.")
         return
+    if isinstance(sys.stdout, io.TextIOWrapper):  # The locale's encoding may lack a user's letters.
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     _log_to_stderr()
     try:
         parsed = _flags.parse(options, arguments)
