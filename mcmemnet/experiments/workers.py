@@ -2,8 +2,11 @@
 
 import contextlib
 import dataclasses
+import importlib.util
 import logging
 import os
+import random
+import sys
 import threading
 import time
 import traceback
@@ -113,6 +116,7 @@ def _attempt(folder: Path, job: Job, place: tuple[Path, dict[str, str]] | None) 
     with _ONE_AT_A_TIME, contextlib.ExitStack() as stack:
         try:
             if place:
+                _give_dask_its_own_random()
                 os.environ.update(place[1])
                 stack.enter_context(contextlib.chdir(place[0]))
             fresh, start = not folder.exists(), time.monotonic()
@@ -130,3 +134,14 @@ def _attempt(folder: Path, job: Job, place: tuple[Path, dict[str, str]] | None) 
             _log.warning(traceback.format_exc())
             return folder, f"{type(error).__name__}: {str(error)[:300]} (see its {LOG})"
     return folder, ""
+
+
+def _give_dask_its_own_random() -> None:
+    """Keras takes its seeds from `random`. So do Dask's threads, at moments that never repeat."""
+    spec = random.__spec__
+    assert spec and spec.loader
+    own = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(own)
+    for name, module in list(sys.modules.items()):
+        if name.startswith(("dask.", "distributed.")) and vars(module).get("random") is random:
+            vars(module)["random"] = own
