@@ -1,0 +1,57 @@
+"""Flags, names and folder names of earlier releases."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from launch import _flags
+from tests.released import surface
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(params=sorted(HERE.glob("*.json")), ids=lambda path: path.stem)
+def release(request):
+    return json.loads(request.param.read_text())
+
+
+def test_every_flag_keeps_its_type_default_and_choices(release):
+    for command, flags in release["flags"].items():
+        today = surface.flags_of(command)
+        for name, was in flags.items():
+            now, flag = today[name], f"{command} --{name}"
+            assert (now["type"], now["default"]) == (was["type"], was["default"]), flag
+            assert not now["choices"] or set(was["choices"]) <= set(now["choices"]), flag
+    assert all((_flags.SHIPPED / name).is_file() for name in release["flag_files"])
+
+
+def test_every_name_keeps_its_value_or_its_arguments(release):
+    for path, was in release["names"].items():
+        now = surface.described(path)
+        if not isinstance(was, list):
+            assert now == was, path
+            continue
+        by_position = [name.rstrip("=") for name in was if name[0] != "*"]
+        assert [name.rstrip("=") for name in now[: len(by_position)]] == by_position, path
+        assert {name.strip("*=") for name in was} <= {name.strip("*=") for name in now}, path
+        needed, needs = ({n.strip("*") for n in names if n[-1] != "="} for names in (was, now))
+        assert needs <= needed, path
+
+
+def test_a_command_finds_the_run_folder_that_it_began(release):
+    folders = release["folders"]
+    assert {flags: surface.default_folder(flags) for flags in folders} == folders
+
+
+@pytest.mark.slow
+def test_importing_the_models_lets_keras_load_a_stored_one():
+    program = (
+        "import mcmemnet.models, keras, sys;"
+        "print(type(keras.saving.load_model(sys.argv[1])).__name__)"
+    )
+    stored = HERE.parent / "stored/format_1/end_to_end/model.keras"
+    printed = subprocess.check_output([sys.executable, "-c", program, stored], text=True)
+    assert printed == "EndToEnd\n"
