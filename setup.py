@@ -1,16 +1,14 @@
-"""Packaging. `datasets/` installs as `mcmemnet_datasets`, clear of Hugging Face's `datasets`."""
+"""Packaging. `datasets/` has no `__init__.py`, or it would hide Hugging Face's `datasets`."""
 
 from setuptools import find_packages, setup
-
-BUILDERS = [f"mcmemnet_datasets.{name}" for name in find_packages("datasets")]
 
 setup(
     name="mcmemnet",
     version="0.1.0",
     description="Memory networks that answer questions about a passage from few labelled examples",
     python_requires=">=3.11",
-    packages=[*find_packages(include=["mcmemnet*", "launch*"]), "mcmemnet_datasets", *BUILDERS],
-    package_dir={"mcmemnet_datasets": "datasets"},
+    packages=[*find_packages(include=["mcmemnet*", "launch*"]), *find_packages("datasets")],
+    package_dir={"mcmemnet_datasets": "datasets/mcmemnet_datasets"},
     package_data={"": ["py.typed", "*.html", "*.txt"], "launch": ["flags/*.flags"]},
     install_requires=[
         "absl-py>=2.1",
@@ -41,6 +39,7 @@ setup(
         ],
         "test": [
             "hypothesis",
+            "import-linter",
             "mypy",
             "playwright",
             "pytest",

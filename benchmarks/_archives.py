@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcmemnet import files
-from mcmemnet.progress import progress
+from mcmemnet.core import files
+from mcmemnet.core.progress import progress
 
 
 class Shape(NamedTuple):

@@ -13,7 +13,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from launch import _command, train
-from mcmemnet.config import Config
+from mcmemnet.runs.config import Config
 
 Main = Callable[[Config], None]
 

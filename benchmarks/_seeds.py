@@ -4,9 +4,9 @@ import dataclasses
 from collections.abc import Mapping
 from pathlib import Path
 
-from mcmemnet.config import Config
 from mcmemnet.experiments import runner
 from mcmemnet.experiments.workers import Workers
+from mcmemnet.runs.config import Config
 
 Rows = Mapping[str, Config]
 

@@ -16,11 +16,11 @@ from matplotlib.figure import Figure
 
 from benchmarks._seeds import Rows, trained
 from launch import _command, _flags
-from mcmemnet.config import MATCH_PARTS, Config
-from mcmemnet.evaluation.paired import compare, mean_accuracy
+from mcmemnet.core.options import DataOptions, option
 from mcmemnet.experiments import runner
 from mcmemnet.experiments.workers import Workers
-from mcmemnet.options import DataOptions, option
+from mcmemnet.runs.config import MATCH_PARTS, Config
+from mcmemnet.stats.paired import compare, mean_accuracy
 
 _PARTS = ("paper", "match", "parts", "curve")
 _SIZE, _SIZES = 11_000, (100, 1_000, 11_000, 22_000)
@@ -48,8 +48,8 @@ def configured(options: Options, flagfile: str, sourced: bool = False, **setting
 
 
 def report(options: Options, rows: Rows, asked_outside: str) -> None:
-    from mcmemnet.evaluation.evaluate import evaluate
-    from mcmemnet.training.trained import Trained
+    from mcmemnet.answering.evaluate import evaluate
+    from mcmemnet.runs.trained import Trained
 
     for name, folders in trained(rows, options.seeds, options.workdir, options).items():
         means = {split: mean_accuracy(folders, split) for split in ("validation", "test")}

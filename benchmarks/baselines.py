@@ -12,10 +12,10 @@ from launch import _command
 from mcmemnet.baselines import Baseline, run_baseline
 from mcmemnet.baselines.scoring import best_weights, grid_credit
 from mcmemnet.baselines.settings import METHODS, Weights
+from mcmemnet.core.options import DataOptions, option
 from mcmemnet.data import Dataset, open_data
-from mcmemnet.evaluation.outcomes import Outcomes
-from mcmemnet.evaluation.paired import compare
-from mcmemnet.options import DataOptions, option
+from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.stats.paired import compare
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -16,8 +16,8 @@ import numpy as np
 
 from benchmarks import _jobs
 from launch import _command
-from mcmemnet import files
-from mcmemnet.options import Options, option
+from mcmemnet.core import files
+from mcmemnet.core.options import Options, option
 
 _KILLS_A_RUN = 4
 
@@ -34,7 +34,7 @@ class Flags(Options):
 
 def ending(run: Path) -> list[bytes]:
     """The best weights, the last weights with the optimiser's state, and the metrics."""
-    from mcmemnet.training.trained import Trained
+    from mcmemnet.runs.trained import Trained
 
     with np.load(run / "checkpoint.npz") as arrays:
         last = [arrays[name] for name in arrays.files if name.isdecimal()]

@@ -20,7 +20,7 @@ from typing import Any
 from benchmarks import _archives
 from benchmarks._archives import CNN, DAILY_MAIL, Shape
 from launch import _command
-from mcmemnet.options import Options, option
+from mcmemnet.core.options import Options, option
 
 _PARTS = ("archives", "cold", "epoch", "growth")
 

@@ -10,13 +10,13 @@ import numpy as np
 from benchmarks._seeds import trained
 from launch import _command, _flags
 from mcmemnet.baselines import Baseline, run_baseline
-from mcmemnet.config import Config
+from mcmemnet.core.options import DataOptions, option
 from mcmemnet.data import open_data
-from mcmemnet.evaluation.outcomes import Outcomes
-from mcmemnet.evaluation.paired import compare, mean_accuracy
 from mcmemnet.experiments import runner
 from mcmemnet.experiments.workers import Workers
-from mcmemnet.options import DataOptions, option
+from mcmemnet.runs.config import Config
+from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.stats.paired import compare, mean_accuracy
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -10,15 +10,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from launch import _command, _flags
-from mcmemnet.config import Config
-from mcmemnet.data import made, open_data
-from mcmemnet.errors import UserError
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import DataOptions, option
+from mcmemnet.core.question import Question
+from mcmemnet.data import open_data
+from mcmemnet.data.making import from_articles
 from mcmemnet.formats import deepmind
 from mcmemnet.formats.own_files import OwnFiles
 from mcmemnet.formats.record import Columns
 from mcmemnet.formats.walk import walk
-from mcmemnet.options import DataOptions, option
-from mcmemnet.question import Question
+from mcmemnet.runs.config import Config
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -30,7 +31,7 @@ class Options(DataOptions):
         (), "Each corpus that was made of --stories. The first one's test split is scored."
     )
     workdir: str = option("runs/own_text", "For the made questions and the run on them.")
-    per_article: int = option(made.PER_ARTICLE, "Most questions of an article.", least=1)
+    per_article: int = option(from_articles.PER_ARTICLE, "Most questions of an article.", least=1)
     train_flag: tuple[str, ...] = option((), "A flag for launch.train, after match.flags.")
 
     def __post_init__(self) -> None:
@@ -42,7 +43,7 @@ class Options(DataOptions):
 
 def with_names(question: Question) -> Question:
     """Returns a question as its user would have written it: with names, and without markers."""
-    from mcmemnet.serving.display import named
+    from mcmemnet.answering.display import named
 
     # Two markers may have one name.
     candidates: dict[str, str] = {}
@@ -59,15 +60,16 @@ def with_names(question: Question) -> Question:
 
 def real_names(model_dir: str, marked: Sequence[Question]) -> None:
     """Prints the accuracy on each form of the same questions, and its difference from the first."""
+    from mcmemnet.answering.reader import Reader
+    from mcmemnet.core.hashes import passage_number
     from mcmemnet.encoding.answers import spelling
-    from mcmemnet.evaluation.outcomes import Outcomes, passage_key
-    from mcmemnet.evaluation.paired import compare
-    from mcmemnet.serving.reader import Reader
+    from mcmemnet.stats.outcomes import Outcomes
+    from mcmemnet.stats.paired import compare
 
     def outcomes(correct: Sequence[bool | None]) -> Outcomes:
         columns = {
             "ids": [question.id for question in marked],
-            "passages": [passage_key(question.passage) for question in marked],
+            "passages": [passage_number(question.passage) for question in marked],
             "confidence": [None] * len(marked),
             "categories": [""] * len(marked),
         }
@@ -127,9 +129,9 @@ def keep_training_articles(stories: Path, corpora: Sequence[str], output: Path) 
 
 def made_questions(stories: Path, options: Options) -> None:
     """Trains and validates on made questions alone, and prints the benchmark's test accuracy."""
-    from mcmemnet.evaluation.evaluate import evaluate
+    from mcmemnet.answering.evaluate import evaluate
+    from mcmemnet.runs.trained import Trained
     from mcmemnet.training.run import train
-    from mcmemnet.training.trained import Trained
 
     folder = Path(options.workdir).expanduser()
     folder.mkdir(parents=True, exist_ok=True)
@@ -138,7 +140,7 @@ def made_questions(stories: Path, options: Options) -> None:
     config = _flags.parse(Config, ["--flagfile=match.flags", *flags, *options.train_flag])
     config = dataclasses.replace(config, data_dir=options.data_dir)
     left_out = keep_training_articles(stories, options.benchmark, articles)
-    counts = made.write_questions(articles, questions, per_article=options.per_article)
+    counts = from_articles.write_questions(articles, questions, per_article=options.per_article)
     trained_on = train(config).results["target"]["trained_on"]
     summary, _ = evaluate(Trained.load(config.folder), options.benchmark[0], "test", options)
     origin = {"made": counts, "articles_left_out": left_out, "trained_on": trained_on}

@@ -20,9 +20,9 @@ from matplotlib.figure import Figure
 
 from benchmarks.own_text import with_names
 from launch import _command
+from mcmemnet.core.options import DataOptions, option
+from mcmemnet.core.question import Question
 from mcmemnet.data import open_data
-from mcmemnet.options import DataOptions, option
-from mcmemnet.question import Question
 
 _PARTS = ("threshold", "sample", "flan_t5")
 _THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
@@ -46,7 +46,7 @@ def answered(
     folder: str, questions: Sequence[Question], below: float | None = None
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """Returns whether each answer is right, its probability, and the answers a second."""
-    from mcmemnet.serving.reader import Reader
+    from mcmemnet.answering.reader import Reader
 
     reader = Reader.load(folder, reread_below=below)
     reader.answer("Ann and Bo met.", "___ met.", ["Ann", "Bo"])

@@ -17,9 +17,9 @@ import numpy as np
 
 from launch import _command
 from launch._model import ModelFlags
-from mcmemnet.errors import UserError
-from mcmemnet.options import DataOptions, option
-from mcmemnet.question import Question
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import DataOptions, option
+from mcmemnet.core.question import Question
 
 Request = dict[str, np.ndarray]
 
@@ -91,9 +91,9 @@ def measure(
 
 
 def main(options: Options) -> None:
+    from mcmemnet.answering.reader import Reader
+    from mcmemnet.runs.trained import Trained
     from mcmemnet.serving.export import export
-    from mcmemnet.serving.reader import Reader
-    from mcmemnet.training.trained import Trained
 
     size, first = options.batch_size, 1 + options.singles
     questions = list(itertools.islice(held_out(options), first + size * options.batches))

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from launch import _command
-from mcmemnet.options import Options, option
+from mcmemnet.core.options import Options, option
 
 _PEERS = Path(__file__).parent / "peers"
 

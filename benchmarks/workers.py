@@ -13,7 +13,7 @@ from typing import Any
 
 from benchmarks import _jobs
 from launch import _command
-from mcmemnet.options import Options, option
+from mcmemnet.core.options import Options, option
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from launch import _flags
-from mcmemnet.errors import UserError
-from mcmemnet.training import manifest
+from mcmemnet.core.errors import UserError
+from mcmemnet.runs import manifest
 
 ENVIRONMENT = {
     "KERAS_BACKEND": "tensorflow",

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from absl import flags
 
-from mcmemnet.errors import UserError
-from mcmemnet.options import Options
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import Options
 
 SHIPPED = Path(__file__).parent / "flags"
 OptionsT = TypeVar("OptionsT", bound=Options)

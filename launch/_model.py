@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from mcmemnet.options import Options, option
+from mcmemnet.core.options import Options, option
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

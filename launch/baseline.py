@@ -8,10 +8,10 @@ import logging
 
 from launch import _command
 from mcmemnet.baselines import Baseline, run_baseline, tune_baseline
+from mcmemnet.core.options import DataOptions, option
+from mcmemnet.core.question import SPLITS
 from mcmemnet.data import open_data
-from mcmemnet.options import DataOptions, option
-from mcmemnet.question import SPLITS
-from mcmemnet.text.finder import read_terms
+from mcmemnet.formats.terms import read_terms
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

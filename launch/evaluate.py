@@ -7,8 +7,8 @@ import dataclasses
 
 from launch import _command
 from launch._model import ModelFlags
-from mcmemnet.options import DataOptions, option
-from mcmemnet.question import SPLITS
+from mcmemnet.core.options import DataOptions, option
+from mcmemnet.core.question import SPLITS
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -20,8 +20,8 @@ class Flags(DataOptions, ModelFlags):
 
 
 def main(flags: Flags) -> None:
-    from mcmemnet.evaluation.evaluate import evaluate
-    from mcmemnet.training.trained import Trained
+    from mcmemnet.answering.evaluate import evaluate
+    from mcmemnet.runs.trained import Trained
 
     run = Trained.load(flags.model_dir, flags.reread_below)
     _command.print_json(evaluate(run, flags.data, flags.split, flags)[0])

@@ -7,7 +7,7 @@ import dataclasses
 
 from launch import _command
 from launch._model import AnswerFlags
-from mcmemnet.options import option
+from mcmemnet.core.options import option
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -16,8 +16,8 @@ class Flags(AnswerFlags):
 
 
 def main(flags: Flags) -> None:
+    from mcmemnet.runs.trained import Trained
     from mcmemnet.serving.export import export
-    from mcmemnet.training.trained import Trained
 
     run = Trained.load(flags.model_dir, flags.reread_below)
     folder = export(run, flags.export_dir, flags.min_confidence)

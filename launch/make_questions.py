@@ -7,10 +7,10 @@ import dataclasses
 from pathlib import Path
 
 from launch._command import print_json, run
-from mcmemnet.data import made
-from mcmemnet.errors import UserError
-from mcmemnet.options import Options, option
-from mcmemnet.text.finder import read_terms
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import Options, option
+from mcmemnet.data.making import from_articles
+from mcmemnet.formats.terms import read_terms
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -23,7 +23,9 @@ class MakeOptions(Options):
     columns: str | None = option(None, "Your names for ours, as in article=Body,highlights=Lead.")
     terms: str | None = option(None, "File of your own candidate terms, one a line.")
     per_article: int = option(
-        made.PER_ARTICLE, "Most questions of an article, or of a section of a long one.", least=1
+        from_articles.PER_ARTICLE,
+        "Most questions of an article, or of a section of a long one.",
+        least=1,
     )
     seed: int = option(0, "Seed that chooses among the possible questions.", least=0)
 
@@ -36,7 +38,7 @@ def main(options: MakeOptions) -> None:
         raise UserError("--output is the same file as --input. Give it another name.")
     if output.exists() and not options.overwrite:
         raise UserError(f"{output} exists. Pass --overwrite to replace it.")
-    counts = made.write_questions(
+    counts = from_articles.write_questions(
         source,
         output,
         columns=options.columns,

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from launch import _command
 from launch._model import AnswerFlags
-from mcmemnet.errors import UserError
-from mcmemnet.options import DataOptions, option
-from mcmemnet.question import SPLITS, Question
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import DataOptions, option
+from mcmemnet.core.question import SPLITS, Question
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -50,12 +50,12 @@ class Flags(DataOptions, AnswerFlags):
 
 
 def main(flags: Flags) -> None:
-    from mcmemnet.evaluation.evaluate import open_for
-    from mcmemnet.serving import display
+    from mcmemnet.answering import display
+    from mcmemnet.answering.evaluate import open_for
+    from mcmemnet.answering.reader import Reader
+    from mcmemnet.formats.terms import read_terms
+    from mcmemnet.runs.trained import Trained
     from mcmemnet.serving.page import page
-    from mcmemnet.serving.reader import Reader
-    from mcmemnet.text.finder import read_terms
-    from mcmemnet.training.trained import Trained
 
     run = Trained.load(flags.model_dir, flags.reread_below)
     questions: Iterable[Question] = [flags.typed_question()]

@@ -7,9 +7,9 @@ import dataclasses
 import sys
 
 from launch import _command, _flags
-from mcmemnet.config import Config
+from mcmemnet.core.options import option
 from mcmemnet.experiments.study import Models, Study
-from mcmemnet.options import option
+from mcmemnet.runs.config import Config
 
 _EACH = "Each value is a flag of launch.train to add, or a flag file to use instead"
 

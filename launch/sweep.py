@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from launch import _command, _flags
-from mcmemnet.config import Config
-from mcmemnet.errors import UserError
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import option
 from mcmemnet.experiments.workers import Workers
-from mcmemnet.options import option
+from mcmemnet.runs.config import Config
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

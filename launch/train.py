@@ -4,7 +4,7 @@ python -m launch.train --flagfile=match.flags --target=questions.csv
 """
 
 from launch import _command
-from mcmemnet.config import Config
+from mcmemnet.runs.config import Config
 
 
 def main(config: Config) -> None:

@@ -3,29 +3,33 @@
 import pkgutil
 from typing import TYPE_CHECKING, Any
 
+from mcmemnet import _earlier_paths
+
 if TYPE_CHECKING:
-    from mcmemnet.config import Config
-    from mcmemnet.encoding.for_keras import as_dataset
-    from mcmemnet.errors import UserError
-    from mcmemnet.evaluation.paired import compare
-    from mcmemnet.question import Question
-    from mcmemnet.serving.answer import Answer
-    from mcmemnet.serving.reader import Reader
+    from mcmemnet.answering.answer import Answer
+    from mcmemnet.answering.reader import Reader
+    from mcmemnet.core.errors import UserError
+    from mcmemnet.core.question import Question
+    from mcmemnet.data.for_keras import as_dataset
+    from mcmemnet.runs.config import Config
+    from mcmemnet.stats.paired import compare
     from mcmemnet.training.run import train
 
 __all__ = ["Answer", "Config", "Question", "Reader", "UserError", "as_dataset", "compare", "train"]
 
 # Imported on first use, so that help and flag errors don't wait for TensorFlow.
 _HOMES = {
-    "Answer": "serving.answer",
-    "Config": "config",
-    "Question": "question",
-    "Reader": "serving.reader",
-    "UserError": "errors",
-    "as_dataset": "encoding.for_keras",
-    "compare": "evaluation.paired",
+    "Answer": "answering.answer",
+    "Config": "runs.config",
+    "Question": "core.question",
+    "Reader": "answering.reader",
+    "UserError": "core.errors",
+    "as_dataset": "data.for_keras",
+    "compare": "stats.paired",
     "train": "training.run",
 }
+
+_earlier_paths.install()
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 from safetensors.numpy import save_file
 
 from mcmemnet import models
-from mcmemnet.models import pretrained
+from mcmemnet.layers.pretrained import loading
 from mcmemnet.text.vocabulary import FIRST_WORD
 
 LETTERS = string.ascii_lowercase + string.digits
@@ -65,5 +65,5 @@ def rereader(vocabulary_size, **settings):
         np.random.default_rng(0).normal(size=(vocabulary_size - FIRST_WORD, 2))
     )
     with tempfile.TemporaryDirectory() as folder:
-        encoder = pretrained.load(str(write(Path(folder))), download=False)
+        encoder = loading.load(str(write(Path(folder))), download=False)
     return models.Rereader.of(first_hop, encoder, **settings)

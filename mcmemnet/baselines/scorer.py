@@ -12,9 +12,9 @@ from mcmemnet.baselines import mentions, sliding_window
 from mcmemnet.baselines.settings import Baseline
 from mcmemnet.baselines.tokens import tokenise
 from mcmemnet.baselines.vectors import unit_vectors
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Question, Task
 from mcmemnet.data import Dataset
-from mcmemnet.errors import UserError
-from mcmemnet.question import Question, Task
 
 _BY_MENTIONS = {
     "max_frequency": mentions.max_frequency,

@@ -8,14 +8,15 @@ import numpy as np
 
 from mcmemnet.baselines.scorer import Scorer
 from mcmemnet.baselines.settings import Baseline
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.hashes import passage_number
+from mcmemnet.core.progress import progress
+from mcmemnet.core.question import Question, Terms
 from mcmemnet.data import Dataset
 from mcmemnet.encoding.answers import spelling
-from mcmemnet.errors import UserError
-from mcmemnet.evaluation.categories import category_of
-from mcmemnet.evaluation.outcomes import Outcomes, passage_key
-from mcmemnet.progress import progress
-from mcmemnet.question import Question
-from mcmemnet.text.finder import Terms, complete
+from mcmemnet.stats.categories import category_of
+from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.text.finder import complete
 
 GRID: dict[str, Sequence[float]] = {
     "distance_weight": (0, 1, 2, 5, 10, 20, 50, 100, 200, 500),
@@ -33,7 +34,7 @@ def run_baseline(
     ids, passages, correct, categories = [], [], [], []
     for question in _labelled(dataset, split, scorer, terms):
         ids.append(question.id)
-        passages.append(passage_key(question.passage))
+        passages.append(passage_number(question.passage))
         earned = credit(scorer(question), question, settings.ties) if question.candidates else 0
         correct.append(np.squeeze(earned))
         categories.append(category_of(question, scorer.task))

@@ -3,9 +3,9 @@
 import dataclasses
 from typing import NamedTuple
 
-from mcmemnet.errors import UserError
-from mcmemnet.options import Options, option
-from mcmemnet.question import Question, Task
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import Options, option
+from mcmemnet.core.question import Question, Task
 
 METHODS = ("max_frequency", "exclusive_frequency", "word_distance", "sw", "sw_d")
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from mcmemnet.question import BLANK, BLANKS, Question
+from mcmemnet.core.question import BLANK, BLANKS, Question
 
 _PATTERNS = {
     "cloze": re.compile(r"@?\w+|\S"),

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from mcmemnet.errors import UserError
-from mcmemnet.text.word_vectors import WordVectors, read_word_vectors
+from mcmemnet.core.errors import UserError
+from mcmemnet.formats.word_vectors import WordVectors, read_word_vectors
 
 RANDOM_SIZE = 300
 
@@ -29,7 +29,7 @@ class UnitVectors:
             self._seed = int(seed)
             self._table = WordVectors([], np.zeros((0, RANDOM_SIZE), np.float32))
         elif (folder := Path(source).expanduser()).is_dir():
-            from mcmemnet.training.trained import read_matrix_a  # Imports TensorFlow.
+            from mcmemnet.runs.trained import read_matrix_a  # Imports TensorFlow.
 
             self._table = WordVectors(*read_matrix_a(folder))
         else:

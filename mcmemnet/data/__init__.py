@@ -1,7 +1,8 @@
-"""Opens a DATA argument: a TFDS name or a path."""
+"""A DATA argument as splits of questions, and those splits encoded on disk."""
 
+from mcmemnet.core.hashes import sha256
 from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.opening import open_data
-from mcmemnet.data.storage import data_dir, sha256
+from mcmemnet.data.storage import data_dir
 
 __all__ = ["Dataset", "data_dir", "open_data", "sha256"]

@@ -8,13 +8,13 @@ import logging
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from mcmemnet.core.files import write_json
+from mcmemnet.core.options import DataOptions
+from mcmemnet.core.progress import progress
+from mcmemnet.core.question import SPLITS, Question
 from mcmemnet.data import storage
 from mcmemnet.data.dataset import Dataset
-from mcmemnet.files import write_json
-from mcmemnet.formats.entry import Entry, Smallest
-from mcmemnet.options import DataOptions
-from mcmemnet.progress import progress
-from mcmemnet.question import SPLITS, Question
+from mcmemnet.formats.entry import Entry, SmallestIds
 
 
 class ClozeFiles(Dataset):
@@ -66,7 +66,7 @@ class ClozeFiles(Dataset):
         if size is None:
             yield from map(self._parse, entries)
             return
-        with contextlib.closing(Smallest(size)) as smallest:
+        with contextlib.closing(SmallestIds(size)) as smallest:
             total = self._counts.get(split)
             for entry in progress(entries, f"Choosing {size:,} from {self.name}", total=total):
                 smallest.add(entry)

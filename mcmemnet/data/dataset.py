@@ -4,8 +4,8 @@ import abc
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mcmemnet.errors import UserError
-from mcmemnet.question import Question, Task
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Question, Task
 
 ABOUT_VALIDATION = "The validation split"
 """Starts a warning that is no concern of a source, on which nothing is validated."""

@@ -5,12 +5,12 @@ import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import SPLITS, Question
 from mcmemnet.data import storage
 from mcmemnet.data.dataset import Dataset
-from mcmemnet.errors import UserError
 from mcmemnet.formats import mctest
 from mcmemnet.formats.walk import walk
-from mcmemnet.question import SPLITS, Question
 
 
 class MctestFiles(Dataset):

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import DataOptions
 from mcmemnet.data.cloze_files import ClozeFiles
 from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.mctest_files import MctestFiles
 from mcmemnet.data.own_data import open_own
-from mcmemnet.errors import UserError
 from mcmemnet.formats import cbt, deepmind, mctest
 from mcmemnet.formats.entry import Entry
 from mcmemnet.formats.walk import Member, files, is_archive, walk
-from mcmemnet.options import DataOptions
 
 BUILDERS = ("cbt", "cnn_qa", "dailymail_qa", "demo_news", "mctest")
 """Listed here so that reading a path needn't import TFDS."""
@@ -31,9 +31,9 @@ def open_data(data: str, options: DataOptions) -> Dataset:
     part to read, as in `MCTest.zip/mc160` or `CBTest.tgz/ne`.
     """
     if is_tfds_name(data):
-        from mcmemnet.data.prepared import Prepared
+        from mcmemnet.data.tfds_data import TfdsData
 
-        return Prepared(data, options)
+        return TfdsData(data, options)
     path, part = Path(data).expanduser(), ""
     if not path.exists():
         path, part = path.parent, path.name.lower()

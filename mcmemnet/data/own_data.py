@@ -4,15 +4,17 @@ import collections
 from collections.abc import Iterator
 from pathlib import Path
 
-from mcmemnet.data import made, storage
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.hashes import passage_key
+from mcmemnet.core.options import DataOptions
+from mcmemnet.core.question import SPLITS, Question
+from mcmemnet.data import storage
 from mcmemnet.data.dataset import Dataset, validation_warnings
-from mcmemnet.data.subset import passage_key, smallest_ids
-from mcmemnet.errors import UserError
+from mcmemnet.data.making import from_articles
+from mcmemnet.data.subset import smallest_ids
 from mcmemnet.formats import own
 from mcmemnet.formats.own_files import OwnFiles
 from mcmemnet.formats.record import Columns
-from mcmemnet.options import DataOptions
-from mcmemnet.question import SPLITS, Question
 
 HELD_OUT_SHARE = 0.1
 MOST_HELD_OUT = 500
@@ -27,7 +29,7 @@ def open_own(path: Path, options: DataOptions) -> Dataset:
     if next(files.articles(), None) is None:
         raise files.nothing_found("questions or articles")
     data = OwnData(
-        str(path), OwnFiles(made.cached(path, options), Columns()), "", options.split_seed
+        str(path), OwnFiles(from_articles.cached(path, options), Columns()), "", options.split_seed
     )
     data.warnings += (f"{path} holds articles: its questions and their answers are rule-made.",)
     return data

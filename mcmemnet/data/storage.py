@@ -4,20 +4,15 @@ import hashlib
 import os
 from pathlib import Path
 
+from mcmemnet.core.hashes import sha256
+from mcmemnet.core.options import DataOptions
 from mcmemnet.formats.walk import files
-from mcmemnet.options import DataOptions
 
 
 def data_dir(options: DataOptions) -> Path:
     """Returns the folder for prepared datasets and caches. The default is that of TFDS."""
     folder = options.data_dir or os.environ.get("TFDS_DATA_DIR") or "~/tensorflow_datasets"
     return Path(folder).expanduser()
-
-
-def sha256(path: Path) -> str:
-    """Returns the hash of a file's content, in hexadecimal."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def fingerprint(*parts: Path | str) -> str:

@@ -1,1 +1,1 @@
-"""Questions to ragged batches, and their cache on disk."""
+"""Strings to ragged batches, and batches on disk."""

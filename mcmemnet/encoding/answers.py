@@ -3,8 +3,8 @@
 import unicodedata
 from collections.abc import Iterable
 
+from mcmemnet.core.question import Question
 from mcmemnet.encoding.status import REASONS, Status
-from mcmemnet.question import Question
 
 NO_ANSWER = "it has no answer"
 

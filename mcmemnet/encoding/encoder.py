@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import tensorflow as tf
 
+from mcmemnet.core.question import Question, Task
 from mcmemnet.encoding import raw
 from mcmemnet.encoding.batch import Batch
 from mcmemnet.encoding.names import with_real_names
 from mcmemnet.encoding.segmenter import segment
-from mcmemnet.question import Question, Task
 from mcmemnet.text import tokenizer, word_forms
 from mcmemnet.text.vocabulary import FIRST_WORD, OTHER_ENTITY, UNKNOWN, Vocabulary
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import tensorflow as tf
 
+from mcmemnet.core.question import Question
 from mcmemnet.encoding.batch import Batch
 from mcmemnet.encoding.raw import utf8
-from mcmemnet.question import Question
 from mcmemnet.text.tokenizer import MARKER
 
 

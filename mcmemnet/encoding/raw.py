@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet import limits
+from mcmemnet.core import limits
+from mcmemnet.core.question import Question, Task
 from mcmemnet.encoding.batch import Batch
 from mcmemnet.encoding.segmenter import segment
-from mcmemnet.question import Question, Task
 
 SIGNATURE = (
     tf.TensorSpec([None], tf.string, name="passage"),

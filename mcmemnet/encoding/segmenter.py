@@ -2,10 +2,10 @@
 
 import tensorflow as tf
 
-from mcmemnet import limits, ragged
+from mcmemnet.core import limits, ragged
+from mcmemnet.core.question import Task
 from mcmemnet.encoding.batch import Batch
 from mcmemnet.encoding.status import Status
-from mcmemnet.question import Task
 from mcmemnet.text import tokenizer, vocabulary
 from mcmemnet.text.mentions import find_mentions
 from mcmemnet.text.sentences import sentence_starts

@@ -2,7 +2,7 @@
 
 import enum
 
-from mcmemnet import limits
+from mcmemnet.core import limits
 
 
 class Status(enum.IntEnum):

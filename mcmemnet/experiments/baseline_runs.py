@@ -10,18 +10,19 @@ from typing import Any
 
 import filelock
 
-from mcmemnet import files
 from mcmemnet.baselines import Baseline, run_baseline
 from mcmemnet.baselines.scoring import best_weights, grid_credit
+from mcmemnet.core import files
+from mcmemnet.core.options import DataOptions
+from mcmemnet.core.question import SPLITS, Question, Task
 from mcmemnet.data import Dataset, open_data, storage
-from mcmemnet.evaluation.categories import category_of
 from mcmemnet.experiments import estimate
 from mcmemnet.experiments.runner import file_fingerprint
 from mcmemnet.experiments.workers import Job
-from mcmemnet.options import DataOptions
-from mcmemnet.question import SPLITS, Question, Task
-from mcmemnet.text.finder import complete, read_terms
-from mcmemnet.training.run_folder import OUTCOMES, RESULTS
+from mcmemnet.formats.terms import read_terms
+from mcmemnet.runs.run_folder import OUTCOMES, RESULTS
+from mcmemnet.stats.categories import category_of
+from mcmemnet.text.finder import complete
 
 TRAIN_SAMPLE = 1000
 """A baseline learns nothing, so its accuracy on more of the training split would add nothing."""

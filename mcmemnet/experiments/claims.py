@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcmemnet.errors import UserError
-from mcmemnet.evaluation.paired import Comparison, compare, compare_gains
+from mcmemnet.core.errors import UserError
 from mcmemnet.experiments import rows
 from mcmemnet.experiments.results import Results
 from mcmemnet.experiments.rows import Column
+from mcmemnet.stats.paired import Comparison, compare, compare_gains
 
 _AT_EACH_SIZE = (
     ("The curriculum beats plain training", rows.CIT, rows.PLAIN),

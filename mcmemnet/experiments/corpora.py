@@ -7,17 +7,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from mcmemnet import files
+from mcmemnet.core import files
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import SPLITS, Task
 from mcmemnet.data import Dataset, open_data, storage
 from mcmemnet.data.opening import is_tfds_name
-from mcmemnet.errors import UserError
-from mcmemnet.evaluation.categories import category_of
 from mcmemnet.experiments import published
 from mcmemnet.experiments.rows import Column
 from mcmemnet.experiments.study import Study, mctest_name, short_name, size_name
 from mcmemnet.formats.by_id import read_by_id
-from mcmemnet.question import SPLITS, Task
-from mcmemnet.text.finder import complete, read_terms
+from mcmemnet.formats.terms import read_terms
+from mcmemnet.stats.categories import category_of
+from mcmemnet.text.finder import complete
 
 _OFFICIAL_TEST_SIZES = {"MC160": 240, "MC500": 600}
 
@@ -131,7 +132,7 @@ class Corpora:
         terms = read_terms(self._study.terms)
 
         def count() -> dict[str, Any]:
-            from mcmemnet.encoding.corpus import Corpus, Selection, cache_folder
+            from mcmemnet.data.corpus import Corpus, Selection, cache_folder
 
             # The runs read this same encoded corpus from the cache.
             selection = Selection(dataset, split, size, task, terms, training=True)

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mcmemnet.config import Config
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
 from mcmemnet.data.opening import is_tfds_name
-from mcmemnet.errors import UserError
 from mcmemnet.experiments.runner import data_options
 from mcmemnet.experiments.workers import SECONDS, Workers
-from mcmemnet.options import DataOptions
-from mcmemnet.training.run_folder import finished
+from mcmemnet.runs.config import Config
+from mcmemnet.runs.run_folder import finished
 
 
 class _Speed(NamedTuple):

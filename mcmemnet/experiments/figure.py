@@ -9,7 +9,7 @@ from matplotlib.ticker import EngFormatter
 
 from mcmemnet.experiments import rows
 from mcmemnet.experiments.results import Results
-from mcmemnet.training.run_folder import METRICS
+from mcmemnet.runs.run_folder import METRICS
 
 _STYLES = {
     rows.PLAIN: ("#0072b2", "o"),

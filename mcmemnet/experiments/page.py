@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from mcmemnet import files
+from mcmemnet.core import files
 
 PAGE = "report.html"
 

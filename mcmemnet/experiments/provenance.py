@@ -4,14 +4,14 @@ import importlib.metadata
 import json
 from collections.abc import Iterator
 
-from mcmemnet.config import Config
 from mcmemnet.data.dataset import ABOUT_VALIDATION
 from mcmemnet.experiments import rows
 from mcmemnet.experiments.corpora import Corpora
 from mcmemnet.experiments.results import Results
 from mcmemnet.experiments.study import Models, Study, short_name
-from mcmemnet.training import manifest
-from mcmemnet.training.run_folder import RESULTS
+from mcmemnet.runs import manifest
+from mcmemnet.runs.config import Config
+from mcmemnet.runs.run_folder import RESULTS
 
 _SAID_ELSEWHERE = ("target", "target_size", "source", "source_size", "seed")
 _DEPARTURES = (

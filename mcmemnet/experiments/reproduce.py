@@ -5,7 +5,7 @@ import dataclasses
 from pathlib import Path
 from typing import Any
 
-from mcmemnet import files
+from mcmemnet.core import files
 from mcmemnet.experiments import estimate, figure, page, provenance, tables
 from mcmemnet.experiments.baseline_runs import pending_baselines, planned_baselines
 from mcmemnet.experiments.claims import judge_claims

@@ -4,11 +4,11 @@ import functools
 from collections.abc import Container, Sequence
 from pathlib import Path
 
-from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.experiments import published
 from mcmemnet.experiments.corpora import Corpora
 from mcmemnet.experiments.rows import Column, Row
-from mcmemnet.training.run_folder import OUTCOMES, finished
+from mcmemnet.runs.run_folder import OUTCOMES, finished
+from mcmemnet.stats.outcomes import Outcomes
 
 
 class Results:

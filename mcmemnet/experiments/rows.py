@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from mcmemnet.baselines import Baseline
-from mcmemnet.config import Config
-from mcmemnet.errors import UserError
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Task
 from mcmemnet.experiments.baseline_runs import BaselineRun
 from mcmemnet.experiments.runner import data_options, folder_name, placed_under
 from mcmemnet.experiments.study import Models, Study, mctest_name, size_name
 from mcmemnet.experiments.variations import varied, with_equal_updates
-from mcmemnet.question import Task
+from mcmemnet.runs.config import Config
 
 PLAIN, CIT, BEST = "MemNN", "MemNN+CIT", "MemNN+W+CIT+Jo-train"
 PRETRAIN, JOINT, WEIGHTED = "MemNN+Pre-train", "MemNN+Jo-train", "MemNN+W+Jo-train"

@@ -10,14 +10,14 @@ from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
-from mcmemnet import files
-from mcmemnet.config import Config
+from mcmemnet.core import files
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import DataOptions
 from mcmemnet.data import data_dir, open_data, storage
-from mcmemnet.errors import UserError
 from mcmemnet.experiments.workers import Job, Workers, run_jobs
-from mcmemnet.options import DataOptions
-from mcmemnet.training import manifest, run_folder
-from mcmemnet.training.run_folder import finished
+from mcmemnet.runs import manifest, run_folder
+from mcmemnet.runs.config import Config
+from mcmemnet.runs.run_folder import finished
 
 _NAMING_FILES = {"word_vectors", "difficulty", "terms"}
 _log = logging.getLogger("mcmemnet")

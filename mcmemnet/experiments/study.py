@@ -4,10 +4,10 @@ import dataclasses
 from pathlib import Path
 from typing import NamedTuple
 
-from mcmemnet.config import Config
-from mcmemnet.errors import UserError
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import DataOptions, option
 from mcmemnet.experiments.workers import Workers
-from mcmemnet.options import DataOptions, option
+from mcmemnet.runs.config import Config
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

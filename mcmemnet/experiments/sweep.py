@@ -7,15 +7,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mcmemnet import files
-from mcmemnet.config import Config
-from mcmemnet.errors import UserError
-from mcmemnet.evaluation.paired import compare, mean_accuracy
+from mcmemnet.core import files
+from mcmemnet.core.errors import UserError
 from mcmemnet.experiments import estimate, page
 from mcmemnet.experiments.runner import placed_under, run_all
 from mcmemnet.experiments.variations import varied, with_equal_updates
 from mcmemnet.experiments.workers import Workers
-from mcmemnet.training import run_folder
+from mcmemnet.runs import run_folder
+from mcmemnet.runs.config import Config
+from mcmemnet.stats.paired import compare, mean_accuracy
 
 # Validation accuracies compare only on the same questions.
 _FIXED = ("target", "split_seed", "columns", "seed", "workdir", "overwrite")

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from mcmemnet.evaluation.categories import RULES, UNLABELLED, by_category
-from mcmemnet.evaluation.outcomes import Outcomes
-from mcmemnet.evaluation.paired import mean_accuracy
+from mcmemnet.core.question import SPLITS
 from mcmemnet.experiments import published
 from mcmemnet.experiments.baseline_runs import TRAIN_SAMPLE
 from mcmemnet.experiments.corpora import Corpora
 from mcmemnet.experiments.results import Results
 from mcmemnet.experiments.rows import Row
 from mcmemnet.experiments.table import Cell, Table
-from mcmemnet.question import SPLITS
+from mcmemnet.stats.categories import RULES, UNLABELLED, by_category
+from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.stats.paired import mean_accuracy
 
 
 def table_1(corpora: Corpora, min_count: int) -> Table:

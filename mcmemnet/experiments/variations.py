@@ -3,7 +3,7 @@
 import dataclasses
 from typing import Any
 
-from mcmemnet.config import Config
+from mcmemnet.runs.config import Config
 
 
 def varied(config: Config, **changes: Any) -> Config:

@@ -18,9 +18,9 @@ from typing import Any
 
 import joblib
 
-from mcmemnet import files
-from mcmemnet.errors import UserError
-from mcmemnet.options import Options, option
+from mcmemnet.core import files
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import Options, option
 
 LOG = "log.txt"
 SECONDS = "seconds.txt"

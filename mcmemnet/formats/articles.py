@@ -4,8 +4,8 @@ import dataclasses
 import re
 from collections.abc import Iterator
 
-from mcmemnet import limits
-from mcmemnet.errors import UserError
+from mcmemnet.core import limits
+from mcmemnet.core.errors import UserError
 from mcmemnet.formats.record import Record
 
 _HIGHLIGHT = re.compile(r"^[ \t]*@highlight[ \t]*$", re.MULTILINE | re.IGNORECASE)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mcmemnet.errors import UserError
+from mcmemnet.core.errors import UserError
 from mcmemnet.formats import json_lines, table
 from mcmemnet.formats.lines import read_lines, unpacked_name
 from mcmemnet.formats.own_files import JSON_LINES, SPREADSHEETS

@@ -5,11 +5,11 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from mcmemnet import limits
-from mcmemnet.errors import UserError
+from mcmemnet.core import limits
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Question
 from mcmemnet.formats.entry import Entry, split_named
 from mcmemnet.formats.walk import Member, decode
-from mcmemnet.question import Question
 
 PARTS = ("ne", "cn", "v", "p")
 """What is missing: a named entity, a common noun, a verb or a preposition."""

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from mcmemnet.errors import UserError
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import MARKER, Question
 from mcmemnet.formats.entry import Entry, split_named
 from mcmemnet.formats.walk import Member, decode
-from mcmemnet.question import MARKER, Question
 
 PAGE = "https://cs.nyu.edu/~kcho/DMQA/"
 

@@ -37,7 +37,7 @@ class _Place(NamedTuple):
         return self.key > other[0]  # heapq then has the largest id on top, ready to be dropped.
 
 
-class Smallest:
+class SmallestIds:
     """Keeps the `size` entries with the smallest ids, or all, in one pass.
 
     Their text waits in a nameless temporary file, which even a killed process doesn't leave.

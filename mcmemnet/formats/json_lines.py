@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from mcmemnet.errors import UserError
+from mcmemnet.core.errors import UserError
 from mcmemnet.formats.record import Columns, Record
 
 # Numbers keep their spelling, since they are matched as text. pandas writes NaN for no value.

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
-from mcmemnet import limits
-from mcmemnet.errors import UserError
+from mcmemnet.core import limits
+from mcmemnet.core.errors import UserError
 from mcmemnet.formats.walk import Member
 
 _PACKED: dict[str, Any] = {".bz2": bz2, ".gz": gzip, ".xz": lzma}

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from mcmemnet.errors import UserError
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Question
 from mcmemnet.formats.entry import split_named
 from mcmemnet.formats.lines import read_lines
 from mcmemnet.formats.walk import Member, decode, walk
-from mcmemnet.question import Question
 
 PARTS = ("mc160", "mc500")
 STOP_WORDS = "stopwords.txt"

@@ -2,9 +2,9 @@
 
 import json
 
-from mcmemnet.errors import UserError
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Question
 from mcmemnet.formats.record import Record
-from mcmemnet.question import Question
 
 
 def parse(record: Record, default_id: str) -> Question:

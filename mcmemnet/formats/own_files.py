@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from mcmemnet.errors import UserError
+from mcmemnet.core.errors import UserError
 from mcmemnet.formats import articles, json_lines, table
 from mcmemnet.formats.entry import split_named
 from mcmemnet.formats.lines import read_lines, unpacked_name

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from mcmemnet.errors import UserError
+from mcmemnet.core.errors import UserError
 from mcmemnet.formats.lines import NOT_UNICODE
 
 QUESTION_COLUMNS = ("passage", "question", "answer", "candidates", "category", "passage_id")

@@ -4,8 +4,8 @@ import csv
 import itertools
 from collections.abc import Iterator
 
-from mcmemnet import limits
-from mcmemnet.errors import UserError
+from mcmemnet.core import limits
+from mcmemnet.core.errors import UserError
 from mcmemnet.formats.record import Columns, Record, is_article
 
 SEPARATORS = (",", ";", "\t", "|")

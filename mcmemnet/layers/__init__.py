@@ -1,4 +1,4 @@
-"""Keras layers for embedding, attention, answer scoring and matching."""
+"""The paper's layers: embedding, attention and answer scoring."""
 
 from mcmemnet.layers.answer_scoring import CandidateScorer, SummedAttention
 from mcmemnet.layers.attention import MemoryAttention

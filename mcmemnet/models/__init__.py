@@ -1,11 +1,12 @@
 """Readers: `keras.Model`s that map a batch to `Scores`."""
 
-from mcmemnet.models.base import MemoryModel, Scores, scores
-from mcmemnet.models.choice import ChoiceReader
-from mcmemnet.models.end_to_end import EndToEnd
-from mcmemnet.models.match import MatchReader
-from mcmemnet.models.reread import Rereader
-from mcmemnet.models.self_supervised import SelfSupervised
+from mcmemnet.readers import base as base
+from mcmemnet.readers.base import MemoryModel, Scores, scores
+from mcmemnet.readers.choice.model import ChoiceReader
+from mcmemnet.readers.end_to_end.model import EndToEnd
+from mcmemnet.readers.match.model import MatchReader
+from mcmemnet.readers.reread.model import Rereader
+from mcmemnet.readers.self_supervised.model import SelfSupervised
 
 __all__ = [
     "ChoiceReader",

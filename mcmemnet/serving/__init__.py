@@ -1,1 +1,1 @@
-"""Answers from a trained run: in Python, as a page, and as a SavedModel."""
+"""A trained run as a page of answers, and as a SavedModel."""

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import tensorflow as tf
 
-from mcmemnet import files
+from mcmemnet.answering.graph import AnswerGraph
+from mcmemnet.core import files
+from mcmemnet.core.errors import UserError
 from mcmemnet.encoding import raw
-from mcmemnet.errors import UserError
+from mcmemnet.runs.trained import Trained
 from mcmemnet.serving import warmup
-from mcmemnet.serving.graph import AnswerGraph
-from mcmemnet.training.trained import Trained
 
 
 def export(run: Trained, export_dir: str | Path, min_confidence: float = 0.0) -> Path:

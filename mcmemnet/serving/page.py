@@ -11,9 +11,9 @@ from typing import NamedTuple
 import jinja2
 import numpy as np
 
-from mcmemnet import files
-from mcmemnet.serving import display
-from mcmemnet.serving.answer import Answer
+from mcmemnet.answering import display
+from mcmemnet.answering.answer import Answer
+from mcmemnet.core import files
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("mcmemnet.serving", ""),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from mcmemnet import ragged
+from mcmemnet.core import ragged
 from mcmemnet.text.phrases import find_phrases
 from mcmemnet.text.tokenizer import Tokens
 

@@ -7,7 +7,7 @@ import unicodedata
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet import question, ragged
+from mcmemnet.core import question, ragged
 
 MARKER = question.MARKER.pattern
 BLANK = question.BLANKS.pattern

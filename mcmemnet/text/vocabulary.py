@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from mcmemnet import files, limits
-from mcmemnet.question import MARKER
+from mcmemnet.core import files, limits
+from mcmemnet.core.question import MARKER
 
 PADDING, UNKNOWN, BLANK, OTHER_ENTITY, FIRST_CANDIDATE = range(5)
 """A mention of the candidate that is mentioned i-th has the id FIRST_CANDIDATE + i."""

@@ -1,1 +1,1 @@
-"""Objectives, curriculum, transfer, optimisers, the loop and the run folder."""
+"""From a configuration to a finished run: curriculum, transfer and the loop."""

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from mcmemnet import files
-from mcmemnet.errors import UserError
-from mcmemnet.training.run_folder import CHECKPOINT, EARLIER_CHECKPOINT
+from mcmemnet.core import files
+from mcmemnet.core.errors import UserError
+from mcmemnet.runs.run_folder import CHECKPOINT, EARLIER_CHECKPOINT
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, RuntimeError, OSError)
 """What reading a damaged archive may raise."""

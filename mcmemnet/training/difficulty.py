@@ -10,10 +10,10 @@ from typing import SupportsFloat
 
 import numpy as np
 
-from mcmemnet.encoding.corpus import Corpus
-from mcmemnet.errors import UserError
-from mcmemnet.question import Question
-from mcmemnet.training.score_file import read_scores
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Question
+from mcmemnet.data.corpus import Corpus
+from mcmemnet.formats.difficulty_scores import read_scores
 
 Difficulty = str | Callable[[Question], float]
 _BATCH = 2048

@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from mcmemnet.config import Config
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Task, Terms
 from mcmemnet.data import Dataset, open_data
+from mcmemnet.data.corpus import Corpus, Selection, cache_folder
 from mcmemnet.data.dataset import ABOUT_VALIDATION, validation_warnings
-from mcmemnet.data.self_made import SelfMade
-from mcmemnet.encoding.corpus import Corpus, Selection, cache_folder
-from mcmemnet.errors import UserError
-from mcmemnet.question import Task
-from mcmemnet.text.finder import Terms
+from mcmemnet.data.making.from_target import SelfMade
+from mcmemnet.runs.config import Config
 from mcmemnet.training.duplicates import duplicates
 
 _log = logging.getLogger("mcmemnet")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from mcmemnet.encoding.corpus import Corpus
+from mcmemnet.data.corpus import Corpus
 from mcmemnet.text.vocabulary import FIRST_WORD
 
 _BATCH = 2048

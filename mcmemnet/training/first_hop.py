@@ -5,11 +5,12 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
-from mcmemnet.config import Config
-from mcmemnet.models import Rereader, pretrained
-from mcmemnet.text.finder import read_terms
-from mcmemnet.training import manifest, run_folder
-from mcmemnet.training.trained import Trained
+from mcmemnet.formats.terms import read_terms
+from mcmemnet.layers.pretrained import loading
+from mcmemnet.models import Rereader
+from mcmemnet.runs import manifest, run_folder
+from mcmemnet.runs.config import Config
+from mcmemnet.runs.trained import Trained
 
 FOLDER = "first_hop"
 _OF_THE_SECOND_HOP = (
@@ -25,7 +26,7 @@ def rereader(config: Config, earlier: Trained | None, train: Callable[[Config], 
     if earlier and isinstance(earlier.model, Rereader):
         earlier.model.reread_below = below
         return earlier
-    encoder = pretrained.load(config.encoder, config.download)
+    encoder = loading.load(config.encoder, config.download)
     first = earlier or _trained_first_hop(config, train)
     temperature = first.manifest.temperature
     model = Rereader.of(first.model, encoder, temperature=temperature, reread_below=below)

@@ -8,14 +8,14 @@ from typing import Any, TypeAlias
 import keras
 import numpy as np
 
-from mcmemnet.config import ARCHITECTURE, Config
-from mcmemnet.errors import UserError
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Task
+from mcmemnet.formats.word_vectors import WordVectors
 from mcmemnet.models import MemoryModel, model_class
-from mcmemnet.models.base import task_of
-from mcmemnet.models.window_model import WindowModel
-from mcmemnet.question import Task
+from mcmemnet.readers.base import task_of
+from mcmemnet.readers.window.model import WindowModel
+from mcmemnet.runs.config import ARCHITECTURE, Config
 from mcmemnet.text.vocabulary import FIRST_WORD, Vocabulary
-from mcmemnet.text.word_vectors import WordVectors
 from mcmemnet.training.optimizers import tables_of
 
 OwnModel: TypeAlias = keras.Model | Callable[[Vocabulary], keras.Model]

@@ -15,22 +15,23 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet import files
-from mcmemnet.config import Config
+from mcmemnet.core import files
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.progress import progress
+from mcmemnet.core.threads import in_threads
 from mcmemnet.encoding.store import Store
-from mcmemnet.errors import UserError
-from mcmemnet.models.base import halves
-from mcmemnet.progress import progress
-from mcmemnet.threads import in_threads
-from mcmemnet.training import checkpoint, interrupts, run_folder
+from mcmemnet.readers.base import halves
+from mcmemnet.readers.updates import DenseUpdate
+from mcmemnet.runs import run_folder
+from mcmemnet.runs.config import Config
+from mcmemnet.tasks.objectives import OBJECTIVES
+from mcmemnet.training import checkpoint, interrupts
 from mcmemnet.training.checkpoint import State
-from mcmemnet.training.distribution import Message, Team
-from mcmemnet.training.objectives import OBJECTIVES
+from mcmemnet.training.distributed.shared_steps import SharedSteps
+from mcmemnet.training.distributed.team import Message, Team
 from mcmemnet.training.optimizers import update_for
 from mcmemnet.training.plan import Stage
-from mcmemnet.training.shared_steps import SharedSteps
 from mcmemnet.training.steps import Steps
-from mcmemnet.training.updates import DenseUpdate
 
 _SECONDS_BETWEEN_CHECKPOINTS = 120
 _CHUNK_BYTES = 100_000_000

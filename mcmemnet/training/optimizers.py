@@ -2,11 +2,11 @@
 
 import keras
 
-from mcmemnet.config import Config
 from mcmemnet.layers import WindowEmbedding
 from mcmemnet.models import EndToEnd, SelfSupervised
-from mcmemnet.training.sparse_sgd import SparseSGD
-from mcmemnet.training.updates import DenseUpdate, Update
+from mcmemnet.readers.updates import DenseUpdate, Update
+from mcmemnet.readers.window.sparse_sgd import SparseSGD
+from mcmemnet.runs.config import Config
 
 _WARM_UP = 0.06
 _SLOW_STEPS = 4

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from mcmemnet.config import Config
+from mcmemnet.runs.config import Config
 from mcmemnet.training import curriculum
 from mcmemnet.training.difficulty import check_ids, difficulty_of
 from mcmemnet.training.domains import Domain, Domains

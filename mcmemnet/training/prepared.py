@@ -6,13 +6,13 @@ from typing import Any
 import keras
 import numpy as np
 
+from mcmemnet.answering.scoring import Scorer, accuracy, outcomes_of, summary_of
+from mcmemnet.core.ragged import MASKED
+from mcmemnet.data.features import Featurizer
 from mcmemnet.encoding.encoder import Encoder
-from mcmemnet.encoding.features import Featurizer
-from mcmemnet.evaluation.calibration import fit_temperature
-from mcmemnet.evaluation.outcomes import Outcomes
-from mcmemnet.evaluation.scoring import Scorer, accuracy, outcomes_of, summary_of
-from mcmemnet.models.base import halves, make_weights
-from mcmemnet.ragged import MASKED
+from mcmemnet.readers.base import halves, make_weights
+from mcmemnet.stats.calibration import fit_temperature
+from mcmemnet.stats.outcomes import Outcomes
 from mcmemnet.training.domains import Domains
 
 _TRAIN_SAMPLE = 1000

@@ -12,24 +12,26 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet.config import Config
-from mcmemnet.encoding.corpus import cache_folder
+from mcmemnet.core.errors import UserError
+from mcmemnet.data.corpus import cache_folder
 from mcmemnet.encoding.encoder import Encoder
-from mcmemnet.errors import UserError
+from mcmemnet.formats.terms import read_terms
+from mcmemnet.formats.word_vectors import read_word_vectors
 from mcmemnet.models import model_class
-from mcmemnet.models.base import task_of
-from mcmemnet.text.finder import read_terms
+from mcmemnet.readers.base import task_of
+from mcmemnet.runs import run_folder
+from mcmemnet.runs.config import Config
+from mcmemnet.runs.manifest import Manifest
+from mcmemnet.runs.trained import Trained
 from mcmemnet.text.vocabulary import Vocabulary
-from mcmemnet.text.word_vectors import read_word_vectors
-from mcmemnet.training import distribution, first_hop, followers, initial_model, run_folder
-from mcmemnet.training.distribution import Team
+from mcmemnet.training import first_hop, initial_model
+from mcmemnet.training.distributed import followers
+from mcmemnet.training.distributed.team import Team, joined
 from mcmemnet.training.domains import Domains
 from mcmemnet.training.initial_model import OwnModel
-from mcmemnet.training.manifest import Manifest
 from mcmemnet.training.plan import plan
 from mcmemnet.training.prepared import Prepared
 from mcmemnet.training.stages import train_stages
-from mcmemnet.training.trained import Trained
 
 _log = logging.getLogger("mcmemnet")
 
@@ -58,7 +60,7 @@ def train(config: Config, model: OwnModel | None = None) -> Run:
             "and set its first weights yourself."
         )
     try:
-        with distribution.joined(config) as team:
+        with joined(config) as team:
             if not team.chief:
                 return _train(config, model, team)
             with run_folder.locked(config.folder):

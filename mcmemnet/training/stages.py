@@ -7,11 +7,12 @@ from pathlib import Path
 
 import keras
 
-from mcmemnet.config import Config
-from mcmemnet.errors import UserError
-from mcmemnet.training import checkpoint, run_folder
+from mcmemnet.core.errors import UserError
+from mcmemnet.runs import run_folder
+from mcmemnet.runs.config import Config
+from mcmemnet.training import checkpoint
 from mcmemnet.training.checkpoint import State
-from mcmemnet.training.distribution import Team
+from mcmemnet.training.distributed.team import Team
 from mcmemnet.training.loop import Loop
 from mcmemnet.training.plan import Stage
 from mcmemnet.training.prepared import Prepared

@@ -8,9 +8,9 @@ import tensorflow as tf
 
 from mcmemnet.encoding.batch import Batch, axis_of
 from mcmemnet.encoding.store import Store
-from mcmemnet.models.base import Scores
-from mcmemnet.training.objectives import Objective
-from mcmemnet.training.updates import Update
+from mcmemnet.readers.base import Scores
+from mcmemnet.readers.updates import Update
+from mcmemnet.tasks.objectives import Objective
 
 _QUESTIONS = "questions"
 

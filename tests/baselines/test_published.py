@@ -7,9 +7,9 @@ import pytest
 
 from mcmemnet.baselines import Baseline, run_baseline
 from mcmemnet.baselines.scorer import Scorer
+from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
-from mcmemnet.evaluation.categories import by_category
-from mcmemnet.options import DataOptions
+from mcmemnet.stats.categories import by_category
 
 pytestmark = pytest.mark.slow
 

@@ -6,9 +6,9 @@ import pytest
 from mcmemnet.baselines import Baseline, run_baseline, tune_baseline
 from mcmemnet.baselines.scoring import GRID, credit, grid_credit
 from mcmemnet.baselines.vectors import UnitVectors
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Question
 from mcmemnet.data import Dataset
-from mcmemnet.errors import UserError
-from mcmemnet.question import Question
 
 
 class Listed(Dataset):

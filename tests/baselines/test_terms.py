@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from mcmemnet.baselines import mentions, sliding_window
 from mcmemnet.baselines.tokens import tokenise
 from mcmemnet.baselines.vectors import UnitVectors
-from mcmemnet.question import Question
+from mcmemnet.core.question import Question
 
 
 def words(most, least=1):

@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import DataOptions
+from mcmemnet.core.question import SPLITS
 from mcmemnet.data import data_dir, open_data
-from mcmemnet.errors import UserError
 from mcmemnet.formats import deepmind
-from mcmemnet.options import DataOptions
-from mcmemnet.question import SPLITS
 from tests import corpus_files as made
 
 FILES = made.news_files()

@@ -1,8 +1,8 @@
 import pytest
 
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import DataOptions
 from mcmemnet.data.own_data import open_own
-from mcmemnet.errors import UserError
-from mcmemnet.options import DataOptions
 
 
 def write(path, passages, each=1):

@@ -1,9 +1,9 @@
 import pytest
 
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Question
 from mcmemnet.data.dataset import Dataset
-from mcmemnet.data.self_made import SelfMade
-from mcmemnet.errors import UserError
-from mcmemnet.question import Question
+from mcmemnet.data.making.from_target import SelfMade
 
 SENTENCES = [
     "@entity1 bought the old {} from @entity2 last spring .",

@@ -1,8 +1,8 @@
 import pytest
 from tensorflow_datasets.core.utils import gcs_utils
 
+from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
-from mcmemnet.options import DataOptions
 
 
 @pytest.fixture(autouse=True)

@@ -9,9 +9,9 @@ import pytest
 import tensorflow_datasets as tfds
 
 import mcmemnet_datasets
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import SPLITS
 from mcmemnet.data import opening, sha256
-from mcmemnet.errors import UserError
-from mcmemnet.question import SPLITS
 from mcmemnet_datasets import CnnQa, DailymailQa, builder, cloze
 from tests import corpus_files as made
 

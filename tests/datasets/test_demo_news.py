@@ -2,8 +2,8 @@ import collections
 
 import pytest
 
+from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
-from mcmemnet.options import DataOptions
 from mcmemnet_datasets.demo_news.invent import invent
 
 

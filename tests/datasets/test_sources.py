@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
+from mcmemnet.core.errors import UserError
 from mcmemnet.data import sha256
-from mcmemnet.errors import UserError
 from mcmemnet_datasets import CnnQa
 from tests import corpus_files as made
 

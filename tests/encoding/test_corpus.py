@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from mcmemnet import UserError, files
+from mcmemnet import UserError
+from mcmemnet.core import files
+from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
-from mcmemnet.encoding.corpus import Corpus, Selection
+from mcmemnet.data.corpus import Corpus, Selection
+from mcmemnet.data.features import Featurizer
 from mcmemnet.encoding.encoder import Encoder
-from mcmemnet.encoding.features import Featurizer
-from mcmemnet.options import DataOptions
 from mcmemnet.text.vocabulary import Vocabulary
 from tests import invented
 

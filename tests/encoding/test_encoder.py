@@ -3,7 +3,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from mcmemnet import Question, limits
+from mcmemnet import Question
+from mcmemnet.core import limits
 from mcmemnet.encoding import raw
 from mcmemnet.encoding.answers import answer_number
 from mcmemnet.encoding.encoder import Encoder

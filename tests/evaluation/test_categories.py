@@ -1,8 +1,8 @@
 import pytest
 
-from mcmemnet.evaluation.categories import RULES, by_category, category_of
-from mcmemnet.evaluation.outcomes import Outcomes
-from mcmemnet.question import Question
+from mcmemnet.core.question import Question
+from mcmemnet.stats.categories import RULES, by_category, category_of
+from mcmemnet.stats.outcomes import Outcomes
 
 PASSAGE = "Ada Quill opened the new bridge. Crowds cheered loudly near Tarn."
 

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcmemnet.errors import UserError
-from mcmemnet.evaluation.outcomes import Outcomes, passage_key
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.hashes import passage_number
+from mcmemnet.stats.outcomes import Outcomes
 
 
 def outcomes(correct, passages, confidence=np.nan):
@@ -16,7 +17,11 @@ def outcomes(correct, passages, confidence=np.nan):
 
 
 def test_passage_key_ignores_only_case_and_spacing():
-    assert passage_key("The  cat,\nsat") == passage_key("the cat , sat ") != passage_key("the cat")
+    assert (
+        passage_number("The  cat,\nsat")
+        == passage_number("the cat , sat ")
+        != passage_number("the cat")
+    )
 
 
 def test_independent_questions_get_wilsons_interval():
@@ -45,7 +50,7 @@ def test_confidences_add_calibration():
 
 
 def test_a_saved_file_is_strict_json_and_loads_back(tmp_path):
-    saved = outcomes([1, 0.25], [passage_key("a"), passage_key("b")])
+    saved = outcomes([1, 0.25], [passage_number("a"), passage_number("b")])
     saved.save(tmp_path / "outcomes" / "test.json")
     assert json.loads((tmp_path / "outcomes/test.json").read_text())["confidence"] == [None, None]
     np.testing.assert_equal(vars(Outcomes.load(tmp_path / "outcomes/test.json")), vars(saved))

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mcmemnet.errors import UserError
-from mcmemnet.evaluation.outcomes import Outcomes
-from mcmemnet.evaluation.paired import compare, compare_gains, mean_accuracy
+from mcmemnet.core.errors import UserError
+from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.stats.paired import compare, compare_gains, mean_accuracy
 
 
 def run(correct, per_passage=1):

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcmemnet import UserError
+from mcmemnet.formats.difficulty_scores import read_scores
 from mcmemnet.training.difficulty import check_ids, difficulty_of
 from mcmemnet.training.domains import Domains
-from mcmemnet.training.score_file import read_scores
 from tests import invented
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcmemnet.errors import UserError
+from mcmemnet.core.errors import UserError
 from mcmemnet.formats import cbt, deepmind, mctest
 from mcmemnet.formats.walk import Member
 from tests.corpus_files import cbt_file, question_file, story_row

@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcmemnet import limits
-from mcmemnet.errors import UserError
+from mcmemnet.core import limits
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Question
 from mcmemnet.formats import articles, own
 from mcmemnet.formats.own_files import OwnFiles
 from mcmemnet.formats.record import Columns
-from mcmemnet.question import Question
 
 # A timestamp would end up in test ids, which parallel workers must agree on.
 packed = functools.partial(gzip.compress, mtime=0)

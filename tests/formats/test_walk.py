@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcmemnet import limits
-from mcmemnet.errors import UserError
+from mcmemnet.core import limits
+from mcmemnet.core.errors import UserError
 from mcmemnet.formats.lines import read_lines
 from mcmemnet.formats.walk import walk
 from tests.corpus_files import news_files, write_folder, write_tar, write_zip

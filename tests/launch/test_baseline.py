@@ -55,7 +55,7 @@ def test_a_mistake_exits_with_status_2(command, capsys, tmp_path):
 
 @pytest.mark.slow
 def test_a_run_folder_lends_its_matrix_a(command, trained_run):
-    from mcmemnet.training.trained import read_matrix_a
+    from mcmemnet.runs.trained import read_matrix_a
 
     folder = trained_run("self_supervised")
     words, matrix = read_matrix_a(folder)

@@ -3,7 +3,7 @@ import json
 import sys
 
 from launch import _command
-from mcmemnet.options import Options
+from mcmemnet.core.options import Options
 
 
 def test_output_is_utf_8_whatever_the_locale(monkeypatch):

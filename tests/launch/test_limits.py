@@ -8,7 +8,8 @@ import tarfile
 
 import pytest
 
-from mcmemnet import Question, limits
+from mcmemnet import Question
+from mcmemnet.core import limits
 from tests import invented
 
 _CAPPED = r"""

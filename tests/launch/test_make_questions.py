@@ -5,8 +5,9 @@ import pytest
 
 from launch._command import run
 from launch.make_questions import MakeOptions, main
-from mcmemnet.data import made, open_data
-from mcmemnet.options import DataOptions
+from mcmemnet.core.options import DataOptions
+from mcmemnet.data import open_data
+from mcmemnet.data.making import from_articles
 
 TEXT = (
     "Ivo Kask bought the old mill from Acme last spring. The mill had been run by Acme for years. "
@@ -74,8 +75,8 @@ def test_a_long_document_is_cut_into_passages(make, folder):
     paragraphs = [TEXT.replace("mill", f"mill {number}") for number in range(200)]
     (folder / "long.txt").write_text("\n\n".join(paragraphs))
     _, questions = make(folder)
-    assert len({q["id"] for q in questions}) == len(questions) > made.PER_ARTICLE
-    assert max(len(q["passage"]) for q in questions) <= made.SECTION_CHARACTERS
+    assert len({q["id"] for q in questions}) == len(questions) > from_articles.PER_ARTICLE
+    assert max(len(q["passage"]) for q in questions) <= from_articles.SECTION_CHARACTERS
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ import pytest
 
 from launch import _command, _flags, evaluate, train
 from mcmemnet import Config
+from mcmemnet.runs.trained import Trained
 from mcmemnet.text.vocabulary import FIRST_WORD
 from mcmemnet.training.steps import Losses
-from mcmemnet.training.trained import Trained
 from tests import invented
 
 SMALL = "--target=q.jsonl --workdir=run --epochs=2 --embedding_size=4 --min_count=1"

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcmemnet import Question, models
-from mcmemnet.config import MATCH_PARTS
 from mcmemnet.encoding.encoder import Encoder
-from mcmemnet.layers import match_links, match_pairs, match_traits
-from mcmemnet.layers.match_hops import Alignment, SecondHop
-from mcmemnet.layers.match_words import SimilarWords
-from mcmemnet.models import base
+from mcmemnet.readers import base
+from mcmemnet.readers.match import match_links, match_pairs, match_traits
+from mcmemnet.readers.match.hops import Alignment, SecondHop
+from mcmemnet.readers.match.words import SimilarWords
+from mcmemnet.runs.config import MATCH_PARTS
 from mcmemnet.text.vocabulary import FIRST_WORD, Vocabulary
 
 WORDS = ("cat", "kitten", "fig", "rope", "hill")

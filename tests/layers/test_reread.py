@@ -5,10 +5,10 @@ import tensorflow as tf
 
 from mcmemnet import Question
 from mcmemnet.encoding.encoder import Encoder
-from mcmemnet.layers.reread_excerpt import excerpt
-from mcmemnet.layers.reread_scorer import MentionScorer
-from mcmemnet.layers.word_pieces import WordPieces
-from mcmemnet.models import pretrained
+from mcmemnet.layers.pretrained import loading
+from mcmemnet.layers.pretrained.word_pieces import WordPieces
+from mcmemnet.readers.reread.excerpt import excerpt
+from mcmemnet.readers.reread.scorer import MentionScorer
 from mcmemnet.text.vocabulary import Vocabulary
 from tests import tiny_encoder
 from tests.tiny_encoder import PIECES
@@ -84,9 +84,9 @@ def test_the_scorer_equals_its_numpy_version():
 
 
 def test_reading_layer_by_layer_gives_the_backbones_states_and_its_attention(tmp_path):
-    backbone = pretrained.load(str(tiny_encoder.write(tmp_path)), download=False).backbone
+    backbone = loading.load(str(tiny_encoder.write(tmp_path)), download=False).backbone
     ids, segments = np.array([[2, 4, 3, 9], [2, 4, 3, -1]]), np.array([[0, 0, 0, 1], [0, 0, 1, -1]])
-    states, attention = pretrained.read(backbone, ids, segments, np.array([1, 2]))
+    states, attention = loading.read(backbone, ids, segments, np.array([1, 2]))
     inputs = {"token_ids": ids.clip(0), "segment_ids": segments.clip(0), "padding_mask": ids >= 0}
     whole = backbone(inputs)["sequence_output"].numpy().reshape(8, -1)
     np.testing.assert_allclose(states[:7], whole[:7], atol=1e-5)

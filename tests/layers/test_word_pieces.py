@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
 from mcmemnet import Config
-from mcmemnet.layers.word_pieces import WordPieces
+from mcmemnet.layers.pretrained.word_pieces import WordPieces
 from tests import tiny_encoder
 
 AWKWARD = [

@@ -14,13 +14,13 @@ from scipy.special import logsumexp, softmax
 
 import mcmemnet
 from mcmemnet import Question, Reader
+from mcmemnet.core.ragged import MASKED
 from mcmemnet.encoding.encoder import Encoder
-from mcmemnet.layers import choice_cues
-from mcmemnet.layers.choice_features import BLOCK, BLOCKS
-from mcmemnet.layers.choice_passage import Passage
-from mcmemnet.layers.choice_reading import SENTENCES, feature_names
 from mcmemnet.models import ChoiceReader
-from mcmemnet.ragged import MASKED
+from mcmemnet.readers.choice import choice_cues
+from mcmemnet.readers.choice.features import BLOCK, BLOCKS
+from mcmemnet.readers.choice.passage import Passage
+from mcmemnet.readers.choice.reading import SENTENCES, feature_names
 from mcmemnet.text.vocabulary import Vocabulary
 from tests import invented
 

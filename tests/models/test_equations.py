@@ -6,11 +6,11 @@ import tensorflow as tf
 from scipy.special import logsumexp, softmax
 
 from mcmemnet import Question
+from mcmemnet.core.ragged import MASKED
 from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.models import EndToEnd, SelfSupervised
-from mcmemnet.ragged import MASKED
+from mcmemnet.tasks import objectives
 from mcmemnet.text.vocabulary import BLANK, FIRST_CANDIDATE, FIRST_WORD, Vocabulary
-from mcmemnet.training import objectives
 
 VOCABULARY = Vocabulary(("met", "and", "left"), (3, 2, 1), 6)
 ANN, BO, MET, AND, LEFT = FIRST_CANDIDATE, FIRST_CANDIDATE + 1, *range(FIRST_WORD, FIRST_WORD + 3)

@@ -9,9 +9,10 @@ import pytest
 
 import mcmemnet
 from mcmemnet import Config, UserError
-from mcmemnet.models import Rereader, pretrained
+from mcmemnet.layers.pretrained import loading
+from mcmemnet.models import Rereader
+from mcmemnet.runs.trained import Trained
 from mcmemnet.training import run
-from mcmemnet.training.trained import Trained
 from tests import invented, tiny_encoder
 
 
@@ -22,7 +23,7 @@ def test_one_run_trains_both_hops_and_leaves_the_first_and_the_word_embeddings_a
     model, first = Trained.load(folder).model, Trained.load(folder / "first_hop")
     assert invented.same_weights(model.first_hop, first.model)
     assert model.temperature == first.manifest.temperature
-    before = pretrained.load(str(tiny_encoder.write(tmp_path)), download=False).backbone
+    before = loading.load(str(tiny_encoder.write(tmp_path)), download=False).backbone
     assert invented.same_weights(model.encoder.token_embedding, before.token_embedding)
     assert not invented.same_weights(
         model.encoder.transformer_layers[0], before.transformer_layers[0]
@@ -69,7 +70,7 @@ def test_init_from_gives_the_first_hop_under_curriculum_and_transfer(trained_run
 def test_fine_tuning_starts_from_the_rereader_and_needs_no_encoder(trained_run, monkeypatch):
     config = Config(target="any", init_from=trained_run("reread"), reread_below=0.3)
     earlier = Trained.load(config.init_from)
-    monkeypatch.setattr(pretrained, "load", lambda *_: pytest.fail("The encoder was loaded."))
+    monkeypatch.setattr(loading, "load", lambda *_: pytest.fail("The encoder was loaded."))
     assert run.first_hop.rereader(config, earlier, train=pytest.fail) is earlier
     assert (config.model, earlier.model.reread_below) == ("reread", 0.3)
 
@@ -137,7 +138,7 @@ def test_with_no_network_and_no_copy_the_message_says_what_to_fetch(
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(UserError, match="Save config.json, model.safetensors.*as --encoder"):
-        pretrained.load(Config.encoder, download)
+        loading.load(Config.encoder, download)
 
 
 def test_without_the_extra_the_message_says_what_to_install(trained_run, tmp_path, monkeypatch):
@@ -161,7 +162,7 @@ def test_the_other_models_do_not_import_the_extra(trained_run):
 
 @pytest.mark.slow
 def test_the_default_encoder_loads_by_name_and_knows_words(model_hub):
-    loaded = pretrained.load(Config.encoder, download=True)
+    loaded = loading.load(Config.encoder, download=True)
     ids = [loaded.pieces.index(word) for word in ("doctor", "physician", "volcano")]
     vectors = loaded.backbone.token_embedding.embeddings.numpy()[ids]
     doctor, physician, volcano = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -13,9 +13,9 @@ import tensorflow as tf
 
 import mcmemnet
 from mcmemnet import Question, layers, models
+from mcmemnet.core.ragged import MASKED
 from mcmemnet.encoding.encoder import Encoder
-from mcmemnet.models import base
-from mcmemnet.ragged import MASKED
+from mcmemnet.readers import base
 from tests import invented, tiny_encoder
 
 QUESTIONS = invented.questions(8)

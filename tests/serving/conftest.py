@@ -4,11 +4,13 @@ import keras
 import pytest
 import tensorflow as tf
 
-from mcmemnet import Reader, ragged
-from mcmemnet.models import ChoiceReader, base
+from mcmemnet import Reader
+from mcmemnet.core import ragged
+from mcmemnet.models import ChoiceReader
+from mcmemnet.readers import base
+from mcmemnet.runs.manifest import Manifest
+from mcmemnet.runs.trained import Trained
 from mcmemnet.text.vocabulary import Vocabulary
-from mcmemnet.training.manifest import Manifest
-from mcmemnet.training.trained import Trained
 
 
 @keras.saving.register_keras_serializable("tests")

@@ -11,11 +11,12 @@ from tensorflow.core.protobuf import saved_model_pb2
 
 from launch import _command, predict
 from launch import export as export_command
-from mcmemnet import Question, Reader, UserError, limits
+from mcmemnet import Question, Reader, UserError
+from mcmemnet.core import limits
 from mcmemnet.formats import own
+from mcmemnet.runs.trained import Trained
 from mcmemnet.serving import warmup
 from mcmemnet.serving.export import export
-from mcmemnet.training.trained import Trained
 
 pytestmark = pytest.mark.slow
 MODELS = ("self_supervised", "end_to_end", "match", "reread", "choice", "plain")

@@ -1,7 +1,7 @@
 import pytest
 
 from mcmemnet import Question
-from mcmemnet.serving import display
+from mcmemnet.answering import display
 from mcmemnet.serving.page import page, pieces
 
 MARKUP = '<script>document.title="ran"</script><img src=x> & {{ 7*7 }} </p></article><!--'

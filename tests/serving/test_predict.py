@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from launch import _command, evaluate, predict
+from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
-from mcmemnet.options import DataOptions
-from mcmemnet.training import manifest
+from mcmemnet.runs import manifest
 
 
 def run(folder, *flags):

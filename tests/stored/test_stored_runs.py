@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 import mcmemnet
-from mcmemnet.config import Config
-from mcmemnet.evaluation.evaluate import evaluate
-from mcmemnet.options import DataOptions
-from mcmemnet.training import manifest
-from mcmemnet.training.trained import Trained
+from mcmemnet.answering.evaluate import evaluate
+from mcmemnet.core.options import DataOptions
+from mcmemnet.runs import manifest
+from mcmemnet.runs.config import Config
+from mcmemnet.runs.trained import Trained
 from tests import invented
 
 HERE = Path(__file__).parent

@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcmemnet.errors import UserError
-from mcmemnet.question import Question
-from mcmemnet.text.finder import complete, find_candidates, read_terms
-from mcmemnet.text.spans import locate
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Question
+from mcmemnet.data.making.layout import locate
+from mcmemnet.formats.terms import read_terms
+from mcmemnet.text.finder import complete, find_candidates
 
 CASES = {
     "Alma met Boris. The dog barked. Walking helps. Officials left.": "Alma|Boris",

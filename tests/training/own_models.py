@@ -7,8 +7,9 @@ import keras
 import tensorflow as tf
 
 import mcmemnet
-from mcmemnet import models, ragged
-from mcmemnet.training.distribution import Team
+from mcmemnet import models
+from mcmemnet.core import ragged
+from mcmemnet.training.distributed.team import Team
 
 
 @keras.saving.register_keras_serializable("tests")

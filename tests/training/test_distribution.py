@@ -11,10 +11,10 @@ import mcmemnet
 from benchmarks import _jobs
 from launch import train
 from mcmemnet import UserError
+from mcmemnet.runs.trained import Trained
 from mcmemnet.training import checkpoint
-from mcmemnet.training.cluster import read_cluster
-from mcmemnet.training.distribution import Team
-from mcmemnet.training.trained import Trained
+from mcmemnet.training.distributed.cluster import read_cluster
+from mcmemnet.training.distributed.team import Team
 from tests import invented
 from tests.training import own_models
 

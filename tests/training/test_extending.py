@@ -3,7 +3,7 @@
 import re
 import runpy
 
-from mcmemnet.training.trained import Trained
+from mcmemnet.runs.trained import Trained
 from tests import invented
 
 

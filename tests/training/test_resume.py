@@ -13,8 +13,10 @@ from pathlib import Path
 import pytest
 
 import mcmemnet
-from mcmemnet import UserError, files
-from mcmemnet.training import checkpoint, loop, manifest
+from mcmemnet import UserError
+from mcmemnet.core import files
+from mcmemnet.runs import manifest
+from mcmemnet.training import checkpoint, loop
 from mcmemnet.training.steps import Steps
 from tests import invented
 from tests.training.own_models import Plain

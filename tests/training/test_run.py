@@ -8,14 +8,14 @@ import pytest
 
 import mcmemnet
 from mcmemnet import Question, UserError
-from mcmemnet.evaluation.categories import RULES, by_category
-from mcmemnet.evaluation.evaluate import evaluate
-from mcmemnet.evaluation.outcomes import Outcomes
+from mcmemnet.answering.evaluate import evaluate
 from mcmemnet.models import SelfSupervised
+from mcmemnet.runs.trained import Trained
+from mcmemnet.stats.categories import RULES, by_category
+from mcmemnet.stats.outcomes import Outcomes
 from mcmemnet.text.vocabulary import Vocabulary
 from mcmemnet.training.initial_model import own_model
 from mcmemnet.training.prepared import Prepared
-from mcmemnet.training.trained import Trained
 from tests import invented
 from tests.training.own_models import Plain
 

@@ -3,16 +3,16 @@ import numpy as np
 import pytest
 
 from mcmemnet.data import open_data
-from mcmemnet.encoding.corpus import Corpus, Selection
+from mcmemnet.data.corpus import Corpus, Selection
+from mcmemnet.data.features import Featurizer
 from mcmemnet.encoding.encoder import Encoder
-from mcmemnet.encoding.features import Featurizer
 from mcmemnet.models import EndToEnd, SelfSupervised
+from mcmemnet.readers.updates import DenseUpdate
+from mcmemnet.readers.window.sparse_sgd import SparseSGD
+from mcmemnet.tasks.objectives import OBJECTIVES
 from mcmemnet.text.vocabulary import Vocabulary
-from mcmemnet.training.objectives import OBJECTIVES
 from mcmemnet.training.optimizers import tables_of, update_for
-from mcmemnet.training.sparse_sgd import SparseSGD
 from mcmemnet.training.steps import Steps
-from mcmemnet.training.updates import DenseUpdate
 from tests import invented
 
 

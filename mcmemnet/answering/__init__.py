@@ -1,0 +1,1 @@
+"""Answers from a trained run, and their evaluation."""

@@ -1,0 +1,142 @@
+"""`mcmemnet.Reader`: a trained run that answers questions in Python."""
+
+import dataclasses
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import tensorflow as tf
+
+from mcmemnet.answering.answer import Answer
+from mcmemnet.answering.graph import AnswerGraph
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import Question, Task
+from mcmemnet.core.threads import in_threads
+from mcmemnet.encoding import raw
+from mcmemnet.encoding.names import with_real_names
+from mcmemnet.runs.trained import Trained
+from mcmemnet.text import finder
+
+BATCH_QUESTIONS = 64
+BATCH_CHARACTERS = 300_000
+
+
+class Reader:
+    """Answers questions about passages. Make one with `load`; threads may share it.
+
+    Attributes:
+        task: "cloze" if the answer is mentioned in the passage, "choice" if it is free text.
+    """
+
+    def __init__(
+        self, run: Trained, *, terms: Iterable[str] = (), min_confidence: float = 0.0
+    ) -> None:
+        self.task: Task = run.manifest.task
+        self._terms = tuple(dict.fromkeys([*run.manifest.terms, *_texts(terms, "terms")]))
+        self._needs_text = getattr(run.model, "needs_text", False)
+        self._graph = AnswerGraph(run, min_confidence)
+        self._encode = tf.function(self._graph.encode).get_concrete_function(*raw.SIGNATURE)
+        batch = {
+            name: tf.TensorSpec(values.shape, values.dtype)
+            for name, values in self._encode.structured_outputs.items()
+        }
+        columns = tf.TensorSpec([], tf.int32)
+        self._decide = tf.function(self._graph.decide).get_concrete_function(batch, batch, columns)
+
+    @classmethod
+    def load(
+        cls,
+        folder: str | Path,
+        *,
+        terms: Iterable[str] = (),
+        min_confidence: float = 0.0,
+        reread_below: float | None = None,
+    ) -> "Reader":
+        """Opens a run folder.
+
+        Args:
+            folder: The `--workdir` of a training run.
+            terms: Candidates for the finder to look for, besides names and the run's own terms.
+            min_confidence: An answer less probable than this is withheld.
+            reread_below: Replaces that setting of a model that rereads.
+
+        Raises:
+            UserError: If the folder holds no run, or a setting doesn't fit it.
+        """
+        return cls(Trained.load(folder, reread_below), terms=terms, min_confidence=min_confidence)
+
+    def answer(
+        self, passage: str, question: str, candidates: Iterable[str] | None = None
+    ) -> Answer:
+        """Answers one question. Without candidates, a cloze reader finds some in the passage."""
+        if not isinstance(passage, str) or not isinstance(question, str):
+            raise UserError("passage and question must each be one str. For many, use answer_all.")
+        listed = () if candidates is None else _texts(candidates, "candidates")
+        asked = Question(passage=passage, question=question, candidates=listed)
+        return self._answer_batch([self._complete(asked)])[0]
+
+    def answer_all(self, questions: Iterable[Question]) -> Iterator[Answer]:
+        """Answers any number of questions, in order, holding only a few batches at a time."""
+        batches = _batches(map(self._complete, questions))
+        return itertools.chain.from_iterable(in_threads(self._answer_batch, batches))
+
+    def _complete(self, question: Question) -> Question:
+        if self.task == "choice":
+            return question
+        return finder.complete(question, self._terms, add_answer=False)
+
+    def _answer_batch(self, questions: Sequence[Question]) -> list[Answer]:
+        asked = [_distinct(question) for question in questions]
+        inputs = raw.raw_inputs(asked)
+        batch = self._encode(*inputs)
+        shown = with_real_names(batch, asked) if self._needs_text else batch
+        outputs = self._decide(batch, shown, tf.constant(inputs[2].shape[1]))
+        arrays = {name: values.numpy() for name, values in outputs.items()}
+        answers = []
+        for row, question in enumerate(questions):
+            got = {name: values[row] for name, values in arrays.items()}
+            shares = dict(zip(asked[row].candidates, got["probabilities"].tolist(), strict=False))
+            real = got["attended"][:, 1] > 0
+            starts, ends = raw.characters(question.passage, got["attended"][real]).T.tolist()
+            answers.append(
+                Answer(
+                    answer=got["answer"].decode(),
+                    probabilities={text: shares.get(text, 0.0) for text in question.candidates},
+                    evidence=got["evidence"].decode(),
+                    status=got["status"].decode(),
+                    question=question,
+                    attention=tuple(
+                        zip(starts, ends, got["attention"][real].tolist(), strict=True)
+                    ),
+                )
+            )
+        return answers
+
+
+def _texts(values: Iterable[str], name: str) -> tuple[str, ...]:
+    listed = tuple(values)
+    if isinstance(values, str) or not all(isinstance(value, str) for value in listed):
+        raise UserError(f"{name} must be a list of str, such as ['Oslo'], not {values!r:.60}.")
+    return listed
+
+
+def _distinct(question: Question) -> Question:
+    """Drops repeats, since `raw_inputs` cuts the list at the limit before the graph can."""
+    spellings: dict[str, str] = {}
+    for candidate in filter(str.strip, question.candidates):
+        spellings.setdefault(candidate.strip().lower(), candidate)
+    return dataclasses.replace(question, candidates=tuple(spellings.values()))
+
+
+def _batches(questions: Iterable[Question]) -> Iterator[list[Question]]:
+    """Batches aren't padded, so their cost follows their total size, which this bounds."""
+    batch: list[Question] = []
+    size = 0
+    for question in questions:
+        batch.append(question)
+        size += sum(map(len, (question.passage, question.question, *question.candidates)))
+        if len(batch) == BATCH_QUESTIONS or size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

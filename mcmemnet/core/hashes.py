@@ -1,0 +1,21 @@
+"""Names files and passages by their content."""
+
+import hashlib
+from pathlib import Path
+
+
+def sha256(path: Path) -> str:
+    """Returns the hash of a file's content, in hexadecimal."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def passage_key(text: str) -> str:
+    """A short hash of a text that letter case and spacing don't change."""
+    plain = "".join(text.casefold().split()).encode("utf-8", "replace")
+    return hashlib.blake2b(plain, digest_size=8).hexdigest()
+
+
+def passage_number(text: str) -> int:
+    """Returns `passage_key` as a signed 64-bit number, which arrays can hold."""
+    return int.from_bytes(bytes.fromhex(passage_key(text)), "big", signed=True)

@@ -1,0 +1,1 @@
+"""Makes cloze questions of text that has none."""

@@ -1,1 +1,0 @@
-"""Accuracy, intervals, calibration and paired tests."""

@@ -1,0 +1,1 @@
+"""Pretrained encoders: their loader, their transformer and their tokenisers."""

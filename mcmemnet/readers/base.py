@@ -1,0 +1,115 @@
+"""The call contract that the loop, evaluation, evidence and export rely on."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import keras
+import tensorflow as tf
+
+from mcmemnet.core import ragged
+from mcmemnet.core.question import Question, Task
+from mcmemnet.encoding.batch import Batch
+from mcmemnet.encoding.encoder import Encoder
+from mcmemnet.text.vocabulary import Vocabulary
+
+Scores = dict[str, tf.Tensor]
+"""What a model returns, padded to the batch's most candidates C and most memories M.
+
+- `candidate_logits [B, C]`, in the encoder's order, padded with `ragged.MASKED`.
+- `memory_logits [B, M]`, padded likewise.
+- `memory_candidate [B, M]`, the candidate that a memory supports, padded with -1.
+- `memory_span [B, M, 2]`, its first token and one past its last.
+"""
+
+
+class MemoryModel(keras.Model):
+    """A reader in two halves, so that training computes the first half only once.
+
+    Any `keras.Model` that maps a batch to `Scores` can be trained; this class is a convenience.
+
+    Attributes:
+        task: The kind of question that it answers.
+        needs_text: Whether `features` reads the batch's text and byte spans.
+    """
+
+    task: ClassVar[Task] = "cloze"
+    needs_text: ClassVar[bool] = False
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> "MemoryModel":
+        # A layer remembers plain arguments for `get_config`. `keras.Model` drops them on the way.
+        return keras.Layer.__new__(cls, *args, **kwargs)
+
+    def features(self, batch: Batch) -> Batch:
+        """Returns what needs no gradient, laid out in axes like a batch."""
+        return batch
+
+    def score(self, features: Batch, training: bool = False) -> Scores:
+        raise NotImplementedError
+
+    def call(self, batch: Batch, training: bool = False) -> Scores:
+        return self.score(self.features(batch), training)
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any], custom_objects: Any = None) -> "MemoryModel":
+        model = super().from_config(config, custom_objects)
+        make_weights(model)
+        return model
+
+    def get_build_config(self) -> None:
+        """Keras would rebuild from shapes, with float inputs; `from_config` has seen to it."""
+
+
+def make_weights(model: keras.Model) -> None:
+    """Scores one question, if the model has layers that make their weights when first called."""
+    waiting = [layer for layer in model._flatten_layers() if not layer.built]
+    if model.built and all(type(layer).build is keras.Layer.build for layer in waiting):
+        return
+    example = Question(passage="Ann met Bo.", question="Who met Bo?", candidates=("Ann", "Bo"))
+    features, score = halves(model)
+    score(features(Encoder(Vocabulary(), task_of(model)).encode([example])))
+    model.built = True
+
+
+def halves(model: keras.Model) -> tuple[Callable[[Batch], Batch], Callable[..., Scores]]:
+    """Returns any model's `features` and `score`. One with its own `call` is all second half."""
+    if type(model).call is MemoryModel.call:
+        return model.features, model.score
+    return dict, model
+
+
+def task_of(model: Any) -> Task:
+    return getattr(model, "task", "cloze")
+
+
+def kept_for_scores(batch: Batch) -> Batch:
+    """Returns the entries of a cloze batch that `scores` needs, for `features` to pass on."""
+    names = "memory_count memory_row memory_token memory_candidate candidate_count candidate_row"
+    return {name: batch[name] for name in names.split()}
+
+
+def memory_candidates(batch: Batch) -> tf.Tensor:
+    """Returns each memory's candidate among all those of the batch, `[M]`."""
+    first = ragged.starts(batch["candidate_count"])
+    return batch["memory_candidate"] + tf.gather(first, batch["memory_row"])
+
+
+def scores(
+    batch: Batch, memory_logits: tf.Tensor, candidate_logits: tf.Tensor | None = None
+) -> Scores:
+    """Pads flat logits into `Scores`. A memory spans `memory_length` tokens, by default one.
+
+    Without `candidate_logits`, a candidate gets the summed attention of its memories.
+    """
+    if candidate_logits is None:
+        total = tf.size(batch["candidate_row"])
+        candidate_logits = ragged.logsumexp(memory_logits, memory_candidates(batch), total)
+    memories = batch["memory_row"], batch["memory_count"]
+    candidates = batch["candidate_row"], batch["candidate_count"]
+    first = batch["memory_token"]
+    span = tf.stack([first, first + batch.get("memory_length", 1)], 1)
+    return {
+        "candidate_logits": ragged.pad(candidate_logits, *candidates, ragged.MASKED),
+        "memory_logits": ragged.pad(memory_logits, *memories, ragged.MASKED),
+        "memory_candidate": ragged.pad(batch["memory_candidate"], *memories, -1),
+        "memory_span": ragged.pad(span, *memories, 0),
+    }

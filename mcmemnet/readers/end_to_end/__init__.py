@@ -1,0 +1,1 @@
+"""The network of the paper's equations 1 to 3."""

@@ -1,0 +1,82 @@
+"""What the paper's two networks share: five-word windows, embedded by A."""
+
+from typing import Any
+
+import tensorflow as tf
+
+from mcmemnet.core import ragged
+from mcmemnet.encoding.batch import Batch
+from mcmemnet.layers import WindowEmbedding
+from mcmemnet.readers import base
+from mcmemnet.text.vocabulary import FIRST_CANDIDATE
+
+WINDOW = 5
+_RULED_OUT = 1e4
+
+
+class WindowModel(base.MemoryModel):
+    """A memory is the window around a mention, and the query is the window around the blank.
+
+    Args:
+        vocabulary_size: The number of ids.
+        embedding_size: p.
+        encoding: "bag" of words, or "positional": a table for each slot of the window.
+        row_norm: See `WindowEmbedding`.
+        slot_sharing: See `WindowEmbedding`.
+        exclude_named: Rule out the candidates that the question names.
+    """
+
+    def __init__(
+        self,
+        vocabulary_size: int,
+        embedding_size: int = 300,
+        encoding: str = "bag",
+        row_norm: float = 2.0,
+        slot_sharing: float = 0.3,
+        exclude_named: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        if encoding not in ("bag", "positional"):
+            raise ValueError(f"`encoding` must be 'bag' or 'positional'. Received: {encoding!r}")
+        self.vocabulary_size, self.embedding_size = vocabulary_size, embedding_size
+        self.encoding, self.exclude_named = encoding, exclude_named
+        self.row_norm, self.slot_sharing = row_norm, slot_sharing
+        self.slots = WINDOW if encoding == "positional" else 1
+        self.a = self._table("a", self.slots)
+
+    def _table(self, name: str, slots: int) -> WindowEmbedding:
+        sizes = self.vocabulary_size, self.embedding_size, slots
+        table = WindowEmbedding(*sizes, self.row_norm, self.slot_sharing, name=name)
+        table.build(None)
+        return table
+
+    def features(self, batch: Batch) -> Batch:
+        rows, reach = tf.range(tf.size(batch["blank"])), WINDOW // 2
+        passage = batch["token_id"], batch["token_count"]
+        question = batch["query_id"], batch["query_count"]
+        features = base.kept_for_scores(batch) | {
+            "memory_window": ragged.windows(
+                *passage, batch["memory_row"], batch["memory_token"], reach
+            ),
+            "window": ragged.windows(*question, rows, batch["blank"], reach),
+        }
+        if self.exclude_named:
+            features["candidate_named"] = named_in_question(batch)
+        return features
+
+    def _penalty(self, features: Batch) -> tf.Tensor:
+        """Returns what each candidate loses for being named in the question, `[K]`."""
+        return _RULED_OUT * tf.cast(features["candidate_named"], tf.float32)
+
+    def get_config(self) -> dict[str, Any]:
+        names = "vocabulary_size embedding_size encoding row_norm slot_sharing exclude_named"
+        return super().get_config() | {name: getattr(self, name) for name in names.split()}
+
+
+def named_in_question(batch: Batch) -> tf.Tensor:
+    """Returns whether the question mentions each candidate, `[K]`."""
+    number, row = batch["query_id"] - FIRST_CANDIDATE, batch["query_row"]
+    mention = (number >= 0) & (number < tf.gather(batch["candidate_count"], row))
+    candidate = number + tf.gather(ragged.starts(batch["candidate_count"]), row)
+    return ragged.any_of(mention, tf.where(mention, candidate, -1), tf.size(batch["candidate_row"]))

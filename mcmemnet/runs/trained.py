@@ -1,0 +1,93 @@
+"""Opens the model that a run folder holds."""
+
+import dataclasses
+import json
+import logging
+import zipfile
+from pathlib import Path
+
+import keras
+import numpy as np
+
+from mcmemnet.core.errors import UserError
+from mcmemnet.encoding.encoder import Encoder
+from mcmemnet.readers.base import make_weights
+from mcmemnet.readers.window.model import WindowModel
+from mcmemnet.runs import manifest, run_folder
+from mcmemnet.runs.manifest import Manifest
+from mcmemnet.text.vocabulary import Vocabulary
+
+_log = logging.getLogger("mcmemnet")
+
+
+@dataclasses.dataclass(frozen=True)
+class Trained:
+    """A run's best model, with all that it needs to answer."""
+
+    manifest: Manifest
+    vocabulary: Vocabulary
+    model: keras.Model
+
+    @classmethod
+    def load(cls, folder: str | Path, reread_below: float | None = None) -> "Trained":
+        """Opens a run folder. `reread_below` replaces that setting of a model that rereads."""
+        run = cls._read(folder)
+        if reread_below is not None:
+            if not hasattr(run.model, "reread_below"):
+                raise UserError(
+                    f"--reread_below has no effect on {folder}: its model doesn't reread. "
+                    "Leave it out."
+                )
+            if not 0 <= reread_below <= 1:
+                raise UserError(f"reread_below is a probability, from 0 to 1, not {reread_below}.")
+            run.model.reread_below = float(reread_below)
+        return run
+
+    @classmethod
+    def _read(cls, folder: str | Path) -> "Trained":
+        folder = Path(folder).expanduser().absolute()
+        described = manifest.read(folder)
+        path = folder / run_folder.MODEL
+        if not path.is_file():
+            raise UserError(f"{folder} has no model yet. Run its training command again to go on.")
+        if not (folder / run_folder.RESULTS).exists():
+            _log.warning(f"{folder} is unfinished: this is its best model so far, uncalibrated.")
+        try:
+            vocabulary = Vocabulary.load(folder / run_folder.VOCABULARY)
+            return cls(described, vocabulary, _load_model(path))
+        except UserError:
+            raise
+        except TypeError as error:
+            raise UserError(
+                f"{path} holds a class that isn't known here. Load it from Python, after importing "
+                "the module that registers it with keras.saving.register_keras_serializable. "
+                f"Keras says: {str(error)[:200]}"
+            ) from error
+        except (ValueError, KeyError, OSError, zipfile.BadZipFile) as error:
+            raise UserError(
+                f"The model or vocabulary in {folder} is damaged ({str(error)[:200]}). "
+                "Restore it, or train again."
+            ) from error
+
+    def encoder(self) -> Encoder:
+        return Encoder(self.vocabulary, self.manifest.task)
+
+
+def _load_model(path: Path) -> keras.Model:
+    with zipfile.ZipFile(path) as archive:
+        stored = json.loads(archive.read("config.json"))
+    if not stored.pop("build_config", None):
+        return keras.saving.load_model(path, compile=False)
+    # Keras would rebuild a plain model from shapes, fail on float ids, and leave it no weights.
+    model = keras.saving.deserialize_keras_object(stored | {"compile_config": None})
+    make_weights(model)
+    model.load_weights(path)
+    return model
+
+
+def read_matrix_a(folder: Path) -> tuple[list[str], np.ndarray]:
+    """Returns a run's words and their rows of A, `[V, p]`, to use as word vectors."""
+    run = Trained.load(folder)
+    if not isinstance(run.model, WindowModel):
+        raise UserError(f"{folder} has no matrix A. Give a self_supervised or end_to_end run.")
+    return list(run.vocabulary.words), run.model.a.word_vectors()

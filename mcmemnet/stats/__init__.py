@@ -1,0 +1,1 @@
+"""Outcomes, intervals, calibration and paired tests."""

@@ -1,0 +1,1 @@
+"""Training that several devices or machines share."""
