@@ -8,7 +8,7 @@ import sys
 
 from launch import _command, _flags
 from mcmemnet.core.options import option
-from mcmemnet.experiments.study import Models, Study
+from mcmemnet.experiments.paper.study import Models, Study
 from mcmemnet.runs.config import Config
 
 _EACH = "Each value is a flag of launch.train to add, or a flag file to use instead"
@@ -43,7 +43,7 @@ def models_of(options: Options) -> Models:
 
 
 def main(options: Options) -> None:
-    from mcmemnet.experiments.reproduce import describe, reproduce
+    from mcmemnet.experiments.paper.reproduce import describe, reproduce
 
     models = models_of(options)
     if options.dry_run:

@@ -11,7 +11,7 @@ from typing import Any
 from launch import _command, _flags
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import option
-from mcmemnet.experiments.workers import Workers
+from mcmemnet.experiments.jobs.workers import Workers
 from mcmemnet.runs.config import Config
 
 
@@ -50,10 +50,10 @@ def parse_grid(axes: tuple[str, ...]) -> dict[str, list[Any]]:
 
 
 def main(options: Options) -> None:
-    from mcmemnet.experiments import sweep
+    from mcmemnet.experiments.sweep import search
 
     workdir = Path(options.workdir).expanduser()
-    points = sweep.grid_points(
+    points = search.grid_points(
         options,
         parse_grid(options.grid),
         workdir,
@@ -62,9 +62,9 @@ def main(options: Options) -> None:
         equal_updates=options.equal_updates,
     )
     if options.dry_run:
-        print(sweep.describe(points, options))
+        print(search.describe(points, options))
         return
-    summary = sweep.sweep(points, workdir, options)
+    summary = search.sweep(points, workdir, options)
     _command.print_json(summary)
     if summary["failed"]:
         sys.exit(1)

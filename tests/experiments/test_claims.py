@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import mcmemnet
-from mcmemnet.experiments import rows, tables
-from mcmemnet.experiments.claims import holm, judge_claims
-from mcmemnet.experiments.corpora import Corpora
-from mcmemnet.experiments.results import Results
+from mcmemnet.experiments.paper import rows, tables
+from mcmemnet.experiments.paper.claims import holm, judge_claims
+from mcmemnet.experiments.paper.corpora import Corpora
+from mcmemnet.experiments.paper.results import Results
 from mcmemnet.stats.outcomes import Outcomes
 from tests.experiments import studies
 

@@ -11,7 +11,8 @@ import pytest
 
 from launch import _command
 from launch import reproduce as command
-from mcmemnet.experiments import baseline_runs, runner
+from mcmemnet.experiments.jobs import runner
+from mcmemnet.experiments.paper import baseline_runs
 from mcmemnet.training import checkpoint
 from tests import corpus_files
 from tests.experiments import studies

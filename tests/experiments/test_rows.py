@@ -1,8 +1,8 @@
 import pytest
 
 from mcmemnet import Config, UserError
-from mcmemnet.experiments import published, rows
-from mcmemnet.experiments.reproduce import describe
+from mcmemnet.experiments.paper import published, rows
+from mcmemnet.experiments.paper.reproduce import describe
 from tests.experiments import studies
 
 

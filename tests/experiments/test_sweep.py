@@ -9,8 +9,8 @@ import pytest
 from launch import _command, _flags
 from launch import sweep as command
 from mcmemnet import Config
-from mcmemnet.experiments import runner
-from mcmemnet.experiments.sweep import grid_points
+from mcmemnet.experiments.jobs import runner
+from mcmemnet.experiments.sweep.search import grid_points
 from tests import invented
 
 SMALL = ["--embedding_size=8", "--epochs=2", "--batch_size=8", "--min_count=2", "--nodownload"]

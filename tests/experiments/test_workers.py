@@ -8,7 +8,7 @@ import dask
 import pytest
 
 from mcmemnet import UserError
-from mcmemnet.experiments.workers import Workers, run_jobs
+from mcmemnet.experiments.jobs.workers import Workers, run_jobs
 
 
 def jobs_in(folder, *names):

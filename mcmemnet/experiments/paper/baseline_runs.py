@@ -16,9 +16,9 @@ from mcmemnet.core import files
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.question import SPLITS, Question, Task
 from mcmemnet.data import Dataset, open_data, storage
-from mcmemnet.experiments import estimate
-from mcmemnet.experiments.runner import file_fingerprint
-from mcmemnet.experiments.workers import Job
+from mcmemnet.experiments.jobs import estimate
+from mcmemnet.experiments.jobs.runner import file_fingerprint
+from mcmemnet.experiments.jobs.workers import Job
 from mcmemnet.formats.terms import read_terms
 from mcmemnet.runs.run_folder import OUTCOMES, RESULTS
 from mcmemnet.stats.categories import category_of

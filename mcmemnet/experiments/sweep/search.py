@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
-from mcmemnet.experiments import estimate, page
-from mcmemnet.experiments.runner import placed_under, run_all
-from mcmemnet.experiments.variations import varied, with_equal_updates
-from mcmemnet.experiments.workers import Workers
+from mcmemnet.experiments.jobs import estimate, page
+from mcmemnet.experiments.jobs.runner import placed_under, run_all
+from mcmemnet.experiments.jobs.variations import varied, with_equal_updates
+from mcmemnet.experiments.jobs.workers import Workers
 from mcmemnet.runs import run_folder
 from mcmemnet.runs.config import Config
 from mcmemnet.stats.paired import compare, mean_accuracy
@@ -131,7 +131,7 @@ def sweep(points: Sequence[Point], workdir: Path, workers: Workers) -> dict[str,
     axes = list(dict.fromkeys(name for point in points for name in point.settings))
     first = points[0].runs
     about = {"target": first[0].target, "seeds": len(first), "axes": axes}
-    report = page.write_page(workdir, "sweep.html", rows=rows, summary=summary, **about)
+    report = page.write_page(workdir, "sweep/sweep.html", rows=rows, summary=summary, **about)
     return summary | {"report": str(report)}
 
 

@@ -8,10 +8,10 @@ from typing import Any
 from mcmemnet.baselines import Baseline
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Task
-from mcmemnet.experiments.baseline_runs import BaselineRun
-from mcmemnet.experiments.runner import data_options, folder_name, placed_under
-from mcmemnet.experiments.study import Models, Study, mctest_name, size_name
-from mcmemnet.experiments.variations import varied, with_equal_updates
+from mcmemnet.experiments.jobs.runner import data_options, folder_name, placed_under
+from mcmemnet.experiments.jobs.variations import varied, with_equal_updates
+from mcmemnet.experiments.paper.baseline_runs import BaselineRun
+from mcmemnet.experiments.paper.study import Models, Study, mctest_name, size_name
 from mcmemnet.runs.config import Config
 
 PLAIN, CIT, BEST = "MemNN", "MemNN+CIT", "MemNN+W+CIT+Jo-train"

@@ -7,8 +7,8 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from mcmemnet.experiments import rows
-from mcmemnet.experiments.results import Results
+from mcmemnet.experiments.paper import rows
+from mcmemnet.experiments.paper.results import Results
 from mcmemnet.runs.run_folder import METRICS
 
 _STYLES = {

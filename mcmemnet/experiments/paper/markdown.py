@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from mcmemnet.experiments.claims import Claim
-from mcmemnet.experiments.table import Cell, Table
+from mcmemnet.experiments.paper.claims import Claim
+from mcmemnet.experiments.paper.table import Cell, Table
 
 _KEY = (
     "Accuracies are percentages: the mean over seeds, and in parentheses a 95% interval. The "

@@ -5,10 +5,10 @@ import json
 from collections.abc import Iterator
 
 from mcmemnet.data.dataset import ABOUT_VALIDATION
-from mcmemnet.experiments import rows
-from mcmemnet.experiments.corpora import Corpora
-from mcmemnet.experiments.results import Results
-from mcmemnet.experiments.study import Models, Study, short_name
+from mcmemnet.experiments.paper import rows
+from mcmemnet.experiments.paper.corpora import Corpora
+from mcmemnet.experiments.paper.results import Results
+from mcmemnet.experiments.paper.study import Models, Study, short_name
 from mcmemnet.runs import manifest
 from mcmemnet.runs.config import Config
 from mcmemnet.runs.run_folder import RESULTS

@@ -12,8 +12,8 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
 from mcmemnet.data.opening import is_tfds_name
-from mcmemnet.experiments.runner import data_options
-from mcmemnet.experiments.workers import SECONDS, Workers
+from mcmemnet.experiments.jobs.runner import data_options
+from mcmemnet.experiments.jobs.workers import SECONDS, Workers
 from mcmemnet.runs.config import Config
 from mcmemnet.runs.run_folder import finished
 

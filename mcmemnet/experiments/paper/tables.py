@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from mcmemnet.core.question import SPLITS
-from mcmemnet.experiments import published
-from mcmemnet.experiments.baseline_runs import TRAIN_SAMPLE
-from mcmemnet.experiments.corpora import Corpora
-from mcmemnet.experiments.results import Results
-from mcmemnet.experiments.rows import Row
-from mcmemnet.experiments.table import Cell, Table
+from mcmemnet.experiments.paper import published
+from mcmemnet.experiments.paper.baseline_runs import TRAIN_SAMPLE
+from mcmemnet.experiments.paper.corpora import Corpora
+from mcmemnet.experiments.paper.results import Results
+from mcmemnet.experiments.paper.rows import Row
+from mcmemnet.experiments.paper.table import Cell, Table
 from mcmemnet.stats.categories import RULES, UNLABELLED, by_category
 from mcmemnet.stats.outcomes import Outcomes
 from mcmemnet.stats.paired import mean_accuracy

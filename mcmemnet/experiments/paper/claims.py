@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.experiments import rows
-from mcmemnet.experiments.results import Results
-from mcmemnet.experiments.rows import Column
+from mcmemnet.experiments.paper import rows
+from mcmemnet.experiments.paper.results import Results
+from mcmemnet.experiments.paper.rows import Column
 from mcmemnet.stats.paired import Comparison, compare, compare_gains
 
 _AT_EACH_SIZE = (

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Container, Sequence
 from pathlib import Path
 
-from mcmemnet.experiments import published
-from mcmemnet.experiments.corpora import Corpora
-from mcmemnet.experiments.rows import Column, Row
+from mcmemnet.experiments.paper import published
+from mcmemnet.experiments.paper.corpora import Corpora
+from mcmemnet.experiments.paper.rows import Column, Row
 from mcmemnet.runs.run_folder import OUTCOMES, finished
 from mcmemnet.stats.outcomes import Outcomes
 

@@ -6,22 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from mcmemnet.core import files
-from mcmemnet.experiments import estimate, figure, page, provenance, tables
-from mcmemnet.experiments.baseline_runs import pending_baselines, planned_baselines
-from mcmemnet.experiments.claims import judge_claims
-from mcmemnet.experiments.corpora import Corpora
-from mcmemnet.experiments.markdown import as_markdown
-from mcmemnet.experiments.results import Results
-from mcmemnet.experiments.rows import (
+from mcmemnet.experiments.jobs import estimate, page
+from mcmemnet.experiments.jobs.runner import pending_runs, run_all
+from mcmemnet.experiments.jobs.workers import run_jobs
+from mcmemnet.experiments.paper import figure, provenance, tables
+from mcmemnet.experiments.paper.baseline_runs import pending_baselines, planned_baselines
+from mcmemnet.experiments.paper.claims import judge_claims
+from mcmemnet.experiments.paper.corpora import Corpora
+from mcmemnet.experiments.paper.markdown import as_markdown
+from mcmemnet.experiments.paper.results import Results
+from mcmemnet.experiments.paper.rows import (
     baseline_runs,
     check_skipped,
     plan_rows,
     spare_models,
     training_runs,
 )
-from mcmemnet.experiments.runner import pending_runs, run_all
-from mcmemnet.experiments.study import Models, Study, short_name
-from mcmemnet.experiments.workers import run_jobs
+from mcmemnet.experiments.paper.study import Models, Study, short_name
 
 _FIGURE = "figure1.png"
 
@@ -93,7 +94,7 @@ def write_report(
     files.write_text(folder / "report.md", text)
     report = page.write_page(
         folder,
-        "report.html",
+        "paper/report.html",
         target=short_name(study.target),
         seeds=study.seeds,
         warnings=warnings,

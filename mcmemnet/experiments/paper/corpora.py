@@ -12,9 +12,9 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import SPLITS, Task
 from mcmemnet.data import Dataset, open_data, storage
 from mcmemnet.data.opening import is_tfds_name
-from mcmemnet.experiments import published
-from mcmemnet.experiments.rows import Column
-from mcmemnet.experiments.study import Study, mctest_name, short_name, size_name
+from mcmemnet.experiments.paper import published
+from mcmemnet.experiments.paper.rows import Column
+from mcmemnet.experiments.paper.study import Study, mctest_name, short_name, size_name
 from mcmemnet.formats.by_id import read_by_id
 from mcmemnet.formats.terms import read_terms
 from mcmemnet.stats.categories import category_of

@@ -1,0 +1,1 @@
+"""What sweeps and reports share: training many runs, and writing their pages and tables."""

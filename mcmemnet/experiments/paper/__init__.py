@@ -1,0 +1,1 @@
+"""Reruns the paper's tables and figure, and tests its claims."""

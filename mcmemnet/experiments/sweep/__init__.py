@@ -1,0 +1,1 @@
+"""Searches a grid of settings for the best on validation."""
