@@ -78,5 +78,8 @@ class DataOptions(Options):
     columns: str | None = option(
         None, "Your column names for ours, such as passage=Text,answer=Label."
     )
+    text_encoding: str | None = option(
+        None, "Encoding of your text files, such as cp1252 or utf-16. Default: UTF-8."
+    )
     terms: str | None = option(None, "File of your own candidate terms, one a line.")
     split_seed: int = option(0, "Seed that divides a file without splits by passage.", least=0)

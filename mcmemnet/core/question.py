@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 Task = Literal["cloze", "choice"]
@@ -26,10 +26,14 @@ class Question:
 
     Attributes:
         id: Names the question in results. Subsets take the smallest ids.
-        passage: The text to read.
+        passage: The text to read, exactly as the user gave it.
         question: A sentence with a blank, or a question.
         candidates: The possible answers; empty if they are still to be found.
-        answer: The right candidate, or "" if it is unknown.
+        answer: The right answer, or "" if it is unknown or the passage has none.
+        other_answers: Further answers that are also right.
+        answer_starts: Where each of `answers` starts in the passage, in characters, or None for
+            one whose place is unknown. Empty if no place is known.
+        no_answer: Whether the label says that the passage holds no answer.
         names: The real name behind each `@entityN` marker, where known.
         category: A free label by which results can be grouped.
         origin: Where it was read, such as "faq.csv, line 7", for messages.
@@ -40,6 +44,27 @@ class Question:
     question: str
     candidates: tuple[str, ...] = ()
     answer: str = ""
+    other_answers: tuple[str, ...] = ()
+    answer_starts: tuple[int | None, ...] = ()
+    no_answer: bool = False
     names: Mapping[str, str] = dataclasses.field(default_factory=dict, hash=False)
     category: str = ""
     origin: str = dataclasses.field(default="", compare=False)
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """Every acceptable answer, `answer` first. Empty if there is none."""
+        return (self.answer, *self.other_answers) if self.answer else ()
+
+    @property
+    def labelled(self) -> bool:
+        """Whether the right result is known: an answer, or that the passage has none."""
+        return bool(self.answer) or self.no_answer
+
+
+def distinct_candidates(candidates: Iterable[str]) -> tuple[str, ...]:
+    """Trims candidates, and drops empty ones and those that repeat an earlier one in any case."""
+    first_spelling: dict[str, str] = {}
+    for candidate in filter(None, map(str.strip, candidates)):
+        first_spelling.setdefault(candidate.casefold(), candidate)
+    return tuple(first_spelling.values())

@@ -1,7 +1,6 @@
 """Chooses questions by id."""
 
 import contextlib
-import dataclasses
 import json
 from collections.abc import Iterable, Iterator
 
@@ -16,5 +15,6 @@ def smallest_ids(questions: Iterable[Question], size: int) -> Iterator[Question]
             content = json.dumps(vars(question) | {"names": dict(question.names)})
             smallest.add(Entry("", question.id, "", content.encode()))
         for entry in smallest:
-            question = Question(**json.loads(entry.content))
-            yield dataclasses.replace(question, candidates=tuple(question.candidates))
+            fields = json.loads(entry.content)
+            lists = {name: tuple(value) for name, value in fields.items() if type(value) is list}
+            yield Question(**fields | lists)

@@ -170,6 +170,8 @@ class Config(DataOptions):
                 del flags[name]
         if self.word_vectors and self.model in _WINDOW_MODELS and not self.embedding_size:
             del flags["embedding_size"]  # It is that of the vectors, which aren't read yet.
+        if self.text_encoding is None:
+            del flags["text_encoding"]  # A run begun before this flag existed keeps its folder.
         flags["epochs"] = flags["epochs"] and max(flags["epochs"], self.chapters)
         if callable(function := self.difficulty):
             name = getattr(function, "__qualname__", type(function).__qualname__)
