@@ -12,6 +12,7 @@ setup(
     package_data={"": ["py.typed", "*.html", "*.txt"], "launch": ["flags/*.flags"]},
     install_requires=[
         "absl-py>=2.1",
+        "beautifulsoup4>=4.12",  # TFDS reads Google Drive's confirmation form with it.
         "filelock>=3.16",
         "gensim>=4.4",
         "importlib_resources>=6",  # TFDS imports it without declaring it.

@@ -15,7 +15,7 @@ from mcmemnet.core.files import remove
 from mcmemnet.core.progress import progress
 from mcmemnet.core.question import SPLITS, Question, Task
 from mcmemnet.formats.walk import ArchiveError
-from mcmemnet_datasets.sources import Shelf, Source
+from mcmemnet_datasets.sources import Source, SourceFolders
 
 logger = logging.getLogger("mcmemnet")
 
@@ -93,7 +93,7 @@ class QuestionBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True): 
         config = (download_config or tfds.download.DownloadConfig()).replace(try_download_gcs=False)
         downloads = Path(download_dir or Path(self.data_dir_root, "downloads")).expanduser()
         manual = Path(config.manual_dir or downloads / "manual").expanduser()
-        self._shelf = Shelf(manual, downloads / "mcmemnet", self._download)
+        self._folders = SourceFolders(manual, downloads / "mcmemnet", self._download)
         folder = Path(self.data_dir)
         overwrite = config.download_mode.overwrite_dataset
         if overwrite or not folder.exists():
@@ -107,10 +107,10 @@ class QuestionBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True): 
                     return
         if not self.info.splits:  # Another process prepared it after this builder was made.
             self.info.read_from_directory(self.data_dir)
-        self._shelf.check_same(self.SOURCES, self.info.metadata["sha256"], folder)
+        self._folders.check_same(self.SOURCES, self.info.metadata["sha256"], folder)
 
     def _split_generators(self, dl_manager: Any) -> dict[str, Iterator[tuple[int, Any]]]:
-        files, hashes, warnings = self._shelf.gather(self.SOURCES)
+        files, hashes, warnings = self._folders.gather(self.SOURCES)
         self.info.metadata.update(
             sha256=hashes,
             warnings=warnings,
@@ -126,8 +126,8 @@ class QuestionBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True): 
                     f"{self.name}/{self.builder_config.name}."
                 )
         except ArchiveError as error:
-            self._shelf.discard_unofficial(self.SOURCES)
-            raise UserError(f"{error}\n{self._shelf.instructions(self.SOURCES)}") from error
+            self._folders.discard_unofficial(self.SOURCES)
+            raise UserError(f"{error}\n{self._folders.instructions(self.SOURCES)}") from error
         return {
             split: self._generate_examples(split, *splits[split])
             for split in SPLITS

@@ -65,7 +65,8 @@ def subset(name: str, **sizes: int) -> Subset:
 
 
 def news_source(name: str, drive_id: str, sha256: str) -> Source:
-    url = f"https://drive.usercontent.google.com/download?id={drive_id}&export=download&confirm=t"
+    # For a URL of this form, TFDS follows the form on which Drive asks to confirm a download.
+    url = f"https://drive.google.com/uc?export=download&id={drive_id}"
     return Source(name, url, sha256, f"{deepmind.PAGE} (the link named questions)")
 
 

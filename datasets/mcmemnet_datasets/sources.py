@@ -5,15 +5,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import filelock
-import requests
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.files import PARTIAL, remove, whole
 from mcmemnet.core.hashes import sha256
-from mcmemnet.core.progress import progress
-from mcmemnet.formats.walk import is_web_page
-
-_TIMEOUT_SECONDS = 30
+from mcmemnet_datasets.download import download
 
 
 @dataclasses.dataclass(frozen=True)
@@ -36,8 +31,8 @@ class Source:
 
 
 @dataclasses.dataclass(frozen=True)
-class Shelf:
-    """The two folders where sources lie. A file in `manual` wins over a download."""
+class SourceFolders:
+    """The two folders that hold source files. A file in `manual` wins over a download."""
 
     manual: Path
     downloads: Path
@@ -50,7 +45,7 @@ class Shelf:
         files, hashes, warnings = {}, {}, []
         for source in sources:
             try:
-                files[source.name] = self._given(source) or self._download(source)
+                files[source.name] = self._in_manual_folder(source) or self._download(source)
             except UserError as error:
                 if not source.if_absent:
                     raise UserError(f"{error}\n{self.instructions(sources)}") from error
@@ -69,7 +64,7 @@ class Shelf:
     ) -> None:
         """Refuses prepared data if the manual folder now holds other files than it came from."""
         for source in sources:
-            path = self._given(source)
+            path = self._in_manual_folder(source)
             if path and sha256(path) != hashes.get(source.name):
                 raise UserError(
                     f"{prepared} was prepared earlier, and not from {path}: the recorded SHA-256 "
@@ -91,7 +86,7 @@ class Shelf:
             f"{self.manual}, or in another folder that you pass as --manual_dir."
         )
 
-    def _given(self, source: Source) -> Path | None:
+    def _in_manual_folder(self, source: Source) -> Path | None:
         paths = (self.manual / name for name in (source.name, source.url.rpartition("/")[2]))
         return next((path for path in paths if path.is_file()), None)
 
@@ -103,34 +98,5 @@ class Shelf:
             raise UserError(f"{source.name} is not in {self.manual}, and --nodownload is set.")
         with filelock.FileLock(self.downloads / f".{source.name}.lock"):  # Subsets share a file.
             if not path.exists():
-                for leftover in self.downloads.glob(f"{PARTIAL}*-{source.name}"):
-                    remove(leftover)
-                with whole(path) as partial:
-                    _fetch(source, partial)
+                download(source.url, path)
         return path
-
-
-def _fetch(source: Source, path: Path) -> None:
-    failed = f"Could not download {source.name} from {source.url}"
-    headers = {"Accept-Encoding": "identity"}
-    try:
-        with requests.get(
-            source.url, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS
-        ) as response:
-            if not response.ok:
-                raise UserError(
-                    f"{failed}: the link is dead or closed (HTTP {response.status_code})."
-                )
-            size = int(response.headers.get("Content-Length", 0))
-            bar = progress(None, f"Downloading {source.name}", total=size, unit="B", unit_scale=1)
-            with bar, path.open("wb") as file:
-                for chunk in response.iter_content(1 << 20):
-                    bar.update(file.write(chunk))
-    except requests.exceptions.ChunkedEncodingError as error:
-        raise UserError(f"{failed}: it was truncated on the way. Try again.") from error
-    except requests.RequestException as error:
-        raise UserError(f"{failed}: the link is dead, or the network is down.") from error
-    if is_web_page(path):
-        raise UserError(
-            f"{failed}: the host sent a web page instead, probably a quota or virus-scan notice."
-        )

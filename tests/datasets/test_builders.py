@@ -13,14 +13,14 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import SPLITS
 from mcmemnet.data import opening, sha256
 from mcmemnet_datasets import CnnQa, DailymailQa, builder, cloze
-from tests import corpus_files as made
+from tests import corpus_files
 
-FILES = made.news_files()
+FILES = corpus_files.news_files()
 
 
 @pytest.fixture
 def archive(manual):
-    return made.write_tar(manual / "cnn.tgz", FILES)
+    return corpus_files.write_tar(manual / "cnn.tgz", FILES)
 
 
 @pytest.fixture
@@ -45,8 +45,8 @@ def test_every_builder_can_be_named():
 
 
 def test_a_name_and_a_path_give_the_same_questions(prepare, manual, archive, capsys):
-    made.write_mctest(manual)
-    made.write_tar(manual / "cbt.tar.gz", made.cbt_files())
+    corpus_files.write_mctest(manual)
+    corpus_files.write_tar(manual / "cbt.tar.gz", corpus_files.cbt_files())
     assert_same(prepare("cnn_qa/full"), prepare(str(archive)))
     assert_same(prepare("cbt/cn"), prepare(f"{manual}/cbt.tar.gz/cn"))
     assert_same(prepare("mctest/mc500"), prepare(f"{manual}/MCTest.zip/mc500"))
@@ -55,7 +55,7 @@ def test_a_name_and_a_path_give_the_same_questions(prepare, manual, archive, cap
 
 
 def test_mctest_needs_its_answers_but_not_its_stop_words(prepare, manual):
-    (made.write_mctest(manual) / "stopwords.txt").unlink()
+    (corpus_files.write_mctest(manual) / "stopwords.txt").unlink()
     assert "without the authors' stopwords.txt" in prepare("mctest/mc160").warnings[-1]
     (manual / "MCTestAnswers.zip").unlink()
     with pytest.raises(UserError, match="MCTestAnswers.zip is not in"):
@@ -63,13 +63,15 @@ def test_mctest_needs_its_answers_but_not_its_stop_words(prepare, manual):
 
 
 def test_a_subset_takes_the_smallest_ids_in_one_pass_once(prepare, manual, passes, monkeypatch):
-    files = made.news_files("dailymail")
-    made.write_tar(manual / "dailymail.tgz", files)
+    files = corpus_files.news_files("dailymail")
+    corpus_files.write_tar(manual / "dailymail.tgz", files)
     sizes = {"train": 5, "validation": 2, "test": 3}
     monkeypatch.setattr(DailymailQa.builder_configs["55k"], "sizes", sizes)
     for (split, size), folder in zip(sizes.items(), ["training", *SPLITS[1:]], strict=True):
         questions = prepare("dailymail_qa/55k").questions(split)
-        assert [question.id for question in questions] == sorted(made.ids(files, folder))[:size]
+        assert [question.id for question in questions] == sorted(corpus_files.ids(files, folder))[
+            :size
+        ]
     assert len(passes) == 1
 
 
@@ -79,7 +81,7 @@ def test_an_unofficial_archive_is_flagged_and_never_mixed_up(prepare, archive, t
     assert digest in first.warnings[0]
     archive.unlink()
     assert prepare("cnn_qa/full").warnings == first.warnings
-    made.write_tar(archive, made.news_files(training=5))
+    corpus_files.write_tar(archive, corpus_files.news_files(training=5))
     with pytest.raises(UserError, match=f"{digest}.*another --data_dir"):
         prepare("cnn_qa/full")
     assert prepare("cnn_qa/full", data_dir=tmp_path / "other").fingerprint != first.fingerprint
@@ -91,8 +93,14 @@ def test_an_unofficial_archive_is_flagged_and_never_mixed_up(prepare, archive, t
         (lambda path: path.unlink(), "--nodownload"),
         (lambda path: path.write_text("\n<html>Virus scan warning"), "web page"),
         (lambda path: path.write_bytes(path.read_bytes()[:600]), "truncated"),
-        (lambda path: made.write_tar(path, {"cnn/stories/a.story": b"A."}), "stories archive"),
-        (lambda path: made.write_tar(path, made.news_files("dailymail")), "dailymail questions"),
+        (
+            lambda path: corpus_files.write_tar(path, {"cnn/stories/a.story": b"A."}),
+            "stories archive",
+        ),
+        (
+            lambda path: corpus_files.write_tar(path, corpus_files.news_files("dailymail")),
+            "dailymail questions",
+        ),
         (lambda path: None, "too few questions.*11,000.*holds 12"),
     ],
 )
@@ -110,7 +118,7 @@ def test_mistaken_names_and_folders(prepare, manual):
 
 
 def test_a_malformed_question_is_named(prepare, manual):
-    made.write_tar(manual / "cnn.tgz", FILES | {"cnn/questions/test/bad.question": b"?"})
+    corpus_files.write_tar(manual / "cnn.tgz", FILES | {"cnn/questions/test/bad.question": b"?"})
     with pytest.raises(UserError, match="test/bad.question is malformed"):
         prepare("cnn_qa/full")
 
@@ -166,7 +174,7 @@ def test_order_survives_shards(prepare, archive, manual, tmp_path, file_format):
 
 @pytest.mark.slow
 def test_another_project_needs_only_the_import(tmp_path, manual):
-    made.write_mctest(manual)
+    corpus_files.write_mctest(manual)
     script = f"""
 import tensorflow_datasets as tfds
 import mcmemnet_datasets
@@ -184,5 +192,5 @@ assert len(source) == 4 and source[1]["answer"] == b"a cat"
 
 def test_a_dataset_prepared_by_the_first_release_still_opens(prepare, tmp_path):
     shutil.copytree(Path(__file__).parent / "stored", tmp_path / "data")
-    archive = made.write_tar(tmp_path / "cnn.tgz", FILES)
+    archive = corpus_files.write_tar(tmp_path / "cnn.tgz", FILES)
     assert_same(prepare("cnn_qa/full"), prepare(str(archive)))
