@@ -20,7 +20,7 @@ _PATTERNS = {
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
-class Tokens:
+class IndexedQuestion:
     """A passage of L tokens, a question of Q, and C candidates, over V distinct words.
 
     Attributes:
@@ -53,7 +53,9 @@ class Tokens:
         return np.log1p(1 / np.maximum(self.counts, 1 / 3))
 
 
-def tokenise(question: Question, style: Literal["cloze", "choice", "words"]) -> Tokens:
+def index_question(
+    question: Question, style: Literal["cloze", "choice", "words"]
+) -> IndexedQuestion:
     """Splits a question. For `cloze`, a mention of a candidate is one token, however long."""
     pattern = _PATTERNS[style]
     passage = pattern.findall(_plain(question.passage))
@@ -75,7 +77,7 @@ def tokenise(question: Question, style: Literal["cloze", "choice", "words"]) -> 
     for row, ids in zip(holds, answer_ids, strict=True):
         row[ids] = True
     offsets = places - asked.index(BLANK) if BLANK in asked else None
-    return Tokens(list(numbers), passage_ids, question_ids, offsets, holds)
+    return IndexedQuestion(list(numbers), passage_ids, question_ids, offsets, holds)
 
 
 def _plain(text: str) -> str:

@@ -9,8 +9,8 @@ import numpy as np
 import threadpoolctl
 
 from mcmemnet.baselines import mentions, sliding_window
+from mcmemnet.baselines.indexed import index_question
 from mcmemnet.baselines.settings import Baseline
-from mcmemnet.baselines.tokens import tokenise
 from mcmemnet.baselines.vectors import unit_vectors
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question, Task
@@ -23,7 +23,7 @@ _BY_MENTIONS = {
 }
 
 
-class Scorer:
+class LoadedBaseline:
     """A baseline with its word vectors and stop words loaded."""
 
     def __init__(self, settings: Baseline, dataset: Dataset) -> None:
@@ -45,26 +45,26 @@ class Scorer:
         """
         method = self._settings.method
         if method in _BY_MENTIONS:
-            tokens = tokenise(question, "cloze")
-            if method == "word_distance" and tokens.offsets is None:
+            indexed = index_question(question, "cloze")
+            if method == "word_distance" and indexed.offsets is None:
                 raise UserError(
                     f"{question.origin or question.id}: word_distance needs a blank in the "
                     "question, such as ___. For questions without one, use --method=sw_d."
                 )
-            return _BY_MENTIONS[method](tokens)[None, None, None]
-        tokens = tokenise(question, self.task)
+            return _BY_MENTIONS[method](indexed)[None, None, None]
+        indexed = index_question(question, self.task)
         weights = self._settings.weights(question, self.task)._asdict()
         w, k, lam = (np.array(grid.get(name, [value])) for name, value in weights.items())
-        scores = sliding_window.window_term(tokens)[None, None, None]
+        scores = sliding_window.window_term(indexed)[None, None, None]
         if method == "sw_d":
-            distance = sliding_window.distance_term(tokens, self._stop_words)
+            distance = sliding_window.distance_term(indexed, self._stop_words)
             scores = scores - w[:, None, None, None] * distance
         if self._sources and self.task == "choice":
-            tokens = tokenise(question, "words")  # No vector is listed for 'run!"'.
+            indexed = index_question(question, "words")  # No vector is listed for 'run!"'.
         for source in self._sources:
             # The products are small: on a busy machine, threads make them several times slower.
             with self._pools.limit(limits=1, user_api="blas"):
-                similarity = sliding_window.vector_term(tokens, source(tokens.words), k.tolist())
+                similarity = sliding_window.vector_term(indexed, source(indexed.words), k.tolist())
             scores = scores + lam[:, None] * similarity[:, None]
         return scores
 

@@ -2,36 +2,36 @@
 
 import numpy as np
 
-from mcmemnet.baselines.tokens import Tokens
+from mcmemnet.baselines.indexed import IndexedQuestion
 
 MAX_PENALTY = 8
 """The most that one question word can cost in `word_distance`."""
 
 
-def max_frequency(tokens: Tokens) -> np.ndarray:
+def max_frequency(indexed: IndexedQuestion) -> np.ndarray:
     """Counts each candidate's mentions."""
-    return (tokens.answers @ tokens.counts).astype(np.float64)
+    return (indexed.answers @ indexed.counts).astype(np.float64)
 
 
-def exclusive_frequency(tokens: Tokens) -> np.ndarray:
+def exclusive_frequency(indexed: IndexedQuestion) -> np.ndarray:
     """Counts mentions, but puts every candidate that the question names after the others."""
-    named = tokens.answers @ tokens.asked
-    return max_frequency(tokens) - named * (len(tokens.passage) + 1)
+    named = indexed.answers @ indexed.asked
+    return max_frequency(indexed) - named * (len(indexed.passage) + 1)
 
 
-def word_distance(tokens: Tokens) -> np.ndarray:
+def word_distance(indexed: IndexedQuestion) -> np.ndarray:
     """Lays the blank on a mention; each question word pays its distance to the same word.
 
     A candidate scores minus the cost of its cheapest mention, and -inf if it has none.
     """
-    assert tokens.offsets is not None
-    owners, mentions = np.nonzero(tokens.answers[:, tokens.passage])
-    margin = np.abs(tokens.offsets).max(initial=0)  # The question may overhang the passage.
-    padded = np.pad(tokens.passage, margin, constant_values=-1)
-    penalties = np.minimum(distance_to_nearest(tokens.question[:, None] == padded), MAX_PENALTY)
-    aligned = mentions[:, None] + tokens.offsets + margin
-    costs = penalties[np.arange(len(tokens.question)), aligned].sum(1)
-    scores = np.full(len(tokens.answers), -np.inf)
+    assert indexed.offsets is not None
+    owners, mentions = np.nonzero(indexed.answers[:, indexed.passage])
+    margin = np.abs(indexed.offsets).max(initial=0)  # The question may overhang the passage.
+    padded = np.pad(indexed.passage, margin, constant_values=-1)
+    penalties = np.minimum(distance_to_nearest(indexed.question[:, None] == padded), MAX_PENALTY)
+    aligned = mentions[:, None] + indexed.offsets + margin
+    costs = penalties[np.arange(len(indexed.question)), aligned].sum(1)
+    scores = np.full(len(indexed.answers), -np.inf)
     np.maximum.at(scores, owners, -costs)
     return scores
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mcmemnet.baselines.scorer import Scorer
+from mcmemnet.baselines.loaded import LoadedBaseline
 from mcmemnet.baselines.settings import Baseline
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import passage_number
@@ -30,14 +30,14 @@ def run_baseline(
     settings: Baseline, dataset: Dataset, split: str = "test", terms: Terms = ()
 ) -> Outcomes:
     """Answers every question of a split. `terms` help to find candidates where none are given."""
-    scorer = Scorer(settings, dataset)
+    baseline = LoadedBaseline(settings, dataset)
     ids, passages, correct, categories = [], [], [], []
-    for question in _labelled(dataset, split, scorer, terms):
+    for question in _labelled(dataset, split, baseline, terms):
         ids.append(question.id)
         passages.append(passage_number(question.passage))
-        earned = credit(scorer(question), question, settings.ties) if question.candidates else 0
+        earned = credit(baseline(question), question, settings.ties) if question.candidates else 0
         correct.append(np.squeeze(earned))
-        categories.append(category_of(question, scorer.task))
+        categories.append(category_of(question, baseline.task))
     return Outcomes(*map(np.array, (ids, passages, correct, [np.nan] * len(ids), categories)))
 
 
@@ -69,16 +69,16 @@ def grid_credit(
     """Returns the total credit at each point of `GRID`, with an axis for each named weight."""
     if set(splits or ()) - {"train", "validation"}:
         raise UserError(f"Weights may be tuned on train and validation only, not on {splits}.")
-    scorer = Scorer(settings, dataset)
+    baseline = LoadedBaseline(settings, dataset)
     if not splits:
-        with_train = scorer.task == "choice" and "train" in dataset.splits
+        with_train = baseline.task == "choice" and "train" in dataset.splits
         splits = ("train", "validation") if with_train else ("validation",)
     grid = {name: GRID[name] for name in names}
     totals = np.zeros([len(values) for values in grid.values()])
     for split in splits:
-        for question in _labelled(dataset, split, scorer, terms):
+        for question in _labelled(dataset, split, baseline, terms):
             if question.candidates:
-                totals += credit(scorer(question, **grid), question, settings.ties).squeeze()
+                totals += credit(baseline(question, **grid), question, settings.ties).squeeze()
     return totals
 
 
@@ -98,11 +98,13 @@ def credit(scores: np.ndarray, question: Question, ties: str) -> np.ndarray:
     return (tied & right).sum(-1) / tied.sum(-1)
 
 
-def _labelled(dataset: Dataset, split: str, scorer: Scorer, terms: Terms) -> Iterator[Question]:
+def _labelled(
+    dataset: Dataset, split: str, baseline: LoadedBaseline, terms: Terms
+) -> Iterator[Question]:
     for question in progress(dataset.questions(split), split):
         where = question.origin or question.id
         if not question.answer:
             raise UserError(f"{where} has no answer, so it can't be scored. Give it one.")
-        if scorer.task == "choice" and not question.candidates:
+        if baseline.task == "choice" and not question.candidates:
             raise UserError(f"{where} has no candidates, which --task=choice needs.")
         yield complete(question, terms, add_answer=False)

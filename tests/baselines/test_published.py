@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mcmemnet.baselines import Baseline, run_baseline
-from mcmemnet.baselines.scorer import Scorer
+from mcmemnet.baselines.loaded import LoadedBaseline
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
 from mcmemnet.stats.categories import by_category
@@ -22,12 +22,12 @@ def mctest(corpora, part):
 @pytest.mark.parametrize("method", ["sw", "sw_d"])
 def test_every_published_score(corpora, part, method):
     dataset, name = mctest(corpora, part), f"Baseline_{method.upper()}"
-    scorer = Scorer(Baseline(method=method), dataset)
+    baseline = LoadedBaseline(Baseline(method=method), dataset)
     with zipfile.ZipFile(corpora / "mctest" / f"{name}.scores.zip") as archive:
         for split, theirs in {"train": "train", "validation": "dev", "test": "test"}.items():
             text = archive.read(f"{name}/{part}.{theirs}.scores").decode()
             published = np.array(text.replace(",", " ").split(), float)
-            ours = np.concatenate([scorer(each).ravel() for each in dataset.questions(split)])
+            ours = np.concatenate([baseline(each).ravel() for each in dataset.questions(split)])
             np.testing.assert_allclose(ours, published, atol=1e-4, rtol=0)
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcmemnet.baselines import mentions, sliding_window
-from mcmemnet.baselines.tokens import tokenise
+from mcmemnet.baselines.indexed import index_question
 from mcmemnet.baselines.vectors import UnitVectors
 from mcmemnet.core.question import Question
 
@@ -19,7 +19,7 @@ def words(most, least=1):
 
 def tokens_of(story, asked, answers, task="choice"):
     passage, question, *candidates = map(" ".join, [story, asked, *answers])
-    return tokenise(Question(passage=passage, question=question, candidates=candidates), task)
+    return index_question(Question(passage=passage, question=question, candidates=candidates), task)
 
 
 def rarity(word, story):
@@ -70,8 +70,8 @@ def test_vector_term(story, asked, answers):
         sides = set(asked), set(answer) - set(asked)
         return max(sum(mean_cosine(side, window) for side in sides) for window in windows)
 
-    tokens = tokens_of(story, asked, answers)
-    scores = sliding_window.vector_term(tokens, source(tokens.words), [1, 3, 4])
+    indexed = tokens_of(story, asked, answers)
+    scores = sliding_window.vector_term(indexed, source(indexed.words), [1, 3, 4])
     wanted = [[expected(answer, k) for answer in answers] for k in (1, 3, 4)]
     np.testing.assert_allclose(scores, wanted, atol=1e-5)
 
@@ -97,6 +97,6 @@ def test_mentions_are_whole_words_in_any_case_and_the_longest_wins():
         question="New York lost its mayor to ___.",
         candidates=("York", "New York", "@entity1"),
     )
-    tokens = tokenise(question, "cloze")
-    assert mentions.max_frequency(tokens).tolist() == [1, 2, 0]
-    assert mentions.exclusive_frequency(tokens).argsort().tolist() == [1, 2, 0]
+    indexed = index_question(question, "cloze")
+    assert mentions.max_frequency(indexed).tolist() == [1, 2, 0]
+    assert mentions.exclusive_frequency(indexed).argsort().tolist() == [1, 2, 0]
