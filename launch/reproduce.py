@@ -22,7 +22,7 @@ class Options(Study):
     positional_model: tuple[str, ...] = option(("cnn11k.flags",), f"{_EACH}; empty for no row.")
     match_model: tuple[str, ...] = option(("match.flags",), f"{_EACH}; empty for no rows.")
     choice_model: tuple[str, ...] = option(("choice.flags",), f"{_EACH}; empty for no row.")
-    dry_run: bool = option(False, "List the runs and estimate their time.")
+    dry_run: bool = option(False, "List the runs, and which have finished.")
     report_only: bool = option(False, "Run nothing, and report on what has finished.")
 
 

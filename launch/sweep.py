@@ -25,7 +25,7 @@ class Options(Config, Workers):
     seeds: int = option(1, "Runs for each point, counting up from --seed.", least=1)
     sample: int | None = option(None, "Try only this many points, drawn at random.", least=1)
     equal_updates: bool = option(False, "Lengthen a curriculum to the updates of --epochs.")
-    dry_run: bool = option(False, "List the runs and estimate their time.")
+    dry_run: bool = option(False, "List the runs, and which have finished.")
 
 
 def parse_grid(axes: tuple[str, ...]) -> dict[str, list[Any]]:
@@ -50,10 +50,10 @@ def parse_grid(axes: tuple[str, ...]) -> dict[str, list[Any]]:
 
 
 def main(options: Options) -> None:
-    from mcmemnet.experiments.sweep import search
+    from mcmemnet.experiments.sweep import grid, search
 
     workdir = Path(options.workdir).expanduser()
-    points = search.grid_points(
+    points = grid.grid_points(
         options,
         parse_grid(options.grid),
         workdir,
@@ -62,7 +62,7 @@ def main(options: Options) -> None:
         equal_updates=options.equal_updates,
     )
     if options.dry_run:
-        print(search.describe(points, options))
+        print(search.describe(points))
         return
     summary = search.sweep(points, workdir, options)
     _command.print_json(summary)

@@ -7,8 +7,6 @@ from typing import Any
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question, Task
 
-ABOUT_VALIDATION = "The validation split"
-"""Starts a warning that is no concern of a source, on which nothing is validated."""
 _TRUSTED_VALIDATION = 100
 """With fewer questions than this, an accuracy's 95% interval is wider than 10 points each way."""
 
@@ -18,8 +16,8 @@ def validation_warnings(name: str, size: int) -> tuple[str, ...]:
     if not 0 < size < _TRUSTED_VALIDATION:
         return ()
     return (
-        f"{ABOUT_VALIDATION} of {name} has only {size} of the {_TRUSTED_VALIDATION} questions that "
-        "it needs to be trusted: its accuracy, and the epoch chosen by it, may be luck.",
+        f"The validation split of {name} has only {size} of the {_TRUSTED_VALIDATION} questions "
+        "that it needs to be trusted: its accuracy, and the epoch chosen by it, may be luck.",
     )
 
 
@@ -43,6 +41,12 @@ class Dataset(abc.ABC):
     synthetic: bool = False
     source_split: str = "train"
     stop_words: frozenset[str] = frozenset()
+    _validation_warnings: tuple[str, ...] = ()
+
+    @property
+    def source_warnings(self) -> tuple[str, ...]:
+        """The `warnings` that still matter when this is a source, on which nothing is validated."""
+        return tuple(line for line in self.warnings if line not in self._validation_warnings)
 
     @property
     @abc.abstractmethod
@@ -66,6 +70,10 @@ class Dataset(abc.ABC):
         notes = {"synthetic": self.synthetic, "warnings": list(self.warnings)}
         about = {"data": self.name, "split": split}
         return about | {name: note for name, note in notes.items() if note}
+
+    def _warn_if_validation_is_small(self, size: int) -> None:
+        self._validation_warnings = validation_warnings(self.name, size)
+        self.warnings += self._validation_warnings
 
     def _check(self, split: str, size: int | None, counts: Mapping[str, int]) -> None:
         """Refuses a split that is missing or smaller than `size`, given each split's count."""

@@ -9,7 +9,7 @@ from mcmemnet.core.hashes import passage_key
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.question import SPLITS, Question
 from mcmemnet.data import storage
-from mcmemnet.data.dataset import Dataset, validation_warnings
+from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.making import from_articles
 from mcmemnet.data.subset import smallest_ids
 from mcmemnet.formats import own
@@ -58,7 +58,7 @@ class OwnData(Dataset):
             splits = _hold_out(splits, passages, ("validation",), seed)
         self._split_of = splits
         self._counts = collections.Counter(splits)
-        self.warnings += validation_warnings(name, self._counts["validation"])
+        self._warn_if_validation_is_small(self._counts["validation"])
 
     @property
     def splits(self) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Task, Terms
 from mcmemnet.data import Dataset, open_data
 from mcmemnet.data.corpus import Corpus, Selection, cache_folder
-from mcmemnet.data.dataset import ABOUT_VALIDATION, validation_warnings
+from mcmemnet.data.dataset import validation_warnings
 from mcmemnet.data.making.from_target import SelfMade
 from mcmemnet.runs.config import Config
 from mcmemnet.training.duplicates import duplicates
@@ -58,10 +58,9 @@ class Domains:
             for name in config.source
         ]
         self.fingerprints = [dataset.fingerprint for dataset in (target, *sources)]
-        of_sources = [line for source in sources for line in source.warnings]
         self.warnings = [
             *target.warnings,
-            *(line for line in of_sources if ABOUT_VALIDATION not in line),
+            *(line for source in sources for line in source.source_warnings),
         ]
         for dataset in (target, *sources):
             check_task(dataset, task)

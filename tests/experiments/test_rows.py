@@ -83,6 +83,5 @@ def test_a_models_flags_add_to_its_file_and_a_file_replaces_it():
 
 def test_a_dry_run_needs_no_corpus(official):
     printed = describe(*official)
-    assert "memnn-w-cit-jo-train-55000-seed-2" in printed and "of one core" in printed
-    assert "mctest/mc160 isn't on this machine yet" in printed
+    assert "memnn-w-cit-jo-train-55000-seed-2" in printed and "sw-d-mc160-seed-0" in printed
     assert not official[0].folder.exists()

@@ -2,6 +2,7 @@ import contextlib
 import io
 import json
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -10,7 +11,7 @@ from launch import _command, _flags
 from launch import sweep as command
 from mcmemnet import Config
 from mcmemnet.experiments.jobs import runner
-from mcmemnet.experiments.sweep.search import grid_points
+from mcmemnet.experiments.sweep.grid import grid_points
 from tests import invented
 
 SMALL = ["--embedding_size=8", "--epochs=2", "--batch_size=8", "--min_count=2", "--nodownload"]
@@ -108,7 +109,19 @@ def test_a_dask_cluster_gives_the_same_run(swept, fresh, dask_cluster):
 def test_a_dry_run_knows_what_has_finished(swept):
     printed = run(swept[0], *GRID, "--dry_run")[1]
     assert printed.count("finished  ") == 2
-    assert "1 of 3 runs to do" in printed and "rest on the 2 finished here" in printed
+    assert "1 of 3 runs to do" in printed and "The 2 timed here" in printed
+    assert printed.count("to do  ") == 1 and "Going by" not in printed
+
+
+def test_a_dry_run_takes_its_times_only_from_other_seeds(fresh):
+    flags = ["--grid=max_norm=1,2", "--seeds=3", "--dry_run"]
+    first = Path(run(fresh, *flags)[1].split()[2])
+    first.mkdir(parents=True)
+    (first / "results.json").write_text("{}")
+    (first / "seconds.txt").write_text("240.0\n")
+    lines = run(fresh, *flags)[1].splitlines()
+    assert [line[:9].strip() for line in lines[:6]] == ["finished", *["4 min"] * 2, *["to do"] * 3]
+    assert "2 of those to do will take 8 min" in lines[8]
 
 
 @pytest.mark.slow
@@ -157,6 +170,7 @@ def test_points(tmp_path):
         (["--grid=epochs=1", "--grid=epochs=2"], "twice"),
         (["--grid=seed=1,2"], "use --seeds"),
         (["--grid=hops=1,2"], "hops has no effect"),
+        (["--grid=epochs=1", "--dry_run", "--target=nowhere.csv"], "no file, folder or dataset"),
     ],
 )
 def test_mistakes_exit_with_2(fresh, flags, message, capsys):

@@ -1,4 +1,4 @@
-"""Trains a list of configurations, doing no finished run again."""
+"""Trains a list of configurations, skipping those that have finished."""
 
 import dataclasses
 import functools

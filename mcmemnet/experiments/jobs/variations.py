@@ -1,4 +1,4 @@
-"""Makes one configuration of another."""
+"""Derives one run's configuration from another's."""
 
 import dataclasses
 from typing import Any

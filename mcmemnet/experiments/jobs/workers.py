@@ -14,7 +14,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import joblib
 
@@ -23,7 +23,7 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import Options, option
 
 LOG = "log.txt"
-SECONDS = "seconds.txt"
+_SECONDS = "seconds.txt"
 Job = Callable[[], None]
 
 _PASSED_ON = ("KERAS_BACKEND", "NO_GCE_CHECK", "TF_CPP_MIN_LOG_LEVEL", "TF_ENABLE_ONEDNN_OPTS")
@@ -50,12 +50,19 @@ class Workers(Options):
         return self.jobs or joblib.cpu_count()
 
 
+class _Setup(NamedTuple):
+    """What another process needs in order to do a job as this one would."""
+
+    directory: Path
+    environment: dict[str, str]
+
+
 def run_jobs(jobs: Mapping[Path, Job], workers: Workers) -> dict[Path, str]:
-    """Does each job, named by the folder that it fills. Returns why each failed one failed."""
+    """Does each job, given by the folder that it writes. Returns each failure's reason."""
     waiting, failures = dict(jobs), {}
     remote = bool(workers.dask) or workers.processes > 1
     passed_on = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
-    place = (Path.cwd(), passed_on | _ONE_THREAD) if remote else None
+    setup = _Setup(Path.cwd(), passed_on | _ONE_THREAD) if remote else None
 
     def finish(folder: Path, failure: str) -> None:
         del waiting[folder]
@@ -68,25 +75,31 @@ def run_jobs(jobs: Mapping[Path, Job], workers: Workers) -> dict[Path, str]:
 
     def send(folders: list[Path]) -> None:
         parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
-        for result in parallel(joblib.delayed(_attempt)(at, jobs[at], place) for at in folders):
+        for result in parallel(joblib.delayed(_attempt)(at, jobs[at], setup) for at in folders):
             finish(*result)
 
     if not jobs:
         return failures
-    with _backend(workers) as death, warnings.catch_warnings():
+    with _backend(workers) as process_died, warnings.catch_warnings():
         # joblib replaces a process whose memory has grown, which is as it should be.
         warnings.filterwarnings("ignore", "A worker stopped")
         while waiting:
             try:
                 send(list(waiting))
-            except death:
+            except process_died:
                 # Nothing says which job killed its process, so try those in flight alone.
                 for folder in list(waiting)[: workers.processes]:
                     try:
                         send([folder])
-                    except death:
+                    except process_died:
                         finish(folder, "Its process died, perhaps for lack of memory.")
     return failures
+
+
+def seconds_taken(folder: Path) -> float | None:
+    """Returns how long the folder's job took, if it was done in one go."""
+    path = folder / _SECONDS
+    return float(path.read_text()) if path.is_file() else None
 
 
 @contextlib.contextmanager
@@ -111,14 +124,14 @@ def _backend(workers: Workers) -> Iterator[type[Exception]]:
         yield distributed.KilledWorker
 
 
-def _attempt(folder: Path, job: Job, place: tuple[Path, dict[str, str]] | None) -> tuple[Path, str]:
+def _attempt(folder: Path, job: Job, setup: _Setup | None) -> tuple[Path, str]:
     """Returns the folder, and "" or the reason for failing."""
     with _ONE_AT_A_TIME, contextlib.ExitStack() as stack:
         try:
-            if place:
+            if setup:
                 _give_dask_its_own_random()
-                os.environ.update(place[1])
-                stack.enter_context(contextlib.chdir(place[0]))
+                os.environ.update(setup.environment)
+                stack.enter_context(contextlib.chdir(setup.directory))
             fresh, start = not folder.exists(), time.monotonic()
             folder.mkdir(parents=True, exist_ok=True)
             handler = logging.FileHandler(folder / LOG, encoding="utf-8", delay=True)
@@ -127,7 +140,7 @@ def _attempt(folder: Path, job: Job, place: tuple[Path, dict[str, str]] | None) 
             stack.callback(_log.removeHandler, handler)
             job()
             if fresh:  # The time of a resumed job would mislead estimates.
-                files.write_text(folder / SECONDS, f"{time.monotonic() - start:.1f}\n")
+                files.write_text(folder / _SECONDS, f"{time.monotonic() - start:.1f}\n")
         except (UserError, OSError) as error:
             return folder, str(error) or type(error).__name__
         except Exception as error:

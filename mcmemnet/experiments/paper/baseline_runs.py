@@ -16,7 +16,6 @@ from mcmemnet.core import files
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.question import SPLITS, Question, Task
 from mcmemnet.data import Dataset, open_data, storage
-from mcmemnet.experiments.jobs import estimate
 from mcmemnet.experiments.jobs.runner import file_fingerprint
 from mcmemnet.experiments.jobs.workers import Job
 from mcmemnet.formats.terms import read_terms
@@ -33,9 +32,9 @@ class BaselineRun:
     """One seed of a baseline's row.
 
     Attributes:
-        tuned_as: The row's first seed. Its weights are tuned once, and serve every seed.
+        tuned_as: The settings of the row's first seed, whose tuned weights serve every seed.
         tuning: The file that keeps those weights.
-        needs: Training runs whose matrix A this or `tuned_as` reads.
+        needs: The training runs from which `settings` or `tuned_as` take their word vectors.
     """
 
     folder: Path
@@ -54,24 +53,6 @@ class BaselineRun:
         return [name for name in names if self.task == "cloze" or name != "distance_weight"]
 
 
-def planned_baselines(runs: Iterable[BaselineRun]) -> list[estimate.Planned]:
-    """Guesses from the questions that each run answers, and tunes on."""
-    count, planned = functools.cache(estimate.count), []
-    for run in runs:
-        sizes = [count(run.data, run.options, split) for split in SPLITS]
-        train, validation, test = (size or estimate.UNKNOWN_SIZE // 10 for size in sizes)
-        if run.task == "cloze":
-            answered, tuned = min(train, TRAIN_SAMPLE) + validation + test, validation
-        else:
-            answered, tuned = test, train + validation
-        tunes = bool(run.open_weights) and run.settings == run.tuned_as
-        work = (answered + 2 * tuned * tunes) * (1 + len(run.settings.word_vectors))
-        guess = 1 + work / estimate.BASELINE_RATES[run.task]
-        unknown = (run.data,) * (not all(sizes))
-        planned.append(estimate.Planned(run.folder, f"{run.task} baselines", guess, unknown))
-    return planned
-
-
 def pending_baselines(
     runs: Iterable[BaselineRun], unusable: Container[Path]
 ) -> tuple[dict[Path, Job], dict[Path, str]]:
@@ -79,7 +60,7 @@ def pending_baselines(
 
     Also returns the reason for each run that needs one of the `unusable` training runs.
     """
-    of_data = functools.cache(lambda name, options: open_data(name, options).fingerprint)
+    data_fingerprint = functools.cache(lambda name, options: open_data(name, options).fingerprint)
 
     def inputs(run: BaselineRun, settings: Baseline) -> str:
         sources = [
@@ -91,7 +72,7 @@ def pending_baselines(
             for name in settings.word_vectors
         ]
         terms = read_terms(run.options.terms)
-        return storage.fingerprint(of_data(run.data, run.options), *sources, repr(terms))
+        return storage.fingerprint(data_fingerprint(run.data, run.options), *sources, repr(terms))
 
     jobs: dict[Path, Job] = {}
     blocked = {}
@@ -101,12 +82,13 @@ def pending_baselines(
             continue
         tuning = inputs(run, run.tuned_as)
         own = inputs(run, run.settings) + tuning
-        if _kept(run.folder / RESULTS, own) is None:
+        if _read_if_current(run.folder / RESULTS, own) is None:
             jobs[run.folder] = functools.partial(_score, run, own, tuning)
     return jobs, blocked
 
 
-def _kept(path: Path, inputs: str) -> dict[str, Any] | None:
+def _read_if_current(path: Path, inputs: str) -> dict[str, Any] | None:
+    """Returns what is stored at `path`, unless it was computed from other inputs."""
     stored = json.loads(path.read_bytes()) if path.is_file() else {}
     return stored if stored.get("inputs") == inputs else None
 
@@ -120,7 +102,7 @@ def _score(run: BaselineRun, inputs: str, tuning_inputs: str) -> None:
     if names := run.open_weights:
         run.tuning.parent.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(run.tuning.with_suffix(".lock")):
-            if (tuned := _kept(run.tuning, tuning_inputs)) is None:
+            if (tuned := _read_if_current(run.tuning, tuning_inputs)) is None:
                 totals = grid_credit(run.tuned_as, dataset, names, terms=terms)
                 tuned = {"inputs": tuning_inputs, "weights": best_weights(names, totals)}
                 files.write_json(run.tuning, tuned)
@@ -154,7 +136,10 @@ class _InMemory(Dataset):
 def _read(
     name: str, options: DataOptions, fingerprint: str, task: Task, split: str
 ) -> list[Question]:
-    """Also does for each question what every baseline would do again."""
+    """Reads a split, and finds its candidates and categories once for all the baselines.
+
+    `fingerprint` only keeps the cache from serving data that has since changed.
+    """
     questions = open_data(name, options).questions(split)
     if split == "train" and task == "cloze":
         questions = iter(heapq.nsmallest(TRAIN_SAMPLE, questions, key=lambda item: item.id))

@@ -27,7 +27,14 @@ _LEVEL = 0.05
 
 @dataclasses.dataclass(frozen=True)
 class Claim:
-    """That `difference` is above zero. `paper` is the paper's own difference."""
+    """A claim that one row beats another, and its test. Each is a line of `claims.csv`.
+
+    Attributes:
+        difference: In points of test accuracy; `low` and `high` bound its 95% interval.
+        holm: `p_value`, corrected for all the claims tested.
+        paper: The paper's own difference, if it gives one.
+        same_corpus: Whether the paper measured it on the same corpus.
+    """
 
     claim: str
     compares: str
@@ -44,7 +51,10 @@ class Claim:
 
 
 class _Contrast(NamedTuple):
-    """Row `a` less row `b` in one column, or that in a first column less that in a second."""
+    """What a claim measures: the gain of row `a` over row `b`.
+
+    With two columns, it is the gain in the first less the gain in the second.
+    """
 
     claim: str
     a: str
@@ -60,11 +70,11 @@ def judge_claims(results: Results) -> tuple[list[Claim], list[str]]:
             (results.outcomes(contrast.a, column), results.outcomes(contrast.b, column))
             for column in contrast.columns
         ]
-        seeded = [
+        seed_counts = [
             len(results.folders(row.name, row.column))
             for row in results.rows
             if row.name in (contrast.a, contrast.b) and row.column in contrast.columns
-            if _is_random(row)
+            if row.depends_on_seed
         ]
         try:
             if not all(runs for pair in sides for runs in pair):
@@ -75,7 +85,7 @@ def judge_claims(results: Results) -> tuple[list[Claim], list[str]]:
         except UserError as error:
             untested.append(f"Not tested: “{contrast.claim}”. {error}")
         else:
-            tested.append((contrast, comparison, 1 in seeded))
+            tested.append((contrast, comparison, 1 in seed_counts))
     if len(results.sizes) == 1:
         untested.append("Not tested: that transfer fades. It needs --target_size twice or more.")
     corrected = holm([comparison.p_value for _, comparison, _ in tested])
@@ -88,10 +98,6 @@ def holm(p_values: Sequence[float]) -> list[float]:
     order = np.argsort(p_values)
     scaled = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1))
     return np.minimum(scaled, 1)[np.argsort(order)].tolist()
-
-
-def _is_random(row: rows.Row) -> bool:
-    return bool(row.vectors_of) or row.part == rows.CONTROLS or not row.name.startswith("SW")
 
 
 def _contrasts(results: Results) -> Iterator[_Contrast]:

@@ -24,13 +24,13 @@ _OFFICIAL_TEST_SIZES = {"MC160": 240, "MC500": 600}
 
 
 @dataclasses.dataclass(frozen=True)
-class Described:
-    """A column's data.
+class DataSummary:
+    """The data of one of the report's columns, or of the source.
 
     Attributes:
         counts: Questions by split.
         words: The vocabulary of its training questions.
-        paper: The paper's data that it is set beside, or "".
+        paper: The name of the paper's dataset whose figures stand beside ours, or "".
         same_corpus: Whether that is drawn from the same corpus.
     """
 
@@ -46,8 +46,8 @@ class Corpora:
     """Opens and checks all of a study's data, so that a mistake shows before any training.
 
     Attributes:
-        columns: Each size of the target, and each multiple-choice set that could be had.
-        missing: Why each other one couldn't.
+        columns: Each size of the target, and each multiple-choice set that could be opened.
+        missing: For each multiple-choice set that couldn't be opened, the reason.
         categories: The category of each of the target's test questions, by id.
         unmatched: How many of the user's labels are for no test question.
     """
@@ -56,7 +56,7 @@ class Corpora:
         self._study = study
         target = self._open(study.target, "cloze", SPLITS)
         terms = read_terms(study.terms)
-        self.categories: dict[str, str] = self._kept(
+        self.categories: dict[str, str] = self._cached(
             lambda: {
                 question.id: category_of(complete(question, terms, add_answer=False), "cloze")
                 for question in target.questions("test")
@@ -82,21 +82,21 @@ class Corpora:
             )
             same = source.name.startswith("dailymail_qa") and not source.warnings
             label = short_name(source.name)
-            self.source = Described(label, source, counts, words, published.SOURCE, same)
-        self.columns: dict[Column, Described] = {}
+            self.source = DataSummary(label, source, counts, words, published.SOURCE, same)
+        self.columns: dict[Column, DataSummary] = {}
         for size in study.sizes:
             counts, words = self._count(target, size, "cloze", min_count)
             paper = published.nearest_size(counts["train"])
             same = (counts["validation"], counts["test"]) == published.TABLE_1[paper][1:3]
             same &= not target.warnings and (not self.source or self.source.same_corpus)
             label = f"{short_name(target.name)} ({size_name(size)})"
-            self.columns[size] = Described(label, target, counts, words, paper, same)
+            self.columns[size] = DataSummary(label, target, counts, words, paper, same)
         for name, dataset in choices.items():
             counts, words = self._count(dataset, None, "choice", 1)
             label = mctest_name(name)
             same = counts["test"] == _OFFICIAL_TEST_SIZES.get(label)
             paper = label if label in _OFFICIAL_TEST_SIZES else ""
-            self.columns[name] = Described(label, dataset, counts, words, paper, same)
+            self.columns[name] = DataSummary(label, dataset, counts, words, paper, same)
 
     def _open(self, name: str, task: Task, splits: tuple[str, ...]) -> Dataset:
         dataset = open_data(name, self._study)
@@ -144,11 +144,12 @@ class Corpora:
             others = [name for name in dataset.splits if split == "train" != name]
             return {name: sum(1 for _ in dataset.questions(name)) for name in others}
 
-        kept = self._kept(count, dataset.fingerprint, split, size, task, min_count, terms)
-        counts = {"train": kept["train"], **self._kept(held_out, dataset.fingerprint, split)}
-        return counts, frozenset(kept["words"])
+        counted = self._cached(count, dataset.fingerprint, split, size, task, min_count, terms)
+        counts = {"train": counted["train"], **self._cached(held_out, dataset.fingerprint, split)}
+        return counts, frozenset(counted["words"])
 
-    def _kept(self, compute: Callable[[], Any], *key: Any) -> Any:
+    def _cached(self, compute: Callable[[], Any], *key: Any) -> Any:
+        """Returns what `compute` does, and stores it in the study's folder under that key."""
         path = self._study.folder / "data" / f"{storage.fingerprint(repr(key))}.json"
         if not path.is_file():
             files.write_json(path, compute())

@@ -3,8 +3,8 @@
 import importlib.metadata
 import json
 from collections.abc import Iterator
+from pathlib import Path
 
-from mcmemnet.data.dataset import ABOUT_VALIDATION
 from mcmemnet.experiments.paper import rows
 from mcmemnet.experiments.paper.corpora import Corpora
 from mcmemnet.experiments.paper.results import Results
@@ -31,7 +31,7 @@ _DEPARTURES = (
 
 
 def warnings(corpora: Corpora) -> Iterator[str]:
-    """What must be read before any figure."""
+    """Yields the warnings that head the report."""
     target = next(iter(corpora.columns.values()))
     every = [*corpora.columns.values(), *filter(None, [corpora.source])]
     if any(data.dataset.synthetic for data in every):
@@ -44,12 +44,14 @@ def warnings(corpora: Corpora) -> Iterator[str]:
     yield from dict.fromkeys(
         line
         for data in every
-        for line in data.dataset.warnings
-        if data is not corpora.source or not line.startswith(ABOUT_VALIDATION)
+        for line in (
+            data.dataset.source_warnings if data is corpora.source else data.dataset.warnings
+        )
     )
 
 
 def absent_inputs(study: Study, models: Models, corpora: Corpora) -> Iterator[str]:
+    """Says which rows are left out for lack of an input, or at the user's wish."""
     if not study.source:
         yield "The rows that use a source: no --source was given."
     if not study.word_vectors:
@@ -87,10 +89,14 @@ def _data(study: Study, corpora: Corpora) -> Iterator[str]:
         yield f"Categories: {short_name(study.categories)}."
 
 
+def _trained_folders(results: Results, row: rows.Row) -> list[Path]:
+    return results.folders(row.name, row.column) if isinstance(row.runs[0], Config) else []
+
+
 def _not_trained_on(results: Results) -> Iterator[str]:
-    """A run in another process warns of these only in its log."""
+    """Counts the questions that training left out, which each run notes only in its own log."""
     for row in results.rows:
-        for folder in results.folders(row.name, row.column)[:1] * isinstance(row.runs[0], Config):
+        for folder in _trained_folders(results, row)[:1]:
             run = json.loads((folder / RESULTS).read_bytes())
             for data in (run["target"], *run["sources"]):
                 if data["trained_on"] < data["questions"]:
@@ -114,7 +120,7 @@ def _weighting(corpora: Corpora, gamma: float) -> Iterator[str]:
 
 
 def _settings(results: Results) -> Iterator[str]:
-    """MemNN's in full, and for its variants only what differs."""
+    """Yields each row's settings. A variant of MemNN lists only those that differ from it."""
     plain: dict[str, object] = {}
     for row in results.rows:
         run, folders = row.runs[0], results.folders(row.name, row.column)
@@ -128,7 +134,7 @@ def _settings(results: Results) -> Iterator[str]:
                 if name not in _SAID_ELSEWHERE and value not in (None, [])
             }
             plain = flags if row.name == rows.PLAIN else plain
-            if plain and row.name.startswith(f"{rows.PLAIN}+"):
+            if plain and row.varies_plain:
                 flags = {name: value for name, value in flags.items() if plain.get(name) != value}
                 where = ", as MemNN but"
         else:
@@ -141,6 +147,6 @@ def _versions(results: Results) -> Iterator[str]:
     packages = ("mcmemnet", "numpy", "scipy")
     yield f"Report: {', '.join(f'{p} {importlib.metadata.version(p)}' for p in packages)}."
     for row in results.rows:
-        for folder in results.folders(row.name, row.column) * isinstance(row.runs[0], Config):
+        for folder in _trained_folders(results, row):
             environment = manifest.read(folder).environment
             yield f"Training: {', '.join(f'{name} {was}' for name, was in environment.items())}."

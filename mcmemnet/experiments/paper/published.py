@@ -74,6 +74,11 @@ def nearest_size(questions: int) -> str:
     return SIZES[min(SIZES, key=lambda size: abs(size - questions))]
 
 
+def transfer_row(data: str, with_word2vec: bool) -> str:
+    """Names the row of Table 4 whose vectors were trained on `data`, one of the SIZES."""
+    return f"SW+D+{data}+W2V" if with_word2vec else f"SW+D+{data}"
+
+
 def accuracies(row: str, data: str) -> tuple[float | None, ...]:
     """Returns a row's three figures in Table 2 or 4. The last is on the whole test split."""
     for table, columns in ((_TABLE_2, list(SIZES.values())), (_TABLE_4, ["MC160", "MC500"])):

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from mcmemnet.core import files
-from mcmemnet.experiments.jobs import estimate, page
+from mcmemnet.experiments.jobs import dry_run, page
 from mcmemnet.experiments.jobs.runner import pending_runs, run_all
 from mcmemnet.experiments.jobs.workers import run_jobs
 from mcmemnet.experiments.paper import figure, provenance, tables
-from mcmemnet.experiments.paper.baseline_runs import pending_baselines, planned_baselines
+from mcmemnet.experiments.paper.baseline_runs import pending_baselines
 from mcmemnet.experiments.paper.claims import judge_claims
 from mcmemnet.experiments.paper.corpora import Corpora
 from mcmemnet.experiments.paper.markdown import as_markdown
@@ -28,11 +28,16 @@ _FIGURE = "figure1.png"
 
 
 def describe(study: Study, models: Models) -> str:
-    """Lists the runs and estimates their time. Trains nothing and downloads nothing."""
+    """Lists the runs, and which have finished. Trains nothing and downloads nothing."""
     check_skipped(study, models)
     rows = plan_rows(study, models)
-    planned = estimate.planned_runs(training_runs(study, models, rows))
-    return estimate.describe(planned + planned_baselines(baseline_runs(rows)), study)
+    configs = training_runs(study, models, rows)
+    dry_run.check_paths(configs)
+    baselines = [
+        dry_run.PlannedRun(run.folder, repr((run.data, run.tuned_as)))
+        for run in baseline_runs(rows)
+    ]
+    return dry_run.describe([*map(dry_run.planned, configs), *baselines])
 
 
 def reproduce(study: Study, models: Models, run: bool = True) -> dict[str, Any]:
@@ -47,8 +52,8 @@ def reproduce(study: Study, models: Models, run: bool = True) -> dict[str, Any]:
     check_skipped(study, models)
     corpora = Corpora(study, models.paper.min_count)
     left_out = list(provenance.absent_inputs(study, models, corpora))
-    at_hand = tuple(name for name in study.mctest if name not in corpora.missing)
-    study = dataclasses.replace(study, mctest=at_hand)
+    available = tuple(name for name in study.mctest if name not in corpora.missing)
+    study = dataclasses.replace(study, mctest=available)
     rows = plan_rows(study, models)
     configs, baselines = training_runs(study, models, rows), baseline_runs(rows)
     unfinished: set[Path] = set()
@@ -70,7 +75,7 @@ def write_report(
     study: Study, models: Models, results: Results, left_out: list[str]
 ) -> dict[str, Any]:
     folder, corpora = study.folder, results.corpora
-    made = [
+    all_tables = [
         tables.table_1(corpora, models.paper.min_count),
         tables.table_2(results),
         tables.table_3(results),
@@ -78,7 +83,7 @@ def write_report(
     ]
     claims, untested = judge_claims(results)
     points = figure.curves(results)
-    for table in made:
+    for table in all_tables:
         page.write_csv(folder / f"{table.name}.csv", map(vars, table.cells))
     page.write_csv(folder / "claims.csv", map(vars, claims))
     page.write_csv(folder / "figure1.csv", points)
@@ -90,7 +95,7 @@ def write_report(
         files.remove(folder / _FIGURE)
     warnings, left_out = list(provenance.warnings(corpora)), left_out + untested
     remarks = warnings + [f"Left out: {line}" for line in left_out]
-    text = as_markdown(remarks, claims, made, _FIGURE if image else "")
+    text = as_markdown(remarks, claims, all_tables, _FIGURE if image else "")
     files.write_text(folder / "report.md", text)
     report = page.write_page(
         folder,
@@ -100,7 +105,7 @@ def write_report(
         warnings=warnings,
         left_out=left_out,
         claims=claims,
-        tables=made,
+        tables=all_tables,
         figure=base64.b64encode(image).decode(),
         sections=provenance.sections(study, results),
     )

@@ -12,7 +12,7 @@ from mcmemnet.stats.outcomes import Outcomes
 
 
 class Results:
-    """A failed run counts as missing, even if its folder holds an older result."""
+    """Looks up the finished runs of a row. One in `failed` doesn't count, whatever it holds."""
 
     def __init__(self, rows: Sequence[Row], corpora: Corpora, failed: Container[Path]) -> None:
         self.rows, self.corpora = rows, corpora
@@ -33,15 +33,15 @@ class Results:
         return self._folders.get((name, column), [])
 
     def outcomes(self, name: str, column: Column, split: str = "test") -> list[Outcomes]:
-        """Returns one for each finished seed."""
+        """Returns the outcomes of each finished seed."""
         return [self._load(at / OUTCOMES / f"{split}.json") for at in self.folders(name, column)]
 
     def paper(self, name: str, column: Column) -> tuple[float | None, ...]:
-        """Returns the paper's three figures for a row."""
+        """Returns the paper's figures for a row, as `published.accuracies` does."""
         columns = self.corpora.columns
         row = next((row for row in self.rows if row.name == name), None)
         if row and row.vectors_of:
-            name = f"SW+D+{columns[row.vectors_of[0]].paper}{name.partition(')')[2]}"
+            name = published.transfer_row(columns[row.vectors_of[0]].paper, row.adds_word2vec)
         return published.accuracies(name, columns[column].paper)
 
     def same_corpus(self, row: Row) -> bool:

@@ -29,8 +29,10 @@ class Row:
 
     Attributes:
         runs: One for each seed; just one if nothing in the method is random.
-        control: The row with random vectors in place of the transferred ones.
-        vectors_of: The size of the target whose matrix A it uses.
+        control: The name of the row with random vectors in place of the transferred ones.
+        vectors_of: If it takes its vectors from a trained MemNN, the size of that one's target.
+        adds_word2vec: Whether it uses the given word vectors beside those.
+        varies_plain: Whether it is plain MemNN with some settings changed.
     """
 
     name: str
@@ -39,6 +41,14 @@ class Row:
     runs: Sequence[Config | BaselineRun]
     control: str = ""
     vectors_of: tuple[int | None, ...] = ()
+    adds_word2vec: bool = False
+    varies_plain: bool = False
+
+    @property
+    def depends_on_seed(self) -> bool:
+        """Whether it trains, or uses vectors that were trained or drawn at random."""
+        run = self.runs[0]
+        return isinstance(run, Config) or bool(run.needs) or self.part == CONTROLS
 
 
 def plan_rows(study: Study, models: Models) -> list[Row]:
@@ -57,7 +67,7 @@ def check_skipped(study: Study, models: Models) -> None:
 
 
 def training_runs(study: Study, models: Models, rows: Sequence[Row]) -> list[Config]:
-    """Returns the distinct runs that the rows need, a seed at a time."""
+    """Returns the distinct training runs that the rows need, in order of seed."""
     runs = [run for row in rows for run in row.runs]
     needed = {folder for run in runs if isinstance(run, BaselineRun) for folder in run.needs}
     every = plan_rows(dataclasses.replace(study, skip=()), models)
@@ -79,14 +89,15 @@ def spare_models(rows: Sequence[Row]) -> set[Path]:
 
 
 def baseline_runs(rows: Sequence[Row]) -> list[BaselineRun]:
-    """First seeds come first, so that no process waits for another's tuning."""
+    """Returns the distinct baseline runs. First seeds lead, as they tune the others' weights."""
     runs = {run.folder: run for row in rows for run in row.runs if isinstance(run, BaselineRun)}
     return sorted(runs.values(), key=lambda run: run.settings != run.tuned_as)
 
 
 def _cloze_rows(study: Study, models: Models, size: int | None) -> Iterator[Row]:
     def trained(name: str, config: Config, part: str = PAPER, **changes: Any) -> Row:
-        return Row(name, part, size, _seeds(study, name, config, size, **changes))
+        runs = _run_per_seed(study, name, config, size, **changes)
+        return Row(name, part, size, runs, varies_plain=part != OURS and name != PLAIN)
 
     def window(name: str, *vectors: Sequence[str], method: str = "sw", part: str = PAPER) -> Row:
         return Row(
@@ -105,16 +116,16 @@ def _cloze_rows(study: Study, models: Models, size: int | None) -> Iterator[Row]
         yield trained("MemNN+W2V", plain, word_vectors=study.word_vectors, embedding_size=None)
     if study.source:
         # As in the paper, one source-only model stands in every column.
-        alone = _seeds(study, SOURCE_ONLY, plain, study.sizes[0], transfer="source_only")
+        alone = _run_per_seed(study, SOURCE_ONLY, plain, study.sizes[0], transfer="source_only")
         yield window("SW+Source", [str(run.folder) for run in alone])
-        yield Row(SOURCE_ONLY, PAPER, size, alone)
+        yield Row(SOURCE_ONLY, PAPER, size, alone, varies_plain=True)
         yield trained(PRETRAIN, plain, transfer="pretrain")
         yield trained(JOINT, plain, transfer="joint")
         yield trained("MemNN+CIT+Jo-train", cit, transfer="joint")
         yield trained(WEIGHTED, plain, transfer="weighted", gamma=study.gamma)
         yield trained(BEST, cit, transfer="weighted", gamma=study.gamma)
     if study.source or study.word_vectors:
-        yield window("SW+random", _random(study), part=CONTROLS)
+        yield window("SW+random", _random_vectors(study), part=CONTROLS)
     if study.order_controls:
         yield trained(REVERSED, cit, CONTROLS, order="hard_first")
         yield trained(SHUFFLED, cit, CONTROLS, order="random")
@@ -128,8 +139,9 @@ def _cloze_rows(study: Study, models: Models, size: int | None) -> Iterator[Row]
 
 
 def _choice_rows(study: Study, models: Models, data: str) -> Iterator[Row]:
-    def window(name: str, *vectors: Sequence[str], part: str = PAPER, **more: Any) -> Row:
-        method = "sw" if name == "SW" else "sw_d"
+    def window(
+        name: str, *vectors: Sequence[str], method: str = "sw_d", part: str = PAPER, **more: Any
+    ) -> Row:
         return Row(
             name, part, data, _baselines(study, name, data, "choice", method, vectors), **more
         )
@@ -138,26 +150,29 @@ def _choice_rows(study: Study, models: Models, data: str) -> Iterator[Row]:
     extras: dict[str, list[list[str]]] = {"": []}
     if study.word_vectors:
         extras["+W2V"] = [[study.word_vectors]]
-    yield window("SW")
+    yield window("SW", method="sw")
     yield window("SW+D")
     if study.word_vectors:
         yield window("SW+D+W2V", [study.word_vectors], control="SW+D+random")
     for suffix, more in extras.items():
         for size in study.sizes:
-            learned = [str(run.folder) for run in _seeds(study, PLAIN, _plain(models), size)]
+            learned = [str(run.folder) for run in _run_per_seed(study, PLAIN, _plain(models), size)]
             name, control = f"SW+D+A({size_name(size)}){suffix}", f"SW+D+random{suffix}"
-            yield window(name, learned, *more, control=control, vectors_of=(size,))
+            yield window(
+                name, learned, *more, control=control, vectors_of=(size,), adds_word2vec=bool(more)
+            )
     for suffix, more in extras.items():
-        yield window(f"SW+D+random{suffix}", _random(study), *more, part=CONTROLS)
+        yield window(f"SW+D+random{suffix}", _random_vectors(study), *more, part=CONTROLS)
     if models.choice:
         others = tuple(other for other in study.mctest if other != data)
         transfer = _transfer(models.choice) if others else "none"
         changes = {"target": data, "source": others, "source_size": None, "transfer": transfer}
-        runs = _seeds(study, f"Choice {mctest_name(data)}", models.choice, None, **changes)
+        runs = _run_per_seed(study, f"Choice {mctest_name(data)}", models.choice, None, **changes)
         yield Row("Choice", OURS, data, runs)
 
 
 def _plain(models: Models) -> Config:
+    """The paper's network without curriculum, transfer or word vectors."""
     unset = ("chapters", "difficulty", "order", "transfer", "word_vectors")
     return varied(models.paper, **{name: getattr(Config, name) for name in unset})
 
@@ -166,11 +181,11 @@ def _transfer(config: Config) -> str:
     return "weighted" if config.transfer == "none" else config.transfer
 
 
-def _random(study: Study) -> list[str]:
+def _random_vectors(study: Study) -> list[str]:
     return [f"random:{seed}" for seed in range(study.seeds)]
 
 
-def _seeds(
+def _run_per_seed(
     study: Study, name: str, config: Config, size: int | None, **changes: Any
 ) -> list[Config]:
     data = {"target": study.target, "source": study.source or (), "source_size": study.source_size}
@@ -188,7 +203,10 @@ def _seeds(
 def _baselines(
     study: Study, name: str, data: str, task: Task, method: str, vectors: Sequence[Sequence[str]]
 ) -> list[BaselineRun]:
-    """Each of `vectors` is a term: one source of vectors, or one for each seed."""
+    """Returns a baseline's run for each seed.
+
+    Each item of `vectors` adds a word-vector term, and lists one source for all seeds or one each.
+    """
     ties = study.ties if task == "choice" else "share"
     label = f"{name} {mctest_name(data) if task == 'choice' else ''}"
     by_seed = [
