@@ -21,6 +21,7 @@ setup(
         "keras>=3.15.1,<3.17",
         "matplotlib>=3.9",
         "numpy>=2.0",
+        "openpyxl>=3.1",
         "pandas>=2.2.2",
         "requests>=2.32.2",
         "scipy>=1.14",

@@ -16,8 +16,8 @@ from mcmemnet.core.question import Question
 from mcmemnet.data import open_data
 from mcmemnet.data.making import from_articles
 from mcmemnet.formats import deepmind
+from mcmemnet.formats.columns import Columns
 from mcmemnet.formats.own_files import OwnFiles
-from mcmemnet.formats.record import Columns
 from mcmemnet.formats.walk import walk
 from mcmemnet.runs.config import Config
 
@@ -113,7 +113,7 @@ def keep_training_articles(stories: Path, corpora: Sequence[str], output: Path) 
     }
     left_out = set()
     with output.open("w", encoding="utf-8") as file:
-        for record, _, default_id in OwnFiles(stories, Columns()).articles():
+        for record, _, default_id, _ in OwnFiles(stories, Columns()).articles():
             id = record.text("id") or default_id
             if id in held_out:
                 left_out.add(id)
@@ -140,7 +140,9 @@ def made_questions(stories: Path, options: Options) -> None:
     config = _flags.parse(Config, ["--flagfile=match.flags", *flags, *options.train_flag])
     config = dataclasses.replace(config, data_dir=options.data_dir)
     left_out = keep_training_articles(stories, options.benchmark, articles)
-    counts = from_articles.write_questions(articles, questions, per_article=options.per_article)
+    counts = from_articles.write_questions(
+        OwnFiles(articles, Columns()), questions, per_article=options.per_article
+    )
     trained_on = train(config).results["target"]["trained_on"]
     summary, _ = evaluate(Trained.load(config.folder), options.benchmark[0], "test", options)
     origin = {"made": counts, "articles_left_out": left_out, "trained_on": trained_on}

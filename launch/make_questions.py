@@ -4,12 +4,17 @@ python -m launch.make_questions --input=documents/ --output=questions.jsonl
 """
 
 import dataclasses
+import logging
 from pathlib import Path
 
 from launch._command import print_json, run
 from mcmemnet.core.errors import UserError
+from mcmemnet.core.files import refuse_to_replace
 from mcmemnet.core.options import Options, option
 from mcmemnet.data.making import from_articles
+from mcmemnet.formats import walk
+from mcmemnet.formats.columns import Columns
+from mcmemnet.formats.own_files import OwnFiles
 from mcmemnet.formats.terms import read_terms
 
 
@@ -21,6 +26,9 @@ class MakeOptions(Options):
     output: str = option(None, "The .jsonl file to write.", required=True)
     overwrite: bool = option(False, "Replace the output file if it exists.")
     columns: str | None = option(None, "Your names for ours, as in article=Body,highlights=Lead.")
+    text_encoding: str | None = option(
+        None, "Encoding of your text files, such as cp1252 or utf-16. Default: UTF-8."
+    )
     terms: str | None = option(None, "File of your own candidate terms, one a line.")
     per_article: int = option(
         from_articles.PER_ARTICLE,
@@ -34,19 +42,31 @@ def main(options: MakeOptions) -> None:
     source, output = Path(options.input).expanduser(), Path(options.output).expanduser()
     if output.suffix.lower() != ".jsonl":
         raise UserError(f"--output must end in .jsonl, not {options.output!r}.")
-    if output.resolve() == source.resolve():
-        raise UserError("--output is the same file as --input. Give it another name.")
+    if not source.exists():
+        raise UserError(f"There is no file or folder named {str(source)!r}.")
+    files = OwnFiles(source, Columns(options.columns), options.text_encoding)
+    refuse_to_replace(output, "--output", {"--input": _read(files), "--terms": [options.terms]})
     if output.exists() and not options.overwrite:
         raise UserError(f"{output} exists. Pass --overwrite to replace it.")
     counts = from_articles.write_questions(
-        source,
+        files,
         output,
-        columns=options.columns,
-        terms=read_terms(options.terms),
+        terms=read_terms(options.terms, options.text_encoding),
         per_article=options.per_article,
         seed=options.seed,
     )
+    for warning in [*files.contents.unread_beside_articles(), *dict.fromkeys(files.notes)]:
+        logging.getLogger("mcmemnet").warning(warning)
     print_json(counts)
+
+
+def _read(files: OwnFiles) -> list[str]:
+    """The files that --input names, but for questions in a folder: an earlier output may be one."""
+    if not files.path.is_dir():
+        return [str(files.path)]
+    return [
+        each.origin for each in walk.walk(files.path) if each.name not in files.contents.questions
+    ]
 
 
 if __name__ == "__main__":

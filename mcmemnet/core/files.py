@@ -4,9 +4,11 @@ import contextlib
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
+
+from mcmemnet.core.errors import UserError
 
 PARTIAL = ".partial-"
 
@@ -27,6 +29,27 @@ def whole(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         remove(partial)
+
+
+def refuse_to_replace(
+    output: Path, flag: str, inputs: Mapping[str, Iterable[Path | str | None]]
+) -> None:
+    """Refuses an output that is one of a command's input files, under any name or link.
+
+    Args:
+        output: The file to be written.
+        flag: The flag that names it.
+        inputs: The files that are read, under the flag that names them.
+    """
+    if not output.exists():
+        return
+    for input_flag, paths in inputs.items():
+        for path in (Path(path).expanduser() for path in paths if path):
+            if path.exists() and path.samefile(output):
+                raise UserError(
+                    f"{flag} is the same file as {path}, which {input_flag} reads. "
+                    "Give it another name."
+                )
 
 
 def remove(path: Path) -> None:

@@ -1,6 +1,8 @@
 """Names files and passages by their content."""
 
+import functools
 import hashlib
+import unicodedata
 from pathlib import Path
 
 
@@ -10,8 +12,10 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+@functools.lru_cache(maxsize=8)  # Many questions in a row share one long passage.
 def passage_key(text: str) -> str:
-    """A short hash of a text that letter case and spacing don't change."""
+    """A short hash of a text that letter case, spacing and the form of accents don't change."""
+    text = unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\0", "")
     plain = "".join(text.casefold().split()).encode("utf-8", "replace")
     return hashlib.blake2b(plain, digest_size=8).hexdigest()
 

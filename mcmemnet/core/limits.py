@@ -5,6 +5,9 @@ QUESTION_BYTES = 4_000
 CANDIDATES = 1_000
 CANDIDATE_BYTES = 500
 LINE_BYTES = 4_000_000
+JSON_CHARACTERS = 500_000_000
+"""One JSON document, which is held in memory. SQuAD's largest has 42 million."""
+WORKBOOK_CELLS = 5_000_000
 MEMBER_BYTES = 1_000_000_000
 """One file in an archive. The largest official one, of the Children's Book Test, is 850 MB."""
 DOCUMENT_CHARACTERS = 20_000_000

@@ -36,7 +36,9 @@ class ClozeFiles(Dataset):
         self._parse = parse
         # A lone file's id and split come from its name and its folder's.
         place = "/".join(path.absolute().parts[-2:])
-        self.fingerprint = storage.fingerprint("cloze files 1", place, part, path)
+        self.fingerprint = storage.fingerprint(
+            "cloze files 1", place, part, path, *storage.encoding_of(options)
+        )
         self._listing = storage.data_dir(options) / "mcmemnet" / "counts" / self.fingerprint
 
     @functools.cached_property

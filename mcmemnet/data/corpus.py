@@ -58,7 +58,7 @@ class Selection:
 
     @property
     def key(self) -> str:
-        settings = vars(self) | {"dataset": self.dataset.fingerprint, "version": _VERSION}
+        settings = vars(self) | {"dataset": self.dataset.cache_key, "version": _VERSION}
         return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:32]
 
     def questions(self) -> Iterator[Question]:

@@ -27,7 +27,7 @@ class Dataset(abc.ABC):
     Attributes:
         name: The TFDS name or path, as the user gave it.
         task: What the format fixes, or None for a user's own file, which suits either task.
-        fingerprint: Changes whenever the questions might. Keys caches.
+        fingerprint: Changes whenever the files, or the flags by which they are read, do.
         warnings: What a reader of any result on this data should know.
         synthetic: Whether the text is invented.
         source_split: What to read when it is a source: "all" if we drew its splits ourselves.
@@ -49,6 +49,11 @@ class Dataset(abc.ABC):
         return tuple(line for line in self.warnings if line not in self._validation_warnings)
 
     @property
+    def cache_key(self) -> str:
+        """Changes whenever the questions of any split might."""
+        return self.fingerprint
+
+    @property
     @abc.abstractmethod
     def splits(self) -> tuple[str, ...]:
         """Those of train, validation and test that hold questions."""
@@ -64,6 +69,17 @@ class Dataset(abc.ABC):
         Raises:
             UserError: If the split is missing or smaller than `size`, or a question is malformed.
         """
+
+    def check_answers(self) -> None:  # noqa: B027
+        """Refuses answers that can't be trained on or scored. Answering needs none."""
+
+    def missing_split(self, split: str) -> UserError:
+        """The error for a split that holds no questions."""
+        held = ", ".join(self.splits) or "questions whose files and folders name no split"
+        return UserError(
+            f"{self.name} has no {split} split: it holds {held}. Give data that has that "
+            "split, or to evaluate on every question pass --split=all."
+        )
 
     def describe(self, split: str) -> dict[str, Any]:
         """Returns what stands beside any figure measured on the split."""
@@ -81,11 +97,7 @@ class Dataset(abc.ABC):
         if not any(counts.values()):
             raise UserError(f"{self.name} holds no questions. Check the path.")
         if not count:
-            held = ", ".join(self.splits) or "questions whose files and folders name no split"
-            raise UserError(
-                f"{self.name} has no {split} split: it holds {held}. Give data that has that "
-                "split, or to evaluate on every question pass --split=all."
-            )
+            raise self.missing_split(split)
         if size is not None and size > count:
             raise UserError(
                 f"{self.name} has too few questions: {size:,} were asked for, but its {split} "

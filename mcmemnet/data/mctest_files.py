@@ -18,29 +18,30 @@ class MctestFiles(Dataset):
 
     task = "choice"
 
-    def __init__(self, name: str, path: Path, part: str) -> None:
+    def __init__(self, name: str, path: Path, part: str, encoding: str | None = None) -> None:
         self.name = name
         near = _folders_near(path)
         answers = sorted(near[0].glob("*.[aA][nN][sS]"))
         answers += _existing(near, "MCTestAnswers.zip", "MCTestAnswers")
-        self._found = mctest.read(walk(path), itertools.chain(*map(walk, answers)), part)
-        if not self._found:
+        answer_files = itertools.chain(*(walk(each, encoding) for each in answers))
+        self._questions = mctest.read(walk(path, encoding), answer_files, part)
+        if not self._questions:
             raise UserError(f"{name} holds no {part or 'MCTest'} stories.")
         if lists := _existing(near, mctest.STOP_WORDS):
             self.stop_words = mctest.stop_words(lists[0])
-        self._counts = collections.Counter(split for split, _ in self._found)
+        self._counts = collections.Counter(split for split, _ in self._questions)
         self.fingerprint = storage.fingerprint(
             *(
                 repr((s, q.id, q.passage, q.question, q.candidates, q.answer, q.category))
-                for s, q in self._found
+                for s, q in self._questions
             )
         )
-        if {question.id.partition(".")[0] for _, question in self._found} >= set(mctest.PARTS):
+        if {question.id.partition(".")[0] for _, question in self._questions} >= set(mctest.PARTS):
             self.warnings += (
                 f"{name} holds both MC160 and MC500, which are read together. Published figures "
                 "are for one of them: add /mc160 or /mc500 to the path.",
             )
-        if unanswered := sum(not question.answer for _, question in self._found):
+        if unanswered := sum(not question.answer for _, question in self._questions):
             self.warnings += (
                 f"{unanswered:,} questions of {name} have no answers. Put their .ans files, or "
                 "MCTestAnswers.zip, beside the stories.",
@@ -52,7 +53,7 @@ class MctestFiles(Dataset):
 
     def questions(self, split: str, size: int | None = None) -> Iterator[Question]:
         self._check(split, size, self._counts)
-        chosen = [question for name, question in self._found if split in ("all", name)]
+        chosen = [question for name, question in self._questions if split in ("all", name)]
         yield from chosen if size is None else sorted(chosen, key=lambda item: item.id)[:size]
 
 

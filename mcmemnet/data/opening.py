@@ -42,15 +42,16 @@ def open_data(data: str, options: DataOptions) -> Dataset:
                 f"There is no file, folder or dataset named {data!r}. Give a path that exists, or "
                 f"one of the datasets {', '.join(BUILDERS)}."
             )
-    corpus, path = _find_corpus(path)
+    corpus, path = _find_corpus(path, options.text_encoding)
     if part and corpus != _PARTS[part]:
         raise UserError(f"{data} doesn't exist, and {path} holds no {_PARTS[part]} files.")
     if corpus == _MCTEST:
-        return MctestFiles(data, path, part)
+        return MctestFiles(data, path, part, options.text_encoding)
     if corpus == _NEWS:
         return ClozeFiles(data, path, options, lambda: deepmind.entries(walk(path)), deepmind.parse)
     if corpus == _CBT:
-        return ClozeFiles(data, path, options, _cbt_entries(path, part), cbt.parse, part)
+        entries = _cbt_entries(path, part, options.text_encoding)
+        return ClozeFiles(data, path, options, entries, cbt.parse, part)
     if path.name in ("cnn.tgz", "dailymail.tgz"):
         # Making questions of its stories would pass them off as the official ones.
         raise UserError(
@@ -60,23 +61,23 @@ def open_data(data: str, options: DataOptions) -> Dataset:
     return open_own(path, options)
 
 
-def _find_corpus(path: Path) -> tuple[str | None, Path]:
+def _find_corpus(path: Path, encoding: str | None) -> tuple[str | None, Path]:
     """Returns the corpus format at a path, if any, and the path or the archive under it."""
     if not path.is_dir():
-        if not is_archive(path) and cbt.resembles(next(walk(path))):
+        if not is_archive(path) and cbt.resembles(next(walk(path, encoding))):
             return _CBT, path
-        return _first_corpus(path), path
-    if corpus := _first_corpus(path):
+        return _first_corpus(path, encoding), path
+    if corpus := _first_corpus(path, encoding):
         return corpus, path  # An archive beside these files is taken for their packed copy.
-    found = {file: _first_corpus(file) for file in files(path) if is_archive(file)}
+    found = {file: _first_corpus(file, encoding) for file in files(path) if is_archive(file)}
     held = [file for file, corpus in found.items() if corpus]
     if len(held) > 1:
         raise UserError(f"{path} holds several corpora. Name one: {', '.join(map(str, held))}.")
     return (found[held[0]], held[0]) if held else (None, path)
 
 
-def _first_corpus(path: Path) -> str | None:
-    return next(filter(None, map(_corpus_of, walk(path))), None)
+def _first_corpus(path: Path, encoding: str | None) -> str | None:
+    return next(filter(None, map(_corpus_of, walk(path, encoding))), None)
 
 
 def _corpus_of(member: Member) -> str | None:
@@ -87,7 +88,7 @@ def _corpus_of(member: Member) -> str | None:
     return _MCTEST if mctest.matches(member) else None
 
 
-def _cbt_entries(path: Path, part: str) -> Callable[[], Iterator[Entry]]:
+def _cbt_entries(path: Path, part: str, encoding: str | None) -> Callable[[], Iterator[Entry]]:
     if not part and path.is_file() and not is_archive(path):
-        return lambda: cbt.entries(walk(path))  # A lone file may have any name.
-    return lambda: cbt.entries(cbt.select(walk(path), part))
+        return lambda: cbt.entries(walk(path, encoding))  # A lone file may have any name.
+    return lambda: cbt.entries(cbt.select(walk(path, encoding), part))

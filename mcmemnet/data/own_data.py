@@ -1,38 +1,37 @@
 """A user's own questions, or questions made of a user's own articles."""
 
 import collections
-from collections.abc import Iterator
+import copy
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.hashes import passage_key
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.question import SPLITS, Question
-from mcmemnet.data import storage
+from mcmemnet.data import division, storage
 from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.making import from_articles
 from mcmemnet.data.subset import smallest_ids
+from mcmemnet.data.survey import Survey
 from mcmemnet.formats import own
+from mcmemnet.formats.columns import Columns
 from mcmemnet.formats.own_files import OwnFiles
-from mcmemnet.formats.record import Columns
 
-HELD_OUT_SHARE = 0.1
-MOST_HELD_OUT = 500
-"""Passages in each split that we hold out. More would add little, and cost training questions."""
+_READER_VERSION = "2"
+"""Raise it when a file is read differently, so that caches are passed over."""
 
 
 def open_own(path: Path, options: DataOptions) -> Dataset:
     """Opens the questions under a path. If it has only articles, makes questions of them."""
-    files = OwnFiles(path, Columns(options.columns))
-    if files.holds_questions():
-        return OwnData(str(path), files, options.columns or "", options.split_seed)
-    if next(files.articles(), None) is None:
+    files = OwnFiles(path, Columns(options.columns), options.text_encoding)
+    if files.contents.questions:
+        files.contents.check_questions()
+        return OwnData(str(path), files, options, files.contents.unread_beside_questions())
+    if not files.contents.articles:
         raise files.nothing_found("questions or articles")
-    data = OwnData(
-        str(path), OwnFiles(from_articles.cached(path, options), Columns()), "", options.split_seed
-    )
-    data.warnings += (f"{path} holds articles: its questions and their answers are rule-made.",)
-    return data
+    notes = from_articles.unasked_warnings(files)
+    written = OwnFiles(from_articles.cached(files, options), Columns())
+    return OwnData(str(path), written, DataOptions(split_seed=options.split_seed), notes)
 
 
 class OwnData(Dataset):
@@ -44,64 +43,112 @@ class OwnData(Dataset):
 
     task = None
 
-    def __init__(self, name: str, files: OwnFiles, columns: str, seed: int) -> None:
+    def __init__(self, name: str, files: OwnFiles, options: DataOptions, notes: list[str]) -> None:
         self.name = name
         self._files = files
+        self._seed = options.split_seed
         place = files.path.absolute().name  # Ids and splits come from it.
-        self.fingerprint = storage.fingerprint("own 1", place, columns, str(seed), files.path)
-        splits, passages = self._survey()
-        if not any(splits):
-            self.source_split = "all"
-            splits = _hold_out(["train"] * len(splits), passages, ("validation", "test"), seed)
-        elif "validation" not in splits:
-            self.source_split = "train" if "test" in splits else "all"
-            splits = _hold_out(splits, passages, ("validation",), seed)
-        self._split_of = splits
-        self._counts = collections.Counter(splits)
-        self._warn_if_validation_is_small(self._counts["validation"])
+        flags = (options.columns or "", str(self._seed), *storage.encoding_of(options))
+        self.fingerprint = storage.fingerprint("own 1", place, *flags, files.path)
+        self._survey = Survey(files)
+        self._notes = (*notes, *dict.fromkeys(files.notes), *self._survey.warnings(name))
+        named = {row.split for row in self._survey.rows}
+        self._held_out: tuple[str, ...] = ()
+        if named == {""}:
+            self.source_split, self._held_out = "all", ("validation", "test")
+        elif "validation" not in named:
+            self.source_split = "train" if "test" in named else "all"
+            self._held_out = ("validation",)
+        self._undivided = [row for row in self._survey.rows if row.split in ("", "train")]
+        self._assign(division.divide(self._groups(), self._held_out, self._seed, {}), {})
 
     @property
     def splits(self) -> tuple[str, ...]:
         return tuple(split for split in SPLITS if self._counts[split])
+
+    @property
+    def cache_key(self) -> str:
+        initials = "".join(split[:2] for split in self._split_of)
+        return storage.fingerprint(self.fingerprint, _READER_VERSION, initials)
 
     def questions(self, split: str, size: int | None = None) -> Iterator[Question]:
         self._check(split, size, self._counts)
         questions = self._read(split)
         yield from questions if size is None else smallest_ids(questions, size)
 
+    def passage_splits(self) -> dict[int, str]:
+        """The split of each passage, by its `passage_number`. Training wins if it has two."""
+        pairs = zip(self._survey.rows, self._split_of, strict=True)
+        ordered = sorted(pairs, key=lambda pair: pair[1] == "train")
+        return {row.passage: split for row, split in ordered}
+
+    def keeping(self, splits: Mapping[int, str], seed: int) -> "OwnData":
+        """Returns this data with each passage in `splits` kept there, unless a file says otherwise.
+
+        If the data has any of those passages, `seed` divides the rest, unless the user gave one.
+        """
+        known = {
+            row.passage: splits[row.passage]
+            for row in self._undivided
+            if splits.get(row.passage) in ("train", *self._held_out)
+        }
+        if not known:
+            return self
+        groups = {row.group: known[row.passage] for row in self._undivided if row.passage in known}
+        divided = copy.copy(self)
+        by_group = division.divide(self._groups(), self._held_out, self._seed or seed, groups)
+        divided._assign(by_group, known)
+        return divided
+
+    def divided_by_rank(self) -> "OwnData":
+        """Returns this data as a run of format 1 divided it."""
+        divided = copy.copy(self)
+        divided._assign(division.divide_by_rank(self._groups(), self._held_out, self._seed), {})
+        return divided
+
+    def check_answers(self) -> None:
+        self._survey.check_answers(self.name)
+
+    def missing_split(self, split: str) -> UserError:
+        if not (cause := self._survey.split_from_name):
+            return super().missing_split(split)
+        return UserError(
+            f"{self.name} has no {split} split: it holds {', '.join(self.splits)}, because "
+            f"{cause}. If that isn't meant, rename it or add a split column. To evaluate on "
+            "every question, pass --split=all."
+        )
+
+    def _groups(self) -> list[str]:
+        return [row.group for row in self._undivided]
+
+    def _assign(self, by_group: Mapping[str, str], by_passage: Mapping[int, str]) -> None:
+        self._split_of = [
+            by_passage.get(row.passage, by_group[row.group])
+            if row.split in ("", "train")
+            else row.split
+            for row in self._survey.rows
+        ]
+        self._counts = collections.Counter(self._split_of)
+        self.warnings = ()
+        self._warn_if_validation_is_small(self._counts["validation"])
+        self.warnings += self._notes
+
     def _read(self, split: str) -> Iterator[Question]:
-        splits, its_split = iter(self._split_of), None
-        for found in self._files.questions():
-            if (its_split := next(splits, None)) is None:
-                break
-            if split in ("all", its_split):
-                yield own.parse(found.record, found.default_id)
-        if its_split is None or next(splits, None):
-            raise UserError(f"{self.name} changed while it was being read. Run the command again.")
-
-    def _survey(self) -> tuple[list[str], list[str]]:
-        """Returns each question's split, or "", and the key of its passage."""
-        splits, passages = [], []
-        example: dict[bool, str] = {}
-        for record, split, default_id in self._files.questions():
-            question = own.parse(record, default_id)
-            splits.append(split)
-            passages.append(passage_key(record.text("passage_id") or question.passage))
-            example.setdefault(bool(split), record.origin)
-            if len(example) == 2:
-                raise UserError(
-                    f"{example[False]} names no split, though {example[True]} does. Give every "
-                    "question one, by a split column or by train, validation or test in its "
-                    "file's name, or give none."
-                )
-        return splits, passages
-
-
-def _hold_out(splits: list[str], passages: list[str], new: tuple[str, ...], seed: int) -> list[str]:
-    """Moves whole passages from the training split to each of `new`, whatever the rows' order."""
-    pairs = list(zip(splits, passages, strict=True))
-    training = {passage for split, passage in pairs if split == "train"}
-    order = sorted(training, key=lambda passage: passage_key(f"{seed}:{passage}"))
-    size = min(max(round(HELD_OUT_SHARE * len(order)), 1), MOST_HELD_OUT)
-    moved = dict(zip(order[1:], (split for split in new for _ in range(size)), strict=False))
-    return [moved.get(passage, split) if split == "train" else split for split, passage in pairs]
+        splits_of_file = collections.defaultdict(list)
+        for row, its_split in zip(self._survey.rows, self._split_of, strict=True):
+            splits_of_file[row.file].append(its_split)
+        changed = UserError(f"{self.name} changed while it was being read. Run the command again.")
+        for file, records in self._files.question_files():
+            splits = splits_of_file.pop(file, [])
+            if split != "all" and split not in splits:
+                continue
+            count = 0
+            for count, placed in enumerate(records, 1):
+                if count > len(splits):
+                    break
+                if split in ("all", splits[count - 1]):
+                    yield own.parse(placed.record, placed.default_id)
+            if count != len(splits):
+                raise changed
+        if splits_of_file:
+            raise changed

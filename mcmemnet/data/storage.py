@@ -15,6 +15,11 @@ def data_dir(options: DataOptions) -> Path:
     return Path(folder).expanduser()
 
 
+def encoding_of(options: DataOptions) -> tuple[str, ...]:
+    """The part that --text_encoding adds to a fingerprint. Stored runs have none for UTF-8."""
+    return (options.text_encoding,) if options.text_encoding else ()
+
+
 def fingerprint(*parts: Path | str) -> str:
     """Hashes strings, files and folders. A folder counts by its files' names, sizes and times."""
     digest = hashlib.sha256()

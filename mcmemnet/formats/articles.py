@@ -37,7 +37,7 @@ def document(lines: Iterator[str], origin: str) -> Record:
                 f"{origin} is over the limit of {limits.DOCUMENT_CHARACTERS:,} characters. "
                 "Split it into several files."
             )
-    text, *highlights = _HIGHLIGHT.split("".join(kept))
+    text, *highlights = _HIGHLIGHT.split(re.sub(r"\r\n?", "\n", "".join(kept)))
     return Record({"article": text, "highlights": highlights}, origin)
 
 
@@ -45,7 +45,7 @@ def parse(record: Record, default_id: str) -> Article:
     """Reads an article, undoing Penn Treebank tokenisation and line wrapping."""
     if "article" not in record.fields:
         raise UserError(f"{record.origin} is a question among articles. Keep them in two files.")
-    highlights = (_LABEL.sub("", _unescape(line)) for line in record.items("highlights", "\n"))
+    highlights = (_LABEL.sub("", _unescape(line)) for line in record.items("highlights"))
     return Article(
         id=record.text("id") or default_id,
         text="".join(_unwrap(_unescape(record.text("article")))).strip(),

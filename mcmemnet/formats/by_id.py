@@ -1,14 +1,12 @@
-"""A user's table or JSON Lines file that gives one value for each question id."""
+"""A user's table or JSON file that gives one value for each question id."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.formats import json_lines, table
-from mcmemnet.formats.lines import read_lines, unpacked_name
-from mcmemnet.formats.own_files import JSON_LINES, SPREADSHEETS
-from mcmemnet.formats.record import Columns
+from mcmemnet.formats import file_kinds
+from mcmemnet.formats.columns import Columns, UnknownColumns
 from mcmemnet.formats.walk import is_archive, walk
 
 
@@ -17,21 +15,17 @@ class Value(NamedTuple):
     origin: str
 
 
-def read_by_id(path: Path, column: str, other_names: Sequence[str] = ()) -> dict[str, Value]:
+def read_by_id(
+    path: Path, column: str, other_names: Sequence[str] = (), encoding: str | None = None
+) -> dict[str, Value]:
     """Reads `id` and `column`, which may go by one of `other_names`. Other columns are ignored."""
     if not path.is_file() or is_archive(path):
         raise UserError(
             f"{path} is not a file with the columns `id` and `{column}`. Check the path."
         )
-    member = next(walk(path))
-    suffix = unpacked_name(member).suffix.lower()
-    if suffix in SPREADSHEETS:
-        raise UserError(f'{path} is a spreadsheet. Save it as CSV ("CSV UTF-8"), and give that.')
-    reader = json_lines if suffix in (*JSON_LINES, ".json") else table
+    member = next(walk(path, encoding))
     values: dict[str, Value] = {}
-    for record in reader.records(
-        read_lines(member), member.origin, _TwoColumns(column, other_names)
-    ):
+    for record in file_kinds.records(member, _TwoColumns(column, other_names), []):
         # The id of a CNN or Daily Mail question is its file's name.
         id, value = record.text("id").removesuffix(".question"), record.text(column)
         if not id:
@@ -62,11 +56,14 @@ class _TwoColumns(Columns):
         }
         return [chosen.get(key) for key in keys]
 
+    def is_header(self, names: Iterable[str]) -> bool:
+        return set(self._names) <= set(self.translate(names))
+
     def check(self, names: list[str], origin: str) -> None:
         found = self.translate(names)
         for name in self._names:
             if found.count(name) != 1:
-                raise UserError(
+                raise UnknownColumns(
                     f"{origin} has {'more than one' if name in found else 'no'} `{name}`: "
                     f"{', '.join(names)[:80]!r}. Name one column `id` and one `{self._column}`."
                 )

@@ -1,6 +1,5 @@
 """The Children's Book Test (Hill et al. 2016): numbered sentences, then one with a blank."""
 
-import codecs
 import itertools
 import re
 from collections.abc import Iterable, Iterator
@@ -9,6 +8,7 @@ from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question
 from mcmemnet.formats.entry import Entry, split_named
+from mcmemnet.formats.lines import read_lines
 from mcmemnet.formats.walk import Member, decode
 
 PARTS = ("ne", "cn", "v", "p")
@@ -29,8 +29,9 @@ def resembles(member: Member) -> bool:
     """Whether a file of any name starts like one of the test's."""
     if not _SUFFIX.search(member.name):
         return False
-    lines = list(itertools.islice((line for _, line in member.lines() if line.strip()), _LINES))
-    return len(lines) == _LINES and lines[-1].startswith(b"21 ") and _BLANK.encode() in lines[-1]
+    filled = filter(str.strip, read_lines(member, keep_bad_bytes=True))
+    lines = list(itertools.islice(filled, _LINES))
+    return len(lines) == _LINES and lines[-1].startswith("21 ") and _BLANK in lines[-1]
 
 
 def select(members: Iterable[Member], part: str = "") -> Iterator[Member]:
@@ -51,9 +52,9 @@ def entries(members: Iterable[Member]) -> Iterator[Entry]:
 
 def _blocks(member: Member) -> Iterator[tuple[int, bytes]]:
     """Yields each run of 21 lines that aren't blank, and the number of its first line."""
-    lines = (pair for pair in member.lines() if pair[1].removeprefix(codecs.BOM_UTF8).strip())
+    lines = (pair for pair in enumerate(read_lines(member), 1) if pair[1].strip())
     while block := list(itertools.islice(lines, _LINES)):
-        start, content = block[0][0], b"\n".join(line for _, line in block)
+        start, content = block[0][0], "\n".join(line.rstrip("\r\n") for _, line in block).encode()
         if len(content) > limits.LINE_BYTES:
             raise UserError(
                 f"{member.origin}, line {start}: the question is over the limit of "

@@ -14,12 +14,12 @@ _GROUPED = {
 """Numbers whose thousands are marked, by their decimal mark."""
 
 
-def read_scores(path: Path) -> dict[str, float]:
+def read_scores(path: Path, encoding: str | None = None) -> dict[str, float]:
     """Reads a table or JSON Lines with an `id` and a `difficulty` (or `score`) for each question.
 
     The decimal mark is a point, or else a comma throughout the file.
     """
-    read = read_by_id(path, "difficulty", ("score",))
+    read = read_by_id(path, "difficulty", ("score",), encoding)
     readings = [{id: _number(cell.value, mark) for id, cell in read.items()} for mark in ".,"]
     faults = [[id for id, score in scores.items() if math.isnan(score)] for scores in readings]
     if all(faults):

@@ -1,24 +1,22 @@
-"""The lines of a text file that a user wrote."""
+"""The lines of a text file."""
 
 import bz2
+import functools
 import gzip
 import io
 import lzma
 import re
-import tarfile
-import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
 from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
-from mcmemnet.formats.walk import Member
+from mcmemnet.formats.walk import Member, check_size, damage_reported
 
-_PACKED: dict[str, Any] = {".bz2": bz2, ".gz": gzip, ".xz": lzma}
-_DAMAGE = (EOFError, OSError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+BYTE_ORDER_MARK = "\ufeff"
 NOT_UNICODE = re.compile("[\ud800-\udfff]")
+_PACKED: dict[str, Any] = {".bz2": bz2, ".gz": gzip, ".xz": lzma}
 
 
 def unpacked_name(member: Member) -> PurePosixPath:
@@ -27,32 +25,52 @@ def unpacked_name(member: Member) -> PurePosixPath:
     return name.with_suffix("") if name.suffix.lower() in _PACKED else name
 
 
-def read_lines(member: Member) -> Iterator[str]:
-    """Yields UTF-8 lines, decompressed, with every kind of line end as a line feed."""
+def read_lines(
+    member: Member, limit: int = limits.LINE_BYTES, *, keep_bad_bytes: bool = False
+) -> Iterator[str]:
+    """Yields a file's lines, decompressed and decoded, each with the line end that it has.
+
+    Args:
+        member: The file.
+        limit: The most bytes that a line may have.
+        keep_bad_bytes: Yield bytes that aren't text as `NOT_UNICODE`, and don't refuse the file.
+    """
     packing = _PACKED.get(PurePosixPath(member.name).suffix.lower())
-    try:
-        with member.open() as raw, packing.open(raw) if packing else raw as file:
-            # Bad bytes are let through as surrogates so that the message can give their line.
-            text = io.TextIOWrapper(file, "utf-8-sig", errors="surrogateescape")
-            lines = iter(lambda: text.readline(limits.LINE_BYTES + 1), "")
-            for number, line in enumerate(lines, 1):
-                _check(line, member.origin, number)
-                yield line
-    except (FileNotFoundError, PermissionError):
-        raise
-    except _DAMAGE as error:
-        raise UserError(f"{member.origin} is truncated or damaged. Copy it again.") from error
-
-
-def _check(line: str, origin: str, number: int) -> None:
-    try:
-        size = len(line.encode())
-    except UnicodeEncodeError:
-        raise UserError(
-            f"{origin}, line {number} is not UTF-8 text. Save the file as UTF-8 "
-            '(in a spreadsheet, as "CSV UTF-8").'
-        ) from None
-    if size > limits.LINE_BYTES:
-        raise UserError(
-            f"{origin}, line {number} is over the limit of {limits.LINE_BYTES:,} bytes. Split it."
+    number = unpacked_size = 0
+    with damage_reported(member.origin), member.open() as raw:
+        # Bad bytes are let through as surrogates so that the message can give their line.
+        text = io.TextIOWrapper(
+            packing.open(raw) if packing else raw,
+            member.encoding or "utf-8",
+            errors="surrogateescape",
+            newline="",
         )
+        try:
+            for number, line in enumerate(iter(functools.partial(text.readline, limit + 1), ""), 1):
+                size = len(line)
+                if not line.isascii():
+                    size = len(line.encode(errors="replace" if keep_bad_bytes else "strict"))
+                    line = line.removeprefix(BYTE_ORDER_MARK)  # Joined files have several.
+                if size > limit:
+                    raise UserError(
+                        f"{member.origin}, line {number} is over the limit of {limit:,} bytes. "
+                        "Split it."
+                    )
+                unpacked_size += size
+                if packing:
+                    check_size(unpacked_size, member.origin)
+                yield line
+        except UnicodeError as error:
+            raise wrong_encoding(f"{member.origin}, line {number or 1}", member.encoding) from error
+        except OSError as error:
+            if error.errno:
+                raise
+            raise EOFError from error  # This is how bz2 reports damage.
+
+
+def wrong_encoding(where: str, encoding: str | None) -> UserError:
+    return UserError(
+        f"{where} is not {encoding or 'UTF-8'} text. Name the file's encoding, as in "
+        '--text_encoding=cp1252 for Excel\'s plain "CSV" in western Europe and America, or '
+        '--text_encoding=utf-16 for its "Unicode text". Or save it as UTF-8 ("CSV UTF-8").'
+    )

@@ -16,7 +16,7 @@ STOP_WORDS = "stopwords.txt"
 
 _NAME = re.compile(r"mc\d+\.(train|dev|test)\.tsv", re.IGNORECASE)
 _PREFIX = re.compile(r"\s*(one|multiple):", re.IGNORECASE)
-_ROW = re.compile(rb'([^\t]*\t){3}"?(one|multiple): ([^\t]*\t){19}', re.IGNORECASE)
+_ROW = re.compile(r'([^\t]*\t){3}"?(one|multiple): ([^\t]*\t){19}', re.IGNORECASE)
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _ESCAPES = re.compile(r"\\newline|\\tab")
 _LETTERS = ("A", "B", "C", "D")
@@ -31,8 +31,8 @@ def matches(member: Member) -> bool:
     name = member.base.lower()
     if not name.endswith(".tsv") or name.endswith(".statements.tsv"):  # The same, reworded.
         return False
-    first = (line for _, line in member.lines() if line.strip())
-    return bool(_NAME.fullmatch(name) or _ROW.match(next(first, b"")))
+    filled = filter(str.strip, read_lines(member, keep_bad_bytes=True))
+    return bool(_NAME.fullmatch(name) or _ROW.match(next(filled, "")))
 
 
 def stop_words(path: Path) -> frozenset[str]:

@@ -1,116 +1,131 @@
 """Finds a user's questions or articles under a path, and the split that each belongs to."""
 
-import itertools
-import logging
-import re
+import functools
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.formats import articles, json_lines, table
+from mcmemnet.formats import contents, file_kinds
+from mcmemnet.formats.columns import Columns
+from mcmemnet.formats.contents import Contents
 from mcmemnet.formats.entry import split_named
-from mcmemnet.formats.lines import read_lines, unpacked_name
-from mcmemnet.formats.record import Columns, Record, is_article
+from mcmemnet.formats.lines import unpacked_name
+from mcmemnet.formats.record import Record
+from mcmemnet.formats.split_names import splits_of_files, starts_or_ends_with_split
 from mcmemnet.formats.walk import Member, is_archive, walk
 
-TABLES = (".csv", ".tsv", ".tab")
-JSON_LINES = (".jsonl", ".ndjson")
-DOCUMENTS = (".txt", ".story", ".md")
-SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
-
-class Found(NamedTuple):
-    """A record, its split or "", and an id made from its place."""
+class PlacedRecord(NamedTuple):
+    """A record, its split or "", an id made from its place, and the name of its file."""
 
     record: Record
     split: str
     default_id: str
+    file: str
+
+
+_Files = Iterator[tuple[str, Iterator[PlacedRecord]]]
 
 
 class OwnFiles:
-    """A file, folder or archive of tables, JSON Lines or documents."""
+    """A file, folder or archive of tables, JSON or documents.
 
-    def __init__(self, path: Path, columns: Columns) -> None:
+    Attributes:
+        notes: What reading has passed over so far, or had to assume, for the user to be told.
+    """
+
+    def __init__(self, path: Path, columns: Columns, encoding: str | None = None) -> None:
         self.path = path
-        self._columns = columns
-        self._lone = not path.is_dir() and not is_archive(path)
+        self.columns = columns
+        self.notes: list[str] = []
+        self._encoding = encoding
+        self._in_archive = is_archive(path)
+        self._lone = not path.is_dir() and not self._in_archive
 
-    def suffixes(self) -> set[str]:
-        return {unpacked_name(member).suffix.lower() for member in walk(self.path)}
+    @functools.cached_property
+    def contents(self) -> Contents:
+        """What each file holds, judged by its first record."""
+        return contents.survey(walk(self.path, self._encoding), self._records, self._lone)
 
-    def holds_questions(self) -> bool:
-        return next(self.questions(), None) is not None
+    def questions(self) -> Iterator[PlacedRecord]:
+        """Yields the records of the question files."""
+        return self._checked(self.question_files())
 
-    def questions(self) -> Iterator[Found]:
-        """Yields the records of question files. Documents beside them are not read."""
-        return self._found(want_articles=False)
+    def question_files(self) -> _Files:
+        """Yields each question file's name and records. Records that aren't taken aren't read."""
+        names = self.contents.questions
+        splits = self._splits(names)
+        for name, split in splits.items():
+            plain = starts_or_ends_with_split(names[name]) or split_named(names[name].parts[:-1])
+            if split and not plain and not self._lone:
+                self._note(f"The name of {names[name].name} puts it in the {split} split.")
+        return self._read(splits)
 
-    def articles(self) -> Iterator[Found]:
-        return self._found(want_articles=True)
+    def articles(self) -> Iterator[PlacedRecord]:
+        """Yields the records of the documents and the files of articles."""
+        splits = self._splits(self.contents.articles)
+        if any(splits.values()) and not all(splits.values()):
+            example = next(name for name, split in splits.items() if split)
+            self._note(
+                f"Only some articles, such as {example}, lie under the name of a split, so those "
+                "names are ignored."
+            )
+            splits = dict.fromkeys(splits, "")
+        return self._checked(self._read(splits))
 
     def nothing_found(self, wanted: str) -> UserError:
         """The error for a path that yields no `wanted`."""
-        if self.suffixes() & set(SPREADSHEETS):
-            verb = "is" if self._lone else "holds"
-            return UserError(
-                f'{self.path} {verb} a spreadsheet. Save it as CSV ("CSV UTF-8"), and give that.'
-            )
-        return UserError(
-            f"{self.path} holds no {wanted}. Questions are the rows of .csv, .tsv or .jsonl files; "
-            "articles are .txt, .md or .story files, or rows with an `article` column."
+        return self.contents.likeliest_error() or UserError(
+            f"{self.path} holds no {wanted}. Questions are the rows of .csv, .tsv, .xlsx, .json "
+            "or .jsonl files; articles are .txt, .md or .story files, or rows with an `article` "
+            "column and no question."
         )
 
-    def _found(self, want_articles: bool) -> Iterator[Found]:
+    def _checked(self, files: _Files) -> Iterator[PlacedRecord]:
+        """Yields every record, and then makes sure that each name in --columns was met."""
         seen: set[str] = set()
-        unread: set[str] = set()
-        for member in walk(self.path):
-            name = unpacked_name(member)
-            records = self._records(member, name.suffix.lower(), want_articles)
-            first = next(records, None)
-            if first is None or is_article(first.fields) != want_articles:
-                unread.add(name.name)
-                continue
-            place = name if is_archive(self.path) else name.relative_to(name.parts[0])
-            is_document = first.origin == member.origin
-            split = self._split_of_file(name, is_document)
-            for number, record in enumerate(itertools.chain([first], records), 1):
-                seen.update(record.fields)
-                label = f"{place.with_suffix('')}" if is_document else f"{place}:{number:06d}"
-                label = name.stem if name.suffix.lower() == ".story" else label
-                label = label.encode(errors="replace").decode()  # A file's name may be any bytes.
-                yield Found(record, _split_of_record(record) or split, label)
+        for _, records in files:
+            for placed in records:
+                seen.update(placed.record.fields)
+                yield placed
         if seen:
-            self._columns.check_given(seen, str(self.path))
-        if seen and unread and want_articles:
-            logging.getLogger("mcmemnet").warning(
-                f"{self.path}: {len(unread):,} files, such as {min(unread)}, hold no articles "
-                "that can be read. To use one, save it as plain text (.txt)."
-            )
+            self.columns.check_given(seen, str(self.path))
 
-    def _records(self, member: Member, suffix: str, want_documents: bool) -> Iterator[Record]:
-        lines, origin = read_lines(member), member.origin
-        if suffix in DOCUMENTS and self._lone:  # Spreadsheets save tab-separated text as .txt.
-            first = next(lines, "")
-            lines = itertools.chain([first], lines)
-            suffix = ".tsv" if table.is_header(first, self._columns) else suffix
-        if suffix in TABLES:
-            yield from table.records(lines, origin, self._columns)
-        elif suffix in JSON_LINES or (suffix == ".json" and self._lone):
-            yield from json_lines.records(lines, origin, self._columns)
-        elif suffix in DOCUMENTS and want_documents:
-            yield articles.document(lines, origin)
+    def _splits(self, paths: dict[str, PurePosixPath]) -> dict[str, str]:
+        shown = [PurePosixPath(path.name) if self._lone else path for path in paths.values()]
+        documents = [name in self.contents.documents for name in paths]
+        return dict(zip(paths, splits_of_files(shown, documents), strict=True))
 
-    def _split_of_file(self, name: PurePosixPath, is_document: bool) -> str:
-        """A word of the file's name gives it, or else the nearest folder named after a split."""
-        words = [] if is_document else re.findall("[a-z]+", name.stem.lower())
-        named = {split_named([word]) for word in words} - {""}
-        folders = () if self._lone else name.parts[:-1]
-        return named.pop() if len(named) == 1 else split_named(folders)
+    def _read(self, splits: dict[str, str]) -> _Files:
+        for member in walk(self.path, self._encoding):
+            if member.name in splits:
+                yield member.name, self._placed(member, splits[member.name])
+
+    def _placed(self, member: Member, split: str) -> Iterator[PlacedRecord]:
+        name = unpacked_name(member)
+        place = name if self._in_archive else name.relative_to(name.parts[0])
+        is_document = member.name in self.contents.documents
+        if is_document:
+            place = PurePosixPath(name.name) if name.suffix.lower() == ".story" else place
+            place = place.with_suffix("")
+        label = str(place).encode(errors="replace").decode()  # A file's name may be any bytes.
+        for number, record in enumerate(self._records(member), 1):
+            default_id = label if is_document else f"{label}:{number:06d}"
+            yield PlacedRecord(record, _split_of_record(record) or split, default_id, member.name)
+
+    def _records(self, member: Member) -> Iterator[Record]:
+        if file_kinds.suffix_of(member) in file_kinds.DOCUMENTS:
+            return file_kinds.records_of_text(member, self.columns, self._lone)
+        return file_kinds.records(member, self.columns, self.notes)
+
+    def _note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
 
 
 def _split_of_record(record: Record) -> str:
-    value = record.text("split")
+    value = record.optional("split")
     if value and not split_named([value]):
         raise UserError(
             f"{record.origin}: split must be train, validation or test, not {value[:40]!r}."

@@ -1,119 +1,114 @@
-"""A row of a table or a line of JSON, under our column names."""
+"""A row of a table or an object of JSON, under our column names."""
 
 import dataclasses
+import functools
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from mcmemnet.core.errors import UserError
+from mcmemnet.formats import cells
 from mcmemnet.formats.lines import NOT_UNICODE
 
-QUESTION_COLUMNS = ("passage", "question", "answer", "candidates", "category", "passage_id")
-COLUMNS = (*QUESTION_COLUMNS, "id", "split", "article", "highlights")
-_OTHER_NAMES = {"text": "article", "summary": "highlights"}
-
-
-class Columns:
-    """Translates a file's column names to ours, regardless of case.
-
-    Args:
-        flag: The value of --columns, such as "passage=Text,answer=Label".
-    """
-
-    def __init__(self, flag: str | None = None) -> None:
-        self.given: dict[str, str] = {}
-        # A comma that no `name=` follows is part of a column's name.
-        for pair in re.split(r",(?=[^,=]*=)", flag.strip(", ")) if flag else ():
-            ours, _, theirs = map(_key, pair.partition("="))
-            if ours not in COLUMNS or not theirs:
-                raise UserError(
-                    f"--columns has {pair!r}. Write pairs such as passage=Text,answer=Label, with "
-                    f"one of our names first: {', '.join(COLUMNS)}."
-                )
-            if ours in self.given or theirs in self.given.values():
-                raise UserError(f"--columns names a column twice, in {pair!r}. Name each once.")
-            self.given[ours] = theirs
-        self._ours = {name: name for name in COLUMNS if name not in self.given}
-        self._ours |= {theirs: ours for ours, theirs in self.given.items()}
-
-    def translate(self, names: Iterable[str]) -> list[str | None]:
-        """Returns our name for each of a file's, or None for a column that we don't use."""
-        keys = [_key(name) for name in names]
-        ours = [self._ours.get(key) for key in keys]
-        # One flag serves a target and its sources, of which some may be in our format already.
-        renamed = {"passage", "question"} <= set(keys) and {"passage", "question"} - set(ours)
-        if renamed and set(self.given.values()).isdisjoint(keys):
-            return Columns().translate(keys)
-        for other, name in _OTHER_NAMES.items():
-            if other in keys and name not in ours and name not in self.given:
-                at = keys.index(other)
-                ours[at] = ours[at] or name
-        return ours
-
-    def check(self, names: list[str], origin: str) -> None:
-        """Refuses names that are doubled, or that make neither questions nor articles."""
-        ours = [name for name in self.translate(names) if name]
-        if doubled := [name for name in COLUMNS if ours.count(name) > 1]:
-            raise UserError(f"{origin} has two columns named {doubled[0]!r}. Rename one.")
-        needed = () if is_article(ours) else ("passage", "question")
-        if missing := [self.given.get(name, name) for name in needed if name not in ours]:
-            raise UserError(
-                f"{origin} has no {missing[0]!r}, only {_listed(names)}. If it goes by another "
-                "name, say so as in --columns=passage=Text,question=Query (or article=Body)."
-            )
-
-    def check_given(self, seen: Iterable[str], name: str) -> None:
-        """Refuses a name in --columns that matched nothing: it is probably misspelt."""
-        for ours in self.given.keys() - set(seen):
-            raise UserError(
-                f"--columns names {self.given[ours]!r}, but {name} has no such column. "
-                "Check its spelling."
-            )
+_TRUE = {"true", "t", "yes", "y", "1", "1.0"}
+_FALSE = {"false", "f", "no", "n", "0", "0.0"}
 
 
 @dataclasses.dataclass(frozen=True)
 class Record:
-    """Values under our column names, and where they were read."""
+    """Values under our column names.
+
+    Attributes:
+        fields: The values, as text or as what JSON holds. Numbers are text.
+        origin: Where they were read, for messages.
+        unused: The values of the other columns, under the file's names.
+    """
 
     fields: Mapping[str, Any]
     origin: str
+    unused: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, ours: Iterable[str | None], theirs: Iterable[str], values: Iterable[Any], origin: str
+    ) -> "Record":
+        """Makes a record of a row, given our name (or None) and the file's for each column."""
+        fields, unused = {}, {}
+        for our_name, their_name, value in zip(ours, theirs, values, strict=False):
+            if our_name:
+                fields[our_name] = value
+            else:
+                unused[their_name] = value
+        return cls(fields, origin, unused)
+
+    def verbatim(self, column: str) -> str:
+        """The value exactly as it was given, or "" if there is none."""
+        return self.as_text(self.fields.get(column), column)
 
     def text(self, column: str) -> str:
-        """The value, trimmed, or "" if there is none."""
-        return self._clean(self.fields.get(column), column)
+        """The value, trimmed and with its accents composed, or "" if there is none."""
+        return tidy(self.verbatim(column))
 
-    def items(self, column: str, separator: str) -> list[str]:
-        """The values of a JSON list or of a joined string, each on one line, less empty ones."""
+    def optional(self, column: str) -> str:
+        """Like `text`, for a column in which NA, null and the like can only mean "nothing"."""
+        return "" if cells.is_missing(self.fields.get(column)) else self.text(column)
+
+    def flag(self, column: str) -> bool | None:
+        """The value as true or false, or None if there is none."""
         value = self.fields.get(column)
-        values = value if isinstance(value, list) else self.text(column).split(separator)
-        lines = (" ".join(self._clean(item, column).split()) for item in values)
-        return [line for line in lines if line]
+        if isinstance(value, bool):
+            return value
+        word = self.optional(column).lower()
+        if word and word not in _TRUE | _FALSE:
+            raise UserError(f"{self.origin}: {column} must be true or false, not {word[:40]!r}.")
+        return word in _TRUE if word else None
 
-    def _clean(self, value: Any, column: str) -> str:
+    def items(self, column: str, separator: str = "") -> list[str]:
+        """The values of a list, or of a text with a `separator` or else a line end between them.
+
+        Each is made one line, and empty ones are dropped.
+        """
+        value = self.fields.get(column)
+        if cells.is_missing(value):
+            return []
+        if isinstance(value, str):
+            listed = cells.collection_in(value)
+            if listed is not None:
+                value = listed
+            elif separator and separator in value:
+                value = value.split(separator)
+            else:
+                value = re.split("[\r\n]", value)
+        if not isinstance(value, list):
+            raise UserError(f"{self.origin}: {column} must be a list, not {value!r:.40}.")
+        return list(filter(None, (one_line(self.as_text(item, column)) for item in value)))
+
+    def as_text(self, value: Any, column: str) -> str:
+        """Refuses a value of `column`, or an item of one, unless it is text."""
         if value is None:
             return ""
         if not isinstance(value, str):
             raise UserError(f"{self.origin}: {column} must be one text, not {value!r:.40}.")
-        if not value.isascii():
-            if NOT_UNICODE.search(value):
-                raise UserError(
-                    f"{self.origin}: {column} holds half of a character, as when an emoji is cut "
-                    r"in two. Remove the \ud... escape."
-                )
-            value = unicodedata.normalize("NFC", value).replace("\xa0", " ").replace("\ufeff", "")
-        return value.replace("\0", "").strip()
+        if not value.isascii() and _has_half_character(value):
+            raise UserError(
+                f"{self.origin}: {column} holds half of a character, as when an emoji is cut "
+                r"in two. Remove the \ud... escape."
+            )
+        return value
 
 
-def is_article(columns: Iterable[str | None]) -> bool:
-    """Whether a record with these columns is text to make questions of."""
-    names = set(columns)
-    return "article" in names and names.isdisjoint({"question", "answer"})
+def tidy(text: str) -> str:
+    """Trims a text, composes its accents, and removes marks that only a file's format needs."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\ufeff", "")
+    return text.replace("\0", "").strip()
 
 
-def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("\ufeff", "").split())
+def one_line(text: str) -> str:
+    return " ".join(tidy(text).split())
 
 
-def _listed(names: list[str]) -> str:
-    return ", ".join(repr(name[:30]) for name in names[:12] if name.strip()) or "empty values"
+@functools.lru_cache(maxsize=32)  # Many questions share one long passage.
+def _has_half_character(text: str) -> bool:
+    return bool(NOT_UNICODE.search(text))

@@ -7,12 +7,12 @@ from pathlib import Path
 from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Terms
+from mcmemnet.formats.file_kinds import OTHER_SPREADSHEETS as SPREADSHEETS
 from mcmemnet.formats.lines import read_lines
-from mcmemnet.formats.own_files import SPREADSHEETS
 from mcmemnet.formats.walk import walk
 
 
-def read_terms(path: str | None) -> Terms:
+def read_terms(path: str | None, encoding: str | None = None) -> Terms:
     """Reads a file of terms, one a line. Without a path there are none."""
     if path is None:
         return ()
@@ -21,7 +21,7 @@ def read_terms(path: str | None) -> Terms:
         raise UserError(f"--terms names {path!r}, which is not a file.")
     if file.suffix.lower() in SPREADSHEETS:
         raise UserError(f"{path} is a spreadsheet. Save it as text, with one term a line.")
-    lines = [" ".join(line.split()) for line in read_lines(next(walk(file)))]
+    lines = [" ".join(line.split()) for line in read_lines(next(walk(file, encoding)))]
     for number, line in enumerate(lines, 1):
         if len(line.encode()) > limits.CANDIDATE_BYTES:
             raise UserError(

@@ -11,10 +11,11 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
+from mcmemnet.formats.our_output import written_by_us
 
 ARCHIVES = (".tgz", ".tar", ".tar.gz", ".tar.xz", ".tar.bz2", ".zip")
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
@@ -41,11 +42,13 @@ class Member:
         name: Its path in the archive, or from the folder's own name down, joined by "/".
         origin: Where it is, for messages.
         open: Opens it for reading bytes.
+        encoding: That of its text, if it isn't UTF-8.
     """
 
     name: str
     origin: str
     open: Callable[[], Any]
+    encoding: str | None = None
 
     @property
     def base(self) -> str:
@@ -53,7 +56,7 @@ class Member:
         return self.name.rpartition("/")[2]
 
     def read(self, limit: int = limits.LINE_BYTES) -> bytes:
-        with _damage_reported(self.origin), self.open() as file:
+        with damage_reported(self.origin), self.open() as file:
             # A read sets aside all that it asks for, which for a small file takes most of the time.
             content = file.read(min(_SMALL_FILE, limit))
             if more := file.read(1):
@@ -61,22 +64,6 @@ class Member:
         if len(content) > limit:
             raise UserError(f"{self.origin} is over the limit of {limit:,} bytes. Shorten it.")
         return content
-
-    def lines(self) -> Iterator[tuple[int, bytes]]:
-        """Yields numbered lines without their endings, decompressing a name that ends in .xz."""
-        total = 0
-        with _damage_reported(self.origin), self.open() as raw:
-            file: IO[bytes] = lzma.open(raw) if self.name.lower().endswith(".xz") else raw  # noqa: SIM115
-            read = functools.partial(file.readline, limits.LINE_BYTES + 1)
-            for number, line in enumerate(iter(read, b""), 1):
-                if len(line) > limits.LINE_BYTES:
-                    raise UserError(
-                        f"{self.origin}, line {number} is over the limit of "
-                        f"{limits.LINE_BYTES:,} bytes. Shorten it."
-                    )
-                total += len(line)
-                _check_size(total, self.origin)
-                yield number, line.rstrip(b"\r\n")
 
 
 def decode(content: bytes, origin: str) -> str:
@@ -94,19 +81,35 @@ def is_web_page(path: Path) -> bool:
     return _start(path).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
 
 
-def walk(path: Path) -> Iterator[Member]:
-    """Yields an archive's members in its order, a folder's files by name, or a lone file."""
+def walk(path: Path, encoding: str | None = None) -> Iterator[Member]:
+    """Yields an archive's members in its order, a folder's files by name, or a lone file.
+
+    Args:
+        path: The archive, folder or file.
+        encoding: The value of --text_encoding.
+    """
+    try:
+        "".encode(encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise UserError(
+            f"--text_encoding={encoding} names no encoding. Give one such as cp1252, utf-16, "
+            "mac_roman or shift_jis."
+        ) from None
     if is_archive(path):
-        yield from archive_members(path)
+        yield from archive_members(path, encoding)
         return
     root = path.absolute() if path.is_dir() else path.absolute().parent
     for file in files(path):
         inner = file.relative_to(path).as_posix() if file != path else file.name
-        yield Member(f"{root.name}/{inner}", str(file), functools.partial(file.open, "rb"))
+        opener = functools.partial(file.open, "rb")
+        yield Member(f"{root.name}/{inner}", str(file), opener, encoding)
 
 
 def files(path: Path) -> Iterator[Path]:
-    """Yields the files under a folder, by name and leaving out hidden ones, or a lone file."""
+    """Yields the files under a folder by name, or a lone file.
+
+    Hidden files are left out, and so are the runs, exports and caches that we wrote there.
+    """
     if not path.is_dir():
         yield path
         return
@@ -114,25 +117,28 @@ def files(path: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(path, onerror=_raise, followlinks=True):
         seen.add(os.path.realpath(folder))  # A link may lead back to a folder above it.
         parent = Path(folder)
+        ours = written_by_us(parent, {*folders, *names})
         folders[:] = sorted(
-            name for name in folders if _shown(name) and os.path.realpath(parent / name) not in seen
+            name
+            for name in folders
+            if _shown(name) and name not in ours and os.path.realpath(parent / name) not in seen
         )
-        yield from (parent / name for name in sorted(names) if _shown(name))
+        yield from (parent / name for name in sorted(names) if _shown(name) and name not in ours)
 
 
-def archive_members(path: Path) -> Iterator[Member]:
+def archive_members(path: Path, encoding: str | None = None) -> Iterator[Member]:
     """Yields the regular files of a tar or zip archive, whatever its own name."""
     if is_web_page(path):
         raise ArchiveError(
             f"{path} is a web page, not an archive: probably a quota or virus-scan notice that "
             "the host sent instead. Download the archive again in a browser."
         )
-    with _damage_reported(str(path)):
+    with damage_reported(str(path)):
         for name, size, opener in (_zip if _start(path).startswith(b"PK") else _tar)(path):
-            if _shown(name.rpartition("/")[2]):
+            if _shown(name.rpartition("/")[2]) and ".ipynb_checkpoints/" not in name:
                 origin = f"{path}, {name}"
-                _check_size(size, origin)
-                yield Member(name, origin, opener)
+                check_size(size, origin)
+                yield Member(name, origin, opener, encoding)
 
 
 def _tar(path: Path) -> Iterator[tuple[str, int, Callable[[], Any]]]:
@@ -163,7 +169,8 @@ def _zip(path: Path) -> Iterator[tuple[str, int, Callable[[], Any]]]:
 
 
 @contextlib.contextmanager
-def _damage_reported(origin: str) -> Iterator[None]:
+def damage_reported(origin: str) -> Iterator[None]:
+    """Turns the errors of decompression into one that names the file."""
     try:
         yield
     except _DAMAGE as error:
@@ -173,7 +180,7 @@ def _damage_reported(origin: str) -> Iterator[None]:
         ) from error
 
 
-def _check_size(size: int, origin: str) -> None:
+def check_size(size: int, origin: str) -> None:
     if size > limits.MEMBER_BYTES:
         raise UserError(f"{origin} is over the limit of {limits.MEMBER_BYTES:,} bytes. Split it.")
 
@@ -184,7 +191,7 @@ def _start(path: Path) -> bytes:
 
 
 def _shown(name: str) -> bool:
-    return not name.startswith(".")
+    return not name.startswith((".", "~$"))  # Office keeps a ~$ file beside each open one.
 
 
 def _raise(error: OSError) -> None:

@@ -23,9 +23,9 @@ def sizes(data):
 def test_one_file_is_divided_by_passage_whatever_its_order(tmp_path):
     path = write(tmp_path / "dev" / "faq.csv", range(30), each=3)
     data = open_own(path, DataOptions())
-    assert sizes(data) == {"train": 24, "validation": 3, "test": 3}
+    assert sizes(data) == {"train": 27, "validation": 1, "test": 2}
     assert data.source_split == "all" and data.task is None
-    assert "has only 9 of" in data.warnings[0]
+    assert "has only 3 of" in data.warnings[0]
     assert [q.passage for q in data.questions("all")][:2] == ["Passage 0", "Passage 1"]
     backwards = open_own(write(tmp_path / "b.csv", range(29, -1, -1)), DataOptions())
     assert passages(backwards) == passages(data)
@@ -64,8 +64,9 @@ def test_subsets_are_the_first_rows_and_sizes_are_checked(tmp_path):
     data = open_own(write(tmp_path / "q.csv", range(20)), DataOptions())
     assert list(data.questions("train", 12)) == list(data.questions("train"))[:12]
     assert next(data.questions("train", 1)).origin.startswith(str(tmp_path))
-    with pytest.raises(UserError, match="at most 16"):
-        list(data.questions("train", 17))
+    count = len(list(data.questions("train")))
+    with pytest.raises(UserError, match=f"at most {count}"):
+        list(data.questions("train", count + 1))
     with pytest.raises(UserError, match="no train split"):
         list(open_own(write(tmp_path / "test.csv", [1]), DataOptions()).questions("train"))
 
@@ -82,7 +83,7 @@ def test_spreadsheets_and_other_files(tmp_path):
     (tmp_path / "q.pdf").write_bytes(b"%PDF")
     with pytest.raises(UserError, match="holds no questions or articles"):
         open_own(tmp_path, DataOptions())
-    (tmp_path / "q.xlsx").write_bytes(b"PK")
-    for path in (tmp_path, tmp_path / "q.xlsx"):
+    (tmp_path / "q.ods").write_bytes(b"PK")
+    for path in (tmp_path, tmp_path / "q.ods"):
         with pytest.raises(UserError, match="Save it as CSV"):
             open_own(path, DataOptions())

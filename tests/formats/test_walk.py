@@ -87,7 +87,7 @@ def test_a_huge_line_is_refused_in_little_memory(tmp_path):
     tracemalloc.start()
     try:
         with pytest.raises(UserError, match="line 1 is over the limit"):
-            list(next(walk(path)).lines())
+            list(read_lines(next(walk(path))))
         assert tracemalloc.get_traced_memory()[1] < 5 * limits.LINE_BYTES
     finally:
         tracemalloc.stop()

@@ -19,9 +19,9 @@ from mcmemnet.core.question import Question, Terms
 from mcmemnet.data import storage
 from mcmemnet.data.making import question_making
 from mcmemnet.data.making.question_making import Material
-from mcmemnet.formats import articles, own
+from mcmemnet.formats import articles, own, table
+from mcmemnet.formats.columns import suggests_questions
 from mcmemnet.formats.own_files import OwnFiles
-from mcmemnet.formats.record import Columns
 from mcmemnet.formats.terms import read_terms
 from mcmemnet.text.finder import find_candidates
 
@@ -30,6 +30,8 @@ SECTION_CHARACTERS = 8_000
 """A longer document without a summary is cut into passages, about as long as news articles."""
 
 _BREAKS = (re.compile(r"\n"), re.compile(r"(?<=\w\w\w[.!?]) |(?<= [.!?]) "), re.compile(" "))
+_TITLES = ("title", "headline", "heading", "subject")
+"""Columns of articles that may end in a question mark."""
 _log = logging.getLogger("mcmemnet")
 
 
@@ -40,26 +42,22 @@ class _Passage(NamedTuple):
 
 
 def write_questions(
-    path: Path,
+    files: OwnFiles,
     output: Path,
     *,
-    columns: str | None = None,
     terms: Terms = (),
     per_article: int = PER_ARTICLE,
     seed: int = 0,
 ) -> dict[str, int]:
-    """Writes questions about the articles under `path` as JSON Lines.
+    """Writes questions about the articles in `files` as JSON Lines.
 
     Returns:
         The numbers of `articles`, `empty_articles`, other `articles_without_questions`, and
         `questions`.
     """
-    if not path.exists():
-        raise UserError(f"There is no file or folder named {str(path)!r}.")
-    files = OwnFiles(path, Columns(columns))
     origins: list[str] = []
     empty: set[int] = set()
-    made: collections.Counter[int] = collections.Counter()
+    written: collections.Counter[int] = collections.Counter()
     passages = _passages(files, terms, origins, empty)
     with whole(output) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
         while batch := list(itertools.islice(passages, question_making.BATCH)):
@@ -67,20 +65,21 @@ def write_questions(
             for (material, split, article), questions in zip(batch, results, strict=True):
                 key = passage_key(material.about.passage)
                 for question in questions:
-                    made[article] += 1
+                    written[article] += 1
                     question = dataclasses.replace(
-                        question, id=f"{question.id}-{made[article]:02d}"
+                        question, id=f"{question.id}-{written[article]:02d}"
                     )
                     file.write(own.to_line(question, passage_id=key, split=split))
         if not origins:
             raise files.nothing_found("articles")
-        if not made:
+        if not written:
             raise UserError(
-                f"No question could be made of {path}. A text needs two names, one of them in two "
-                "sentences. If what you ask about has no capital letters, list it in --terms=FILE."
+                f"No question could be made of {files.path}. A text needs two names, one of them "
+                "in two sentences. If what you ask about has no capital letters, list it in "
+                "--terms=FILE."
             )
-    barren = set(range(len(origins))) - empty - set(made)
-    for what, numbers in (("are empty", empty), ("gave no question", barren)):
+    without_questions = set(range(len(origins))) - empty - set(written)
+    for what, numbers in (("are empty", empty), ("gave no question", without_questions)):
         if numbers:
             _log.warning(
                 f"{len(numbers):,} of {len(origins):,} articles {what}, such as "
@@ -89,19 +88,49 @@ def write_questions(
     return {
         "articles": len(origins),
         "empty_articles": len(empty),
-        "articles_without_questions": len(barren),
-        "questions": made.total(),
+        "articles_without_questions": len(without_questions),
+        "questions": written.total(),
     }
 
 
-def cached(path: Path, options: DataOptions) -> Path:
-    """Returns a file of questions about the articles under `path`, making it the first time."""
-    terms = read_terms(options.terms)
+def unasked_warnings(files: OwnFiles) -> list[str]:
+    """What to tell a user who gave articles where questions were expected.
+
+    Raises:
+        UserError: If the files seem to hold the user's own questions, which would go unread.
+    """
+    for stray in files.contents.strays:
+        if stray.seems_labelled:
+            raise stray.error
+    unused: dict[str, None] = {}
+    for record in files.contents.first_articles:
+        unused |= dict.fromkeys(filter(None, record.unused))
+        for name, value in () if "article" in files.columns.given else record.unused.items():
+            asks = isinstance(value, str) and name.lower() not in _TITLES and table.asks(value)
+            if asks or suggests_questions(name):
+                raise UserError(
+                    f"{record.origin} has no column named question, but {name!r} suggests that "
+                    "the file holds some. Name your columns, as in --columns=question=Query,"
+                    "answer=Label. To make questions of its text instead, name that column, as "
+                    "in --columns=article=text."
+                )
+    files.articles()  # Notes any split names that are ignored.
+    ignored = f" These columns are not used: {', '.join(list(unused)[:12])}." if unused else ""
+    return [
+        f"{files.path} holds articles: its questions and their answers are rule-made.{ignored}",
+        *files.contents.unread_beside_articles(),
+        *files.notes,
+    ]
+
+
+def cached(files: OwnFiles, options: DataOptions) -> Path:
+    """Returns a file of questions about the articles in `files`, making it the first time."""
+    path, terms = files.path, read_terms(options.terms, options.text_encoding)
     settings = (question_making.VERSION, path.absolute().name, options.columns, terms)
-    key = storage.fingerprint("made", repr(settings), path)
+    key = storage.fingerprint("made", repr(settings), path, *storage.encoding_of(options))
     output = storage.data_dir(options) / "mcmemnet" / "made" / key / "questions.jsonl"
     if not output.exists():
-        write_questions(path, output, columns=options.columns, terms=terms)
+        write_questions(files, output, terms=terms)
     return output
 
 
@@ -109,8 +138,8 @@ def _passages(
     files: OwnFiles, terms: Terms, origins: list[str], empty: set[int]
 ) -> Iterator[_Passage]:
     """Yields the passages to ask about. Adds each article to `origins`, and maybe to `empty`."""
-    for found in progress(files.articles(), "Making questions", unit=" articles"):
-        article, number = articles.parse(found.record, found.default_id), len(origins)
+    for placed in progress(files.articles(), "Making questions", unit=" articles"):
+        article, number = articles.parse(placed.record, placed.default_id), len(origins)
         origins.append(article.origin)
         if not article.text:
             empty.add(number)
@@ -121,7 +150,7 @@ def _passages(
             candidates = find_candidates(text, terms)
             about = Question(id=article.id, passage=text, question="", candidates=candidates)
             if question_making.is_usable(about):
-                yield _Passage(Material(about, highlights), found.split, number)
+                yield _Passage(Material(about, highlights), placed.split, number)
 
 
 def _sections(text: str) -> Iterator[str]:

@@ -41,6 +41,10 @@ class SelfMade(Dataset):
         self.fingerprint = storage.fingerprint("self-made", repr(settings))
 
     @property
+    def cache_key(self) -> str:
+        return storage.fingerprint(self.fingerprint, self._target.cache_key)
+
+    @property
     def splits(self) -> tuple[str, ...]:
         return ("train",)
 
