@@ -24,5 +24,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/test-installed: setup.py | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dask,reread,test]'
+	$(BIN)/python -m pip install --quiet --editable '.[dask,reread,test,vectors]'
 	touch $@

@@ -6,7 +6,8 @@ setup(
     name="mcmemnet",
     version="0.1.0",
     description="Memory networks that answer questions about a passage from few labelled examples",
-    python_requires=">=3.11",
+    # TensorFlow 2.22 has no wheels for later Pythons.
+    python_requires=">=3.11,<3.15",
     packages=[*find_packages(include=["mcmemnet*", "launch*"]), *find_packages("datasets")],
     package_dir={"mcmemnet_datasets": "datasets/mcmemnet_datasets"},
     package_data={"": ["py.typed", "*.html", "*.txt"], "launch": ["flags/*.flags"]},
@@ -14,7 +15,6 @@ setup(
         "absl-py>=2.1",
         "beautifulsoup4>=4.12",  # TFDS reads Google Drive's confirmation form with it.
         "filelock>=3.16",
-        "gensim>=4.4",
         "importlib_resources>=6",  # TFDS imports it without declaring it.
         "jinja2>=3.1",
         "joblib>=1.5",
@@ -39,6 +39,7 @@ setup(
             "keras-hub>=0.32,<0.33",
             "safetensors>=0.5",
         ],
+        "vectors": ["gensim>=4.4"],  # For binary word2vec files.
         "test": [
             "hypothesis",
             "import-linter",

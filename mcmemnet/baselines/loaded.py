@@ -1,8 +1,6 @@
 """Scores one question's candidates, for a whole grid of weights at once."""
 
-import logging
 from collections.abc import Sequence
-from pathlib import Path
 from typing import cast
 
 import numpy as np
@@ -11,6 +9,7 @@ import threadpoolctl
 from mcmemnet.baselines import mentions, sliding_window
 from mcmemnet.baselines.indexed import index_question
 from mcmemnet.baselines.settings import Baseline
+from mcmemnet.baselines.stop_words import stop_words
 from mcmemnet.baselines.vectors import unit_vectors
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question, Task
@@ -34,7 +33,7 @@ class LoadedBaseline:
         self._sources = [unit_vectors(source) for source in settings.word_vectors]
         self._pools = threadpoolctl.ThreadpoolController()
         if settings.method == "sw_d":
-            self._stop_words = _stop_words(settings.stop_words, dataset)
+            self._stop_words = stop_words(settings.stop_words, dataset)
 
     def __call__(self, question: Question, **grid: Sequence[float]) -> np.ndarray:
         """Returns scores `[w, k, lambda, C]`, computing each term once.
@@ -67,25 +66,3 @@ class LoadedBaseline:
                 similarity = sliding_window.vector_term(indexed, source(indexed.words), k.tolist())
             scores = scores + lam[:, None] * similarity[:, None]
         return scores
-
-
-def _stop_words(path: str | None, dataset: Dataset) -> frozenset[str]:
-    if path:
-        try:
-            words = Path(path).expanduser().read_text("utf-8-sig").lower().split()
-        except (OSError, UnicodeDecodeError) as error:
-            raise UserError(f"Can't read the stop words in {path} as UTF-8: {error}") from error
-        if not words:
-            raise UserError(f"{path} holds no stop words. Write one a line.")
-        return frozenset(words)
-    if dataset.stop_words:
-        return dataset.stop_words
-    if dataset.task == "choice":
-        logging.getLogger("mcmemnet").warning(
-            "%s came without stop words, so gensim's are used. For MCTest's published scores, "
-            "pass its authors' list as --stop_words=stopwords.txt.",
-            dataset.name,
-        )
-    from gensim.parsing.preprocessing import STOPWORDS  # Takes over a second.
-
-    return STOPWORDS

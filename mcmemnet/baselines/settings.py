@@ -52,7 +52,7 @@ class Baseline(Options):
         (), "A file of vectors, a run folder, or random[:SEED] as a control. May be repeated."
     )
     stop_words: str | None = option(
-        None, "File of words that D ignores. Default: those with the corpus, else gensim's."
+        None, "File of words that D ignores. Default: those with the corpus, else our own."
     )
     distance_weight: float | None = option(None, "w, the weight of D.", least=0, most=1e6)
     vector_window: int | None = option(

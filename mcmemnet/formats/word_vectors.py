@@ -70,7 +70,10 @@ def read_word_vectors(path: str) -> WordVectors:
 
 
 def _read_binary(file: Path) -> WordVectors:
-    from gensim.models import KeyedVectors  # Takes over a second, so only when needed.
+    try:
+        from gensim.models import KeyedVectors
+    except ImportError as error:
+        raise ValueError("binary vectors need gensim: pip install 'mcmemnet[vectors]'") from error
 
     loaded = KeyedVectors.load_word2vec_format(str(file), binary=True, unicode_errors="replace")
     return WordVectors(list(loaded.key_to_index), loaded.vectors)

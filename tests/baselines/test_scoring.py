@@ -1,10 +1,13 @@
 import dataclasses
+import sys
+import types
 
 import numpy as np
 import pytest
 
 from mcmemnet.baselines import Baseline, run_baseline, tune_baseline
 from mcmemnet.baselines.scoring import GRID, credit, grid_credit
+from mcmemnet.baselines.stop_words import stop_words
 from mcmemnet.baselines.vectors import UnitVectors
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question
@@ -123,3 +126,9 @@ def test_an_answer_is_right_in_any_spelling_that_the_models_accept():
         passage="-", question="-", candidates=("Al", "Zoë O’Neill"), answer="zoe o'neill"
     )
     assert credit(np.array([[0, 1], [1, 0]]), asked, "first").tolist() == [1, 0]
+
+
+def test_data_without_stop_words_gets_ours_and_needs_no_gensim(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim.parsing.preprocessing", None)
+    data = types.SimpleNamespace(name="mine", task=None, stop_words=frozenset())
+    assert stop_words(None, data) & {"the", "who", "was", "mill", "won"} == {"the", "who", "was"}
