@@ -5,6 +5,7 @@ import io
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -156,3 +157,15 @@ def test_a_mistake_shows_before_any_training(flag, message, tmp_path):
     status, _, log = run(*studies.write_inputs(tmp_path), "--mctest=", "--seeds=1", flag)
     assert status == 2 and message in log
     assert not (tmp_path / "report" / "runs").exists()
+
+
+def test_each_file_of_the_report_is_checked_before_any_training(study, tmp_path):
+    flags = [*studies.write_inputs(tmp_path), "--mctest="]
+    (tmp_path / "report").mkdir()
+    for written in filter(Path.is_file, study["folder"].glob("[!.]*")):
+        mine = tmp_path / "report" / written.name
+        mine.write_text("Mine.")
+        status, _, log = run(*flags)
+        assert status == 2 and f"{mine} is not ours" in log
+        assert list((tmp_path / "report").iterdir()) == [mine]
+        mine.unlink()

@@ -145,6 +145,14 @@ def test_a_dry_run_of_the_papers_grid_trains_nothing(fresh):
     assert not (fresh / "sweep").exists()
 
 
+@pytest.mark.parametrize("name", ["best.flags", "sweep.csv", "report.html"])
+def test_a_users_file_stops_the_sweep_before_it_trains(fresh, name, capsys):
+    (fresh / "sweep").mkdir()
+    (fresh / "sweep" / name).write_text("Mine.")
+    assert run(fresh, *GRID)[0] == 2 and f"{name} is not ours" in capsys.readouterr().err
+    assert {path.name: path.read_text() for path in (fresh / "sweep").iterdir()} == {name: "Mine."}
+
+
 def test_points(tmp_path):
     def points(grid, **settings):
         base = Config(target="t", source="s", transfer="joint", epochs=6, seed=4)

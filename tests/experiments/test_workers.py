@@ -20,6 +20,7 @@ def jobs_in(folder, *names):
         if name == "killed":
             os._exit(9)
         threads = os.environ.get("TF_NUM_INTRAOP_THREADS")
+        (folder / name / "growth").write_text(os.environ.get("TF_FORCE_GPU_ALLOW_GROWTH", ""))
         (folder / name / "where").write_text(f"{os.getpid()} {threads} {os.getcwd()}")  # noqa: PTH109
 
     return {folder / name: functools.partial(job, name) for name in names}
@@ -28,6 +29,7 @@ def jobs_in(folder, *names):
 def check_done_elsewhere(folder):
     pid, threads, directory = (folder / "where").read_text().split(" ", 2)
     assert (int(pid) != os.getpid(), threads, directory) == (True, "1", str(folder.parent))
+    assert (folder / "growth").read_text() == "true"
 
 
 def test_failures_are_explained_and_spare_the_rest(tmp_path):

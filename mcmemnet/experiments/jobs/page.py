@@ -1,18 +1,15 @@
-"""Writes results as a self-contained page and as CSV."""
+"""Renders results as a self-contained page and as CSV."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 import jinja2
 import pandas as pd
 
-from mcmemnet.core import files
-
 PAGE = "report.html"
 
 
-def write_page(folder: Path, template: str, **values: Any) -> Path:
+def as_page(template: str, **values: Any) -> str:
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("mcmemnet.experiments", "."),
         autoescape=True,
@@ -20,17 +17,13 @@ def write_page(folder: Path, template: str, **values: Any) -> Path:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    files.write_text(folder / PAGE, pages.get_template(template).render(**values))
-    return folder / PAGE
+    return pages.get_template(template).render(**values)
 
 
-def write_csv(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
-    """Writes the rows, or if there are none removes the file that an earlier report left."""
+def as_csv(rows: Iterable[Mapping[str, Any]]) -> str:
+    """Returns "" if there are no rows."""
     table = pd.DataFrame([{k: _cell(v) for k, v in row.items()} for row in rows], dtype=object)
-    if table.empty:
-        files.remove(path)
-    else:
-        files.write_text(path, table.to_csv(index=False, lineterminator="\n"))
+    return "" if table.empty else table.to_csv(index=False, lineterminator="\n")
 
 
 def _cell(value: Any) -> Any:

@@ -26,7 +26,12 @@ LOG = "log.txt"
 _SECONDS = "seconds.txt"
 Job = Callable[[], None]
 
-_PASSED_ON = ("KERAS_BACKEND", "NO_GCE_CHECK", "TF_CPP_MIN_LOG_LEVEL", "TF_ENABLE_ONEDNN_OPTS")
+# Otherwise the first process takes nearly all of a GPU's memory.
+_SHARED_GPU = {"TF_FORCE_GPU_ALLOW_GROWTH": "true"}
+_PASSED_ON = (
+    *("KERAS_BACKEND", "NO_GCE_CHECK", "TF_CPP_MIN_LOG_LEVEL", "TF_ENABLE_ONEDNN_OPTS"),
+    *_SHARED_GPU,
+)
 # Runs side by side waste less time than the threads of one run do.
 _ONE_THREAD = {"TF_NUM_INTRAOP_THREADS": "1", "TF_NUM_INTEROP_THREADS": "1"}
 # Keras's seed belongs to the process, and a Dask worker may have several threads.
@@ -62,7 +67,7 @@ def run_jobs(jobs: Mapping[Path, Job], workers: Workers) -> dict[Path, str]:
     waiting, failures = dict(jobs), {}
     remote = bool(workers.dask) or workers.processes > 1
     passed_on = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
-    setup = _Setup(Path.cwd(), passed_on | _ONE_THREAD) if remote else None
+    setup = _Setup(Path.cwd(), _SHARED_GPU | passed_on | _ONE_THREAD) if remote else None
 
     def finish(folder: Path, failure: str) -> None:
         del waiting[folder]

@@ -5,8 +5,7 @@ import dataclasses
 from pathlib import Path
 from typing import Any
 
-from mcmemnet.core import files
-from mcmemnet.experiments.jobs import dry_run, page
+from mcmemnet.experiments.jobs import dry_run, outputs, page
 from mcmemnet.experiments.jobs.runner import pending_runs, run_all
 from mcmemnet.experiments.jobs.workers import run_jobs
 from mcmemnet.experiments.paper import figure, provenance, tables
@@ -25,6 +24,10 @@ from mcmemnet.experiments.paper.rows import (
 from mcmemnet.experiments.paper.study import Models, Study, short_name
 
 _FIGURE = "figure1.png"
+_OUTPUTS = (
+    *(page.PAGE, "report.md", _FIGURE, "figure1.csv", "claims.csv"),
+    *(f"table{number}.csv" for number in (1, 2, 3, 4)),
+)
 
 
 def describe(study: Study, models: Models) -> str:
@@ -50,6 +53,8 @@ def reproduce(study: Study, models: Models, run: bool = True) -> dict[str, Any]:
         The path of the `report`, the `claims` with their verdicts, and why any runs `failed`.
     """
     check_skipped(study, models)
+    inputs = (study.target, study.source, study.categories, study.terms, *study.mctest)
+    outputs.check(study.folder, _OUTPUTS, inputs)
     corpora = Corpora(study, models.paper.min_count)
     left_out = list(provenance.absent_inputs(study, models, corpora))
     available = tuple(name for name in study.mctest if name not in corpora.missing)
@@ -83,22 +88,11 @@ def write_report(
     ]
     claims, untested = judge_claims(results)
     points = figure.curves(results)
-    for table in all_tables:
-        page.write_csv(folder / f"{table.name}.csv", map(vars, table.cells))
-    page.write_csv(folder / "claims.csv", map(vars, claims))
-    page.write_csv(folder / "figure1.csv", points)
     image = figure.draw(points, corpora.columns[results.sizes[0]].label) if points else b""
-    if image:
-        with files.whole(folder / _FIGURE) as partial:
-            partial.write_bytes(image)
-    else:
-        files.remove(folder / _FIGURE)
     warnings, left_out = list(provenance.warnings(corpora)), left_out + untested
     remarks = warnings + [f"Left out: {line}" for line in left_out]
     text = as_markdown(remarks, claims, all_tables, _FIGURE if image else "")
-    files.write_text(folder / "report.md", text)
-    report = page.write_page(
-        folder,
+    html = page.as_page(
         "paper/report.html",
         target=short_name(study.target),
         seeds=study.seeds,
@@ -109,9 +103,12 @@ def write_report(
         figure=base64.b64encode(image).decode(),
         sections=provenance.sections(study, results),
     )
+    contents = {f"{table.name}.csv": page.as_csv(map(vars, table.cells)) for table in all_tables}
+    contents |= {"claims.csv": page.as_csv(map(vars, claims)), "figure1.csv": page.as_csv(points)}
+    outputs.write(folder, {**contents, _FIGURE: image, "report.md": text, page.PAGE: html})
     verdicts = [
         {"claim": c.claim, "compares": c.compares, "data": c.data}
         | {"difference": round(c.difference, 2), "verdict": c.verdict}
         for c in claims
     ]
-    return {"report": str(report), "claims": verdicts}
+    return {"report": str(folder / page.PAGE), "claims": verdicts}

@@ -1,18 +1,19 @@
 """Trains the points of a grid, and picks the best on validation."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
-from mcmemnet.experiments.jobs import dry_run, page
+from mcmemnet.experiments.jobs import dry_run, outputs, page
 from mcmemnet.experiments.jobs.runner import run_all
 from mcmemnet.experiments.jobs.workers import Workers
 from mcmemnet.experiments.sweep.grid import Point
 from mcmemnet.runs import run_folder
 from mcmemnet.stats.paired import compare, mean_accuracy
+
+_TABLE, _BEST_FLAGS = "sweep.csv", "best.flags"
 
 
 def describe(points: Sequence[Point]) -> str:
@@ -25,50 +26,68 @@ def describe(points: Sequence[Point]) -> str:
     return dry_run.describe(planned)
 
 
-def sweep(points: Sequence[Point], workdir: Path, workers: Workers) -> dict[str, Any]:
+def sweep(
+    points: Sequence[Point], workdir: Path, workers: Workers, flag_files: Sequence[Path] = ()
+) -> dict[str, Any]:
     """Trains the points and writes `sweep.csv`, `best.flags` and a page. Returns a summary.
 
     A point with a failed seed can't win. Only the winner's test accuracy is looked at.
+    `flag_files` are those that the settings came from, which must not be replaced.
     """
-    failures = run_all([run for point in points for run in point.runs], workers)
-    reasons = [next((failures[at] for at in p.folders if at in failures), "") for p in points]
-    complete = [point for point, reason in zip(points, reasons, strict=True) if not reason]
-    ranked = sorted(
-        ((mean_accuracy(point.folders, "validation"), point) for point in complete),
-        key=lambda pair: -pair[0].accuracy,
+    runs = [run for point in points for run in point.runs]
+    data = {name for run in runs for name in (run.target, *run.source, run.terms)}
+    outputs.check(workdir, (_TABLE, _BEST_FLAGS, page.PAGE), [*data, *flag_files])
+    failures = run_all(runs, workers)
+    ranked, rows = _ranking(points, failures)
+    summary: dict[str, Any] = {"points": len(points), "best": None}
+    flags = ""
+    if ranked:
+        summary |= _about_winner(ranked[0])
+        flags = (ranked[0].folders[0] / run_folder.FLAGS).read_text("utf-8")
+    if len(ranked) > 1:
+        summary["best_against_second"] = _against(ranked[0], ranked[1])
+    summary["failed"] = {str(folder): reason for folder, reason in failures.items()}
+    html = page.as_page(
+        "sweep/sweep.html",
+        rows=rows,
+        summary=summary,
+        target=runs[0].target,
+        seeds=len(points[0].runs),
+        axes=list(dict.fromkeys(name for point in points for name in point.settings)),
     )
+    outputs.write(workdir, {_TABLE: page.as_csv(rows), _BEST_FLAGS: flags, page.PAGE: html})
+    return summary | {"report": str(workdir / page.PAGE)}
+
+
+def _ranking(
+    points: Sequence[Point], failures: Mapping[Path, str]
+) -> tuple[list[Point], list[dict[str, Any]]]:
+    """Returns the points without a failed run, best first, and every point's table row."""
+    scored, failed_rows = [], []
+    for point in points:
+        if reasons := [failures[folder] for folder in point.folders if folder in failures]:
+            failed_rows.append(
+                point.settings | {"run": point.folders[0].name, "failure": reasons[0]}
+            )
+        else:
+            scored.append((mean_accuracy(point.folders, "validation"), point))
+    scored.sort(key=lambda pair: -pair[0].accuracy)
     rows = [
         point.settings
         | {"validation": mean.accuracy, "low": mean.interval[0], "high": mean.interval[1]}
         | {"run": point.folders[0].name}
-        for mean, point in ranked
+        for mean, point in scored
     ]
-    rows += [
-        point.settings | {"run": point.folders[0].name, "failure": reason}
-        for point, reason in zip(points, reasons, strict=True)
-        if reason
-    ]
-    page.write_csv(workdir / "sweep.csv", rows)
-    summary: dict[str, Any] = {"points": len(points), "best": None}
-    files.remove(workdir / "best.flags")
-    if ranked:
-        best = ranked[0][1]
-        summary |= {"best": best.settings, "runs": list(map(str, best.folders))}
-        for split in ("validation", "test"):
-            if (best.folders[0] / run_folder.OUTCOMES / f"{split}.json").is_file():
-                summary[split] = round(mean_accuracy(best.folders, split).accuracy, 2)
-        results = json.loads((best.folders[0] / run_folder.RESULTS).read_bytes())
-        summary |= {"synthetic": results["target"]["synthetic"], "warnings": results["warnings"]}
-        flags = (best.folders[0] / run_folder.FLAGS).read_text("utf-8")
-        files.write_text(workdir / "best.flags", flags)
-    if len(ranked) > 1:
-        summary["best_against_second"] = _against(ranked[0][1], ranked[1][1])
-    summary["failed"] = {str(folder): reason for folder, reason in failures.items()}
-    axes = list(dict.fromkeys(name for point in points for name in point.settings))
-    first = points[0].runs
-    about = {"target": first[0].target, "seeds": len(first), "axes": axes}
-    report = page.write_page(workdir, "sweep/sweep.html", rows=rows, summary=summary, **about)
-    return summary | {"report": str(report)}
+    return [point for _, point in scored], rows + failed_rows
+
+
+def _about_winner(best: Point) -> dict[str, Any]:
+    summary: dict[str, Any] = {"best": best.settings, "runs": list(map(str, best.folders))}
+    for split in ("validation", "test"):
+        if (best.folders[0] / run_folder.OUTCOMES / f"{split}.json").is_file():
+            summary[split] = round(mean_accuracy(best.folders, split).accuracy, 2)
+    results = json.loads((best.folders[0] / run_folder.RESULTS).read_bytes())
+    return summary | {"synthetic": results["target"]["synthetic"], "warnings": results["warnings"]}
 
 
 def _against(best: Point, second: Point) -> str:

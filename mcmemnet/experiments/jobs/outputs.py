@@ -1,0 +1,78 @@
+"""Writes a sweep's or report's results into a folder that may also hold the user's files."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from mcmemnet.core import files
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.hashes import sha256
+from mcmemnet.experiments.jobs.page import PAGE
+
+_RECORD = ".mcmemnet-outputs.json"
+"""Lists, for each file's name, the hashes of what we wrote there."""
+_PAGE_OF_FIRST_RELEASE = re.compile(
+    rb"<title>(Sweep on|Yadav, Vig and Shroff \(2017\), rerun on) .*</title>\s+<style>"
+)
+
+
+def check(folder: Path, names: Sequence[str], inputs: Iterable[str | Path | None] = ()) -> None:
+    """Refuses to go on if writing the named files in `folder` would lose something.
+
+    Args:
+        inputs: What the command reads. Those that are no file or folder are ignored.
+    """
+    if folder.exists() and not folder.is_dir():
+        raise UserError(f"--workdir={folder} is a file. Give a folder.")
+    present = [folder / name for name in names if (folder / name).exists()]
+    for read in (Path(given).expanduser() for given in inputs if given):
+        if read.is_dir() and folder.resolve().is_relative_to(read.resolve()):
+            raise UserError(
+                f"--workdir={folder} is inside {read}, so the results would be read as data. "
+                "Choose another --workdir."
+            )
+        if read.exists() and any(map(read.samefile, present)):
+            raise UserError(
+                f"This command reads {read}, and would replace it. Give it a copy of that file, "
+                "or choose another --workdir."
+            )
+    ours = _recorded(folder, names)
+    for path in present:
+        if not path.is_file() or sha256(path) not in ours.get(path.name, ()):
+            cause = "was changed after it was written" if path.name in ours else "is not ours"
+            raise UserError(
+                f"{path} {cause}, and this command would replace it. Move it away, or choose "
+                "another --workdir. No finished run will be repeated."
+            )
+
+
+def write(folder: Path, contents: Mapping[str, str | bytes]) -> None:
+    """Writes each file. An empty one isn't written, and its earlier version is removed."""
+    check(folder, list(contents))
+    encoded = {
+        name: content.encode() if isinstance(content, str) else content
+        for name, content in contents.items()
+    }
+    ours = _recorded(folder, list(contents))
+    for name, content in encoded.items():
+        # The earlier file's hash stays too, in case we are stopped before we replace it.
+        earlier = [sha256(folder / name)] if (folder / name).exists() else []
+        ours[name] = [*earlier, hashlib.sha256(content).hexdigest()]
+    files.write_json(folder / _RECORD, ours)
+    for name, content in encoded.items():
+        if content:
+            with files.whole(folder / name) as partial:
+                partial.write_bytes(content)
+        else:
+            (folder / name).unlink(missing_ok=True)
+
+
+def _recorded(folder: Path, names: Sequence[str]) -> dict[str, list[str]]:
+    if (folder / _RECORD).is_file():
+        return json.loads((folder / _RECORD).read_bytes())
+    # The first release kept no record, but always wrote its page with the other files.
+    if (folder / PAGE).is_file() and _PAGE_OF_FIRST_RELEASE.search((folder / PAGE).read_bytes()):
+        return {name: [sha256(folder / name)] for name in names if (folder / name).is_file()}
+    return {}
