@@ -19,7 +19,8 @@ from launch import _command, _flags
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.experiments.jobs import runner
 from mcmemnet.experiments.jobs.workers import Workers
-from mcmemnet.runs.config import MATCH_PARTS, Config
+from mcmemnet.readers.match.spec import MATCH_PARTS
+from mcmemnet.runs.config import Config
 from mcmemnet.stats.paired import compare, mean_accuracy
 
 _PARTS = ("paper", "match", "parts", "curve")

@@ -62,9 +62,9 @@ def real_names(model_dir: str, marked: Sequence[Question]) -> None:
     """Prints the accuracy on each form of the same questions, and its difference from the first."""
     from mcmemnet.answering.reader import Reader
     from mcmemnet.core.hashes import passage_number
-    from mcmemnet.encoding.answers import spelling
     from mcmemnet.stats.outcomes import Outcomes
     from mcmemnet.stats.paired import compare
+    from mcmemnet.text.spelling import spelling
 
     def outcomes(correct: Sequence[bool | None]) -> Outcomes:
         columns = {

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from launch import _command
-from launch._model import ModelFlags
+from launch._model import RunFlags
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import Question
@@ -25,7 +25,7 @@ Request = dict[str, np.ndarray]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Options(DataOptions, ModelFlags):
+class Options(DataOptions, RunFlags):
     data: tuple[str, ...] = option((), "A news corpus. May be repeated.", required=True)
     tokens: int = option(750, "Passages are cut to this length, or passed over.", least=1)
     singles: int = option(200, "Requests of one question.", least=1)
@@ -52,7 +52,7 @@ def held_out(options: Options) -> Iterator[Question]:
 
 
 def request(questions: Sequence[Question]) -> Request:
-    from mcmemnet.encoding import raw
+    from mcmemnet.batching import raw
 
     tensors = zip(raw.SIGNATURE, raw.raw_inputs(questions), strict=True)
     return {spec.name: tensor.numpy() for spec, tensor in tensors}
@@ -103,7 +103,7 @@ def main(options: Options) -> None:
     warm_up, *singles = (request([question]) for question in questions[:first])
     batches = [request(batched[at : at + size]) for at in range(0, len(batched), size)]
 
-    run = Trained.load(options.model_dir, options.reread_below)
+    run = Trained.load(options.model_dir, reread_below=options.reread_below)
     with tempfile.TemporaryDirectory() as base:
         folder = export(run, base)
         megabytes = sum(path.stat().st_size for path in folder.rglob("*")) / 1e6

@@ -6,12 +6,10 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 from launch import _flags
 from mcmemnet.core.errors import UserError
-from mcmemnet.runs import manifest
 
 ENVIRONMENT = {
     "KERAS_BACKEND": "tensorflow",
@@ -22,8 +20,6 @@ ENVIRONMENT = {
     "TF_NUM_INTRAOP_THREADS": "1",
     "NO_GCE_CHECK": "true",
 }
-_TO_REREAD = {"TF_ENABLE_ONEDNN_OPTS": "1", "TF_NUM_INTRAOP_THREADS": "0"}
-"""The encoder's ops are large and repeat their shapes, and only oneDNN is fast in bfloat16."""
 
 
 def run(
@@ -46,7 +42,8 @@ def run(
     _log_to_stderr()
     try:
         parsed = _flags.parse(options, arguments)
-        for name, value in (ENVIRONMENT | (_TO_REREAD if _rereads(parsed) else {})).items():
+        spec = getattr(parsed, "spec", None)  # Of a command that runs a model.
+        for name, value in (ENVIRONMENT | (spec.environment if spec else {})).items():
             os.environ.setdefault(name, value)
         main(parsed)
     except BrokenPipeError:  # The reader of our output, such as `head`, has seen enough.
@@ -57,12 +54,6 @@ def run(
     except KeyboardInterrupt as interrupt:
         print(f"Interrupted. {interrupt}", file=sys.stderr)
         sys.exit(130)
-
-
-def _rereads(options: Any) -> bool:
-    if folder := getattr(options, "model_dir", None):
-        return manifest.read(Path(folder)).flags.get("model") == "reread"
-    return getattr(options, "model", None) == "reread"
 
 
 def print_json(value: Any) -> None:

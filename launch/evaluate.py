@@ -6,13 +6,13 @@ python -m launch.evaluate --model_dir=runs/demo --data=demo_news/target --split=
 import dataclasses
 
 from launch import _command
-from launch._model import ModelFlags
+from launch._model import RunFlags
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import SPLITS
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Flags(DataOptions, ModelFlags):
+class Flags(DataOptions, RunFlags):
     data: str = option("", "A TFDS name or a path.", required=True)
     split: str | None = option(
         None, "Default: test, or all if there is no test split.", choices=(*SPLITS, "all")
@@ -21,9 +21,8 @@ class Flags(DataOptions, ModelFlags):
 
 def main(flags: Flags) -> None:
     from mcmemnet.answering.evaluate import evaluate
-    from mcmemnet.runs.trained import Trained
 
-    run = Trained.load(flags.model_dir, flags.reread_below)
+    run = flags.load()
     _command.print_json(evaluate(run, flags.data, flags.split, flags)[0])
 
 

@@ -16,10 +16,9 @@ class Flags(AnswerFlags):
 
 
 def main(flags: Flags) -> None:
-    from mcmemnet.runs.trained import Trained
     from mcmemnet.serving.export import export
 
-    run = Trained.load(flags.model_dir, flags.reread_below)
+    run = flags.load()
     folder = export(run, flags.export_dir, flags.min_confidence)
     _command.print_json({"saved_model": str(folder), "version": int(folder.name)})
 

@@ -38,6 +38,10 @@ class Flags(DataOptions, AnswerFlags):
         if self.html and Path(self.html).suffix.lower() not in (".html", ".htm"):
             raise UserError(f"--html must end in .html, not {self.html!r}.")
 
+    def without_effect(self) -> dict[str, str]:
+        about_files = ("split", "limit", "columns", "split_seed", "manual_dir")
+        return {} if self.input else dict.fromkeys(about_files, "without --input")
+
     def typed_question(self) -> Question:
         lone = len(self.candidates) == 1 and "|" not in self.candidates[0]
         listed = "|".join(self.candidates).split("," if lone else "|")
@@ -54,10 +58,10 @@ def main(flags: Flags) -> None:
     from mcmemnet.answering.evaluate import open_for
     from mcmemnet.answering.reader import Reader
     from mcmemnet.formats.terms import read_terms
-    from mcmemnet.runs.trained import Trained
     from mcmemnet.serving.page import page
 
-    run = Trained.load(flags.model_dir, flags.reread_below)
+    flags.warn_of_ignored()
+    run = flags.load()
     questions: Iterable[Question] = [flags.typed_question()]
     notes = []
     if flags.input:

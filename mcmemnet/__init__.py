@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from mcmemnet import _earlier_paths
 
 if TYPE_CHECKING:
-    from mcmemnet.answering.answer import Answer
     from mcmemnet.answering.reader import Reader
     from mcmemnet.core.errors import UserError
     from mcmemnet.core.question import Question
     from mcmemnet.data.for_keras import as_dataset
     from mcmemnet.runs.config import Config
     from mcmemnet.stats.paired import compare
+    from mcmemnet.tasks.answer import Answer
     from mcmemnet.training.run import train
 
 __all__ = ["Answer", "Config", "Question", "Reader", "UserError", "as_dataset", "compare", "train"]

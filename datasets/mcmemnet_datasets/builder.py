@@ -13,7 +13,7 @@ import tensorflow_datasets as tfds
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.files import remove
 from mcmemnet.core.progress import progress
-from mcmemnet.core.question import SPLITS, Question, Task
+from mcmemnet.core.question import SPLITS, Question, TaskName
 from mcmemnet.formats.walk import ArchiveError
 from mcmemnet_datasets.sources import Source, SourceFolders
 
@@ -63,7 +63,7 @@ class QuestionBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True): 
     VERSION = tfds.core.Version("1.0.0")
     HOMEPAGE: ClassVar[str | None] = None
     SOURCES: ClassVar[Sequence[Source]] = ()
-    TASK: ClassVar[Task] = "cloze"
+    TASK: ClassVar[TaskName] = "cloze"
     SYNTHETIC: ClassVar[bool] = False
 
     def __init__(self, *, download: bool = True, **kwargs: Any) -> None:

@@ -3,9 +3,9 @@
 import re
 import textwrap
 
-from mcmemnet.answering.answer import Answer
+from mcmemnet.batching.status import REASONS, Status
 from mcmemnet.core.question import Question
-from mcmemnet.encoding.status import REASONS, Status
+from mcmemnet.tasks.answer import Answer
 from mcmemnet.text.tokenizer import MARKER
 
 _REASONS = REASONS | {

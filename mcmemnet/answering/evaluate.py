@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from mcmemnet.answering.scoring import Scorer, outcomes_of, summary_of
+from mcmemnet.answering.scoring import Predictor, summary_of
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import Dataset, open_data
 from mcmemnet.data.corpus import Corpus, Selection, cache_folder
 from mcmemnet.data.features import Featurizer
-from mcmemnet.encoding.answers import NO_ANSWER
 from mcmemnet.formats.terms import read_terms
-from mcmemnet.readers.base import halves
+from mcmemnet.readers.base import features_and_score
+from mcmemnet.readers.registry import check_task
 from mcmemnet.runs.trained import Trained
 from mcmemnet.stats.outcomes import Outcomes
-from mcmemnet.training.domains import check_task
+from mcmemnet.tasks.task import UNLABELLED
 
 
 def evaluate(
@@ -35,20 +35,21 @@ def evaluate(
         text=getattr(run.model, "needs_text", False),
     )
     corpus = Corpus(selection, cache_folder(options))
-    if sum(reason == NO_ANSWER for _, reason in corpus.problems) == len(corpus):
+    if sum(reason == UNLABELLED for _, reason in corpus.problems) == len(corpus):
         raise UserError(f"No question in {corpus} has an answer to check. Use launch.predict.")
     corpus.report_problems("count as wrong")
-    features, score = halves(run.model)
-    featurize = Featurizer(features, run.encoder(), cache_folder(options))
+    features, score = features_and_score(run.model)
+    featurize = Featurizer(features, run.batcher(), cache_folder(options))
     store = featurize([(corpus, np.arange(len(corpus)))])
-    outcomes = outcomes_of(corpus, Scorer(score, store)(store), run.manifest.temperature)
+    predictions = Predictor(score, run.task, store)(store)
+    outcomes = run.task.outcomes(predictions, corpus, run.manifest.calibration)
     return summary_of(corpus, outcomes), outcomes
 
 
 def open_for(run: Trained, data: str, options: DataOptions) -> Dataset:
     """Opens data for a run to answer. Its own target is divided as it was in training."""
     dataset = _divided_as_in_training(run, data, options) or open_data(data, options)
-    check_task(dataset, run.manifest.task)
+    check_task(dataset.name, dataset.task, run.manifest.task)
     return dataset
 
 

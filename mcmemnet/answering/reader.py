@@ -7,15 +7,15 @@ from pathlib import Path
 
 import tensorflow as tf
 
-from mcmemnet.answering.answer import Answer
 from mcmemnet.answering.graph import AnswerGraph
+from mcmemnet.batching import raw
+from mcmemnet.batching.names import with_real_names
+from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.question import Question, Task
+from mcmemnet.core.question import Question, TaskName, distinct_candidates
 from mcmemnet.core.threads import in_threads
-from mcmemnet.encoding import raw
-from mcmemnet.encoding.names import with_real_names
 from mcmemnet.runs.trained import Trained
-from mcmemnet.text import finder
+from mcmemnet.tasks.answer import Answer
 
 BATCH_QUESTIONS = 64
 BATCH_CHARACTERS = 300_000
@@ -31,7 +31,8 @@ class Reader:
     def __init__(
         self, run: Trained, *, terms: Iterable[str] = (), min_confidence: float = 0.0
     ) -> None:
-        self.task: Task = run.manifest.task
+        self.task: TaskName = run.manifest.task
+        self._task = run.task
         self._terms = tuple(dict.fromkeys([*run.manifest.terms, *_texts(terms, "terms")]))
         self._needs_text = getattr(run.model, "needs_text", False)
         self._graph = AnswerGraph(run, min_confidence)
@@ -63,7 +64,8 @@ class Reader:
         Raises:
             UserError: If the folder holds no run, or a setting doesn't fit it.
         """
-        return cls(Trained.load(folder, reread_below), terms=terms, min_confidence=min_confidence)
+        run = Trained.load(folder, reread_below=reread_below)
+        return cls(run, terms=terms, min_confidence=min_confidence)
 
     def answer(
         self, passage: str, question: str, candidates: Iterable[str] | None = None
@@ -81,36 +83,21 @@ class Reader:
         return itertools.chain.from_iterable(in_threads(self._answer_batch, batches))
 
     def _complete(self, question: Question) -> Question:
-        if self.task == "choice":
-            return question
-        return finder.complete(question, self._terms, add_answer=False)
+        return self._task.complete(question, self._terms)
 
     def _answer_batch(self, questions: Sequence[Question]) -> list[Answer]:
-        asked = [_distinct(question) for question in questions]
+        asked = [_within_the_limit(question) for question in questions]
         inputs = raw.raw_inputs(asked)
         batch = self._encode(*inputs)
         shown = with_real_names(batch, asked) if self._needs_text else batch
         outputs = self._decide(batch, shown, tf.constant(inputs[2].shape[1]))
         arrays = {name: values.numpy() for name, values in outputs.items()}
-        answers = []
-        for row, question in enumerate(questions):
-            got = {name: values[row] for name, values in arrays.items()}
-            shares = dict(zip(asked[row].candidates, got["probabilities"].tolist(), strict=False))
-            real = got["attended"][:, 1] > 0
-            starts, ends = raw.characters(question.passage, got["attended"][real]).T.tolist()
-            answers.append(
-                Answer(
-                    answer=got["answer"].decode(),
-                    probabilities={text: shares.get(text, 0.0) for text in question.candidates},
-                    evidence=got["evidence"].decode(),
-                    status=got["status"].decode(),
-                    question=question,
-                    attention=tuple(
-                        zip(starts, ends, got["attention"][real].tolist(), strict=True)
-                    ),
-                )
+        return [
+            self._task.answer(
+                question, asked[row].candidates, {name: arrays[name][row, ...] for name in arrays}
             )
-        return answers
+            for row, question in enumerate(questions)
+        ]
 
 
 def _texts(values: Iterable[str], name: str) -> tuple[str, ...]:
@@ -120,12 +107,11 @@ def _texts(values: Iterable[str], name: str) -> tuple[str, ...]:
     return listed
 
 
-def _distinct(question: Question) -> Question:
-    """Drops repeats, since `raw_inputs` cuts the list at the limit before the graph can."""
-    spellings: dict[str, str] = {}
-    for candidate in filter(str.strip, question.candidates):
-        spellings.setdefault(candidate.strip().lower(), candidate)
-    return dataclasses.replace(question, candidates=tuple(spellings.values()))
+def _within_the_limit(question: Question) -> Question:
+    """The graph ignores repeated candidates, but a list over the limit is cut before it sees it."""
+    if len(question.candidates) <= limits.CANDIDATES:
+        return question
+    return dataclasses.replace(question, candidates=distinct_candidates(question.candidates))
 
 
 def _batches(questions: Iterable[Question]) -> Iterator[list[Question]]:

@@ -1,67 +1,61 @@
-"""Scores a store of features with a model, and turns the logits into outcomes."""
+"""Runs a model over stored features, and sums up how it did."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
-from scipy import special
 
+from mcmemnet.batching.batch import Batch
+from mcmemnet.batching.store import Arrays, Store
 from mcmemnet.core.progress import progress
 from mcmemnet.core.ragged import MASKED
 from mcmemnet.data.corpus import Corpus
-from mcmemnet.encoding.batch import Batch
-from mcmemnet.encoding.store import Store
-from mcmemnet.readers.base import Scores
 from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.tasks import task_named
+from mcmemnet.tasks.graph import Scores
+from mcmemnet.tasks.task import Task
 
 _BATCH = 64
 
 
-class Scorer:
-    """A model's second half, traced once for stores laid out like `store`."""
+class Predictor:
+    """A model's `score` and its task's `predict`, traced once for stores laid out like `store`."""
 
-    def __init__(self, score: Callable[..., Scores], store: Store) -> None:
-        def logits(batch: Batch) -> tf.Tensor:
+    def __init__(self, score: Callable[..., Scores], task: Task, store: Store) -> None:
+        def predict(batch: Batch) -> Batch:
             shown = {name: values for name, values in batch.items() if name != "answer"}
-            return score(shown, training=False)["candidate_logits"]
+            return task.graph.predict(score(shown, training=False), shown)
 
-        self._logits = tf.function(logits, [store.specs])
+        self._predict = tf.function(predict, [store.specs])
 
-    def __call__(self, store: Store, rows: np.ndarray | None = None) -> np.ndarray:
-        """Returns the candidate logits of those rows (default: all), padded to `[N, C]`."""
+    def __call__(self, store: Store, rows: np.ndarray | None = None) -> Arrays:
+        """Returns the predictions for those rows, by default all."""
         rows = np.arange(len(store.column("answer"))) if rows is None else rows
         firsts = progress(range(0, len(rows), _BATCH), "Scoring", unit=" batches")
-        parts = [self._logits(store.read(rows[at : at + _BATCH])).numpy() for at in firsts]
-        logits = np.full((len(rows), max(part.shape[1] for part in parts)), MASKED, np.float32)
-        for number, part in enumerate(parts):
-            logits[number * _BATCH : (number + 1) * _BATCH, : part.shape[1]] = part
-        return logits
+        parts = [self._predict(store.read(rows[at : at + _BATCH])) for at in firsts]
+        return joined([{name: values.numpy() for name, values in part.items()} for part in parts])
 
 
-def accuracy(logits: np.ndarray, answers: np.ndarray) -> float:
-    """Returns a percentage. An answer of -1 counts as wrong. NaN if the model has diverged."""
-    if np.isnan(logits).any():
-        return float("nan")
-    return 100 * float(np.mean(logits.argmax(1) == answers))
+def joined(parts: Sequence[Arrays]) -> Arrays:
+    """Puts predictions one after another. Where their widths differ, they are padded as logits."""
+    return {name: _stacked([part[name] for part in parts]) for name in parts[0]}
 
 
-def outcomes_of(corpus: Corpus, logits: np.ndarray, temperature: float) -> Outcomes:
-    """A question that can't be scored counts as wrong; one that got no answer has confidence 0."""
-    blocks = np.array_split(logits, len(logits) // 4096 + 1)  # A softmax makes several copies.
-    confidence = np.concatenate(
-        [special.softmax(block / np.float32(temperature), axis=1).max(1) for block in blocks]
-    )
-    return Outcomes(
-        ids=np.array(corpus.ids, object),
-        passages=corpus.passages,
-        correct=logits.argmax(1) == corpus.answers,
-        confidence=np.where(corpus.store.column("status") == 0, confidence, 0),
-        categories=np.array(corpus.categories, object),
-    )
+def _stacked(arrays: Sequence[np.ndarray]) -> np.ndarray:
+    if len({array.shape[1:] for array in arrays}) == 1:
+        return np.concatenate(arrays)
+    shape = sum(map(len, arrays)), max(array.shape[1] for array in arrays)
+    whole, first = np.full(shape, MASKED, arrays[0].dtype), 0
+    for array in arrays:
+        whole[first : first + len(array), : array.shape[1]] = array
+        first += len(array)
+    return whole
 
 
 def summary_of(corpus: Corpus, outcomes: Outcomes) -> dict[str, Any]:
     """Returns what `evaluate` prints: the figures, and what data they are from."""
-    summary = outcomes.summary() | corpus.selection.dataset.describe(corpus.selection.split)
+    selection = corpus.selection
+    summary = task_named(selection.task).summary(outcomes)
+    summary |= selection.dataset.describe(selection.split)
     return summary | ({"unanswerable": len(corpus.problems)} if corpus.problems else {})

@@ -12,7 +12,7 @@ from mcmemnet.baselines.settings import Baseline
 from mcmemnet.baselines.stop_words import stop_words
 from mcmemnet.baselines.vectors import unit_vectors
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.question import Question, Task
+from mcmemnet.core.question import Question, TaskName
 from mcmemnet.data import Dataset
 
 _BY_MENTIONS = {
@@ -28,7 +28,7 @@ class LoadedBaseline:
     def __init__(self, settings: Baseline, dataset: Dataset) -> None:
         if dataset.task and settings.task not in (None, dataset.task):
             raise UserError(f"{dataset.name} holds {dataset.task} questions. Leave out --task.")
-        self.task = cast(Task, dataset.task or settings.task or "cloze")
+        self.task = cast(TaskName, dataset.task or settings.task or "cloze")
         self._settings = settings
         self._sources = [unit_vectors(source) for source in settings.word_vectors]
         self._pools = threadpoolctl.ThreadpoolController()

@@ -13,10 +13,10 @@ from mcmemnet.core.hashes import passage_number
 from mcmemnet.core.progress import progress
 from mcmemnet.core.question import Question, Terms
 from mcmemnet.data import Dataset
-from mcmemnet.encoding.answers import spelling
-from mcmemnet.stats.categories import category_of
 from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.tasks import task_named
 from mcmemnet.text.finder import complete
+from mcmemnet.text.spelling import spelling
 
 GRID: dict[str, Sequence[float]] = {
     "distance_weight": (0, 1, 2, 5, 10, 20, 50, 100, 200, 500),
@@ -37,7 +37,7 @@ def run_baseline(
         passages.append(passage_number(question.passage))
         earned = credit(baseline(question), question, settings.ties) if question.candidates else 0
         correct.append(np.squeeze(earned))
-        categories.append(category_of(question, baseline.task))
+        categories.append(task_named(baseline.task).category(question))
     return Outcomes(*map(np.array, (ids, passages, correct, [np.nan] * len(ids), categories)))
 
 

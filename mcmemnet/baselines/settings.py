@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import Options, option
-from mcmemnet.core.question import Question, Task
+from mcmemnet.core.question import Question, TaskName
 
 METHODS = ("max_frequency", "exclusive_frequency", "word_distance", "sw", "sw_d")
 
@@ -78,7 +78,7 @@ class Baseline(Options):
             if in_use and getattr(self, name) is None
         )
 
-    def weights(self, question: Question, task: Task) -> Weights:
+    def weights(self, question: Question, task: TaskName) -> Weights:
         # By id, because one archive holds both parts of MCTest.
         kind = "cloze" if task == "cloze" else "mc500" if "mc500" in question.id else "mc160"
         given = {name: getattr(self, name) for name in Weights._fields}

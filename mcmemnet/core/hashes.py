@@ -1,9 +1,12 @@
-"""Names files and passages by their content."""
+"""Names files, passages and code by their content."""
 
 import functools
 import hashlib
 import unicodedata
 from pathlib import Path
+
+_PACKAGE = Path(__file__).parents[1]
+_READING_CODE = ("core", "formats", "text", "batching", "tasks", "data")
 
 
 def sha256(path: Path) -> str:
@@ -23,3 +26,13 @@ def passage_key(text: str) -> str:
 def passage_number(text: str) -> int:
     """Returns `passage_key` as a signed 64-bit number, which arrays can hold."""
     return int.from_bytes(bytes.fromhex(passage_key(text)), "big", signed=True)
+
+
+@functools.cache
+def code_version() -> str:
+    """Hashes the code that reads text, so that no cache outlives a change to it."""
+    digest = hashlib.sha256()
+    for folder in _READING_CODE:
+        for path in sorted((_PACKAGE / folder).rglob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

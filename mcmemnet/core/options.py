@@ -1,10 +1,11 @@
 """Frozen, self-checking settings. The commands make one flag of each field."""
 
 import dataclasses
+import logging
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from mcmemnet.core.errors import UserError
 
@@ -23,12 +24,48 @@ def option(
     return dataclasses.field(default=default, metadata=rules)
 
 
+class UsualDefault(str):
+    """A default that a model may replace with its own. The same text, typed by a user, stays."""
+
+
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Options:
     """Checks each field against its `option` when made."""
 
     NEEDS: ClassVar[dict[str, tuple[str, tuple[Any, ...]]]] = {}
     """Maps a field that applies only sometimes to (another field, the values it must have)."""
+
+    def __new__(cls, **values: Any) -> Self:
+        options = super().__new__(cls)
+        fields = {field.name: field.default for field in dataclasses.fields(cls)}
+        # `dataclasses.replace` names every field, which says nothing of what the user asked for.
+        copied = values.keys() == fields.keys()
+        given = {
+            name
+            for name, value in values.items()
+            if value is not None and not (copied and value == fields[name])
+        }
+        object.__setattr__(options, "_given", frozenset(given))
+        return options
+
+    @property
+    def given(self) -> frozenset[str]:
+        """The fields that the caller set, even if to their defaults."""
+        return vars(self)["_given"]
+
+    def without_effect(self) -> dict[str, str]:
+        """Returns each field that the others leave unused, and the end of a sentence on why."""
+        return {
+            name: f"with --{other}={getattr(self, other)}"
+            for name, (other, allowed) in self.NEEDS.items()
+            if getattr(self, other) not in allowed
+        }
+
+    def warn_of_ignored(self) -> None:
+        """Warns of each field that was given in vain."""
+        for name, reason in self.without_effect().items():
+            if name in self.given:
+                logging.getLogger("mcmemnet").warning(f"--{name} has no effect {reason}.")
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
-Task = Literal["cloze", "choice"]
-"""`cloze`: candidates are mentioned in the passage. `choice`: they are free text."""
+TaskName = Literal["cloze", "choice"]
+"""The kinds of answer. `mcmemnet.tasks` has an object for each."""
 
 Terms = tuple[str, ...]
 """A user's own candidates, such as drugs or part numbers, which capital letters won't find."""

@@ -8,33 +8,31 @@ import hashlib
 import itertools
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import filelock
 import numpy as np
 
+from mcmemnet.batching import batch as batches
+from mcmemnet.batching.names import with_real_names
+from mcmemnet.batching.segmenter import Segmenter
+from mcmemnet.batching.store import Arrays, Store, write_batches
 from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.hashes import passage_number
+from mcmemnet.core.hashes import code_version, passage_number
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.progress import progress
-from mcmemnet.core.question import Question, Task
+from mcmemnet.core.question import Question, TaskName, Terms
 from mcmemnet.core.threads import in_threads
 from mcmemnet.data import Dataset, data_dir
-from mcmemnet.encoding import batch as batches
-from mcmemnet.encoding import raw
-from mcmemnet.encoding.answers import answer_number
-from mcmemnet.encoding.names import with_real_names
-from mcmemnet.encoding.store import Arrays, Store, write_batches
-from mcmemnet.stats.categories import category_of
-from mcmemnet.text import finder
+from mcmemnet.tasks import task_named
 from mcmemnet.text.vocabulary import FIRST_WORD
 
-_VERSION = 1
-"""Raise it when the segmenter or the finder changes, so that old caches are passed over."""
 _BATCH = 128
+BOOKKEEPING = ("answer", "cluster", "usable")
+"""The entries of a stored batch that no model may see."""
 _log = logging.getLogger("mcmemnet")
 
 
@@ -44,28 +42,30 @@ class Selection:
 
     Attributes:
         terms: The user's own, for questions without candidates.
-        training: Whether an answer that the finder missed may join the candidates.
+        training: Whether a question may be completed with the help of its answer.
         text: Whether to keep the text and its byte spans.
     """
 
     dataset: Dataset
     split: str
     size: int | None = None
-    task: Task = "cloze"
-    terms: finder.Terms = ()
+    task: TaskName = "cloze"
+    terms: Terms = ()
     training: bool = False
     text: bool = False
 
     @property
     def key(self) -> str:
-        settings = vars(self) | {"dataset": self.dataset.cache_key, "version": _VERSION}
+        settings = vars(self) | {"dataset": self.dataset.cache_key, "code": code_version()}
         return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:32]
 
+    def complete(self, question: Question) -> Question:
+        """Supplies what the user left out, such as candidates."""
+        task = task_named(self.task)
+        return (task.make_trainable if self.training else task.complete)(question, self.terms)
+
     def questions(self) -> Iterator[Question]:
-        """Yields the questions, with candidates found for cloze questions that have none."""
-        for question in self.dataset.questions(self.split, self.size):
-            cloze = self.task == "cloze"
-            yield finder.complete(question, self.terms, self.training) if cloze else question
+        return map(self.complete, self.dataset.questions(self.split, self.size))
 
 
 class Corpus:
@@ -75,8 +75,9 @@ class Corpus:
         store: Their batches, whose types refer to `words`.
         words: The distinct words.
         counts: `[FIRST_WORD + len(words)]`, how often each type occurs.
-        answers: `[N]`, the number of the right candidate, or -1 for a question in `problems`.
-        problems: (where it was read, why it can't be scored) for each such question.
+        usable: `[N]`, whether a question can be trained on.
+        problems: (where it was read, what is wrong) for each one that can't.
+        helped: How many questions needed their answer's help, which prediction doesn't get.
     """
 
     def __init__(self, selection: Selection, cache: Path) -> None:
@@ -99,7 +100,8 @@ class Corpus:
         self.ids: list[str] = index["ids"]
         self.categories: list[str] = index["categories"]
         self.problems: list[tuple[str, str]] = index["problems"]
-        self.answers = self.store.column("answer")
+        self.helped: int = index["helped"]
+        self.usable = self.store.column("usable")
         self.passages = self.store.column("cluster")
 
     def __len__(self) -> int:
@@ -142,9 +144,16 @@ def _write_once(selection: Selection, folder: Path) -> None:
 
 
 def _write(selection: Selection, folder: Path) -> None:
+    task = task_named(selection.task)
     type_of: dict[bytes, int] = {}
-    index: dict[str, Any] = {"ids": [], "categories": [], "problems": []}
+    index: dict[str, Any] = {"ids": [], "categories": [], "problems": [], "helped": 0}
     counts = np.zeros(FIRST_WORD, np.int64)
+
+    def completed(question: Question) -> Question:
+        whole = selection.complete(question)
+        if selection.training:
+            index["helped"] += whole != task.complete(question, selection.terms)
+        return whole
 
     def renumbered(questions: list[Question], batch: Arrays, words: np.ndarray) -> Arrays:
         """Moves a batch from its own words to those of the whole corpus."""
@@ -155,24 +164,26 @@ def _write(selection: Selection, folder: Path) -> None:
         for name in [name for name in batch if name.endswith("_type")]:
             counts[table] += np.bincount(batch[name], minlength=len(table))
             batch[name] = table[batch[name]]
-        columns = np.split(batch["candidate_column"], np.cumsum(batch["candidate_count"])[:-1])
-        answers = list(map(answer_number, questions, columns, batch["status"]))
-        for question, (_, reason) in zip(questions, answers, strict=True):
+        labels = task.labels(questions, batch)
+        for question, problem in zip(questions, labels.problems, strict=True):
             index["ids"].append(question.id)
             # No table groups training questions, so they are spared the rules' time.
             index["categories"].append(
-                question.category if selection.training else category_of(question, selection.task)
+                question.category if selection.training else task.category(question)
             )
-            if reason:
-                index["problems"].append((question.origin or question.id, reason))
-        return batch | {
-            "answer": np.array([number for number, _ in answers], np.int32),
+            if problem:
+                index["problems"].append((question.origin or question.id, problem))
+        return {
+            **batch,
+            **labels.entries,
+            "usable": np.array([not problem for problem in labels.problems]),
             "cluster": np.array([passage_number(question.passage) for question in questions]),
         }
 
     label = f"Encoding {Path(selection.dataset.name).name} ({selection.split})"
-    questions = progress(selection.questions(), label, total=selection.size)
-    segment = functools.partial(_segment, raw.segmenter(selection.task), selection.text)
+    read = selection.dataset.questions(selection.split, selection.size)
+    questions = progress(map(completed, read), label, total=selection.size)
+    segment = functools.partial(_segment, task.graph.segmenter, selection.text)
     folder.mkdir()
     with contextlib.ExitStack() as opened:
         index["layout"] = write_batches(
@@ -184,9 +195,9 @@ def _write(selection: Selection, folder: Path) -> None:
 
 
 def _segment(
-    segmenter: Callable[..., Any], text: bool, questions: list[Question]
+    segmenter: Segmenter, text: bool, questions: list[Question]
 ) -> tuple[list[Question], Arrays, np.ndarray]:
-    batch, words = segmenter(*raw.raw_inputs(questions))
+    batch, words = segmenter(questions)
     if text:
         batch = with_real_names(batch, questions)
     kept = {name: batch[name].numpy() for name in batch if text or name not in batches.TEXT}

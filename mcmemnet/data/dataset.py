@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.question import Question, Task
+from mcmemnet.core.question import Question, TaskName
 
 _TRUSTED_VALIDATION = 100
 """With fewer questions than this, an accuracy's 95% interval is wider than 10 points each way."""
@@ -35,7 +35,7 @@ class Dataset(abc.ABC):
     """
 
     name: str
-    task: Task | None
+    task: TaskName | None
     fingerprint: str
     warnings: tuple[str, ...] = ()
     synthetic: bool = False

@@ -1,4 +1,4 @@
-"""Runs a model's first half over corpora once, and keeps the result on disk."""
+"""Runs a model's `features` over corpora once, and keeps the result on disk."""
 
 import contextlib
 import functools
@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import tensorflow as tf
 
+from mcmemnet.batching.batch import Batch
+from mcmemnet.batching.batcher import Batcher, look_up
+from mcmemnet.batching.store import Store, write_batches
 from mcmemnet.core.progress import progress
 from mcmemnet.core.threads import in_threads
-from mcmemnet.data.corpus import Corpus
-from mcmemnet.encoding.batch import Batch
-from mcmemnet.encoding.encoder import Encoder, look_up
-from mcmemnet.encoding.store import Store, write_batches
+from mcmemnet.data.corpus import BOOKKEEPING, Corpus
 
 _BATCH = 128
 
@@ -28,8 +28,8 @@ class Featurizer:
         seconds: The time spent so far, without tracing.
     """
 
-    def __init__(self, features: Callable[[Batch], Batch], encoder: Encoder, folder: Path) -> None:
-        self._features, self._encoder, self._folder = features, encoder, folder
+    def __init__(self, features: Callable[[Batch], Batch], batcher: Batcher, folder: Path) -> None:
+        self._features, self._batcher, self._folder = features, batcher, folder
         self._traced: Callable[..., Batch] | None = None
         self.seconds = 0.0
 
@@ -64,8 +64,7 @@ class Featurizer:
 
     def _trace(self, store: Store) -> Callable[..., Batch]:
         def features(batch: Batch, tables: Batch) -> Batch:
-            hidden = ("answer", "cluster")
-            shown = {name: values for name, values in batch.items() if name not in hidden}
+            shown = {name: values for name, values in batch.items() if name not in BOOKKEEPING}
             return self._features(look_up(shown, tables)) | {"answer": batch["answer"]}
 
         tables = self._tables([])
@@ -75,4 +74,4 @@ class Featurizer:
         return traced
 
     def _tables(self, words: list[str]) -> Batch:
-        return self._encoder.describe(tf.constant(words, tf.string))
+        return self._batcher.describe(tf.constant(words, tf.string))

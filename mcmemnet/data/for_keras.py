@@ -6,13 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 import tensorflow as tf
 
+from mcmemnet.batching.batcher import look_up
+from mcmemnet.batching.names import with_real_names
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.question import Question, Task
+from mcmemnet.core.question import Question, TaskName
 from mcmemnet.data.corpus import in_batches
-from mcmemnet.encoding import raw
-from mcmemnet.encoding.answers import answer_number
-from mcmemnet.encoding.encoder import Encoder, look_up
-from mcmemnet.encoding.names import with_real_names
+from mcmemnet.tasks import task_named
 from mcmemnet.text.vocabulary import FIRST_WORD, Vocabulary
 
 
@@ -22,7 +21,7 @@ def as_dataset(
     *,
     batch_size: int = 32,
     min_count: int = 5,
-    task: Task = "cloze",
+    task: TaskName = "cloze",
 ) -> tuple[tf.data.Dataset, Vocabulary]:
     """Encodes questions in memory, as pairs of a batch and `{"candidate_logits": answer [B]}`.
 
@@ -33,23 +32,24 @@ def as_dataset(
     Raises:
         UserError: If there are none, or one of them can't be scored.
     """
+    kind = task_named(task)
     parts, counts = [], collections.Counter[str]()
     for group in in_batches(questions, batch_size):
-        batch, words = raw.segmenter(task)(*raw.raw_inputs(group))
-        columns = np.split(batch["candidate_column"], np.cumsum(batch["candidate_count"])[:-1])
-        answers = list(map(answer_number, group, columns, batch["status"].numpy()))
-        for question, (_, reason) in zip(group, answers, strict=True):
-            if reason:
+        batch, words = kind.graph.segmenter(group)
+        entries, problems = kind.labels(group, {name: batch[name].numpy() for name in batch})
+        for question, problem in zip(group, problems, strict=True):
+            if problem:
                 name = question.origin or question.id or repr(question.question)
-                raise UserError(f"{name}: {reason}. Put it right, or leave it out.")
+                raise UserError(f"{name}: {problem}. Put it right, or leave it out.")
         types = np.concatenate([batch[name] for name in batch if name.endswith("_type")])
         counts.update(map(bytes.decode, words.numpy()[types[types >= FIRST_WORD] - FIRST_WORD]))
-        numbers = tf.constant([number for number, _ in answers])
-        parts.append((with_real_names(batch, group), words, {"candidate_logits": numbers}))
+        labels = {name: tf.constant(values) for name, values in entries.items()}
+        targets = kind.graph.keras_labels(labels.pop("answer"))
+        parts.append((with_real_names(batch, group) | labels, words, targets))
     if not parts:
         raise UserError("There are no questions to encode.")
     vocabulary = vocabulary or Vocabulary().grown(counts, min_count)
-    describe = Encoder(vocabulary, task).describe
+    describe = kind.graph.batcher(vocabulary).describe
     pairs = [(look_up(batch, describe(words)), answer) for batch, words, answer in parts]
     specs = tf.nest.map_structure(lambda values: tf.TensorSpec([None], values.dtype), pairs[0])
     dataset = tf.data.Dataset.from_generator(lambda: pairs, output_signature=specs)

@@ -121,3 +121,7 @@ class WindowEmbedding(keras.layers.Layer):
     def get_config(self) -> dict[str, Any]:
         names = ("vocabulary_size", "embedding_size", "slots", "row_norm", "slot_sharing")
         return super().get_config() | {name: getattr(self, name) for name in names}
+
+
+def tables_of(model: keras.Model) -> list[WindowEmbedding]:
+    return [layer for layer in model.layers if isinstance(layer, WindowEmbedding)]

@@ -1,12 +1,16 @@
-"""Readers: `keras.Model`s that map a batch to `Scores`."""
+"""The public Keras models. Importing this registers them, so Keras can load their files.
+
+Their code is in `mcmemnet.readers`, whose specs can be read without importing TensorFlow.
+"""
 
 from mcmemnet.readers import base as base
-from mcmemnet.readers.base import MemoryModel, Scores, scores
+from mcmemnet.readers.base import MemoryModel, scores
 from mcmemnet.readers.choice.model import ChoiceReader
 from mcmemnet.readers.end_to_end.model import EndToEnd
 from mcmemnet.readers.match.model import MatchReader
 from mcmemnet.readers.reread.model import Rereader
 from mcmemnet.readers.self_supervised.model import SelfSupervised
+from mcmemnet.tasks.graph import Scores
 
 __all__ = [
     "ChoiceReader",
@@ -18,16 +22,3 @@ __all__ = [
     "SelfSupervised",
     "scores",
 ]
-
-_BY_FLAG = {
-    "self_supervised": SelfSupervised,
-    "end_to_end": EndToEnd,
-    "match": MatchReader,
-    "reread": Rereader,
-    "choice": ChoiceReader,
-}
-
-
-def model_class(name: str) -> type[MemoryModel]:
-    """Returns the class that `--model` names."""
-    return _BY_FLAG[name]

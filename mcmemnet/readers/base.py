@@ -6,24 +6,16 @@ from typing import Any, ClassVar
 import keras
 import tensorflow as tf
 
+from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.core.question import Question, Task
-from mcmemnet.encoding.batch import Batch
-from mcmemnet.encoding.encoder import Encoder
-from mcmemnet.text.vocabulary import Vocabulary
-
-Scores = dict[str, tf.Tensor]
-"""What a model returns, padded to the batch's most candidates C and most memories M.
-
-- `candidate_logits [B, C]`, in the encoder's order, padded with `ragged.MASKED`.
-- `memory_logits [B, M]`, padded likewise.
-- `memory_candidate [B, M]`, the candidate that a memory supports, padded with -1.
-- `memory_span [B, M, 2]`, its first token and one past its last.
-"""
+from mcmemnet.core.question import Question, TaskName
+from mcmemnet.tasks import task_named
+from mcmemnet.tasks.graph import Scores
+from mcmemnet.text.vocabulary import FIRST_CANDIDATE, Vocabulary
 
 
 class MemoryModel(keras.Model):
-    """A reader in two halves, so that training computes the first half only once.
+    """A reader in two steps: `features`, which training computes only once, and `score`.
 
     Any `keras.Model` that maps a batch to `Scores` can be trained; this class is a convenience.
 
@@ -32,7 +24,7 @@ class MemoryModel(keras.Model):
         needs_text: Whether `features` reads the batch's text and byte spans.
     """
 
-    task: ClassVar[Task] = "cloze"
+    task: ClassVar[TaskName] = "cloze"
     needs_text: ClassVar[bool] = False
 
     def __new__(cls, *args: Any, **kwargs: Any) -> "MemoryModel":
@@ -65,19 +57,22 @@ def make_weights(model: keras.Model) -> None:
     if model.built and all(type(layer).build is keras.Layer.build for layer in waiting):
         return
     example = Question(passage="Ann met Bo.", question="Who met Bo?", candidates=("Ann", "Bo"))
-    features, score = halves(model)
-    score(features(Encoder(Vocabulary(), task_of(model)).encode([example])))
+    features, score = features_and_score(model)
+    batcher = task_named(task_of(model)).graph.batcher(Vocabulary())
+    score(features(batcher.encode([example])))
     model.built = True
 
 
-def halves(model: keras.Model) -> tuple[Callable[[Batch], Batch], Callable[..., Scores]]:
-    """Returns any model's `features` and `score`. One with its own `call` is all second half."""
+def features_and_score(
+    model: keras.Model,
+) -> tuple[Callable[[Batch], Batch], Callable[..., Scores]]:
+    """Returns any model's `features` and `score`. One with its own `call` only scores."""
     if type(model).call is MemoryModel.call:
         return model.features, model.score
     return dict, model
 
 
-def task_of(model: Any) -> Task:
+def task_of(model: Any) -> TaskName:
     return getattr(model, "task", "cloze")
 
 
@@ -91,6 +86,14 @@ def memory_candidates(batch: Batch) -> tf.Tensor:
     """Returns each memory's candidate among all those of the batch, `[M]`."""
     first = ragged.starts(batch["candidate_count"])
     return batch["memory_candidate"] + tf.gather(first, batch["memory_row"])
+
+
+def named_in_question(batch: Batch) -> tf.Tensor:
+    """Returns whether the question mentions each candidate, `[K]`."""
+    number, row = batch["query_id"] - FIRST_CANDIDATE, batch["query_row"]
+    mention = (number >= 0) & (number < tf.gather(batch["candidate_count"], row))
+    candidate = number + tf.gather(ragged.starts(batch["candidate_count"]), row)
+    return ragged.any_of(mention, tf.where(mention, candidate, -1), tf.size(batch["candidate_row"]))
 
 
 def scores(

@@ -1,10 +1,13 @@
 """How a step changes the weights. `DenseUpdate` suits any model."""
 
 import abc
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import keras
 import tensorflow as tf
+
+_WARM_UP = 0.06
 
 
 class Update(abc.ABC):
@@ -57,3 +60,25 @@ class DenseUpdate(Update):
 
     def apply(self, gradients: list[tf.Tensor]) -> None:
         self._optimizer.apply(gradients, self._weights)
+
+
+def adamw(model: keras.Model, flags: Mapping[str, Any], steps: int) -> DenseUpdate:
+    """AdamW, with a warm-up and then a cosine decay over `steps` steps."""
+    rate, warm_up = flags["learning_rate"], max(1, round(_WARM_UP * steps))
+    schedule = keras.optimizers.schedules.CosineDecay(
+        rate / warm_up, max(1, steps - warm_up), warmup_target=rate, warmup_steps=warm_up
+    )
+    return DenseUpdate(model, keras.optimizers.Adam(schedule, **decay_and_cap(flags)))
+
+
+def slow_adamw(model: keras.Model, flags: Mapping[str, Any], steps: int) -> DenseUpdate:
+    """`adamw` for a model whose step takes a second. Ctrl-C waits for a run of steps."""
+    update = adamw(model, flags, steps)
+    update.longest_run = 4
+    return update
+
+
+def decay_and_cap(flags: Mapping[str, Any]) -> dict[str, float | None]:
+    """Returns `--weight_decay` and `--max_norm` as any Keras optimiser takes them."""
+    decay, cap = flags["weight_decay"], flags["max_norm"]
+    return {"weight_decay": decay or None, "global_clipnorm": cap or None}

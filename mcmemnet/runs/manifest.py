@@ -2,15 +2,16 @@
 
 import dataclasses
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.question import Task
+from mcmemnet.core.question import TaskName
 
 NAME = "run.json"
-FORMAT = 1
+FORMAT = 2
 """Raise it when an older release would misread a run folder, and migrate older ones in `read`."""
 
 
@@ -23,16 +24,24 @@ class Manifest:
         flags: `Config.flags`.
         data: The fingerprint of each dataset that was read, then of any chapters of the user's.
         terms: The user's own candidate terms.
-        temperature: Divides the logits. Fitted on validation when training ends.
+        calibration: What the task fitted on validation when training ended.
+        encoder_revision: The commit of a pretrained encoder that came from a model hub.
         environment: What results depend on, bit for bit.
     """
 
-    task: Task
+    task: TaskName
     flags: dict[str, Any]
     data: list[str]
     terms: list[str]
-    temperature: float = 1.0
+    calibration: dict[str, Any] = dataclasses.field(default_factory=dict)
+    encoder_revision: str | None = None
     environment: dict[str, Any]
+
+    def had_data(self, fingerprints: Iterable[str], terms: Iterable[str] | None = None) -> bool:
+        """Whether the run read these datasets, in this order, and had these terms if given."""
+        remaining = iter(self.data)
+        same_terms = terms is None or set(terms) == set(self.terms)
+        return same_terms and all(fingerprint in remaining for fingerprint in fingerprints)
 
     def write(self, folder: Path) -> None:
         files.write_json(folder / NAME, {"format": FORMAT, **vars(self)})
@@ -47,6 +56,8 @@ def read(folder: Path) -> Manifest:
     try:
         stored = json.loads(path.read_bytes())
         if (version := stored.pop("format")) <= FORMAT:
+            if version == 1:
+                stored["calibration"] = {"temperature": stored.pop("temperature")}
             return Manifest(**stored)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise UserError(f"{path} is damaged ({error}). Restore it, or train again.") from error

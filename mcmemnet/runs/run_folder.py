@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -127,12 +127,12 @@ def _move(origin: Path, destination: Path, names: Iterable[str]) -> None:
             (origin / name).replace(destination / name)
 
 
-def write_flags(folder: Path, flags: dict[str, Any]) -> None:
-    """Writes a flag file that repeats the run."""
+def write_flags(folder: Path, flags: dict[str, Any], unused: Container[str]) -> None:
+    """Writes a flag file that repeats the run, without a warning about an `unused` flag."""
     lines = [
         f"--{name}={json.dumps(item) if isinstance(item, bool) else item}\n"
         for name, value in flags.items()
         for item in (value if isinstance(value, list) else [value])
-        if item is not None
+        if item is not None and name not in unused
     ]
     files.write_text(folder / FLAGS, "".join(lines))

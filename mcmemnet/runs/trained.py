@@ -5,16 +5,19 @@ import json
 import logging
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import keras
 import numpy as np
 
+from mcmemnet.batching.batcher import Batcher
 from mcmemnet.core.errors import UserError
-from mcmemnet.encoding.encoder import Encoder
+from mcmemnet.readers import registry
 from mcmemnet.readers.base import make_weights
-from mcmemnet.readers.window.model import WindowModel
 from mcmemnet.runs import manifest, run_folder
 from mcmemnet.runs.manifest import Manifest
+from mcmemnet.tasks import task_named
+from mcmemnet.tasks.task import Task
 from mcmemnet.text.vocabulary import Vocabulary
 
 _log = logging.getLogger("mcmemnet")
@@ -29,18 +32,22 @@ class Trained:
     model: keras.Model
 
     @classmethod
-    def load(cls, folder: str | Path, reread_below: float | None = None) -> "Trained":
-        """Opens a run folder. `reread_below` replaces that setting of a model that rereads."""
+    def load(cls, folder: str | Path, **settings: Any) -> "Trained":
+        """Opens a run folder. Each of `settings`, unless None, replaces its model's own.
+
+        Args:
+            folder: The `--workdir` of a training run.
+            **settings: Fields of `registry.AnsweringFlags`.
+        """
+        checked = registry.AnsweringFlags(**settings)
         run = cls._read(folder)
-        if reread_below is not None:
-            if not hasattr(run.model, "reread_below"):
+        for name in checked.given:
+            if not hasattr(run.model, name):
                 raise UserError(
-                    f"--reread_below has no effect on {folder}: its model doesn't reread. "
+                    f"--{name} has no effect on {folder}: its model has no such setting. "
                     "Leave it out."
                 )
-            if not 0 <= reread_below <= 1:
-                raise UserError(f"reread_below is a probability, from 0 to 1, not {reread_below}.")
-            run.model.reread_below = float(reread_below)
+            setattr(run.model, name, getattr(checked, name))
         return run
 
     @classmethod
@@ -69,11 +76,16 @@ class Trained:
                 "Restore it, or train again."
             ) from error
 
-    def encoder(self) -> Encoder:
-        return Encoder(self.vocabulary, self.manifest.task)
+    @property
+    def task(self) -> Task:
+        return task_named(self.manifest.task)
+
+    def batcher(self) -> Batcher:
+        return self.task.graph.batcher(self.vocabulary)
 
 
 def _load_model(path: Path) -> keras.Model:
+    registry.register_with_keras()
     with zipfile.ZipFile(path) as archive:
         stored = json.loads(archive.read("config.json"))
     if not stored.pop("build_config", None):
@@ -88,6 +100,6 @@ def _load_model(path: Path) -> keras.Model:
 def read_matrix_a(folder: Path) -> tuple[list[str], np.ndarray]:
     """Returns a run's words and their rows of A, `[V, p]`, to use as word vectors."""
     run = Trained.load(folder)
-    if not isinstance(run.model, WindowModel):
-        raise UserError(f"{folder} has no matrix A. Give a self_supervised or end_to_end run.")
-    return list(run.vocabulary.words), run.model.a.word_vectors()
+    if not hasattr(run.model, "word_vectors"):
+        raise UserError(f"{folder} has no matrix A. Give a run of one of the paper's networks.")
+    return list(run.vocabulary.words), run.model.word_vectors()

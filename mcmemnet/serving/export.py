@@ -7,7 +7,6 @@ import tensorflow as tf
 from mcmemnet.answering.graph import AnswerGraph
 from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
-from mcmemnet.encoding import raw
 from mcmemnet.runs.trained import Trained
 from mcmemnet.serving import warmup
 
@@ -20,7 +19,7 @@ def export(run: Trained, export_dir: str | Path, min_confidence: float = 0.0) ->
     if (base / "saved_model.pb").exists():
         raise UserError(f"--export_dir={base} is itself a version. Give the folder above it.")
     graph = AnswerGraph(run, min_confidence)
-    serve = tf.function(graph.__call__).get_concrete_function(*raw.SIGNATURE)
+    serve = tf.function(graph.__call__).get_concrete_function(*run.task.graph.signature)
 
     # Saving the graph's own objects would bring along each layer, and state that only trains.
     served = tf.Module()
@@ -39,7 +38,7 @@ def export(run: Trained, export_dir: str | Path, min_confidence: float = 0.0) ->
     try:
         with files.whole(folder) as partial:
             tf.saved_model.save(served, str(partial), {"serving_default": serve}, options)
-            warmup.write(partial)
+            warmup.write(partial, run.task.graph.example)
     except tf.errors.OpError as error:
         raise UserError(
             f"{folder} could not be written, so no version was added: {error.message[:300]}. "

@@ -12,8 +12,8 @@ import jinja2
 import numpy as np
 
 from mcmemnet.answering import display
-from mcmemnet.answering.answer import Answer
 from mcmemnet.core import files
+from mcmemnet.tasks.answer import Answer
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("mcmemnet.serving", ""),

@@ -4,22 +4,19 @@ The message is written by hand because the package that defines it pins TensorFl
 field numbers are those of tensorflow_serving/apis/{prediction_log,predict,model}.proto.
 """
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import tensorflow as tf
 
 PATH = "assets.extra/tf_serving_warmup_requests"
-_INPUTS = {
-    "passage": ["Ivo Kask bought the mill from Acme. Mara Lind has run the mill since May."],
-    "question": ["Who bought the mill?"],
-    "candidates": [["Ivo Kask", "Acme", "Mara Lind"]],
-}
 
 
-def write(version: Path) -> None:
+def write(version: Path, inputs: Mapping[str, Any]) -> None:
     """Adds a TFRecord file of one `PredictionLog` to a SavedModel's folder."""
     request = _field(1, _field(1, b"reader"))  # PredictRequest.model_spec.name
-    for name, values in _INPUTS.items():
+    for name, values in inputs.items():
         tensor = tf.make_tensor_proto(values, tf.string).SerializeToString()
         request += _field(2, _field(1, name.encode()) + _field(2, tensor))  # PredictRequest.inputs
     path = version / PATH

@@ -1,11 +1,9 @@
 """Groups questions: by the data's own labels, or else by a few plain rules."""
 
 import collections
-import re
 
 import numpy as np
 
-from mcmemnet.core.question import BLANKS, Question, Task
 from mcmemnet.stats.outcomes import Outcomes
 
 RULE_MADE = "rule-made: "
@@ -19,33 +17,6 @@ RULES = {
 }
 """The first that applies counts. Clues are the question's words of four or more characters."""
 UNLABELLED = "unlabelled"
-
-_WORD = re.compile(r"@?\w+")
-_SENTENCE_END = re.compile(r"[.!?]\s|\n")
-
-
-def category_of(question: Question, task: Task) -> str:
-    """Returns the question's own category; else a key of `RULES` for a cloze question; else ""."""
-    if question.category or task != "cloze" or not question.answer:
-        return question.category
-    exact, one_sentence, scattered, few_clues = RULES
-    before, after, *_ = map(_WORD.findall, [*BLANKS.split(question.question.lower()), ""])
-    answer = _WORD.findall(question.answer.lower())
-    sentences = [_spaced(_WORD.findall(s)) for s in _SENTENCE_END.split(question.passage.lower())]
-    passage = "".join(sentence[:-1] for sentence in sentences) + " "
-    if _spaced(answer) not in passage:
-        return few_clues
-    for left in range(max(0, 3 - len(after)), min(3, len(before)) + 1):
-        if _spaced([*before[len(before) - left :], *answer, *after[: 3 - left]]) in passage:
-            return exact
-    clues = {f" {word} " for word in before + after if len(word) >= 4}
-
-    def has_half(text: str) -> bool:
-        return bool(clues) and 2 * sum(clue in text for clue in clues) >= len(clues)
-
-    if any(has_half(sentence) for sentence in sentences if _spaced(answer) in sentence):
-        return one_sentence
-    return scattered if has_half(passage) else few_clues
 
 
 def by_category(outcomes: Outcomes) -> dict[str, Outcomes]:
@@ -62,8 +33,3 @@ def by_category(outcomes: Outcomes) -> dict[str, Outcomes]:
         rows[name].append(row)
     order = [*sorted(set(rows) - {UNLABELLED, *RULES}), *RULES, UNLABELLED]
     return {name: outcomes.select(np.array(rows[name])) for name in order if name in rows}
-
-
-def _spaced(words: list[str]) -> str:
-    """Puts a space on each side of every word, so that `in` matches whole words."""
-    return " ".join(["", *words, ""])

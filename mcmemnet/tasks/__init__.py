@@ -1,1 +1,11 @@
 """The kinds of answer. Each has its own labels, losses, decoding, metric and signature."""
+
+from mcmemnet.tasks.choice.task import ChoiceTask
+from mcmemnet.tasks.cloze.task import ClozeTask
+from mcmemnet.tasks.task import Task
+
+TASKS: dict[str, Task] = {task.name: task for task in (ClozeTask(), ChoiceTask())}
+
+
+def task_named(name: str) -> Task:
+    return TASKS[name]

@@ -5,6 +5,8 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+QUESTION_WORDS = ("who", "whom", "whose", "what", "which", "where", "when", "why", "how")
+
 FUNCTION_WORDS = _words("""
     a about above according across after afterwards again against ago ahead all almost alone along
     alongside already also although always am amid among an and another any anybody anyone anything

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from mcmemnet.core import files, limits
+from mcmemnet.core import files
 from mcmemnet.core.question import MARKER
 
 PADDING, UNKNOWN, BLANK, OTHER_ENTITY, FIRST_CANDIDATE = range(5)
 """A mention of the candidate that is mentioned i-th has the id FIRST_CANDIDATE + i."""
-FIRST_WORD = FIRST_CANDIDATE + limits.CANDIDATES
+FIRST_WORD = 1004
+"""Stored models depend on it. Should there be more candidates than ids, the last id is shared."""
 _RAREST = 13.0
 
 

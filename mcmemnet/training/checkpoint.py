@@ -29,7 +29,7 @@ class State:
         epoch: Finished epochs of this stage.
         position: Questions done in this epoch.
         loss: Their summed loss.
-        best: The best validation accuracy of this stage.
+        best: The best validation score of this stage.
         stale: Epochs since then, counted once every chapter is in play.
         questions: Questions trained on in all.
         seconds: The time that their steps took.

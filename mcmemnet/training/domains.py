@@ -3,20 +3,32 @@
 import collections
 import dataclasses
 import logging
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.question import Task, Terms
+from mcmemnet.core.options import DataOptions
+from mcmemnet.core.question import TaskName, Terms
 from mcmemnet.data import Dataset, open_data
 from mcmemnet.data.corpus import Corpus, Selection, cache_folder
 from mcmemnet.data.dataset import validation_warnings
 from mcmemnet.data.making.from_target import SelfMade
-from mcmemnet.runs.config import Config
+from mcmemnet.readers.registry import check_task
 from mcmemnet.training.duplicates import duplicates
 
+_MANY_HELPED = 0.1
 _log = logging.getLogger("mcmemnet")
+
+
+class Questions(NamedTuple):
+    """Which questions to train on. The fields are those of `Config`."""
+
+    target: str
+    target_size: int | None
+    source: tuple[str, ...]
+    source_size: int | None
+    self_questions: int
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,24 +58,28 @@ class Domains:
         target: Its training split.
         sources: Theirs.
         held_out: The target's validation split, and its test split if it has one.
+        cache: The folder that holds them all.
         warnings: What a reader of the results should know.
     """
 
-    def __init__(self, config: Config, task: Task, terms: Terms, text: bool) -> None:
-        target = open_data(config.target, config)
+    def __init__(
+        self, questions: Questions, options: DataOptions, task: TaskName, terms: Terms, text: bool
+    ) -> None:
+        target = open_data(questions.target, options)
         sources = [
-            SelfMade(target, config.target_size, terms, config.self_questions)
+            SelfMade(target, questions.target_size, terms, questions.self_questions)
             if name == "self"
-            else open_data(name, config)
-            for name in config.source
+            else open_data(name, options)
+            for name in questions.source
         ]
+        self.cache = cache_folder(options)
         self.fingerprints = [dataset.fingerprint for dataset in (target, *sources)]
         self.warnings = [
             *target.warnings,
             *(line for source in sources for line in source.source_warnings),
         ]
         for dataset in (target, *sources):
-            check_task(dataset, task)
+            check_task(dataset.name, dataset.task, task)
         for split in ("train", "validation"):
             if split not in target.splits:
                 raise UserError(
@@ -74,11 +90,11 @@ class Domains:
         def encode(dataset: Dataset, split: str, size: int | None = None) -> Corpus:
             training = split not in ("validation", "test")
             selection = Selection(dataset, split, size, task, terms, training, text)
-            corpus = Corpus(selection, cache_folder(config))
+            corpus = Corpus(selection, self.cache)
             corpus.report_problems("can't be trained on" if training else "count as wrong")
             return corpus
 
-        self.target = _domain(encode(target, "train", config.target_size))
+        self.target = _domain(encode(target, "train", questions.target_size))
         self.held_out: dict[str, Corpus] = {
             split: encode(target, split)
             for split in ("validation", "test")
@@ -86,10 +102,17 @@ class Domains:
         }
         self.sources = []
         for dataset in sources:
-            corpus = encode(dataset, dataset.source_split, config.source_size)
+            corpus = encode(dataset, dataset.source_split, questions.source_size)
             self.sources.append(_domain(corpus, duplicates(corpus, [*self.held_out.values()])))
         few = validation_warnings(target.name, len(self.held_out["validation"]))
         self.warnings += [line for line in few if line not in self.warnings]
+        if (trained := self.target.corpus).helped >= _MANY_HELPED * len(trained):
+            self.warnings.append(
+                f"The finder doesn't propose the answer to {trained.helped:,} of the "
+                f"{len(trained):,} questions in {trained}. Training adds it, but prediction can't, "
+                "and will get such questions wrong. List such answers in --terms=FILE, or give "
+                "each question its candidates."
+            )
 
     @property
     def training(self) -> list[Domain]:
@@ -99,16 +122,8 @@ class Domains:
         return sum((domain.corpus.word_counts() for domain in self.training), collections.Counter())
 
 
-def check_task(dataset: Dataset, task: Task) -> None:
-    if dataset.task not in (None, task):
-        raise UserError(
-            f"{dataset.name} holds {dataset.task} questions, and this model answers {task} "
-            "questions. --model=choice answers multiple choice; the others answer cloze."
-        )
-
-
 def _domain(corpus: Corpus, copies: np.ndarray | None = None) -> Domain:
-    usable = corpus.answers >= 0
+    usable = corpus.usable.copy()
     dropped = 0 if copies is None else int((usable & copies).sum())
     if copies is not None and dropped:
         usable &= ~copies

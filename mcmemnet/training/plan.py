@@ -2,20 +2,31 @@
 
 import dataclasses
 import hashlib
-import logging
 import math
 
 import numpy as np
 
-from mcmemnet.runs.config import Config
+from mcmemnet.readers.spec import EpochBudget
 from mcmemnet.training import curriculum
-from mcmemnet.training.difficulty import check_ids, difficulty_of
+from mcmemnet.training.difficulty import Difficulty, check_ids, difficulty_of
 from mcmemnet.training.domains import Domain, Domains
 from mcmemnet.training.transfer import domain_weights
 
-_EPOCHS = {"match": (200, 3, 12), "reread": (120, 1, 3)}
-"""Enough steps in all, then the fewest and the most epochs."""
-_log = logging.getLogger("mcmemnet")
+
+@dataclasses.dataclass(frozen=True)
+class Regime:
+    """How the questions are weighed and ordered. The fields are those of `Config` and its spec."""
+
+    transfer: str
+    gamma: float
+    mean_losses: bool
+    chapters: int
+    difficulty: Difficulty
+    order: str
+    epochs: int | None
+    batch_size: int
+    seed: int
+    epoch_budget: EpochBudget
 
 
 @dataclasses.dataclass(frozen=True)
@@ -49,38 +60,33 @@ class Stage:
         return sum(math.ceil(len(self.in_play(epoch)) / batch_size) for epoch in range(self.epochs))
 
 
-def plan(config: Config, domains: Domains) -> list[Stage]:
+def plan(regime: Regime, domains: Domains) -> list[Stage]:
     """Numbers the trainable questions of the target and then of each source."""
-    if config.chapters == 1 and (config.difficulty, config.order) != (
-        Config.difficulty,
-        Config.order,
-    ):
-        _log.warning("--difficulty and --order have no effect with one chapter. Set --chapters.")
-    check_ids([domain.corpus for domain in domains.training], config.difficulty)
+    check_ids([domain.corpus for domain in domains.training], regime.difficulty)
     targets = len(domains.target.rows)
     sources = sum(len(source.rows) for source in domains.sources)
-    chapter = np.concatenate([_chapters(config, domain) for domain in domains.training])
+    chapter = np.concatenate([_chapters(regime, domain) for domain in domains.training])
     stages = []
     for number, weights in enumerate(
-        domain_weights(config.transfer, config.gamma, targets, sources, config.mean_losses)
+        domain_weights(regime.transfer, regime.gamma, targets, sources, regime.mean_losses)
     ):
         weight = np.repeat(weights, [targets, sources])
-        epochs = max(_default_epochs(config, weight), config.chapters)
-        stages.append(Stage(weight, chapter, config.chapters, epochs, (config.seed, number)))
+        epochs = max(_default_epochs(regime, weight), regime.chapters)
+        stages.append(Stage(weight, chapter, regime.chapters, epochs, (regime.seed, number)))
     return stages
 
 
-def _chapters(config: Config, domain: Domain) -> np.ndarray:
-    if config.chapters == 1:
+def _chapters(regime: Regime, domain: Domain) -> np.ndarray:
+    if regime.chapters == 1:
         return np.zeros_like(domain.rows)
-    difficulty = difficulty_of(domain.corpus, config.difficulty)[domain.rows]
-    return curriculum.chapters_of(difficulty, config.chapters, config.order, config.seed)
+    difficulty = difficulty_of(domain.corpus, regime.difficulty)[domain.rows]
+    return curriculum.chapters_of(difficulty, regime.chapters, regime.order, regime.seed)
 
 
-def _default_epochs(config: Config, weight: np.ndarray) -> int:
+def _default_epochs(regime: Regime, weight: np.ndarray) -> int:
     """A model without a default of its own takes more epochs on a small corpus."""
-    if epochs := config.setting("epochs"):
+    if epochs := regime.epochs:
         return epochs
-    steps = math.ceil(np.count_nonzero(weight) / config.setting("batch_size"))
-    enough, fewest, most = _EPOCHS[config.model]
+    steps = math.ceil(np.count_nonzero(weight) / regime.batch_size)
+    enough, fewest, most = regime.epoch_budget
     return int(np.clip(round(enough / steps), fewest, most))

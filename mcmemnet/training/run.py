@@ -1,39 +1,26 @@
 """`mcmemnet.train`: from a configuration to a finished run folder."""
 
 import contextlib
-import dataclasses
 import errno
-import logging
 import os
-import platform
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import keras
-import numpy as np
-import tensorflow as tf
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.data.corpus import cache_folder
-from mcmemnet.encoding.encoder import Encoder
-from mcmemnet.formats.terms import read_terms
-from mcmemnet.formats.word_vectors import read_word_vectors
-from mcmemnet.models import model_class
-from mcmemnet.readers.base import task_of
 from mcmemnet.runs import run_folder
 from mcmemnet.runs.config import Config
 from mcmemnet.runs.manifest import Manifest
-from mcmemnet.runs.trained import Trained
 from mcmemnet.text.vocabulary import Vocabulary
-from mcmemnet.training import first_hop, initial_model
-from mcmemnet.training.distributed import followers
-from mcmemnet.training.distributed.team import Team, joined
-from mcmemnet.training.domains import Domains
-from mcmemnet.training.initial_model import OwnModel
-from mcmemnet.training.plan import plan
-from mcmemnet.training.prepared import Prepared
+from mcmemnet.training import record
+from mcmemnet.training.devices import Devices
+from mcmemnet.training.own_model import OwnModel
+from mcmemnet.training.seeds import seeded
+from mcmemnet.training.setup import Setup
+from mcmemnet.training.split_features import SplitFeatures
 from mcmemnet.training.stages import train_stages
-
-_log = logging.getLogger("mcmemnet")
 
 
 class Run(NamedTuple):
@@ -59,14 +46,62 @@ def train(config: Config, model: OwnModel | None = None) -> Run:
             "init_from and word_vectors have no effect on a model of your own. Leave them out, "
             "and set its first weights yourself."
         )
+    config.warn_of_ignored()
+    with _full_disk_explained(config):
+        if config.distribute == "none" or not (config.distribute or os.environ.get("TF_CONFIG")):
+            return _train(config, model, Devices())
+        from mcmemnet.training.distributed.workers import train_together
+
+        return Run(*train_together(config, model, _train))
+
+
+def _train(config: Config, own: OwnModel | None, devices: Devices) -> Run:
+    folder = config.folder
+    with run_folder.locked(folder), contextlib.ExitStack() as until_the_end:
+        interrupted = run_folder.check(folder, config.flags, config.overwrite)
+        setup = Setup(config, own)
+        setup.train_base_model(train)
+        setup.read_data()
+        until_the_end.enter_context(seeded(config.seed))
+        setup.make_model(_stored_vocabulary(folder) if interrupted else None)
+
+        manifest = record.manifest_of(setup, devices.replicas)
+        if interrupted:
+            _check_same_data(folder, interrupted, manifest.data, setup)
+        if setup.earlier and not config.init_from:  # The run may have stopped after its base model.
+            _check_same_data(folder, setup.earlier.manifest, setup.domains.fingerprints, setup)
+
+        devices.begin_run(setup.model, setup.domains)
+        features = SplitFeatures(setup.model, setup.vocabulary, setup.domains, folder)
+        if not interrupted:
+            until_the_end.enter_context(run_folder.started(folder, manifest))
+        run_folder.write_flags(folder, manifest.flags, config.without_effect())
+        setup.vocabulary.save(folder / run_folder.VOCABULARY)
+        state = train_stages(setup, features, devices, folder)
+        results = record.write_results(folder, manifest, setup, features, state)
+    return Run(setup.model, state.history, results)
+
+
+def _stored_vocabulary(folder: Path) -> Vocabulary | None:
+    """A later release may split text into other words, but a checkpoint's ids must hold."""
     try:
-        with joined(config) as team:
-            if not team.chief:
-                return _train(config, model, team)
-            with run_folder.locked(config.folder):
-                run = _train(config, model, team)
-            followers.dismiss(team, *run)
-            return run
+        return Vocabulary.load(folder / run_folder.VOCABULARY)
+    except (FileNotFoundError, ValueError, KeyError):
+        return None
+
+
+def _check_same_data(folder: Path, before: Manifest, data: list[str], setup: Setup) -> None:
+    if not before.had_data(data, setup.terms):
+        raise UserError(
+            f"The data has changed since the run in {folder} began. Put it back as it was, choose "
+            "another --workdir, or add --overwrite to start again."
+        )
+
+
+@contextlib.contextmanager
+def _full_disk_explained(config: Config) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
@@ -75,98 +110,3 @@ def train(config: Config, model: OwnModel | None = None) -> Run:
             f"The disk is full ({error.strerror}). Make room for {config.folder} and --data_dir, "
             f"and run the same command again: it {then}."
         ) from error
-
-
-def _train(config: Config, own: OwnModel | None, team: Team) -> Run:
-    folder = config.folder if team.chief else cache_folder(config)
-    interrupted = run_folder.check(folder, config.flags, config.overwrite) if team.chief else None
-    earlier = Trained.load(config.init_from) if config.init_from else None
-    if rereads := config.model == "reread" and own is None:
-        earlier = first_hop.rereader(config, earlier, train)
-    vectors = (
-        read_word_vectors(config.word_vectors) if config.word_vectors and not earlier else None
-    )
-    terms = tuple(
-        dict.fromkeys([*(earlier.manifest.terms if earlier else ()), *read_terms(config.terms)])
-    )
-    kind = earlier.model if earlier else model_class(config.model)
-    kind = own if isinstance(own, keras.Model) else kind
-    task, text = task_of(kind), getattr(kind, "needs_text", False)
-    domains = Domains(config, task, terms, text)
-    for warning in domains.warnings:
-        _log.warning(warning)
-
-    known = earlier.vocabulary if earlier else Vocabulary()
-    # A frozen first hop must go on seeing the frequencies that it was trained with.
-    vocabulary = known if rereads else known.grown(domains.word_counts(), config.min_count)
-    keras.utils.set_random_seed(config.seed)
-    if own is not None:
-        model = initial_model.own_model(own, vocabulary, task)
-    elif earlier:
-        model = initial_model.grown_model(earlier.model, vocabulary)
-    else:
-        model = initial_model.new_model(config, vocabulary, vectors)
-    if getattr(model, "needs_text", False) and not text:  # A function's model shows it only now.
-        domains = Domains(config, task, terms, text=True)
-    stages = plan(config, domains)
-    width = (
-        {"embedding_size": model.embedding_size}
-        if vectors and "embedding_size" not in config.flags
-        else {}
-    )
-    manifest = Manifest(
-        task=task,
-        flags=config.flags | width,
-        data=domains.fingerprints + [stages[0].digest()] * (config.difficulty != Config.difficulty),
-        terms=list(terms),
-        environment=_environment() | {"replicas": team.replicas},
-    )
-    changed = interrupted and (interrupted.data, interrupted.terms) != (manifest.data, list(terms))
-    if changed or (rereads and first_hop.is_stale(config, domains.fingerprints)):
-        raise UserError(
-            f"The data has changed since the run in {folder} began. Put it back as it was, choose "
-            "another --workdir, or add --overwrite to start again."
-        )
-    followers.line_up(team, config, model, domains)
-    prepared = Prepared(model, Encoder(vocabulary, task), domains, folder)
-    if not team.chief:
-        return Run(model, *followers.follow(team, config, model, prepared, stages))
-
-    def after_pretraining() -> None:
-        taught = {word for source in domains.sources for word in source.corpus.word_counts()}
-        taught |= {*known.words, *map(str.lower, vectors.words if vectors else ())}
-        initial_model.draw_new_words(model, vocabulary, taught, config.seed)
-
-    with contextlib.nullcontext() if interrupted else run_folder.started(folder, manifest):
-        run_folder.write_flags(folder, manifest.flags)
-        vocabulary.save(folder / run_folder.VOCABULARY)
-        state = train_stages(config, model, prepared, stages, after_pretraining, team)
-        temperature, outcomes = prepared.outcomes()
-        for split, scored in outcomes.items():
-            scored.save(folder / run_folder.OUTCOMES / f"{split}.json")
-        dataclasses.replace(manifest, temperature=temperature).write(folder)
-        seconds = state.seconds + prepared.training_seconds
-        results = {
-            **prepared.summaries(outcomes),
-            "questions_per_second": round(state.questions / seconds, 1),
-            "epochs": len(state.history),
-            "weights": int(sum(np.prod(weight.shape) for weight in model.trainable_weights)),
-            "target": domains.target.describe(),
-            "sources": [source.describe() for source in domains.sources],
-            "warnings": domains.warnings,
-        }
-        run_folder.finish(folder, results)
-    return Run(model, state.history, results)
-
-
-def _environment() -> dict[str, Any]:
-    return {
-        "python": platform.python_version(),
-        "tensorflow": tf.__version__,
-        "keras": keras.__version__,
-        "machine": platform.machine(),
-        "cores": os.cpu_count(),
-        "threads": tf.config.threading.get_intra_op_parallelism_threads()
-        or os.environ.get("TF_NUM_INTRAOP_THREADS", "default"),
-        "onednn": os.environ.get("TF_ENABLE_ONEDNN_OPTS", "default"),
-    }

@@ -2,44 +2,34 @@
 
 import dataclasses
 import logging
-from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import keras
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.runs import run_folder
-from mcmemnet.runs.config import Config
 from mcmemnet.training import checkpoint
 from mcmemnet.training.checkpoint import State
-from mcmemnet.training.distributed.team import Team
+from mcmemnet.training.devices import Devices
 from mcmemnet.training.loop import Loop
-from mcmemnet.training.plan import Stage
-from mcmemnet.training.prepared import Prepared
+from mcmemnet.training.setup import Setup
+from mcmemnet.training.split_features import SplitFeatures
 
 _log = logging.getLogger("mcmemnet")
 
 
-def train_stages(
-    config: Config,
-    model: keras.Model,
-    prepared: Prepared,
-    stages: Sequence[Stage],
-    after_pretraining: Callable[[], None],
-    team: Team,
-) -> State:
+def train_stages(setup: Setup, features: SplitFeatures, devices: Devices, folder: Path) -> State:
     """Leaves the model with the best weights of the last stage."""
-    state, saved = checkpoint.latest(config.folder)
-    _log.info(f"{'Going on with the run' if saved else 'Training'} in {config.folder}")
+    state, saved = checkpoint.latest(folder)
+    _log.info(f"{'Going on with the run' if saved else 'Training'} in {folder}")
     while True:
-        team.exchange(stage=state.stage)
-        loop = Loop(config, model, prepared.training, stages[state.stage], prepared.measure, team)
-        loop.run(state, saved)
-        del loop  # Its optimiser's state is as large as the model.
-        _load_best(model, config.folder)
-        if state.stage + 1 == len(stages):
+        devices.begin_stage(state.stage)
+        stage = setup.stages[state.stage]
+        Loop(setup.model, features, stage, setup.recipe(), devices, folder).run(state, saved)
+        _load_best(setup.model, folder)
+        if state.stage + 1 == len(setup.stages):
             return state
-        after_pretraining()
+        setup.after_pretraining()
         state, saved = dataclasses.replace(state, stage=1, epoch=0, best=-1.0, stale=0), None
 
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet.encoding.batch import Batch, axis_of
-from mcmemnet.encoding.store import Store
-from mcmemnet.readers.base import Scores
+from mcmemnet.batching.batch import Batch, axis_of
+from mcmemnet.batching.store import Store
 from mcmemnet.readers.updates import Update
-from mcmemnet.tasks.objectives import Objective
+from mcmemnet.tasks.graph import Objective, Scores
 
 _QUESTIONS = "questions"
 

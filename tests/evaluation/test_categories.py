@@ -1,8 +1,9 @@
 import pytest
 
 from mcmemnet.core.question import Question
-from mcmemnet.stats.categories import RULES, by_category, category_of
+from mcmemnet.stats.categories import RULES, by_category
 from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.tasks import task_named
 
 PASSAGE = "Ada Quill opened the new bridge. Crowds cheered loudly near Tarn."
 
@@ -19,13 +20,13 @@ PASSAGE = "Ada Quill opened the new bridge. Crowds cheered loudly near Tarn."
 )
 def test_rules(question, rule):
     asked = Question(passage=PASSAGE, question=question, answer="ada quill")
-    assert category_of(asked, "cloze") == f"rule-made: {rule}"
-    assert category_of(asked, "choice") == ""
+    assert task_named("cloze").category(asked) == f"rule-made: {rule}"
+    assert task_named("choice").category(asked) == ""
 
 
 def test_a_label_wins_over_the_rules():
     asked = Question(passage=PASSAGE, question="___ won", answer="Tarn", category="paraphrase")
-    assert category_of(asked, "cloze") == "paraphrase"
+    assert task_named("cloze").category(asked) == "paraphrase"
 
 
 def test_labels_and_rules_are_never_mixed():

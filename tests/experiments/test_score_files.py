@@ -6,6 +6,7 @@ from mcmemnet import UserError
 from mcmemnet.formats.difficulty_scores import read_scores
 from mcmemnet.training.difficulty import check_ids, difficulty_of
 from mcmemnet.training.domains import Domains
+from mcmemnet.training.setup import questions_of
 from tests import invented
 
 
@@ -54,7 +55,7 @@ def test_any_scores_are_read_back(tmp_path_factory, scores):
 
 def test_each_kind_of_difficulty_follows_the_questions(tmp_path):
     config, questions = invented.config(tmp_path), invented.questions(40, "train")
-    corpus = Domains(config, "cloze", (), text=False).target.corpus
+    corpus = Domains(questions_of(config), config, "cloze", (), text=False).target.corpus
     lengths = [len(question.passage.split()) for question in questions]
     lines = [f"{q.id},{length}\n" for q, length in zip(questions, lengths, strict=True)]
     scores = tmp_path / "scores.csv"

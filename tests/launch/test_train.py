@@ -79,7 +79,8 @@ def test_each_regime_of_table_2(command, monkeypatch, flags, expected):
         10,
     ]
     given = _flags.parse(Config, f"{SMALL} {flags}".split())
-    assert _flags.parse(Config, ["--flagfile=run/run.flags"]).flags == given.flags
+    again = _flags.parse(Config, ["--flagfile=run/run.flags"])
+    assert again.flags == given.flags and again.given.isdisjoint(again.without_effect())
 
 
 def test_the_word2vec_regime_starts_from_the_vectors(command, refusal, tmp_path):
@@ -127,6 +128,21 @@ def test_later_flags_win_and_may_leave_a_flag_files_values_unused():
     config = _flags.parse(Config, ["--flagfile=demo.flags", *later])
     assert (config.model, config.source, config.chapters) == ("match", (), 1)
     assert config.target == "demo_news/target"
+
+
+@pytest.mark.parametrize(
+    "flag, warning",
+    [
+        ("--self_questions=2", "--self_questions has no effect without --source=self."),
+        ("--order=random", "--order has no effect with one chapter. Set --chapters."),
+        ("--gamma=0.5", "--gamma has no effect with --transfer=none."),
+        ("--hops=1", "--hops has no effect with --model=self_supervised."),
+        ("--self_questions=2 --source=self --transfer=joint", ""),
+    ],
+)
+def test_a_flag_that_is_given_in_vain_gets_a_warning(caplog, flag, warning):
+    _flags.parse(Config, f"{SMALL} {flag}".split()).warn_of_ignored()
+    assert "".join(caplog.messages) == warning
 
 
 def test_a_flag_file_here_wins_over_one_that_ships(tmp_path):

@@ -7,18 +7,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcmemnet import Question, models
-from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.readers import base
 from mcmemnet.readers.match import match_links, match_pairs, match_traits
 from mcmemnet.readers.match.hops import Alignment, SecondHop
+from mcmemnet.readers.match.spec import MATCH_PARTS
 from mcmemnet.readers.match.words import SimilarWords
-from mcmemnet.runs.config import MATCH_PARTS
 from mcmemnet.text.vocabulary import FIRST_WORD, Vocabulary
+from tests.batching.tools import batcher
 
 WORDS = ("cat", "kitten", "fig", "rope", "hill")
 VOCABULARY = Vocabulary(WORDS, (5, 5, 5, 5, 5), 10**6)
 VECTORS = np.array([[1, 0, 0], [0.9, 0.1, 0], [0, 1, 0], [0, 0, 1], [0, 0, 0]])
-encoder = functools.cache(lambda: Encoder(VOCABULARY))
+encoder = functools.cache(lambda: batcher(VOCABULARY))
 close = functools.partial(np.testing.assert_allclose, rtol=1e-4, atol=1e-5)
 
 

@@ -4,13 +4,13 @@ import numpy as np
 import tensorflow as tf
 
 from mcmemnet import Question
-from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.layers.pretrained import loading
 from mcmemnet.layers.pretrained.word_pieces import WordPieces
 from mcmemnet.readers.reread.excerpt import excerpt
 from mcmemnet.readers.reread.scorer import MentionScorer
 from mcmemnet.text.vocabulary import Vocabulary
 from tests import tiny_encoder
+from tests.batching.tools import batcher
 from tests.tiny_encoder import PIECES
 
 
@@ -23,7 +23,7 @@ def word_pieces():
 
 def read(questions, priority, budget):
     """Returns each question's pieces, and the pieces of each mention."""
-    batch = Encoder(Vocabulary()).encode(questions)
+    batch = batcher(Vocabulary()).encode(questions)
     found = {
         name: values.numpy()
         for name, values in excerpt(batch, tf.constant(priority), word_pieces(), budget).items()

@@ -15,7 +15,6 @@ from scipy.special import logsumexp, softmax
 import mcmemnet
 from mcmemnet import Question, Reader
 from mcmemnet.core.ragged import MASKED
-from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.models import ChoiceReader
 from mcmemnet.readers.choice import choice_cues
 from mcmemnet.readers.choice.features import BLOCK, BLOCKS
@@ -23,9 +22,10 @@ from mcmemnet.readers.choice.passage import Passage
 from mcmemnet.readers.choice.reading import SENTENCES, feature_names
 from mcmemnet.text.vocabulary import Vocabulary
 from tests import invented
+from tests.batching.tools import batcher
 
 NAMES = feature_names(with_vectors=True)
-ENCODER = Encoder(Vocabulary(("kitten", "cat", "rope"), (1, 1, 1), 10**6), "choice")
+ENCODER = batcher(Vocabulary(("kitten", "cat", "rope"), (1, 1, 1), 10**6), "choice")
 STORY = (
     "One day Ann fed a kitten. She hid figs under the porch. Bo did not swim. "
     "Maybe Bo sold a rope or figs. Rain fell."
@@ -295,7 +295,7 @@ def peak():  # Unlike ru_maxrss, this doesn't start from the parent's peak.
     return int(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1])
 
 before = peak()
-scores = tf.function(ChoiceReader(1))(Encoder(Vocabulary(), "choice").encode([question]))
+scores = tf.function(ChoiceReader(1))(batcher(Vocabulary(), "choice").encode([question]))
 print(scores["memory_logits"].shape[1], peak() - before)
 """
 

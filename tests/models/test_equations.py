@@ -7,10 +7,10 @@ from scipy.special import logsumexp, softmax
 
 from mcmemnet import Question
 from mcmemnet.core.ragged import MASKED
-from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.models import EndToEnd, SelfSupervised
-from mcmemnet.tasks import objectives
+from mcmemnet.tasks.candidates import objectives
 from mcmemnet.text.vocabulary import BLANK, FIRST_CANDIDATE, FIRST_WORD, Vocabulary
+from tests.batching.tools import batcher
 
 VOCABULARY = Vocabulary(("met", "and", "left"), (3, 2, 1), 6)
 ANN, BO, MET, AND, LEFT = FIRST_CANDIDATE, FIRST_CANDIDATE + 1, *range(FIRST_WORD, FIRST_WORD + 3)
@@ -21,7 +21,7 @@ QUERY = np.array([BO, MET, BLANK, 0, 0])
 @pytest.fixture(scope="module")
 def batch():
     text = {"passage": "Ann met Bo and Ann left", "question": "and Bo met ___"}
-    return Encoder(VOCABULARY).encode([Question(**text, candidates=("Bo", "Ann"))])
+    return batcher(VOCABULARY).encode([Question(**text, candidates=("Bo", "Ann"))])
 
 
 def scrambled(model):

@@ -12,7 +12,7 @@ from mcmemnet import Config, UserError
 from mcmemnet.layers.pretrained import loading
 from mcmemnet.models import Rereader
 from mcmemnet.runs.trained import Trained
-from mcmemnet.training import run
+from mcmemnet.training.setup import Setup
 from tests import invented, tiny_encoder
 
 
@@ -22,7 +22,7 @@ def test_one_run_trains_both_hops_and_leaves_the_first_and_the_word_embeddings_a
     folder = trained_run("reread")
     model, first = Trained.load(folder).model, Trained.load(folder / "first_hop")
     assert invented.same_weights(model.first_hop, first.model)
-    assert model.temperature == first.manifest.temperature
+    assert model.temperature == first.manifest.calibration["temperature"]
     before = loading.load(str(tiny_encoder.write(tmp_path)), download=False).backbone
     assert invented.same_weights(model.encoder.token_embedding, before.token_embedding)
     assert not invented.same_weights(
@@ -32,7 +32,7 @@ def test_one_run_trains_both_hops_and_leaves_the_first_and_the_word_embeddings_a
 
 def test_only_questions_under_the_threshold_are_reread(trained_run):
     loaded = Trained.load(trained_run("reread"))
-    model, batch = loaded.model, loaded.encoder().encode(invented.questions(8))
+    model, batch = loaded.model, loaded.batcher().encode(invented.questions(8))
     features = model.features(batch)
     confidence = features["confidence"].numpy()
 
@@ -68,21 +68,24 @@ def test_init_from_gives_the_first_hop_under_curriculum_and_transfer(trained_run
 
 
 def test_fine_tuning_starts_from_the_rereader_and_needs_no_encoder(trained_run, monkeypatch):
-    config = Config(target="any", init_from=trained_run("reread"), reread_below=0.3)
-    earlier = Trained.load(config.init_from)
+    config = Config(target="demo_news/target", init_from=trained_run("reread"), reread_below=0.3)
     monkeypatch.setattr(loading, "load", lambda *_: pytest.fail("The encoder was loaded."))
-    assert run.first_hop.rereader(config, earlier, train=pytest.fail) is earlier
-    assert (config.model, earlier.model.reread_below) == ("reread", 0.3)
+    setup = Setup(config, None)
+    setup.train_base_model(pytest.fail)
+    setup.read_data()
+    setup.make_model()
+    assert setup.model is setup.earlier.model
+    assert (config.model, setup.model.reread_below) == ("reread", 0.3)
 
 
 def test_a_finished_first_hop_is_not_trained_again(trained_run, tmp_path):
     flags = json.loads((trained_run("reread") / "run.json").read_text())["flags"]
     flags |= {"encoder": tiny_encoder.write(tmp_path / "encoder"), "workdir": tmp_path / "run"}
     shutil.copytree(trained_run("reread") / "first_hop", tmp_path / "run" / "first_hop")
-    model = run.first_hop.rereader(Config(**flags), None, train=pytest.fail).model
-    assert invented.same_weights(
-        model.first_hop, Trained.load(trained_run("reread")).model.first_hop
-    )
+    setup = Setup(Config(**flags), None)
+    setup.train_base_model(pytest.fail)
+    first_hop = Trained.load(trained_run("reread")).model.first_hop
+    assert invented.same_weights(setup.earlier.model, first_hop)
 
 
 @pytest.mark.parametrize("edited", ["target", "terms"])
@@ -153,8 +156,8 @@ def test_without_the_extra_the_message_says_what_to_install(trained_run, tmp_pat
 @pytest.mark.slow
 def test_the_other_models_do_not_import_the_extra(trained_run):
     program = (
-        "import sys, mcmemnet.training.run, mcmemnet.serving.export, mcmemnet.serving.reader;"
-        f"mcmemnet.training.trained.Trained.load({str(trained_run('match'))!r});"
+        "import sys, mcmemnet.training.run, mcmemnet.serving.export, mcmemnet.answering.reader;"
+        f"mcmemnet.runs.trained.Trained.load({str(trained_run('match'))!r});"
         "assert not {'keras_hub', 'safetensors', 'tensorflow_text'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -12,11 +12,11 @@ import pytest
 import tensorflow as tf
 
 import mcmemnet
-from mcmemnet import Question, layers, models
+from mcmemnet import Question, layers, models, readers
 from mcmemnet.core.ragged import MASKED
-from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.readers import base
 from tests import invented, tiny_encoder
+from tests.batching.tools import batcher
 
 QUESTIONS = invented.questions(8)
 BAD = [
@@ -48,7 +48,7 @@ class Case:
         random = np.random.default_rng(0)
         for weight in self.model.trainable_weights:
             weight.assign_add(random.normal(0, 0.02, weight.shape))
-        self.encoder = Encoder(self.vocabulary, self.model.task)
+        self.encoder = batcher(self.vocabulary, self.model.task)
         self.batch = self.encoder.encode(QUESTIONS)
         specs = {name: tf.TensorSpec([None], value.dtype) for name, value in self.batch.items()}
         self.traced = tf.function(self.model).get_concrete_function(specs)
@@ -87,7 +87,7 @@ def classes_in(package):
 def test_every_layer_and_model_is_in_the_suite():
     parts = [part for name in CASES for part in case_of(name).model._flatten_layers()]
     held = {kind for part in parts for kind in type(part).__mro__}
-    defined = classes_in(layers) | classes_in(models)
+    defined = classes_in(layers) | classes_in(readers)
     assert {layers.WindowEmbedding, models.SelfSupervised} <= defined
     assert defined - held == set()
 

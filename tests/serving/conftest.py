@@ -87,7 +87,7 @@ def save(run, folder):
 @pytest.fixture(scope="session")
 def plain_folder(tmp_path_factory):
     """A run folder of `LongestMention`, with temperature 2 and one stored term."""
-    run = run_of(LongestMention(), temperature=2.0, terms=["zetamol"])
+    run = run_of(LongestMention(), calibration={"temperature": 2.0}, terms=["zetamol"])
     return save(run, tmp_path_factory.mktemp("plain"))
 
 

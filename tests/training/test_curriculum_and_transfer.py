@@ -8,22 +8,24 @@ from scipy.special import log_softmax
 
 import mcmemnet
 from mcmemnet import Question, UserError
-from mcmemnet.encoding.encoder import Encoder
 from mcmemnet.models import SelfSupervised
+from mcmemnet.readers.new_words import draw_new_words
 from mcmemnet.text.vocabulary import FIRST_WORD, Vocabulary
-from mcmemnet.training import curriculum, initial_model
+from mcmemnet.training import curriculum
 from mcmemnet.training.difficulty import difficulty_of, mean_log_frequency
 from mcmemnet.training.domains import Domains
 from mcmemnet.training.plan import plan
+from mcmemnet.training.setup import questions_of, regime_of
 from mcmemnet.training.transfer import domain_weights
 from tests import invented
+from tests.batching.tools import batcher
 
 TARGET = invented.questions(40, "train")
 SOURCE = invented.questions(80, "source")
 
 
 def domains_of(config):
-    return Domains(config, "cloze", (), False)
+    return Domains(questions_of(config), config, "cloze", (), False)
 
 
 def test_equation_4(tmp_path):
@@ -60,7 +62,7 @@ def test_equation_5(epochs, chapters):
 def test_each_domain_has_its_own_chapters_and_each_epoch_its_own_order(tmp_path):
     source = invented.source(tmp_path / "source.jsonl")
     config = invented.config(tmp_path, source=source, transfer="joint", chapters=4, epochs=8)
-    [stage] = plan(config, domains_of(config))
+    [stage] = plan(regime_of(config), domains_of(config))
     assert np.bincount(stage.chapter[:40]).tolist() == [10] * 4
     assert np.bincount(stage.chapter[40:]).tolist() == [20] * 4
     assert sorted(stage.order(6)) == sorted(stage.order(7)) == list(range(120))
@@ -72,7 +74,7 @@ def test_equation_6_as_the_loop_sums_it(tmp_path):
     still = {"learning_rate": 1e-12, "objective": "summed", "epochs": 1, "row_norm": 0.5}
     config = invented.config(tmp_path, source=source, transfer="weighted", gamma=0.8, **still)
     run = mcmemnet.train(config)
-    batch = Encoder(Vocabulary.load(config.folder / "vocabulary.json")).encode(TARGET + SOURCE)
+    batch = batcher(Vocabulary.load(config.folder / "vocabulary.json")).encode(TARGET + SOURCE)
     answers = [question.candidates.index(question.answer) for question in TARGET + SOURCE]
     losses = -log_softmax(run.model(batch)["candidate_logits"], 1)[np.arange(120), answers]
     expected = 2 * 0.8 * losses[:40].sum() + 2 * 0.2 * (40 / 80) * losses[40:].sum()
@@ -120,7 +122,7 @@ def test_new_words_start_within_the_range_of_the_known():
     before = model.a.by_slot()[0]
     before[FIRST_WORD] = np.linspace(1, 2, 50)
     model.a.table.assign(before)
-    initial_model.draw_new_words(model, vocabulary, {"old"}, 0)
+    draw_new_words(model, vocabulary, {"old"}, 0)
     *kept, new = model.a.by_slot()[0]
     assert np.array_equal(kept, before[:-1])
     assert 1 <= new.min() < 1.2 and 1.8 < new.max() <= 2

@@ -146,4 +146,5 @@ def test_what_cannot_be_shared_is_refused(monkeypatch, tmp_path):
     monkeypatch.setenv("TF_CONFIG", _jobs.loopback_cluster(2)[0])
     with pytest.raises(UserError, match="only --model=match can be shared"):
         mcmemnet.train(invented.config(tmp_path))
-    assert Team(invented.config(tmp_path, distribute="none")).replicas == 1
+    monkeypatch.setattr(Team, "__init__", lambda *_: pytest.fail("One device needs no team."))
+    assert mcmemnet.train(invented.config(tmp_path, distribute="none", epochs=1)).results

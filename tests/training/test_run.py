@@ -1,6 +1,7 @@
 """`mcmemnet.train`: seeds, early stopping, divergence, own models and fine-tuning."""
 
 import json
+import random
 
 import keras
 import numpy as np
@@ -14,8 +15,9 @@ from mcmemnet.runs.trained import Trained
 from mcmemnet.stats.categories import RULES, by_category
 from mcmemnet.stats.outcomes import Outcomes
 from mcmemnet.text.vocabulary import Vocabulary
-from mcmemnet.training.initial_model import own_model
-from mcmemnet.training.prepared import Prepared
+from mcmemnet.training.own_model import own_model
+from mcmemnet.training.seeds import seeded
+from mcmemnet.training.split_features import SplitFeatures
 from tests import invented
 from tests.training.own_models import Plain
 
@@ -78,7 +80,9 @@ def test_early_stopping_waits_for_the_last_chapter_and_keeps_the_best(
 ):
     scripted = iter([10, 50, 20, 20, 20, 20, 20, 90])
     monkeypatch.setattr(
-        Prepared, "measure", lambda _: {"train_accuracy": 0, "validation_accuracy": next(scripted)}
+        SplitFeatures,
+        "measure",
+        lambda _: {"train": 0, "validation": next(scripted)},
     )
     run = mcmemnet.train(invented.config(tmp_path, epochs=8, chapters=2, patience=2))
     assert [line["in_play"] for line in run.history] == [20, 20, 20, 20, 40, 40]
@@ -149,8 +153,37 @@ def test_fine_tuning_refuses_flags_that_contradict_the_run(first, tmp_path):
     for settings, message in [
         ({"model": "match"}, "--model=match contradicts"),
         ({"embedding_size": 9}, "--embedding_size=9 contradicts .* which has 8"),
+        ({"encoding": "bag"}, "--encoding=bag contradicts .* which has positional"),
         ({"word_vectors": "v.txt"}, "no effect with --init_from"),
         ({"workdir": folder}, "the run that --init_from reads"),
     ]:
         with pytest.raises(UserError, match=message):
             invented.config(tmp_path, init_from=folder, **settings)
+
+
+def test_draws_from_the_global_generator_change_no_weight():
+    def kernel(interference):
+        with seeded(3):
+            interference()
+            layer = keras.layers.Dense(2)
+            layer.build((None, 2))
+        return layer.kernel.numpy()
+
+    np.testing.assert_array_equal(kernel(random.random), kernel(lambda: None))
+
+
+def test_the_training_split_is_scored_as_prediction_would_meet_it(tmp_path):
+    """Half of the answers have no capital, so only training can add them to the candidates."""
+    asked = [("___ fed the goats", "Ann Roy"), ("Ann Roy fed the ___", "goats")]
+    train = [
+        Question(passage=f"Bo Lind slept {n} hours. Ann Roy fed the goats.", question=q, answer=a)
+        for n in range(10)
+        for q, a in asked
+    ]
+    target = invented.write(tmp_path / "q.jsonl", train=train)
+    config = invented.config(tmp_path, target=target, objective="summed", learning_rate=0.01)
+    results = mcmemnet.train(config).results
+    summary = evaluate(Trained.load(config.folder), config.target, "train", config)[0]
+    assert results["train"]["accuracy"] == summary["accuracy"] <= 50
+    assert (results["target"]["trained_on"], results["train"]["unanswerable"]) == (20, 10)
+    assert any("doesn't propose the answer to 10 of the 20" in line for line in results["warnings"])

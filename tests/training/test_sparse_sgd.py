@@ -5,15 +5,16 @@ import pytest
 from mcmemnet.data import open_data
 from mcmemnet.data.corpus import Corpus, Selection
 from mcmemnet.data.features import Featurizer
-from mcmemnet.encoding.encoder import Encoder
+from mcmemnet.layers.window_embedding import tables_of
 from mcmemnet.models import EndToEnd, SelfSupervised
 from mcmemnet.readers.updates import DenseUpdate
+from mcmemnet.readers.window.optimizer import sgd
 from mcmemnet.readers.window.sparse_sgd import SparseSGD
-from mcmemnet.tasks.objectives import OBJECTIVES
+from mcmemnet.tasks.candidates.objectives import OBJECTIVES
 from mcmemnet.text.vocabulary import Vocabulary
-from mcmemnet.training.optimizers import tables_of, update_for
 from mcmemnet.training.steps import Steps
 from tests import invented
+from tests.batching.tools import batcher
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +26,7 @@ def data(tmp_path_factory):
     corpus = Corpus(Selection(open_data(config.target, config), "train"), folder)
     vocabulary = Vocabulary().grown(corpus.word_counts(), 1)
     features = SelfSupervised(len(vocabulary), 1).features
-    return vocabulary, Featurizer(features, Encoder(vocabulary), folder)([(corpus, np.arange(48))])
+    return vocabulary, Featurizer(features, batcher(vocabulary), folder)([(corpus, np.arange(48))])
 
 
 @pytest.mark.parametrize(
@@ -64,5 +65,5 @@ def test_sparse_and_dense_updates_agree(data, kind, shape, objective, momentum, 
 
 def test_the_sparse_update_is_the_default_where_it_is_exact(data, tmp_path):
     model = SelfSupervised(len(data[0]), 2)
-    assert isinstance(update_for(invented.config(tmp_path), model, 9), SparseSGD)
-    assert isinstance(update_for(invented.config(tmp_path, momentum=0.999), model, 9), DenseUpdate)
+    assert isinstance(sgd(model, invented.config(tmp_path).flags, 9), SparseSGD)
+    assert isinstance(sgd(model, invented.config(tmp_path, momentum=0.999).flags, 9), DenseUpdate)

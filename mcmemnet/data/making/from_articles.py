@@ -12,7 +12,7 @@ from typing import NamedTuple
 from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.files import whole
-from mcmemnet.core.hashes import passage_key
+from mcmemnet.core.hashes import code_version, passage_key
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.progress import progress
 from mcmemnet.core.question import Question, Terms
@@ -126,7 +126,7 @@ def unasked_warnings(files: OwnFiles) -> list[str]:
 def cached(files: OwnFiles, options: DataOptions) -> Path:
     """Returns a file of questions about the articles in `files`, making it the first time."""
     path, terms = files.path, read_terms(options.terms, options.text_encoding)
-    settings = (question_making.VERSION, path.absolute().name, options.columns, terms)
+    settings = (code_version(), path.absolute().name, options.columns, terms)
     key = storage.fingerprint("made", repr(settings), path, *storage.encoding_of(options))
     output = storage.data_dir(options) / "mcmemnet" / "made" / key / "questions.jsonl"
     if not output.exists():

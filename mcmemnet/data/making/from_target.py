@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import passage_key
-from mcmemnet.core.question import MARKER, Question, Terms
+from mcmemnet.core.question import MARKER, Question, TaskName, Terms
 from mcmemnet.data import storage
 from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.making import question_making
 from mcmemnet.data.making.question_making import Material
 from mcmemnet.data.subset import smallest_ids
+from mcmemnet.tasks import task_named
 from mcmemnet.text.finder import find_candidates
 
 
@@ -29,7 +30,7 @@ class SelfMade(Dataset):
     """
 
     name = "self"
-    task = "cloze"
+    task: TaskName = "cloze"
 
     def __init__(
         self, target: Dataset, target_size: int | None, terms: Terms, per_passage: int
@@ -37,7 +38,8 @@ class SelfMade(Dataset):
         self._target, self._target_size = target, target_size
         self._terms, self._per_passage = terms, per_passage
         self.synthetic = target.synthetic
-        settings = (question_making.VERSION, target.fingerprint, target_size, terms, per_passage)
+        # Runs store this fingerprint, so it names the inputs alone. The corpus cache adds the code.
+        settings = ("1", target.fingerprint, target_size, terms, per_passage)
         self.fingerprint = storage.fingerprint("self-made", repr(settings))
 
     @property
@@ -70,13 +72,14 @@ class SelfMade(Dataset):
 
     def _passages(self) -> Iterator[Material]:
         seen = set()
+        mentioned = task_named(self._target.task or self.task).candidates_are_mentioned
         for question in self._target.questions("train", self._target_size):
             # A corpus may number the entities of one passage anew for each question.
             key = passage_key(MARKER.sub("@", question.passage))
             if key in seen:
                 continue
             seen.add(key)
-            given = () if self._target.task == "choice" else question.candidates
+            given = question.candidates if mentioned else ()
             about = dataclasses.replace(
                 question,
                 id=key,

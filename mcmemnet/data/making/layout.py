@@ -1,12 +1,13 @@
-"""Where a passage's sentences and mentions are, just as the encoder sees them."""
+"""Where a passage's sentences and mentions are, just as a batch holds them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from mcmemnet.batching.offsets import characters
 from mcmemnet.core.question import Question
-from mcmemnet.encoding import raw
+from mcmemnet.tasks import task_named
 
 
 class Layout(NamedTuple):
@@ -22,7 +23,7 @@ def locate(passages: Sequence[str], candidates: Sequence[Sequence[str]]) -> list
         Question(passage=passage, question="", candidates=tuple(listed))
         for passage, listed in zip(passages, candidates, strict=True)
     ]
-    batch, _ = raw.segmenter("cloze")(*raw.raw_inputs(questions))
+    batch, _ = task_named("cloze").graph.segmenter(questions)
 
     def rows(name: str) -> list[np.ndarray]:
         count = batch[f"{name.partition('_')[0]}_count"].numpy()
@@ -33,7 +34,7 @@ def locate(passages: Sequence[str], candidates: Sequence[Sequence[str]]) -> list
     for passage, start, end, sentence, token, number, column in zip(
         passages, *map(rows, names.split()), strict=True
     ):
-        start, end = raw.characters(passage, start), raw.characters(passage, end)
+        start, end = characters(passage, start), characters(passage, end)
         first, last = np.diff(sentence, prepend=-1) != 0, np.diff(sentence, append=-1) != 0
         mentions = (start[token].tolist(), end[token].tolist(), column[number].tolist())
         layouts.append(

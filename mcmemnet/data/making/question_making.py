@@ -15,9 +15,6 @@ from mcmemnet.data.making.blanks import Mention, Span
 if TYPE_CHECKING:
     from mcmemnet.data.making.layout import Layout
 
-VERSION = "1"
-"""Keys caches. Change it with anything here, or in the finder, that changes the questions."""
-
 GAP = "\n\n"
 BATCH = 200
 

@@ -14,13 +14,13 @@ from mcmemnet.baselines import Baseline, run_baseline
 from mcmemnet.baselines.scoring import best_weights, grid_credit
 from mcmemnet.core import files
 from mcmemnet.core.options import DataOptions
-from mcmemnet.core.question import SPLITS, Question, Task
+from mcmemnet.core.question import SPLITS, Question, TaskName
 from mcmemnet.data import Dataset, open_data, storage
 from mcmemnet.experiments.jobs.runner import file_fingerprint
 from mcmemnet.experiments.jobs.workers import Job
 from mcmemnet.formats.terms import read_terms
 from mcmemnet.runs.run_folder import OUTCOMES, RESULTS
-from mcmemnet.stats.categories import category_of
+from mcmemnet.tasks import task_named
 from mcmemnet.text.finder import complete
 
 TRAIN_SAMPLE = 1000
@@ -41,7 +41,7 @@ class BaselineRun:
     settings: Baseline
     data: str
     options: DataOptions
-    task: Task
+    task: TaskName
     tuned_as: Baseline
     tuning: Path
     needs: tuple[Path, ...]
@@ -119,7 +119,7 @@ def _score(run: BaselineRun, inputs: str, tuning_inputs: str) -> None:
 class _InMemory(Dataset):
     """A dataset that is read once a process, with a sample for its cloze training split."""
 
-    def __init__(self, dataset: Dataset, options: DataOptions, task: Task) -> None:
+    def __init__(self, dataset: Dataset, options: DataOptions, task: TaskName) -> None:
         self.name, self.task, self.stop_words = dataset.name, dataset.task, dataset.stop_words
         self._key = (dataset.name, options, dataset.fingerprint, task)
         self._splits = dataset.splits
@@ -134,7 +134,7 @@ class _InMemory(Dataset):
 
 @functools.lru_cache(maxsize=9)
 def _read(
-    name: str, options: DataOptions, fingerprint: str, task: Task, split: str
+    name: str, options: DataOptions, fingerprint: str, task: TaskName, split: str
 ) -> list[Question]:
     """Reads a split, and finds its candidates and categories once for all the baselines.
 
@@ -146,4 +146,6 @@ def _read(
     terms = read_terms(options.terms)
     if task == "cloze":
         questions = (complete(question, terms, add_answer=False) for question in questions)
-    return [dataclasses.replace(each, category=category_of(each, task)) for each in questions]
+    return [
+        dataclasses.replace(each, category=task_named(task).category(each)) for each in questions
+    ]

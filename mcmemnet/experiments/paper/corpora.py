@@ -9,7 +9,7 @@ from typing import Any
 
 from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.question import SPLITS, Task
+from mcmemnet.core.question import SPLITS, TaskName
 from mcmemnet.data import Dataset, open_data, storage
 from mcmemnet.data.opening import is_tfds_name
 from mcmemnet.experiments.paper import published
@@ -17,7 +17,7 @@ from mcmemnet.experiments.paper.rows import Column
 from mcmemnet.experiments.paper.study import Study, mctest_name, short_name, size_name
 from mcmemnet.formats.by_id import read_by_id
 from mcmemnet.formats.terms import read_terms
-from mcmemnet.stats.categories import category_of
+from mcmemnet.tasks import task_named
 from mcmemnet.text.finder import complete
 
 _OFFICIAL_TEST_SIZES = {"MC160": 240, "MC500": 600}
@@ -58,7 +58,9 @@ class Corpora:
         terms = read_terms(study.terms)
         self.categories: dict[str, str] = self._cached(
             lambda: {
-                question.id: category_of(complete(question, terms, add_answer=False), "cloze")
+                question.id: task_named("cloze").category(
+                    complete(question, terms, add_answer=False)
+                )
                 for question in target.questions("test")
             },
             *("categories", target.fingerprint, terms),
@@ -98,7 +100,7 @@ class Corpora:
             paper = label if label in _OFFICIAL_TEST_SIZES else ""
             self.columns[name] = DataSummary(label, dataset, counts, words, paper, same)
 
-    def _open(self, name: str, task: Task, splits: tuple[str, ...]) -> Dataset:
+    def _open(self, name: str, task: TaskName, splits: tuple[str, ...]) -> Dataset:
         dataset = open_data(name, self._study)
         if dataset.task not in (None, task):
             raise UserError(
@@ -127,7 +129,12 @@ class Corpora:
         return len(read.keys() - self.categories.keys())
 
     def _count(
-        self, dataset: Dataset, size: int | None, task: Task, min_count: int, split: str = "train"
+        self,
+        dataset: Dataset,
+        size: int | None,
+        task: TaskName,
+        min_count: int,
+        split: str = "train",
     ) -> tuple[dict[str, int], frozenset[str]]:
         terms = read_terms(self._study.terms)
 

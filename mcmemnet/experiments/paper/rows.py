@@ -7,7 +7,7 @@ from typing import Any
 
 from mcmemnet.baselines import Baseline
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.question import Task
+from mcmemnet.core.question import TaskName
 from mcmemnet.experiments.jobs.runner import data_options, folder_name, placed_under
 from mcmemnet.experiments.jobs.variations import varied, with_equal_updates
 from mcmemnet.experiments.paper.baseline_runs import BaselineRun
@@ -201,7 +201,12 @@ def _run_per_seed(
 
 
 def _baselines(
-    study: Study, name: str, data: str, task: Task, method: str, vectors: Sequence[Sequence[str]]
+    study: Study,
+    name: str,
+    data: str,
+    task: TaskName,
+    method: str,
+    vectors: Sequence[Sequence[str]],
 ) -> list[BaselineRun]:
     """Returns a baseline's run for each seed.
 

@@ -2,9 +2,9 @@
 
 import tensorflow as tf
 
+from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.encoding.batch import Batch
-from mcmemnet.text import tokenizer, word_forms
+from mcmemnet.text import lexicon, tokenizer, word_forms
 
 KINDS = {
     "asks_who": "who|whose|name",
@@ -16,7 +16,7 @@ KINDS = {
 }
 """The words that mark each kind of question."""
 _NEGATION = KINDS["asks_not"]
-_QUESTION_WORDS = "who|whom|whose|what|which|where|when|why|how"
+_QUESTION_WORDS = "|".join(lexicon.QUESTION_WORDS)
 _PRONOUNS = "he|she|they|him|her|them|his|their|i|me|my|we|it"
 _FUNCTION_WORDS = (
     f"{_PRONOUNS}|its|you|your|our|us|a|an|the|this|that|there|be|do|have|will|would|can|could"

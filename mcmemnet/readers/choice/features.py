@@ -2,8 +2,8 @@
 
 import tensorflow as tf
 
+from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.encoding.batch import Batch
 from mcmemnet.readers.choice import choice_cues
 from mcmemnet.readers.choice.passage import Passage
 from mcmemnet.readers.choice.reading import Reading, feature_names

@@ -6,8 +6,8 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.encoding.batch import Batch
 from mcmemnet.readers.base import MemoryModel, Scores, memory_candidates, scores
 from mcmemnet.readers.choice.features import choice_features
 from mcmemnet.readers.choice.reading import feature_names

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
+from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.encoding.batch import Batch
 
 COVERAGE = ("in_one", "in_three", "in_five", "in_passage", "bigrams", "other_form", "by_pronoun")
 VECTOR_COVERAGE = ("similar_in_one", "similar_in_three", "similar_in_passage")

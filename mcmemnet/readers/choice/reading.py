@@ -2,8 +2,8 @@
 
 import tensorflow as tf
 
+from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.encoding.batch import Batch
 from mcmemnet.readers.choice.choice_cues import KINDS, among
 from mcmemnet.readers.choice.passage import COVERAGE, VECTOR_COVERAGE, Passage, shares, shifted
 

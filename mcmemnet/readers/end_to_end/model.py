@@ -4,12 +4,12 @@ from typing import Any
 
 import keras
 
+from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.encoding.batch import Batch
 from mcmemnet.layers import CandidateScorer, MemoryAttention
 from mcmemnet.readers import base
 from mcmemnet.readers.window.model import WindowModel
-from mcmemnet.text.vocabulary import FIRST_CANDIDATE
+from mcmemnet.tasks.cloze.graph import candidate_ids
 
 
 @keras.saving.register_keras_serializable("mcmemnet")
@@ -21,6 +21,8 @@ class EndToEnd(WindowModel):
         tied: Use A as U.
         **kwargs: Those of `WindowModel`.
     """
+
+    reads_each_table_once = True
 
     def __init__(
         self, vocabulary_size: int, *args: Any, hops: int = 1, tied: bool = False, **kwargs: Any
@@ -45,7 +47,7 @@ class EndToEnd(WindowModel):
 
     def score(self, features: Batch, training: bool = False) -> base.Scores:
         windows, row = features["memory_window"], features["candidate_row"]
-        ids = FIRST_CANDIDATE + ragged.positions(row, features["candidate_count"])[:, None]
+        ids = candidate_ids(ragged.positions(row, features["candidate_count"]))[:, None]
         if self.tied:
             keys, question, candidates = self.a.read(windows, features["window"], ids)
         else:

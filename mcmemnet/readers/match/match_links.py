@@ -7,8 +7,8 @@ import numpy as np
 import tensorflow as tf
 from scipy import linalg
 
+from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.encoding.batch import Batch
 from mcmemnet.readers.match.match_pairs import Pairs, blank_offsets, is_mention
 from mcmemnet.text import word_forms
 

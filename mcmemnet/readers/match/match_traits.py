@@ -2,8 +2,8 @@
 
 import tensorflow as tf
 
+from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.encoding.batch import Batch
 from mcmemnet.readers.match.match_pairs import Pairs, blank_offsets, is_mention, mention_tokens
 
 

@@ -7,15 +7,14 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.encoding.batch import Batch
 from mcmemnet.layers import SummedAttention
 from mcmemnet.readers import base
 from mcmemnet.readers.match import match_links, match_pairs, match_traits
 from mcmemnet.readers.match.hops import Alignment, SecondHop
+from mcmemnet.readers.match.spec import MATCH_PARTS
 from mcmemnet.readers.match.words import KindEmbedding, SimilarWords
-from mcmemnet.readers.window.model import named_in_question
-from mcmemnet.runs.config import MATCH_PARTS
 
 _REACH = 3
 _LINK_WIDTH, _CONTEXT_WIDTH, _STATE_WIDTH = 32, 48, 64
@@ -74,7 +73,7 @@ class MatchReader(base.MemoryModel):
     def features(self, batch: Batch) -> Batch:
         row, rows = batch["memory_row"], tf.size(batch["blank"])
         candidate = base.memory_candidates(batch)
-        named = tf.gather(named_in_question(batch), candidate)
+        named = tf.gather(base.named_in_question(batch), candidate)
         token_named = ragged.any_of(
             named, match_pairs.mention_tokens(batch), tf.size(batch["token_id"])
         )

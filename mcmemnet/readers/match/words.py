@@ -6,7 +6,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet.encoding.batch import Batch
+from mcmemnet.batching.batch import Batch
 from mcmemnet.readers.match.match_pairs import is_mention
 from mcmemnet.text import vocabulary
 

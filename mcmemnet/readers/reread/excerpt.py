@@ -2,8 +2,8 @@
 
 import tensorflow as tf
 
+from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.encoding.batch import Batch
 from mcmemnet.layers.pretrained.word_pieces import SPECIAL, WordPieces
 from mcmemnet.readers.match.match_pairs import blank_offsets, mention_tokens
 

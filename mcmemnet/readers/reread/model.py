@@ -6,8 +6,8 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.encoding.batch import Batch
 from mcmemnet.layers.pretrained import loading
 from mcmemnet.layers.pretrained.word_pieces import WordPieces
 from mcmemnet.readers import base

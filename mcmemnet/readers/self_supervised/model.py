@@ -5,7 +5,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from mcmemnet.encoding.batch import Batch
+from mcmemnet.batching.batch import Batch
 from mcmemnet.layers import SummedAttention
 from mcmemnet.readers import base
 from mcmemnet.readers.window.model import WindowModel
@@ -17,6 +17,8 @@ class SelfSupervised(WindowModel):
 
     Takes the arguments of `WindowModel`.
     """
+
+    reads_each_table_once = True
 
     def __init__(self, vocabulary_size: int, *args: Any, **kwargs: Any) -> None:
         super().__init__(vocabulary_size, *args, **kwargs)

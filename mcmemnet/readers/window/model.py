@@ -2,13 +2,13 @@
 
 from typing import Any
 
+import numpy as np
 import tensorflow as tf
 
+from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.encoding.batch import Batch
 from mcmemnet.layers import WindowEmbedding
 from mcmemnet.readers import base
-from mcmemnet.text.vocabulary import FIRST_CANDIDATE
 
 WINDOW = 5
 _RULED_OUT = 1e4
@@ -62,8 +62,12 @@ class WindowModel(base.MemoryModel):
             "window": ragged.windows(*question, rows, batch["blank"], reach),
         }
         if self.exclude_named:
-            features["candidate_named"] = named_in_question(batch)
+            features["candidate_named"] = base.named_in_question(batch)
         return features
+
+    def word_vectors(self) -> np.ndarray:
+        """Returns the row of A for each word of the vocabulary, `[V, p]`."""
+        return self.a.word_vectors()
 
     def _penalty(self, features: Batch) -> tf.Tensor:
         """Returns what each candidate loses for being named in the question, `[K]`."""
@@ -72,11 +76,3 @@ class WindowModel(base.MemoryModel):
     def get_config(self) -> dict[str, Any]:
         names = "vocabulary_size embedding_size encoding row_norm slot_sharing exclude_named"
         return super().get_config() | {name: getattr(self, name) for name in names.split()}
-
-
-def named_in_question(batch: Batch) -> tf.Tensor:
-    """Returns whether the question mentions each candidate, `[K]`."""
-    number, row = batch["query_id"] - FIRST_CANDIDATE, batch["query_row"]
-    mention = (number >= 0) & (number < tf.gather(batch["candidate_count"], row))
-    candidate = number + tf.gather(ragged.starts(batch["candidate_count"]), row)
-    return ragged.any_of(mention, tf.where(mention, candidate, -1), tf.size(batch["candidate_row"]))

@@ -3,7 +3,9 @@
 import json
 import os
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import tensorflow as tf
 
 from mcmemnet.core.errors import UserError
 
@@ -23,32 +25,32 @@ class Cluster(NamedTuple):
 
 def read_cluster() -> Cluster | None:
     """Returns None if `TF_CONFIG` is unset or names no cluster."""
+    if not os.environ.get("TF_CONFIG", "").strip():
+        return None
     try:
-        given = json.loads(os.environ.get("TF_CONFIG", "").strip() or "{}")
-    except ValueError as error:
+        resolver = tf.distribute.cluster_resolver.TFConfigClusterResolver()
+        roles, role, index = resolver.cluster_spec().as_dict(), resolver.task_type, resolver.task_id
+    except json.JSONDecodeError as error:
         raise _bad(f"it is not JSON ({error})") from error
-    if not isinstance(given, dict):
-        raise _bad("it is not a JSON object")
-    if not (roles := given.get("cluster")):
+    except (TypeError, ValueError, AttributeError) as error:
+        raise _bad(f"TensorFlow can't read it ({error})") from error
+    if not roles:
         return None
     addresses = _addresses(roles)
-    task = given.get("task")
-    role, index = (task.get("type"), str(task.get("index"))) if isinstance(task, dict) else ("", "")
-    if role not in list(roles) or not index.isdecimal() or int(index) >= len(roles[role]):
-        raise _bad(f'its "task", {json.dumps(task)}, is not one of its cluster')
-    return Cluster(addresses, addresses.index(roles[role][int(index)]))
+    if index not in range(len(roles.get(role, ()))):
+        raise _bad(f'its "task", {role} {index}, is not one of its cluster')
+    return Cluster(addresses, addresses.index(roles[role][index]))
 
 
-def _addresses(roles: Any) -> tuple[str, ...]:
-    if not isinstance(roles, dict) or not all(isinstance(hosts, list) for hosts in roles.values()):
-        raise _bad('its "cluster" does not map each role to a list of addresses')
+def _addresses(roles: dict[str, list[str]]) -> tuple[str, ...]:
+    """Refuses what TensorFlow would accept, and then wait on for ever."""
     if others := sorted(set(roles) - set(_ROLES)):
         raise _bad(f'it has the role "{others[0]}", and only "chief" and "worker" have work to do')
     if len(roles.get("chief", ())) > 1:
         raise _bad("it has more than one chief")
     addresses = tuple(address for role in _ROLES for address in roles.get(role, ()))
     for address in addresses:
-        port = re.fullmatch(r"\S+:([0-9]+)", str(address))
+        port = re.fullmatch(r"\S+:([0-9]+)", address)
         if not port or not 0 < int(port[1]) < 2**16:
             raise _bad(f"{json.dumps(address)} is not host:port")
         if addresses.count(address) > 1:

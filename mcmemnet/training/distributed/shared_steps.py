@@ -6,10 +6,10 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet.encoding.store import Store
-from mcmemnet.readers.base import halves
+from mcmemnet.batching.store import Store
+from mcmemnet.readers.base import features_and_score
 from mcmemnet.readers.updates import DenseUpdate
-from mcmemnet.tasks.objectives import Objective
+from mcmemnet.tasks.graph import Objective
 from mcmemnet.training.distributed.team import Message, Team
 from mcmemnet.training.steps import Chunk, Losses
 
@@ -35,7 +35,7 @@ class SharedSteps:
     ) -> None:
         self._team, self._update, self._batch_size = team, update, batch_size
         self._share = math.ceil(batch_size / team.replicas)
-        self._losses = Losses(halves(model)[1], objective, store, self._share)
+        self._losses = Losses(features_and_score(model)[1], objective, store, self._share)
         self._shapes = [(), *(tuple(weight.shape) for weight in model.trainable_variables)]
         frozen = set(map(id, model.non_trainable_weights))
         changing = [variable for variable in model.variables if id(variable) not in frozen]

@@ -7,7 +7,8 @@ import logging
 import tensorflow as tf
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.runs.config import Config
+from mcmemnet.readers.spec import Spec
+from mcmemnet.runs.config import SHARING_MODELS
 from mcmemnet.training import interrupts
 from mcmemnet.training.distributed.cluster import Cluster, read_cluster
 
@@ -15,22 +16,22 @@ _ALONE = Cluster(("",), 0)
 _log = logging.getLogger("mcmemnet")
 
 
-def start(config: Config) -> tuple[tf.distribute.Strategy, Cluster]:
+def start(distribute: str | None, spec: Spec) -> tuple[tf.distribute.Strategy, Cluster]:
     """Returns once every worker has come. One process is a cluster of one."""
-    if config.distribute == "mirrored":
+    if distribute == "mirrored":
         return _mirrored(), _ALONE
-    cluster = None if config.distribute == "none" else read_cluster()
-    if config.distribute == "multi_worker" and not cluster:
+    cluster = read_cluster()
+    if distribute == "multi_worker" and not cluster:
         raise UserError(
             "--distribute=multi_worker needs the environment variable TF_CONFIG, which names the "
             "workers. Set it on each machine, or leave the flag out."
         )
     if not cluster or len(cluster.addresses) == 1:
         return tf.distribute.get_strategy(), _ALONE
-    if config.model != "match":
+    if not spec.shares_batches:
         raise UserError(
-            f"TF_CONFIG names {len(cluster.addresses)} workers, but only --model=match can be "
-            f"shared among them. To train {config.model} on this machine alone, add "
+            f"TF_CONFIG names {len(cluster.addresses)} workers, but only --model={SHARING_MODELS} "
+            f"can be shared among them. To train {spec.name} on this machine alone, add "
             "--distribute=none."
         )
     return _multi_worker(cluster), cluster
@@ -40,9 +41,9 @@ def _mirrored() -> tf.distribute.Strategy:
     kind = "GPU" if tf.config.get_visible_devices("GPU") else "CPU"
     cpu = tf.config.list_physical_devices("CPU")[0]
     if kind == "CPU" and not tf.config.get_logical_device_configuration(cpu):
-        halves = [tf.config.LogicalDeviceConfiguration()] * 2
+        two_devices = [tf.config.LogicalDeviceConfiguration()] * 2
         with contextlib.suppress(RuntimeError):  # TensorFlow has started: the warning says so.
-            tf.config.set_logical_device_configuration(cpu, halves)
+            tf.config.set_logical_device_configuration(cpu, two_devices)
     devices = tf.config.list_logical_devices(kind)
     if len(devices) == 1:
         _log.warning(f"--distribute=mirrored has no effect: this process has one {kind} device.")

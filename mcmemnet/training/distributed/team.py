@@ -16,7 +16,7 @@ import numpy as np
 import tensorflow as tf
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.runs.config import Config
+from mcmemnet.readers.spec import Spec
 from mcmemnet.training import interrupts
 from mcmemnet.training.distributed import strategies
 
@@ -61,8 +61,8 @@ class Team:
         over: Whether a worker has sent its last message.
     """
 
-    def __init__(self, config: Config) -> None:
-        self.strategy, (self._addresses, self._rank) = strategies.start(config)
+    def __init__(self, distribute: str | None, spec: Spec) -> None:
+        self.strategy, (self._addresses, self._rank) = strategies.start(distribute, spec)
         self.workers, self.chief = len(self._addresses), self._rank == 0
         self.replicas = self.strategy.num_replicas_in_sync
         each = self.replicas // self.workers
@@ -122,9 +122,9 @@ class Team:
 
 
 @contextlib.contextmanager
-def joined(config: Config) -> Iterator[Team]:
+def joined(distribute: str | None, spec: Spec) -> Iterator[Team]:
     """Yields the team. When one worker stops, the others stop too and say why."""
-    team = Team(config)
+    team = Team(distribute, spec)
     try:
         team.exchange()  # After a first collective, a missing worker is an error, not a wait.
         yield team

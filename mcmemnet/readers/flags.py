@@ -1,0 +1,25 @@
+"""Flags that several models share."""
+
+import dataclasses
+
+from mcmemnet.core.options import Options, UsualDefault, option
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class WordFlags(Options):
+    """For a model that has a vocabulary of its own."""
+
+    embedding_size: int | None = option(None, "Width of a word's embedding: p.", least=1)
+    word_vectors: str | None = option(None, "A word2vec or GloVe file.")
+    min_count: int = option(5, "A word seen less often in training is unknown.", least=1)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class EncoderFlags(Options):
+    """For a model that has a pretrained encoder."""
+
+    encoder: str = option(
+        UsualDefault("cross-encoder/ms-marco-MiniLM-L6-v2"),
+        "The pretrained encoder: a folder, or a Hugging Face NAME or NAME@REVISION. Some models "
+        "have a default of their own.",
+    )

@@ -1,0 +1,34 @@
+"""Where a rereader's training starts: a trained match reader and a pretrained encoder."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import keras
+
+from mcmemnet.layers.pretrained import loading
+from mcmemnet.readers.reread.model import Rereader
+from mcmemnet.readers.start import Start
+from mcmemnet.tasks.task import Calibration
+from mcmemnet.text.vocabulary import Vocabulary
+
+
+class RereadStart(Start):
+    def read_files(self, earlier: keras.Model | None, download: bool) -> None:
+        if not isinstance(earlier, Rereader):
+            self._encoder = loading.load(self.flags["encoder"], download)
+
+    def vocabulary(self, known: Vocabulary, counts: Mapping[str, int]) -> Vocabulary:
+        """The frozen first hop must go on seeing the frequencies that it was trained with."""
+        return known
+
+    def continued(
+        self, earlier: Any, calibration: Calibration, vocabulary: Vocabulary
+    ) -> keras.Model:
+        below = self.flags["reread_below"]
+        if isinstance(earlier, Rereader):
+            earlier.reread_below = below
+            return earlier
+        temperature = calibration.get("temperature", 1.0)
+        model = Rereader.of(earlier, self._encoder, temperature=temperature, reread_below=below)
+        del self._encoder
+        return model

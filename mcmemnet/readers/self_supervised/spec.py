@@ -1,0 +1,16 @@
+"""`--model=self_supervised`."""
+
+import dataclasses
+
+from mcmemnet.core.options import Options, option
+from mcmemnet.readers.window.spec import window_spec
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Flags(Options):
+    objective: str | None = option(None, "The loss.", choices=("hard", "summed", "binary"))
+
+
+SPEC = window_spec(
+    "self_supervised", "mcmemnet.readers.self_supervised.model:SelfSupervised", "hard", Flags
+)

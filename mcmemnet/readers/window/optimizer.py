@@ -1,0 +1,21 @@
+"""The paper's optimiser."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import keras
+
+from mcmemnet.layers.window_embedding import tables_of
+from mcmemnet.readers.updates import DenseUpdate, Update, decay_and_cap
+from mcmemnet.readers.window.sparse_sgd import SparseSGD
+
+
+def sgd(model: keras.Model, flags: Mapping[str, Any], steps: int) -> Update:
+    """SGD with momentum, which for our own two networks touches only the rows that it must."""
+    rate, momentum, decay = flags["learning_rate"], flags["momentum"], flags["weight_decay"]
+    # Not inherited: a subclass may have other weights, or read the tables in other ways.
+    only_tables = vars(type(model)).get("reads_each_table_once", False)
+    if only_tables and SparseSGD.suits(rate, momentum, decay):
+        return SparseSGD(tables_of(model), rate, momentum, decay, flags["max_norm"])
+    stock = keras.optimizers.SGD(float(rate), float(momentum), **decay_and_cap(flags))
+    return DenseUpdate(model, stock)

@@ -1,0 +1,40 @@
+"""What a reader says to one question."""
+
+import dataclasses
+from typing import Any
+
+from mcmemnet.core.question import Question
+from mcmemnet.text.spelling import spelling
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Answer:
+    """An answer, or the reason why there is none.
+
+    Attributes:
+        answer: The most probable candidate, or "" unless `status` is "ok".
+        probabilities: Of each candidate, in the order given. All 0 if the question wasn't read.
+        evidence: The passage's own sentence that best supports the answer, or "".
+        status: "ok", "too_long", "no_candidate", "no_blank" or "low_confidence".
+        question: What was asked, with the candidates that were found if none were given.
+        attention: (first character, end, weight) of each memory in the passage.
+    """
+
+    answer: str
+    probabilities: dict[str, float]
+    evidence: str
+    status: str
+    question: Question = dataclasses.field(repr=False)
+    attention: tuple[tuple[int, int, float], ...] = dataclasses.field(repr=False)
+
+    @property
+    def correct(self) -> bool | None:
+        """Whether it is the question's own answer; None if that is unknown."""
+        if not self.question.answer:
+            return None
+        return bool(self.answer) and spelling(self.answer) == spelling(self.question.answer)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Returns what `launch.predict` prints."""
+        names = ("answer", "probabilities", "evidence", "status")
+        return {"id": self.question.id} | {name: getattr(self, name) for name in names}

@@ -1,0 +1,66 @@
+"""Labels, accuracy and calibration where the answer is one of the candidates."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import special
+
+from mcmemnet.batching.offsets import characters
+from mcmemnet.batching.status import Status
+from mcmemnet.core.question import Question
+from mcmemnet.stats.calibration import fit_temperature
+from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.tasks.answer import Answer
+from mcmemnet.tasks.candidates.labels import answer_number
+from mcmemnet.tasks.task import Arrays, Calibration, Labelled, Labels, Task
+
+
+class CandidateTask(Task):
+    """A label is the right candidate's number, or -1 where no answer can be right."""
+
+    metric = "accuracy"
+
+    def labels(self, questions: Sequence[Question], batch: Arrays) -> Labels:
+        columns = np.split(batch["candidate_column"], np.cumsum(batch["candidate_count"])[:-1])
+        numbers, problems = zip(
+            *map(answer_number, questions, columns, batch["status"]), strict=True
+        )
+        return Labels({"answer": np.array(numbers, np.int32)}, list(problems))
+
+    def score(self, predictions: Arrays, data: Labelled, rows: np.ndarray) -> float:
+        logits = predictions["logits"]
+        if np.isnan(logits).any():
+            return float("nan")
+        return 100 * float(np.mean(logits.argmax(1) == data.store.column("answer")[rows]))
+
+    def calibrate(self, predictions: Arrays, data: Labelled) -> Calibration:
+        return {"temperature": fit_temperature(predictions["logits"], data.store.column("answer"))}
+
+    def outcomes(self, predictions: Arrays, data: Labelled, calibration: Calibration) -> Outcomes:
+        """A question that can't be scored is wrong, and one without an answer has confidence 0."""
+        logits, temperature = predictions["logits"], np.float32(calibration.get("temperature", 1))
+        blocks = np.array_split(logits, len(logits) // 4096 + 1)  # A softmax makes several copies.
+        confidence = np.concatenate(
+            [special.softmax(block / temperature, axis=1).max(1) for block in blocks]
+        )
+        return Outcomes(
+            ids=np.array(data.ids, object),
+            passages=data.passages,
+            correct=logits.argmax(1) == data.store.column("answer"),
+            confidence=np.where(data.store.column("status") == Status.OK, confidence, 0),
+            categories=np.array(data.categories, object),
+        )
+
+    def answer(self, question: Question, given: Sequence[str], outputs: Arrays) -> Answer:
+        # Of a repeated candidate, only the first has any probability.
+        shares = dict(reversed(list(zip(given, outputs["probabilities"].tolist(), strict=False))))
+        real = outputs["attended"][:, 1] > 0
+        starts, ends = characters(question.passage, outputs["attended"][real]).T.tolist()
+        return Answer(
+            answer=outputs["answer"].item().decode(),
+            probabilities={text: shares.get(text, 0.0) for text in question.candidates},
+            evidence=outputs["evidence"].item().decode(),
+            status=outputs["status"].item().decode(),
+            question=question,
+            attention=tuple(zip(starts, ends, outputs["attention"][real].tolist(), strict=True)),
+        )

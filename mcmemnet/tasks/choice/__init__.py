@@ -1,0 +1,1 @@
+"""Multiple choice: the answer is a candidate, and candidates are free text."""

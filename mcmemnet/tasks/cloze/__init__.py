@@ -1,0 +1,1 @@
+"""Cloze: the answer is a candidate that the passage mentions."""

@@ -1,0 +1,75 @@
+"""The batch of the cloze task: a blank in the question, and a memory for each mention."""
+
+import tensorflow as tf
+
+from mcmemnet.batching.batch import Batch
+from mcmemnet.batching.segmenter import Segmenter, text_axes
+from mcmemnet.core import ragged
+from mcmemnet.tasks.candidates.graph import CandidateGraph, status_of
+from mcmemnet.text import lexicon, tokenizer, vocabulary
+from mcmemnet.text.mentions import find_mentions
+from mcmemnet.text.tokenizer import Tokens
+
+
+def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
+    """Collapses each mention to one token, and numbers the candidates by first mention."""
+    size = tf.size(tokens.row)
+    blank = _blanks(tokens, rows)
+    is_blank = ragged.counts(blank, size) > 0
+    owner = tf.concat([tf.range(rows), tf.range(rows), given_row], 0)
+    first, length, given = find_mentions(tokens, owner, rows, (tokens.row < 2 * rows) & ~is_blank)
+
+    in_passage = ragged.where(tf.gather(tokens.row, first) < rows)
+    chosen, _ = tf.unique(tf.gather(given, in_passage))
+    chosen_row = tf.gather(given_row, chosen)
+    number = ragged.positions(chosen_row, ragged.counts(chosen_row, rows))
+    number = tf.tensor_scatter_nd_update(tf.fill(tf.shape(given_row), -1), chosen[:, None], number)
+    given_type = tf.where(number < 0, vocabulary.OTHER_ENTITY, candidate_ids(number))
+    types = tf.where(is_blank, vocabulary.BLANK, tokens.type + vocabulary.FIRST_WORD)
+    types = tf.tensor_scatter_nd_update(types, first[:, None], tf.gather(given_type, given))
+    ends = tf.tensor_scatter_nd_update(
+        tokens.end, first[:, None], tf.gather(tokens.end, first + length - 1)
+    )
+    kept = ragged.counts(ragged.ranges(first + 1, length - 1)[1], size) == 0
+    batch = text_axes(tokens, rows, types, ends, kept)
+
+    mention = tf.tensor_scatter_nd_update(
+        tf.fill([size], -1), first[:, None], tf.gather(number, given)
+    )
+    mention = tf.gather(mention, ragged.where(kept & (tokens.row < rows)))
+    memory = ragged.where(mention >= 0)
+    row = tf.gather(batch["token_row"], memory)
+    place = tf.where(
+        batch["query_type"] == vocabulary.BLANK,
+        ragged.positions(batch["query_row"], batch["query_count"]),
+        -1,
+    )
+    batch |= {
+        "chosen": chosen,
+        "blank": tf.maximum(tf.math.unsorted_segment_max(place, batch["query_row"], rows), -1),
+        "memory_row": row,
+        "memory_count": ragged.counts(row, rows),
+        "memory_token": memory - tf.gather(ragged.starts(batch["token_count"]), row),
+        "memory_candidate": tf.gather(mention, memory),
+    }
+    return batch | {"status": status_of(batch, chosen_row)}
+
+
+def candidate_ids(number: tf.Tensor) -> tf.Tensor:
+    """Returns the id that stands for a mention of each numbered candidate."""
+    return tf.minimum(vocabulary.FIRST_CANDIDATE + number, vocabulary.FIRST_WORD - 1)
+
+
+def _blanks(tokens: Tokens, rows: tf.Tensor) -> tf.Tensor:
+    """Returns each question's first blank, else its first question word, else -1."""
+    asked = (tokens.row >= rows) & (tokens.row < 2 * rows)
+    blank = tf.fill([rows], -1)
+    for pattern in ("|".join(lexicon.QUESTION_WORDS), tokenizer.BLANK):
+        token = ragged.where(asked & tokens.match(pattern))
+        first = tf.math.unsorted_segment_min(token, tf.gather(tokens.row, token) - rows, rows)
+        blank = tf.where(first < tf.int32.max, first, blank)
+    return blank
+
+
+class ClozeGraph(CandidateGraph):
+    segmenter = Segmenter(arrange)

@@ -1,0 +1,66 @@
+"""What a run writes down about itself: its manifest at the start, and its results at the end."""
+
+import dataclasses
+import os
+import platform
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from mcmemnet.runs import run_folder
+from mcmemnet.runs.manifest import Manifest
+from mcmemnet.training.checkpoint import State
+from mcmemnet.training.setup import Setup
+from mcmemnet.training.split_features import SplitFeatures
+
+
+def manifest_of(setup: Setup, replicas: int) -> Manifest:
+    flags, earlier = setup.start.flags, setup.earlier
+    chapters = [setup.stages[0].digest()] if flags["difficulty"] != "frequency" else []
+    inherited_revision = earlier.manifest.encoder_revision if earlier else None
+    return Manifest(
+        task=setup.task.name,
+        flags=flags,
+        data=setup.domains.fingerprints + chapters,
+        terms=list(setup.terms),
+        encoder_revision=setup.start.encoder_revision or inherited_revision,
+        environment=_environment() | {"replicas": replicas},
+    )
+
+
+def write_results(
+    folder: Path, manifest: Manifest, setup: Setup, features: SplitFeatures, state: State
+) -> dict[str, Any]:
+    """Calibrates and scores the best model. Writing `results.json`, the last step, ends the run."""
+    calibration, outcomes, summaries = features.judge()
+    for split, scored in outcomes.items():
+        scored.save(folder / run_folder.OUTCOMES / f"{split}.json")
+    dataclasses.replace(manifest, calibration=dict(calibration)).write(folder)
+    seconds = state.seconds + features.training_seconds
+    results = {
+        **summaries,
+        "questions_per_second": round(state.questions / seconds, 1),
+        "epochs": len(state.history),
+        "weights": int(sum(np.prod(weight.shape) for weight in setup.model.trainable_weights)),
+        "target": setup.domains.target.describe(),
+        "sources": [source.describe() for source in setup.domains.sources],
+        "warnings": setup.domains.warnings,
+    }
+    run_folder.finish(folder, results)
+    return results
+
+
+def _environment() -> dict[str, Any]:
+    return {
+        "python": platform.python_version(),
+        "tensorflow": tf.__version__,
+        "keras": keras.__version__,
+        "machine": platform.machine(),
+        "cores": os.cpu_count(),
+        "threads": tf.config.threading.get_intra_op_parallelism_threads()
+        or os.environ.get("TF_NUM_INTRAOP_THREADS", "default"),
+        "onednn": os.environ.get("TF_ENABLE_ONEDNN_OPTS", "default"),
+    }

@@ -1,0 +1,97 @@
+"""A run's questions as features, ready to train on and to score."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import keras
+import numpy as np
+
+from mcmemnet.answering.scoring import Predictor, joined, summary_of
+from mcmemnet.batching.store import Arrays
+from mcmemnet.data.corpus import Corpus
+from mcmemnet.data.features import Featurizer
+from mcmemnet.readers.base import features_and_score, make_weights, task_of
+from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.tasks import task_named
+from mcmemnet.tasks.task import Calibration
+from mcmemnet.text.vocabulary import Vocabulary
+from mcmemnet.training.domains import Domains
+
+_TRAIN_SAMPLE = 1000
+
+
+class Judgement(NamedTuple):
+    """What was fitted on validation, and by split, each question's outcome and their summary."""
+
+    calibration: Calibration
+    outcomes: dict[str, Outcomes]
+    summaries: dict[str, dict[str, Any]]
+
+
+class SplitFeatures:
+    """Computes the model's features for every split, once, in nameless files under `folder`.
+
+    Attributes:
+        training: The trainable questions of the target, and then of each source.
+        training_seconds: The time that their features took.
+    """
+
+    def __init__(
+        self, model: keras.Model, vocabulary: Vocabulary, domains: Domains, folder: Path
+    ) -> None:
+        make_weights(model)
+        self._task, self._domains = task_named(task_of(model)), domains
+        features, score = features_and_score(model)
+        self._featurize = Featurizer(features, self._task.graph.batcher(vocabulary), folder)
+        self.training = self._featurize([(each.corpus, each.rows) for each in domains.training])
+        self.training_seconds = self._featurize.seconds
+        self._held_out = {
+            split: self._featurize([(corpus, np.arange(len(corpus)))])
+            for split, corpus in domains.held_out.items()
+        }
+        self._predict = Predictor(score, self._task, self.training)
+
+    def measure(self) -> dict[str, float]:
+        """Returns the task's metric on a fixed sample of `train`, and on `validation`."""
+        target, validation = self._domains.target, self._domains.held_out["validation"]
+        size = len(target.rows)
+        sample = np.linspace(0, size - 1, min(size, _TRAIN_SAMPLE)).astype(int)
+        measured = {
+            "train": (self._predict(self.training, sample), target.corpus, target.rows[sample]),
+            "validation": (
+                self._predict(self._held_out["validation"]),
+                validation,
+                np.arange(len(validation)),
+            ),
+        }
+        return {split: round(self._task.score(*measured[split]), 2) for split in measured}
+
+    def judge(self) -> Judgement:
+        """Calibrates the model on validation, and scores each of the target's splits."""
+        train, train_predictions = self._training_split()
+        corpora = {"train": train} | self._domains.held_out
+        predictions = {"train": train_predictions} | {
+            split: self._predict(store) for split, store in self._held_out.items()
+        }
+        calibration = self._task.calibrate(predictions["validation"], corpora["validation"])
+        outcomes = {
+            split: self._task.outcomes(predictions[split], corpus, calibration)
+            for split, corpus in corpora.items()
+        }
+        summaries = {split: summary_of(corpora[split], outcomes[split]) for split in corpora}
+        return Judgement(calibration, outcomes, summaries)
+
+    def _training_split(self) -> tuple[Corpus, Arrays]:
+        """Returns the target's training questions as prediction meets them, and its answers."""
+        corpus, rows = self._domains.target.corpus, self._domains.target.rows
+        if corpus.helped:
+            unhelped = dataclasses.replace(corpus.selection, training=False)
+            corpus = Corpus(unhelped, self._domains.cache)
+            return corpus, self._predict(self._featurize([(corpus, np.arange(len(corpus)))]))
+        predictions = self._predict(self.training, np.arange(len(rows)))
+        if not len(rest := np.flatnonzero(~corpus.usable)):
+            return corpus, predictions
+        predictions = joined([predictions, self._predict(self._featurize([(corpus, rest)]))])
+        order = np.argsort(np.concatenate([rows, rest]))
+        return corpus, {name: values[order] for name, values in predictions.items()}

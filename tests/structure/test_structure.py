@@ -1,0 +1,77 @@
+"""What docs/architecture.md promises of the code's layout, beyond what import-linter checks."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import tensorflow as tf
+
+import mcmemnet
+from mcmemnet.readers.registry import SPECS
+from mcmemnet.tasks import TASKS
+from tests import invented
+
+PACKAGE = Path(mcmemnet.__file__).parent
+THREE_COMMANDS = """
+import runpy, sys
+for line in (
+    "train --model=toy --reach=2 --target=q.jsonl --workdir=run --nodownload",
+    "predict --model_dir=run --input=q.jsonl --split=test --nodownload",
+    "export --model_dir=run --export_dir=served",
+):
+    sys.argv = line.split()
+    runpy.run_module(f"launch.{sys.argv[0]}", run_name="__main__")
+"""
+
+
+@pytest.mark.slow
+def test_a_folder_and_one_line_add_a_model_with_its_own_flag_and_optimiser(tmp_path):
+    readers = shutil.copytree(PACKAGE, tmp_path / "mcmemnet") / "readers"
+    shutil.copytree(Path(__file__).with_name("toy"), readers / "toy")
+    registry = readers / "registry.py"
+    registry.write_text(re.sub(r"(_FOLDERS = .*)\)", r'\1, "toy")', registry.read_text()))
+    invented.write(tmp_path / "q.jsonl")
+    done = subprocess.run(
+        [sys.executable, "-c", THREE_COMMANDS], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr[-2000:]
+
+    optimiser, *lines = done.stdout.splitlines()
+    results, *answers, exported = map(json.loads, lines)
+    assert optimiser == "Adagrad at 0.05 for 4 steps"
+    assert (results["weights"], results["test"]["accuracy"]) == (5, 100)
+    asked = invented.questions(10, "test")
+    assert [line["answer"] for line in answers] == [question.answer for question in asked]
+    served = tf.saved_model.load(tmp_path / exported["saved_model"]).signatures["serving_default"]
+    request = {name: [getattr(asked[0], name)] for name in ("passage", "question", "candidates")}
+    answer = served(**{name: tf.constant(texts) for name, texts in request.items()})["answer"]
+    assert answer.numpy().tolist() == [asked[0].answer.encode()]
+
+
+@pytest.mark.slow
+def test_answering_imports_nothing_of_training(trained_run):
+    program = (
+        "import sys, mcmemnet; mcmemnet.Reader.load(sys.argv[1]).answer('Ann met Bo.', 'Who?');"
+        "print([name for name in sys.modules if name.startswith('mcmemnet.training')])"
+    )
+    command = [sys.executable, "-c", program, trained_run("self_supervised")]
+    assert subprocess.check_output(command, text=True) == "[]\n"
+
+
+@pytest.mark.parametrize("home, names", [("tasks", TASKS), ("readers", SPECS)])
+def test_nothing_outside_their_folder_compares_with_the_name_of_a_task_or_a_model(home, names):
+    name = f'"(?:{"|".join(names)})"'
+    comparison = re.compile(rf"(?:[=!]=|\bin) \(?{name}|{name} (?:[=!]=|in\b)")
+    found = [
+        f"{path.relative_to(PACKAGE.parent)}: {line.strip()}"
+        for folder in (PACKAGE, PACKAGE.parent / "launch")
+        for path in folder.rglob("*.py")
+        if PACKAGE / home not in path.parents
+        for line in path.read_text("utf-8").splitlines()
+        if comparison.search(line)
+    ]
+    assert found == []

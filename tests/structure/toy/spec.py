@@ -1,0 +1,21 @@
+"""A model that a test adds to a copy of the package."""
+
+import dataclasses
+
+from mcmemnet.core.options import Options, option
+from mcmemnet.readers.spec import Spec
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Flags(Options):
+    reach: int = option(1, "Words on each side of a mention.", least=1)
+
+
+SPEC = Spec(
+    name="toy",
+    model_class="mcmemnet.readers.toy.model:Toy",
+    flags=(Flags,),
+    defaults={"epochs": 2, "learning_rate": 0.05},
+    shape=("reach",),
+    optimizer="mcmemnet.readers.toy.model:adagrad",
+)
