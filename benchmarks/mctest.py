@@ -13,6 +13,7 @@ from mcmemnet.baselines import Baseline, run_baseline
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.data import open_data
 from mcmemnet.experiments.jobs import runner
+from mcmemnet.experiments.jobs.variations import varied
 from mcmemnet.experiments.jobs.workers import Workers
 from mcmemnet.runs.config import Config
 from mcmemnet.stats.outcomes import Outcomes
@@ -36,7 +37,7 @@ def main(options: Options) -> None:
         joint = dataclasses.replace(shipped, target=target, source=(source,))
         rows = {"joint": joint, "alone": dataclasses.replace(joint, source=(), transfer="none")}
         if options.word_vectors:
-            rows["vectors"] = dataclasses.replace(joint, word_vectors=options.word_vectors)
+            rows["vectors"] = varied(joint, word_vectors=options.word_vectors)
         runs = {"sw_d": [run_baseline(Baseline(), open_data(target, options), options.split)]}
         runs |= {
             row: [Outcomes.load(run / "outcomes" / f"{options.split}.json") for run in folders]

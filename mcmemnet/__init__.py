@@ -19,7 +19,7 @@ __all__ = ["Answer", "Config", "Question", "Reader", "UserError", "as_dataset", 
 
 # Imported on first use, so that help and flag errors don't wait for TensorFlow.
 _HOMES = {
-    "Answer": "answering.answer",
+    "Answer": "tasks.answer",
     "Config": "runs.config",
     "Question": "core.question",
     "Reader": "answering.reader",

@@ -21,7 +21,7 @@ _TODAY = {
     "options": "core.options",
     "question": "core.question",
     "ragged": "core.ragged",
-    "serving.answer": "answering.answer",
+    "serving.answer": "tasks.answer",
     "serving.reader": "answering.reader",
     "training.trained": "runs.trained",
 }

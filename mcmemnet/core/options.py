@@ -32,6 +32,8 @@ class UsualDefault(str):
 class Options:
     """Checks each field against its `option` when made."""
 
+    __slots__ = ("_given", "__dict__", "__weakref__")  # So that `vars` gives only the fields.
+
     NEEDS: ClassVar[dict[str, tuple[str, tuple[Any, ...]]]] = {}
     """Maps a field that applies only sometimes to (another field, the values it must have)."""
 
@@ -48,10 +50,13 @@ class Options:
         object.__setattr__(options, "_given", frozenset(given))
         return options
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
+
     @property
     def given(self) -> frozenset[str]:
         """The fields that the caller set, even if to their defaults."""
-        return vars(self)["_given"]
+        return object.__getattribute__(self, "_given")
 
     def without_effect(self) -> dict[str, str]:
         """Returns each field that the others leave unused, and the end of a sentence on why."""

@@ -42,7 +42,7 @@ def test_a_folder_and_one_line_add_a_model_with_its_own_flag_and_optimiser(tmp_p
 
     optimiser, *lines = done.stdout.splitlines()
     results, *answers, exported = map(json.loads, lines)
-    assert optimiser == "Adagrad at 0.05 for 4 steps"
+    assert optimiser == "Adagrad at 2.0 for 4 steps"
     assert (results["weights"], results["test"]["accuracy"]) == (5, 100)
     asked = invented.questions(10, "test")
     assert [line["answer"] for line in answers] == [question.answer for question in asked]

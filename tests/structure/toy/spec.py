@@ -15,7 +15,7 @@ SPEC = Spec(
     name="toy",
     model_class="mcmemnet.readers.toy.model:Toy",
     flags=(Flags,),
-    defaults={"epochs": 2, "learning_rate": 0.05},
+    defaults={"epochs": 2, "learning_rate": 2.0},
     shape=("reach",),
     optimizer="mcmemnet.readers.toy.model:adagrad",
 )
