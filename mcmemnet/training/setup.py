@@ -54,7 +54,11 @@ class Setup:
         earlier_terms = (
             self.earlier.manifest.terms if self.earlier and self._config.init_from else ()
         )
-        self.terms = tuple(dict.fromkeys([*earlier_terms, *read_terms(self._config.terms)]))
+        self.terms = tuple(
+            dict.fromkeys(
+                [*earlier_terms, *read_terms(self._config.terms, self._config.text_encoding)]
+            )
+        )
         kind = self.start.model_class
         if self.earlier and not self._config.spec.base_model:
             kind = self.earlier.model  # It may be a user's own.
