@@ -15,13 +15,16 @@ from mcmemnet.formats.walk import Member, files, is_archive, walk
 
 BUILDERS = ("cbt", "cnn_qa", "dailymail_qa", "demo_news", "mctest")
 """Listed here so that reading a path needn't import TFDS."""
+_SQUAD = "squad"
+"""The one builder of TFDS's own that is read."""
 
 _NEWS, _CBT, _MCTEST = ".question", "Children's Book Test", "MCTest"
 _PARTS = dict.fromkeys(cbt.PARTS, _CBT) | dict.fromkeys(mctest.PARTS, _MCTEST)
 
 
 def is_tfds_name(data: str) -> bool:
-    return data.partition("/")[0] in BUILDERS and data.count("/") <= 1 and not Path(data).exists()
+    known = data.partition("/")[0] in (*BUILDERS, _SQUAD)
+    return known and data.count("/") <= 1 and not Path(data).exists()
 
 
 def open_data(data: str, options: DataOptions) -> Dataset:
@@ -32,15 +35,16 @@ def open_data(data: str, options: DataOptions) -> Dataset:
     """
     if is_tfds_name(data):
         from mcmemnet.data.tfds_data import TfdsData
+        from mcmemnet.data.tfds_squad import open_squad
 
-        return TfdsData(data, options)
+        return (open_squad if data.startswith(_SQUAD) else TfdsData)(data, options)
     path, part = Path(data).expanduser(), ""
     if not path.exists():
         path, part = path.parent, path.name.lower()
         if part not in _PARTS or "/" not in data or not path.exists():
             raise UserError(
                 f"There is no file, folder or dataset named {data!r}. Give a path that exists, or "
-                f"one of the datasets {', '.join(BUILDERS)}."
+                f"one of the datasets {', '.join([*BUILDERS, _SQUAD])}."
             )
     corpus, path = _find_corpus(path, options.text_encoding)
     if part and corpus != _PARTS[part]:

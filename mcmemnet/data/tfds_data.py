@@ -8,6 +8,7 @@ import json
 import logging
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import tensorflow_datasets as tfds
 from google.protobuf.json_format import ParseError
@@ -47,10 +48,8 @@ class TfdsData(Dataset):
             yield from itertools.islice(heapq.merge(*parts, key=lambda item: item.id), size)
 
     def _read(self, split: str) -> Iterator[Question]:
-        import tensorflow as tf
-
         builder = self._builder
-        try:
+        with damage_reported(Path(builder.data_dir)):
             if builder.info.file_format == tfds.core.FileFormat.ARRAY_RECORD:
                 examples = builder.as_data_source(split)
             else:
@@ -64,15 +63,10 @@ class TfdsData(Dataset):
                 )
             for example in examples:
                 yield from_example(example, self.name)
-        except (
-            tf.errors.DataLossError,
-            tf.errors.FailedPreconditionError,
-            tf.errors.NotFoundError,
-        ) as error:
-            raise _damaged(builder.data_dir) from error
 
 
-def _prepare(name: str, options: DataOptions) -> QuestionBuilder:
+def builder_named(name: str, options: DataOptions) -> tuple[Any, str]:
+    """Returns the class of the builder that a TFDS name stands for, and its config's name."""
     family, _, config = name.partition("/")
     kind = tfds.builder_cls(family)
     if not config:
@@ -83,27 +77,47 @@ def _prepare(name: str, options: DataOptions) -> QuestionBuilder:
         raise UserError(f"There is no dataset or path {name!r}. Choose from {known}.")
     if options.manual_dir and not Path(options.manual_dir).expanduser().is_dir():
         raise UserError(f"--manual_dir must be a folder, and {options.manual_dir} isn't one.")
+    return kind, config
+
+
+def _prepare(name: str, options: DataOptions) -> QuestionBuilder:
+    kind, config = builder_named(name, options)
     root = storage.data_dir(options)
     root.mkdir(parents=True, exist_ok=True)
-    try:
+    with damage_reported(root / kind.name / config / str(kind.VERSION)):
         builder = kind(config=config, data_dir=root, download=options.download)
-        with _quiet():
+        with quiet():
             builder.download_and_prepare(
                 download_config=tfds.download.DownloadConfig(manual_dir=options.manual_dir)
             )
-    except (json.JSONDecodeError, ParseError, FileNotFoundError) as error:
-        if not (folder := root / family / config / str(kind.VERSION)).exists():
-            raise
-        raise _damaged(folder) from error
     return builder
 
 
-def _damaged(folder: Path | str) -> UserError:
-    return UserError(f"{folder} is damaged. Delete it, and it will be prepared again.")
+@contextlib.contextmanager
+def damage_reported(folder: Path) -> Iterator[None]:
+    """Turns the errors of reading a prepared dataset into one that names its folder."""
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:
+        if not folder.exists() or not _is_damage(error):
+            raise
+        raise UserError(
+            f"{folder} is damaged. Delete it, and it will be prepared again."
+        ) from error
+
+
+def _is_damage(error: Exception) -> bool:
+    import tensorflow as tf  # Slow, and preparing a dataset doesn't need it.
+
+    errors = tf.errors
+    of_records = (errors.DataLossError, errors.FailedPreconditionError, errors.NotFoundError)
+    return isinstance(error, (json.JSONDecodeError, ParseError, FileNotFoundError, *of_records))
 
 
 @contextlib.contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     """TFDS prints to stdout, which is for results, and its bars would double ours."""
     tfds.disable_progress_bar()
     try:

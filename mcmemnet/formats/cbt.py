@@ -9,7 +9,7 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question
 from mcmemnet.formats.entry import Entry, split_named
 from mcmemnet.formats.lines import read_lines
-from mcmemnet.formats.walk import Member, decode
+from mcmemnet.formats.walk import Member, check_size, decode
 
 PARTS = ("ne", "cn", "v", "p")
 """What is missing: a named entity, a common noun, a verb or a preposition."""
@@ -53,6 +53,7 @@ def entries(members: Iterable[Member]) -> Iterator[Entry]:
 def _blocks(member: Member) -> Iterator[tuple[int, bytes]]:
     """Yields each run of 21 lines that aren't blank, and the number of its first line."""
     lines = (pair for pair in enumerate(read_lines(member), 1) if pair[1].strip())
+    size = 0
     while block := list(itertools.islice(lines, _LINES)):
         start, content = block[0][0], "\n".join(line.rstrip("\r\n") for _, line in block).encode()
         if len(content) > limits.LINE_BYTES:
@@ -60,6 +61,8 @@ def _blocks(member: Member) -> Iterator[tuple[int, bytes]]:
                 f"{member.origin}, line {start}: the question is over the limit of "
                 f"{limits.LINE_BYTES:,} bytes. Shorten it."
             )
+        size += len(content)
+        check_size(size, member.origin)  # A small .xz file may unpack without end.
         yield start, content
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
-from mcmemnet.formats.walk import Member, check_size, damage_reported
+from mcmemnet.formats.walk import Member, damage_reported
 
 BYTE_ORDER_MARK = "\ufeff"
 NOT_UNICODE = re.compile("[\ud800-\udfff]")
@@ -36,7 +36,7 @@ def read_lines(
         keep_bad_bytes: Yield bytes that aren't text as `NOT_UNICODE`, and don't refuse the file.
     """
     packing = _PACKED.get(PurePosixPath(member.name).suffix.lower())
-    number = unpacked_size = 0
+    number = 0
     with damage_reported(member.origin), member.open() as raw:
         # Bad bytes are let through as surrogates so that the message can give their line.
         text = io.TextIOWrapper(
@@ -56,9 +56,6 @@ def read_lines(
                         f"{member.origin}, line {number} is over the limit of {limit:,} bytes. "
                         "Split it."
                     )
-                unpacked_size += size
-                if packing:
-                    check_size(unpacked_size, member.origin)
                 yield line
         except UnicodeError as error:
             raise wrong_encoding(f"{member.origin}, line {number or 1}", member.encoding) from error

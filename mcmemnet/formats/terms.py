@@ -1,36 +1,89 @@
 """A user's file of candidate terms."""
 
+import csv
 import re
-import unicodedata
 from pathlib import Path
 
 from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Terms
-from mcmemnet.formats.file_kinds import OTHER_SPREADSHEETS as SPREADSHEETS
+from mcmemnet.formats import cells, file_kinds, table, workbook
+from mcmemnet.formats.columns import plain_name
 from mcmemnet.formats.lines import read_lines
-from mcmemnet.formats.walk import walk
+from mcmemnet.formats.record import one_line
+from mcmemnet.formats.walk import Member, is_archive, walk
+
+_HEADERS = ("term", "terms")
 
 
 def read_terms(path: str | None, encoding: str | None = None) -> Terms:
-    """Reads a file of terms, one a line. Without a path there are none."""
+    """Reads terms, one a line or from a table's `term` column. Without a path there are none."""
     if path is None:
         return ()
     file = Path(path).expanduser()
-    if not file.is_file():
-        raise UserError(f"--terms names {path!r}, which is not a file.")
-    if file.suffix.lower() in SPREADSHEETS:
-        raise UserError(f"{path} is a spreadsheet. Save it as text, with one term a line.")
-    lines = [" ".join(line.split()) for line in read_lines(next(walk(file, encoding)))]
-    for number, line in enumerate(lines, 1):
-        if len(line.encode()) > limits.CANDIDATE_BYTES:
+    if not file.is_file() or is_archive(file):
+        raise UserError(f"--terms names {path!r}, which is not a file of terms.")
+    listed = [one_line(term) for term in _column(next(walk(file, encoding)))]
+    for number, term in enumerate(listed, 1):
+        if len(term.encode()) > limits.CANDIDATE_BYTES:
             raise UserError(
                 f"{path}, line {number} is over the limit of {limits.CANDIDATE_BYTES} bytes. "
                 "Write one term a line."
             )
-    # A spreadsheet puts quotes around a term with a comma.
-    lines = [re.sub(r'^"(.*)"$', r"\1", line.replace("\0", "")) for line in lines]
-    terms = tuple(dict.fromkeys(unicodedata.normalize("NFC", line) for line in lines if line))
+    terms = tuple(dict.fromkeys(filter(None, listed)))
     if not terms:
         raise UserError(f"{path} holds no terms. Write one a line.")
     return terms
+
+
+def _column(member: Member) -> list[str]:
+    """Returns the term of each line or row, which may be empty."""
+    file_kinds.refuse_other_tables(member)
+    suffix = file_kinds.suffix_of(member)
+    if suffix in file_kinds.WORKBOOKS:
+        sheets = (rows for _, rows in workbook.sheets(member))
+        return [term for rows in sheets for term in _named(rows) or _only(rows, member)]
+    lines = [line.strip("\r\n") for line in read_lines(member)]
+    if suffix == ".json":
+        listed = cells.collection_in("".join(lines))
+        if not isinstance(listed, list) or not all(isinstance(term, str) for term in listed):
+            raise UserError(f"{member.origin} is not a JSON list of terms. Write one a line.")
+        return listed
+    tables = {
+        mark: [next(csv.reader([line[:10_000]], delimiter=mark)) for line in lines]
+        for mark in table.SEPARATORS
+        if any(mark in line for line in lines)
+    }
+    for mark, rows in tables.items():
+        # A comma in a plain list may be part of a term, as in 1,2-diol.
+        wide = [row for row in rows if len(row) > 1]
+        if wide and _named(wide[:1]):
+            return _named(rows)
+        everywhere = len(wide) == sum(bool(line.strip()) for line in lines)
+        all_on_one_line = len(wide) == 1 and len(wide[0]) > 3
+        if everywhere and (suffix in file_kinds.TABLES or mark == "\t" or all_on_one_line):
+            return _only(rows, member)
+    # A spreadsheet puts quotes around a term with a comma.
+    rows = [[re.sub(r'^"(.*)"$', r"\1", line.strip())] for line in lines]
+    return (suffix in file_kinds.TABLES and _named(rows)) or _only(rows, member)
+
+
+def _named(rows: list[list[str]]) -> list[str]:
+    """Returns the column headed `term`, with "" down to its header, or nothing if there is none."""
+    for above, header in enumerate(rows[: table.TITLE_LINES + 1], 1):
+        for at, name in enumerate(header):
+            if plain_name(name) in _HEADERS:
+                return [""] * above + ["".join(row[at : at + 1]) for row in rows[above:]]
+    return []
+
+
+def _only(rows: list[list[str]], member: Member) -> list[str]:
+    """Returns the one value of each row."""
+    filled = [list(filter(str.strip, row)) for row in rows]
+    for number, values in enumerate(filled, 1):
+        if len(values) > 1:
+            raise UserError(
+                f"{member.origin}, line {number} has several values, {values[0][:30]!r} and "
+                f"{values[1][:30]!r}. Write one term a line, or head their column `term`."
+            )
+    return ["".join(values) for values in filled]

@@ -87,3 +87,34 @@ def test_spreadsheets_and_other_files(tmp_path):
     for path in (tmp_path, tmp_path / "q.ods"):
         with pytest.raises(UserError, match="Save it as CSV"):
             open_own(path, DataOptions())
+
+
+def test_a_passage_keeps_its_split_as_the_file_grows(tmp_path):
+    small = passages(open_own(write(tmp_path / "a.csv", range(100)), DataOptions()))
+    large = passages(open_own(write(tmp_path / "b.csv", range(6000)), DataOptions()))
+    assert len(small) == 3 and all(small[split] < large[split] for split in small)
+    assert 520 < len(large["test"]) < 680 and 520 < len(large["validation"]) < 680
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("size", [1, 2, 3, 4])
+def test_a_tiny_file_fills_as_many_splits_as_it_can(tmp_path, size, seed):
+    data = open_own(write(tmp_path / "q.csv", range(size)), DataOptions(split_seed=seed))
+    assert data.splits == ("train", "validation", "test")[:size]
+
+
+def test_known_passages_stay_and_their_seed_divides_the_rest(tmp_path):
+    tiny = open_own(write(tmp_path / "a.csv", range(4)), DataOptions(split_seed=3))
+    path = write(tmp_path / "b.csv", range(100))
+    plain, seeded = open_own(path, DataOptions()), open_own(path, DataOptions(split_seed=3))
+    kept = plain.keeping(tiny.passage_splits(), seed=3)
+    assert kept.passage_splits() == seeded.passage_splits() | tiny.passage_splits()
+    assert kept.fingerprint == plain.fingerprint and kept.cache_key != plain.cache_key
+    assert plain.keeping({5: "test"}, seed=3).passage_splits() == plain.passage_splits()
+
+
+def test_the_division_of_format_1_is_kept_for_its_runs(tmp_path):
+    data = open_own(write(tmp_path / "q.csv", range(30)), DataOptions()).divided_by_rank()
+    assert sizes(data) == {"train": 24, "validation": 3, "test": 3}
+    assert sorted(passages(data)["test"]) == ["Passage 16", "Passage 17", "Passage 24"]
+    assert data.fingerprint == "34b29ff5ec7bc279f8f665ceec35d96b"

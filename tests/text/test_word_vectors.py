@@ -45,11 +45,9 @@ def test_a_word_may_hold_spaces_or_a_hash(tmp_path):
     [
         ("v.txt", b"", "ends after 0 words"),
         ("v.txt", b"3 2\na 1 2\n", "ends after 1 words"),
-        ("v.txt", b"a 1 2\n\nb 1\nc 1 2\n", "line 3"),
-        ("v.txt", b"a 1 2\nb 1 2 3\nc 1 2\n", "line 2"),
-        ("v.txt", b"a 1 2\nb 1,5 2\nc 1 2\n", "line 2"),
+        ("v.txt", b"a 1 2\nb 1,5 2\nc 1,5 2\n", "line 2, like most"),
         ("v.txt", b"a,1,2\n", "line 1"),
-        ("v.txt", b"a 1 2\nb nan 2\n", "'b' is not finite"),
+        ("v.bin", BINARY[:-4] + np.float32("nan").tobytes(), "'Café' is not finite"),
         ("v.kv", pickle.dumps({"a": [1.0]}), "not UTF-8"),
         ("v.txt.gz", gzip.compress(GLOVE.encode(), mtime=0)[:-9], "Can't read"),
         ("v.bin", BINARY[:-3], "Can't read"),
@@ -60,6 +58,17 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(UserError, match=message):
         read_word_vectors(str(tmp_path / name))
+
+
+@pytest.mark.parametrize("header", [b"", b"4 2\n"])
+@pytest.mark.parametrize(
+    "odd", [b"b 1", b"b 1 2 3", b"b 1,5 2", b"b nan 2", b"b\xc3 1 2", b"  0.1 2", b"gate 9 1 2"]
+)
+def test_an_odd_line_is_left_out_and_counted(tmp_path, caplog, header, odd):
+    (tmp_path / "v.txt").write_bytes(header + odd + b"\na 1 2\nc 3 4\nd 5 6\n")
+    read = read_word_vectors(str(tmp_path / "v.txt"))
+    assert (read.words, read.vectors.tolist()) == (["a", "c", "d"], [[1, 2], [3, 4], [5, 6]])
+    assert "1 of 4 lines" in caplog.text and f"is line {1 + bool(header)}." in caplog.text
 
 
 def test_a_missing_file_is_a_user_error(tmp_path):
