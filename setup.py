@@ -15,6 +15,7 @@ setup(
         "absl-py>=2.1",
         "beautifulsoup4>=4.12",  # TFDS reads Google Drive's confirmation form with it.
         "filelock>=3.16",
+        "huggingface_hub>=1.0",
         "importlib_resources>=6",  # TFDS imports it without declaring it.
         "jinja2>=3.1",
         "joblib>=1.5",
@@ -24,6 +25,7 @@ setup(
         "openpyxl>=3.1",
         "pandas>=2.2.2",
         "requests>=2.32.2",
+        "safetensors>=0.5",
         "scipy>=1.14",
         "tensorboard>=2.20",
         "tensorflow>=2.22,<2.23",
@@ -33,12 +35,7 @@ setup(
     ],
     extras_require={
         "dask": ["distributed>=2025.1"],
-        "reread": [
-            "huggingface_hub>=1.0",
-            "keras<3.16",  # keras-hub 0.32 can't be imported beside Keras 3.16.
-            "keras-hub>=0.32,<0.33",
-            "safetensors>=0.5",
-        ],
+        "reread": [],  # The rereader once needed more, and installs still ask for it.
         "vectors": ["gensim>=4.4"],  # For binary word2vec files.
         "test": [
             "hypothesis",

@@ -7,6 +7,7 @@ from mcmemnet import Question
 from mcmemnet.layers.pretrained import loading
 from mcmemnet.layers.pretrained.word_pieces import WordPieces
 from mcmemnet.readers.reread.excerpt import excerpt
+from mcmemnet.readers.reread.model import attention_with
 from mcmemnet.readers.reread.scorer import MentionScorer
 from mcmemnet.text.vocabulary import Vocabulary
 from tests import tiny_encoder
@@ -83,14 +84,19 @@ def test_the_scorer_equals_its_numpy_version():
     np.testing.assert_allclose(layer(*arguments), wanted, rtol=1e-4, atol=1e-5)
 
 
-def test_reading_layer_by_layer_gives_the_backbones_states_and_its_attention(tmp_path):
-    backbone = loading.load(str(tiny_encoder.write(tmp_path)), download=False).backbone
-    ids, segments = np.array([[2, 4, 3, 9], [2, 4, 3, -1]]), np.array([[0, 0, 0, 1], [0, 0, 1, -1]])
-    states, attention = loading.read(backbone, ids, segments, np.array([1, 2]))
-    inputs = {"token_ids": ids.clip(0), "segment_ids": segments.clip(0), "padding_mask": ids >= 0}
-    whole = backbone(inputs)["sequence_output"].numpy().reshape(8, -1)
-    np.testing.assert_allclose(states[:7], whole[:7], atol=1e-5)
-    from_blank, to_blank = np.split(attention.numpy().reshape(2, 4, 4), 2, axis=2)
-    np.testing.assert_allclose(from_blank.sum(1), 1, rtol=1e-5)
-    assert not from_blank[1, 3].any()
-    assert np.array_equal(from_blank[[0, 1], [1, 2]], to_blank[[0, 1], [1, 2]])
+def test_byte_pieces_keep_the_space_before_a_word(tmp_path):
+    pieces = loading.load(str(tiny_encoder.write(tmp_path, "roberta")), download=False).pieces
+    question = Question(passage="Ann met\nAnn, in", question="the ___ met", candidates=("Ann",))
+    batch = batcher(Vocabulary()).encode([question])
+    found = excerpt(batch, tf.constant([1.0, 0.0]), pieces, budget=32)
+    spelt = " ".join(tiny_encoder.BYTE_PIECES[id] for id in found["piece_id"])
+    assert spelt == "<s> t he <mask> Ġmet </s> </s> Ann Ġmet ĠAnn , Ġin </s>"
+    assert found["memory_pieces"].numpy().tolist() == [[7, 7], [9, 9]]
+
+
+def test_attention_with_the_blank_is_its_row_and_its_column_in_each_block():
+    attentions = np.random.default_rng(0).uniform(size=(2, 2, 3, 4, 4)).astype(np.float32)
+    found = attention_with(tf.constant([1, 2]), tf.unstack(attentions)).numpy().reshape(2, 4, -1)
+    for row, blank in enumerate([1, 2]):
+        ways = [way for block in attentions[:, row] for way in (block[:, blank], block[..., blank])]
+        np.testing.assert_allclose(found[row], np.concatenate(ways).T)

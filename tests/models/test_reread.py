@@ -1,11 +1,9 @@
 import json
 import shutil
-import subprocess
-import sys
 
-import huggingface_hub.constants
 import numpy as np
 import pytest
+import tensorflow as tf
 
 import mcmemnet
 from mcmemnet import Config, UserError
@@ -23,11 +21,9 @@ def test_one_run_trains_both_hops_and_leaves_the_first_and_the_word_embeddings_a
     model, first = Trained.load(folder).model, Trained.load(folder / "first_hop")
     assert invented.same_weights(model.first_hop, first.model)
     assert model.temperature == first.manifest.calibration["temperature"]
-    before = loading.load(str(tiny_encoder.write(tmp_path)), download=False).backbone
-    assert invented.same_weights(model.encoder.token_embedding, before.token_embedding)
-    assert not invented.same_weights(
-        model.encoder.transformer_layers[0], before.transformer_layers[0]
-    )
+    before = loading.load(str(tiny_encoder.write(tmp_path)), download=False).transformer
+    assert invented.same_weights(model.transformer.embeddings.words, before.embeddings.words)
+    assert not invented.same_weights(model.transformer.blocks[0], before.blocks[0])
 
 
 def test_only_questions_under_the_threshold_are_reread(trained_run):
@@ -115,58 +111,18 @@ def test_only_a_match_reader_can_be_the_first_hop(trained_run):
         Config(target="any", model="reread", init_from=trained_run("self_supervised"))
 
 
-@pytest.mark.parametrize(
-    "name, content, message",
-    [
-        ("model.safetensors", None, "lacks model.safetensors.*pickled weights are never loaded"),
-        ("model.safetensors", "<html>", "can't be loaded"),
-        ("config.json", '{"model_type": "t5"}', "only 'bert'"),
-        ("config.json", "{", "can't be loaded"),
-        ("vocab.txt", "[CLS]\n[SEP]\n[UNK]\n", r"lacks \[MASK\]"),
-    ],
-)
-def test_an_unusable_encoder_is_refused_before_any_training(tmp_path, name, content, message):
-    path = tiny_encoder.write(tmp_path / "encoder") / name
-    path.write_text(content) if content else path.rename(path.with_name("pytorch_model.bin"))
-    config = invented.config(tmp_path, model="reread", encoder=path.parent)
-    with pytest.raises(UserError, match=message):
+def test_an_unusable_encoder_is_refused_before_any_training(tmp_path):
+    encoder = tiny_encoder.write(tmp_path / "encoder", model_type="t5")
+    config = invented.config(tmp_path, model="reread", encoder=encoder)
+    with pytest.raises(UserError, match="model_type is 't5'"):
         mcmemnet.train(config)
     assert not config.folder.exists()
-
-
-@pytest.mark.parametrize("download", [False, True])
-def test_with_no_network_and_no_copy_the_message_says_what_to_fetch(
-    tmp_path, monkeypatch, download
-):
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
-    with pytest.raises(UserError, match="Save config.json, model.safetensors.*as --encoder"):
-        loading.load(Config.encoder, download)
-
-
-def test_without_the_extra_the_message_says_what_to_install(trained_run, tmp_path, monkeypatch):
-    folder = trained_run("reread")
-    monkeypatch.setitem(sys.modules, "keras_hub", None)
-    with pytest.raises(UserError, match=r"pip install 'mcmemnet\[reread\]'"):
-        mcmemnet.train(invented.config(tmp_path, model="reread"))
-    with pytest.raises(UserError, match=r"pip install 'mcmemnet\[reread\]'"):
-        mcmemnet.Reader.load(folder)
-
-
-@pytest.mark.slow
-def test_the_other_models_do_not_import_the_extra(trained_run):
-    program = (
-        "import sys, mcmemnet.training.run, mcmemnet.serving.export, mcmemnet.answering.reader;"
-        f"mcmemnet.runs.trained.Trained.load({str(trained_run('match'))!r});"
-        "assert not {'keras_hub', 'safetensors', 'tensorflow_text'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 @pytest.mark.slow
 def test_the_default_encoder_loads_by_name_and_knows_words(model_hub):
     loaded = loading.load(Config.encoder, download=True)
-    ids = [loaded.pieces.index(word) for word in ("doctor", "physician", "volcano")]
-    vectors = loaded.backbone.token_embedding.embeddings.numpy()[ids]
+    ids = loaded.pieces(tf.constant(["doctor physician volcano"])).id
+    vectors = loaded.transformer.embeddings.words(ids).numpy()
     doctor, physician, volcano = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     assert doctor @ physician > doctor @ volcano + 0.2

@@ -32,6 +32,7 @@ CASES = {
     "end_to_end": lambda size: models.EndToEnd(size, 8, **END_TO_END),
     "match": lambda size: models.MatchReader(size),
     "reread": lambda size: tiny_encoder.rereader(size),
+    "reread_roberta": lambda size: tiny_encoder.rereader(size, "roberta"),
     "choice": lambda size: models.ChoiceReader(size),
 }
 """A layer is tested within a model that holds it: add a small model for one that none does."""

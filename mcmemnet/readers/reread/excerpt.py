@@ -4,7 +4,7 @@ import tensorflow as tf
 
 from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.layers.pretrained.word_pieces import SPECIAL, WordPieces
+from mcmemnet.layers.pretrained.pieces import Pieces
 from mcmemnet.readers.match.match_pairs import blank_offsets, mention_tokens
 
 _MENTIONS = 10
@@ -14,8 +14,8 @@ _TOKEN_PIECES = 12
 """A longer token, such as a web address or a very long name, is cut to this many pieces."""
 
 
-def excerpt(batch: Batch, priority: tf.Tensor, word_pieces: WordPieces, budget: int) -> Batch:
-    """Lays out `[CLS] question [SEP] passage [SEP]` in at most `budget` pieces a question.
+def excerpt(batch: Batch, priority: tf.Tensor, pieces: Pieces, budget: int) -> Batch:
+    """Lays out the question and parts of the passage, in at most `budget` pieces a question.
 
     Args:
         priority: `[M]`. Mentions are taken in this order, highest first, each with its sentence
@@ -26,46 +26,34 @@ def excerpt(batch: Batch, priority: tf.Tensor, word_pieces: WordPieces, budget: 
         `memory_pieces [M, 2]`, a mention's first and last piece, or -1 if it isn't read.
     """
     rows = tf.size(batch["blank"])
-    _, start, separator, mask = tf.unstack(word_pieces.look_up(tf.constant(SPECIAL)), len(SPECIAL))
     offset = blank_offsets(batch)
     words = ragged.where(tf.abs(offset) < _QUESTION_PIECES)
     words = _by_row(words, tf.gather(batch["query_row"], words), tf.abs(tf.gather(offset, words)))
     room = tf.fill([rows], min(_QUESTION_PIECES, budget // 2))
     # The blank takes one piece's room, however it was spelt.
     spelt = tf.where(tf.gather(offset, words) == 0, "?", _spellings(batch, "query", words))
-    asked, word = _pieces(spelt, words, batch["query_row"], room, word_pieces)
+    asked, word = _pieces(spelt, words, batch["query_row"], room, pieces)
     is_blank, asked_row = tf.gather(offset, word) == 0, tf.gather(batch["query_row"], word)
-    asked = tf.where(is_blank, mask, asked)
+    asked = tf.where(is_blank, pieces.special().mask, asked)
 
-    wanted, room = _wanted_tokens(batch, priority), budget - 3 - ragged.counts(asked_row, rows)
+    wanted = _wanted_tokens(batch, priority)
+    room = budget - pieces.added - ragged.counts(asked_row, rows)
     spelt = _spellings(batch, "token", wanted)
-    read, token = _pieces(spelt, wanted, batch["token_row"], room, word_pieces)
-    each = tf.range(rows)
-    parts = [
-        (tf.fill([rows], start), each),
-        (asked, asked_row),
-        (tf.fill([rows], separator), each),
-        (read, tf.gather(batch["token_row"], token)),
-        (tf.fill([rows], separator), each),
-    ]
-    ids, row = (tf.concat(list(values), 0) for values in zip(*parts, strict=True))
-    order = _by_row(tf.range(tf.size(row)), row, tf.range(tf.size(row)))
-    count = ragged.counts(row, rows)
-    place = tf.math.invert_permutation(order) - tf.gather(ragged.starts(count), row)
-    _, asked_place, _, read_place, _ = tf.split(place, [tf.size(part) for part, _ in parts])
+    read, token = _pieces(spelt, wanted, batch["token_row"], room, pieces)
+    pair = pieces.pair(asked, asked_row, read, tf.gather(batch["token_row"], token), rows)
 
     most, tokens = tf.math.unsorted_segment_max, tf.size(batch["token_row"])
     ends = [
-        tf.math.unsorted_segment_min(read_place, token, tokens),
-        most(read_place, token, tokens),
+        tf.math.unsorted_segment_min(pair.second_place, token, tokens),
+        most(pair.second_place, token, tokens),
     ]
     ends = tf.gather(tf.stack(ends, 1), mention_tokens(batch))
     return {
-        "piece_count": count,
-        "piece_row": tf.gather(row, order),
-        "piece_id": tf.gather(ids, order),
-        "piece_segment": tf.cast(order >= 2 * rows + tf.size(asked), tf.int32),
-        "mask": tf.maximum(most(tf.where(is_blank, asked_place, 0), asked_row, rows), 0),
+        "piece_count": pair.count,
+        "piece_row": pair.row,
+        "piece_id": pair.id,
+        "piece_segment": pair.segment,
+        "mask": tf.maximum(most(tf.where(is_blank, pair.first_place, 0), asked_row, rows), 0),
         "memory_pieces": tf.where(ends[:, 1:] >= 0, ends, -1),
     }
 
@@ -87,16 +75,20 @@ def _wanted_tokens(batch: Batch, priority: tf.Tensor) -> tf.Tensor:
 
 
 def _spellings(batch: Batch, axis: str, items: tf.Tensor) -> tf.Tensor:
-    """Cuts those items of the axis out of their text."""
+    """Cuts those items of the axis out of their text, with a space for any white space before."""
     row, start, end = (tf.gather(batch[f"{axis}_{n}"], items) for n in ("row", "start", "end"))
     texts = batch["passage" if axis == "token" else "question"]
     # The texts are joined, because gathering one for each item would copy it as many times.
     before = tf.gather(ragged.starts(tf.strings.length(texts)), row)
-    return tf.strings.substr(tf.strings.reduce_join(texts), before + start, end - start)
+    joined, lead = tf.strings.reduce_join(texts), tf.minimum(start, 1)
+    spaced = tf.strings.regex_full_match(
+        tf.strings.substr(joined, before + start - lead, lead), r"\s"
+    )
+    return tf.where(spaced, " ", "") + tf.strings.substr(joined, before + start, end - start)
 
 
 def _pieces(
-    spelt: tf.Tensor, items: tf.Tensor, row_of: tf.Tensor, room: tf.Tensor, word_pieces: WordPieces
+    spelt: tf.Tensor, items: tf.Tensor, row_of: tf.Tensor, room: tf.Tensor, pieces: Pieces
 ) -> tuple[tf.Tensor, tf.Tensor]:
     """Takes each row's `items`, which are `spelt` so, until its `room [B]` is full.
 
@@ -105,7 +97,7 @@ def _pieces(
     """
     row = tf.gather(row_of, items)
     spellings, spelling = tf.unique(spelt)
-    ids, owner = word_pieces(spellings)
+    ids, owner, _, _ = pieces.split(spellings)
     count = ragged.counts(owner, tf.size(spellings))
     size = tf.minimum(tf.gather(count, spelling), _TOKEN_PIECES)
     before = ragged.starts(tf.math.unsorted_segment_sum(size, row, tf.size(room)))

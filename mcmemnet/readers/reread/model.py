@@ -8,10 +8,12 @@ import tensorflow as tf
 
 from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.layers.pretrained import loading
+from mcmemnet.layers.pretrained import loading, precision
+from mcmemnet.layers.pretrained.transformer import Transformer
 from mcmemnet.layers.pretrained.word_pieces import WordPieces
 from mcmemnet.readers import base
 from mcmemnet.readers.match.model import MatchReader
+from mcmemnet.readers.reread import format_1
 from mcmemnet.readers.reread.excerpt import excerpt
 from mcmemnet.readers.reread.scorer import MentionScorer
 
@@ -27,11 +29,12 @@ class Rereader(base.MemoryModel):
 
     Args:
         first_hop: The config of the `MatchReader`.
-        encoder: The arguments of KerasHub's `BertBackbone`.
-        lower_case: Whether the encoder is uncased.
+        encoder: The arguments of the `Transformer`.
+        lower_case: Whether the encoder is uncased, where no `pieces` are given.
         temperature: The first hop's, for its confidence.
         reread_below: A question is reread when that confidence is under this. 1 rereads all.
         budget: The most word pieces that are read for a question.
+        pieces: The tokeniser, as Keras serialises it. Without it, this is a rereader of format 1.
     """
 
     needs_text = True
@@ -39,34 +42,43 @@ class Rereader(base.MemoryModel):
     def __init__(
         self,
         first_hop: dict[str, Any],
-        encoder: dict[str, int],
+        encoder: dict[str, Any],
         lower_case: bool = True,
         temperature: float = 1.0,
         reread_below: float = 1.0,
         budget: int = 128,
+        pieces: dict[str, Any] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.temperature, self.reread_below = temperature, reread_below
         self.budget = min(budget, encoder["max_sequence_length"])
         self.first_hop = MatchReader.from_config(first_hop)
-        self.word_pieces = WordPieces(encoder["vocabulary_size"], lower_case)
-        self.encoder = loading.backbone_class()(**encoder, dropout=0.0)
+        self.lower_case, self.is_format_1 = lower_case, pieces is None
+        if pieces is None:
+            self.pieces = WordPieces(encoder["vocabulary_size"], lower_case)
+            self.transformer = Transformer.from_config(format_1.SETTINGS | encoder)
+            self.encoder = format_1.stored_names(self.transformer)
+        else:
+            self.pieces = keras.saving.deserialize_keras_object(pieces)
+            self.transformer = Transformer.from_config(encoder)
         self.scorer = MentionScorer()
         heads = encoder["num_layers"] * encoder["num_heads"]
         self.scorer.build((None, 3, encoder["hidden_dim"]), (None, 2 * heads))
-        for frozen in (self.first_hop, self.encoder.token_embedding, self.encoder.pooled_dense):
+        for frozen in (self.first_hop, self.transformer.embeddings.words):
             frozen.trainable = False
         self.built = True
 
     @classmethod
     def of(cls, first_hop: MatchReader, loaded: loading.Pretrained, **kwargs: Any) -> "Rereader":
         """Starts from copies of a trained match reader and a pretrained encoder."""
-        shape = {name: getattr(loaded.backbone, name) for name in loading.SHAPE}
-        model = cls(first_hop.get_config(), shape, loaded.lower_case, **kwargs)
+        pieces = keras.saving.serialize_keras_object(loaded.pieces)
+        model = cls(
+            first_hop.get_config(), loaded.transformer.get_config(), pieces=pieces, **kwargs
+        )
         model.first_hop.set_weights(first_hop.get_weights())
-        model.encoder.set_weights(loaded.backbone.get_weights())
-        model.word_pieces.adapt(loaded.pieces)
+        model.transformer.set_weights(loaded.transformer.get_weights())
+        model.pieces.set_weights(loaded.pieces.get_weights())
         return model
 
     def features(self, batch: Batch) -> Batch:
@@ -83,7 +95,7 @@ class Rereader(base.MemoryModel):
         confidence = tf.math.unsorted_segment_max(chances, batch["candidate_row"], rows)
         return {
             **base.kept_for_scores(batch),
-            **excerpt(batch, priority, self.word_pieces, self.budget),
+            **excerpt(batch, priority, self.pieces, self.budget),
             "memory_attention": attention,
             "candidate_prior": prior,
             "confidence": confidence,
@@ -113,8 +125,10 @@ class Rereader(base.MemoryModel):
             for name in ("piece_id", "piece_segment")
         )
         mask = tf.gather(features["mask"], ragged.where(unsure))
-        with loading.fastest_precision(self.encoder) if training else contextlib.nullcontext():
-            states, attention = loading.read(self.encoder, ids, segments, mask)
+        with precision.fastest(self.transformer) if training else contextlib.nullcontext():
+            states, attentions = self.transformer.with_attention(ids, segments, training)
+        states = tf.reshape(states, [-1, self.transformer.hidden_dim])
+        attention = attention_with(mask, attentions)
 
         reread = tf.gather(unsure, features["memory_row"])
         read = ragged.where(reread & (features["memory_pieces"][:, 0] >= 0))
@@ -135,9 +149,31 @@ class Rereader(base.MemoryModel):
         return tf.where(reread, change, 0.0)
 
     def get_config(self) -> dict[str, Any]:
+        pieces = None if self.is_format_1 else keras.saving.serialize_keras_object(self.pieces)
+        names = ("lower_case", "temperature", "reread_below", "budget")
         return super().get_config() | {
             "first_hop": self.first_hop.get_config(),
-            "encoder": {name: getattr(self.encoder, name) for name in loading.SHAPE},
-            "lower_case": self.word_pieces.lower_case,
-            **{name: getattr(self, name) for name in ("temperature", "reread_below", "budget")},
+            "encoder": self.transformer.get_config(),
+            "pieces": pieces,
+            **{name: getattr(self, name) for name in names},
         }
+
+
+def attention_with(blank: tf.Tensor, attentions: list[tf.Tensor]) -> tf.Tensor:
+    """Returns each head's attention from the blank to each piece, and from each to the blank.
+
+    Args:
+        blank: `[B]`, the blank's place in each row.
+        attentions: Each block's, `[B, heads, L, L]`.
+
+    Returns:
+        `[B L, blocks × 2 × heads]`.
+    """
+    at_blank = tf.one_hot(blank, tf.shape(attentions[0])[-1], dtype=attentions[0].dtype)
+    between = [
+        tf.matmul(attention, at_blank[:, None, :, None], transpose_a=from_blank)[..., 0]
+        for attention in attentions
+        for from_blank in (True, False)
+    ]
+    by_piece = tf.transpose(tf.concat(between, 1), [0, 2, 1])
+    return tf.cast(tf.reshape(by_piece, [-1, by_piece.shape[-1]]), tf.float32)

@@ -16,6 +16,7 @@ class RereadStart(Start):
     def read_files(self, earlier: keras.Model | None, download: bool) -> None:
         if not isinstance(earlier, Rereader):
             self._encoder = loading.load(self.flags["encoder"], download)
+            self.encoder_revision = self._encoder.revision
 
     def vocabulary(self, known: Vocabulary, counts: Mapping[str, int]) -> Vocabulary:
         """The frozen first hop must go on seeing the frequencies that it was trained with."""
