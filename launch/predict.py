@@ -14,8 +14,9 @@ from pathlib import Path
 from launch import _command
 from launch._model import AnswerFlags
 from mcmemnet.core.errors import UserError
+from mcmemnet.core.files import refuse_to_replace
 from mcmemnet.core.options import DataOptions, option
-from mcmemnet.core.question import SPLITS, Question
+from mcmemnet.core.question import SPLITS, Question, distinct_candidates
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -49,7 +50,7 @@ class Flags(DataOptions, AnswerFlags):
             id="1",
             passage=self.passage or "",
             question=self.question or "",
-            candidates=tuple(filter(None, map(str.strip, listed))),
+            candidates=distinct_candidates(listed),
         )
 
 
@@ -61,6 +62,9 @@ def main(flags: Flags) -> None:
     from mcmemnet.serving.page import page
 
     flags.warn_of_ignored()
+    if flags.html:
+        inputs = {"--input": [flags.input], "--terms": [flags.terms]}
+        refuse_to_replace(Path(flags.html).expanduser(), "--html", inputs)
     run = flags.load()
     questions: Iterable[Question] = [flags.typed_question()]
     notes = []
@@ -71,7 +75,8 @@ def main(flags: Flags) -> None:
             notes.append("These questions are synthetic: they say nothing about real text.")
             logging.getLogger("mcmemnet").info(notes[0])
 
-    reader = Reader(run, terms=read_terms(flags.terms), min_confidence=flags.min_confidence)
+    terms = read_terms(flags.terms, flags.text_encoding)
+    reader = Reader(run, terms=terms, min_confidence=flags.min_confidence)
     with contextlib.ExitStack() as opened:
         title = f"Answers of {flags.model_dir}" + (f" to {flags.input}" if flags.input else "")
         add = flags.html and opened.enter_context(page(Path(flags.html).expanduser(), title, notes))

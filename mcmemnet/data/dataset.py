@@ -32,6 +32,7 @@ class Dataset(abc.ABC):
         synthetic: Whether the text is invented.
         source_split: What to read when it is a source: "all" if we drew its splits ourselves.
         stop_words: Those that come with the corpus, in lower case; empty if none do.
+        reading_flags: Those of --columns and --split_seed that have an effect on it.
     """
 
     name: str
@@ -41,6 +42,7 @@ class Dataset(abc.ABC):
     synthetic: bool = False
     source_split: str = "train"
     stop_words: frozenset[str] = frozenset()
+    reading_flags: tuple[str, ...] = ()
     _validation_warnings: tuple[str, ...] = ()
 
     @property
@@ -70,16 +72,17 @@ class Dataset(abc.ABC):
             UserError: If the split is missing or smaller than `size`, or a question is malformed.
         """
 
+    def passage_splits(self) -> dict[int, str]:
+        """The split of each passage by its `passage_number`, if they are a user's own."""
+        return {}
+
     def check_answers(self) -> None:  # noqa: B027
         """Refuses answers that can't be trained on or scored. Answering needs none."""
 
-    def missing_split(self, split: str) -> UserError:
-        """The error for a split that holds no questions."""
+    def why_no(self, split: str) -> str:
+        """Says that a split holds no questions, and what the data holds instead."""
         held = ", ".join(self.splits) or "questions whose files and folders name no split"
-        return UserError(
-            f"{self.name} has no {split} split: it holds {held}. Give data that has that "
-            "split, or to evaluate on every question pass --split=all."
-        )
+        return f"{self.name} has no {split} split: it holds {held}."
 
     def describe(self, split: str) -> dict[str, Any]:
         """Returns what stands beside any figure measured on the split."""
@@ -97,7 +100,10 @@ class Dataset(abc.ABC):
         if not any(counts.values()):
             raise UserError(f"{self.name} holds no questions. Check the path.")
         if not count:
-            raise self.missing_split(split)
+            raise UserError(
+                f"{self.why_no(split)} Give data that has that split, or to evaluate on every "
+                "question pass --split=all."
+            )
         if size is not None and size > count:
             raise UserError(
                 f"{self.name} has too few questions: {size:,} were asked for, but its {split} "

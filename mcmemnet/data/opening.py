@@ -1,6 +1,7 @@
 """Decides what a DATA argument names."""
 
-from collections.abc import Callable, Iterator
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from mcmemnet.core.errors import UserError
@@ -63,6 +64,17 @@ def open_data(data: str, options: DataOptions) -> Dataset:
             f"archive from {deepmind.PAGE} there. To make questions of stories, rename the file."
         )
     return open_own(path, options)
+
+
+def warn_of_unused_flags(options: DataOptions, datasets: Sequence[Dataset]) -> None:
+    """Warns of a flag about reading files that none of the datasets has any use for."""
+    used = {flag for dataset in datasets for flag in dataset.reading_flags}
+    reasons = {"columns": "a format without columns", "split_seed": "its own splits"}
+    for flag, reason in reasons.items():
+        if getattr(options, flag) and flag not in used:
+            logging.getLogger("mcmemnet").warning(
+                f"--{flag} has no effect: {datasets[0].name} has {reason}."
+            )
 
 
 def _find_corpus(path: Path, encoding: str | None) -> tuple[str | None, Path]:

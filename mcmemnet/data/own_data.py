@@ -2,7 +2,8 @@
 
 import collections
 import copy
-from collections.abc import Iterator, Mapping
+import dataclasses
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from mcmemnet.core.errors import UserError
@@ -17,9 +18,6 @@ from mcmemnet.formats import own
 from mcmemnet.formats.columns import Columns
 from mcmemnet.formats.own_files import OwnFiles
 
-_READER_VERSION = "2"
-"""Raise it when a file is read differently, so that caches are passed over."""
-
 
 def open_own(path: Path, options: DataOptions) -> Dataset:
     """Opens the questions under a path. If it has only articles, makes questions of them."""
@@ -30,8 +28,9 @@ def open_own(path: Path, options: DataOptions) -> Dataset:
     if not files.contents.articles:
         raise files.nothing_found("questions or articles")
     notes = from_articles.unasked_warnings(files)
-    written = OwnFiles(from_articles.cached(files, options), Columns())
-    return OwnData(str(path), written, DataOptions(split_seed=options.split_seed), notes)
+    newest, *earlier = from_articles.cached(files, options)
+    written, seeded = OwnFiles(newest, Columns()), DataOptions(split_seed=options.split_seed)
+    return OwnData(str(path), written, seeded, notes, earlier)
 
 
 class OwnData(Dataset):
@@ -39,19 +38,28 @@ class OwnData(Dataset):
 
     Questions that name no split are divided by passage into all three. If only the validation
     split is missing, it is taken from the training split in the same way.
+
+    Args:
+        notes: Warnings about the files.
+        earlier_versions: The questions that other releases made of the same articles.
     """
 
     task = None
 
-    def __init__(self, name: str, files: OwnFiles, options: DataOptions, notes: list[str]) -> None:
+    def __init__(
+        self,
+        name: str,
+        files: OwnFiles,
+        options: DataOptions,
+        notes: Sequence[str],
+        earlier_versions: Sequence[Path] = (),
+    ) -> None:
         self.name = name
-        self._files = files
-        self._seed = options.split_seed
-        place = files.path.absolute().name  # Ids and splits come from it.
-        flags = (options.columns or "", str(self._seed), *storage.encoding_of(options))
-        self.fingerprint = storage.fingerprint("own 1", place, *flags, files.path)
+        self.seed = options.split_seed
+        self.fingerprint = _fingerprint(files.path, options)
+        self._files, self._options, self._earlier_versions = files, options, earlier_versions
         self._survey = Survey(files)
-        self._notes = (*notes, *dict.fromkeys(files.notes), *self._survey.warnings(name))
+        self._notes = tuple(dict.fromkeys([*notes, *files.notes, *self._survey.warnings(name)]))
         named = {row.split for row in self._survey.rows}
         self._held_out: tuple[str, ...] = ()
         if named == {""}:
@@ -59,8 +67,9 @@ class OwnData(Dataset):
         elif "validation" not in named:
             self.source_split = "train" if "test" in named else "all"
             self._held_out = ("validation",)
+        self.reading_flags = ("columns", "split_seed") if self._held_out else ("columns",)
         self._undivided = [row for row in self._survey.rows if row.split in ("", "train")]
-        self._assign(division.divide(self._groups(), self._held_out, self._seed, {}), {})
+        self._assign(division.divide(self._groups(), self._held_out, self.seed, {}), {})
 
     @property
     def splits(self) -> tuple[str, ...]:
@@ -69,7 +78,7 @@ class OwnData(Dataset):
     @property
     def cache_key(self) -> str:
         initials = "".join(split[:2] for split in self._split_of)
-        return storage.fingerprint(self.fingerprint, _READER_VERSION, initials)
+        return storage.fingerprint(self.fingerprint, initials)
 
     def questions(self, split: str, size: int | None = None) -> Iterator[Question]:
         self._check(split, size, self._counts)
@@ -96,26 +105,36 @@ class OwnData(Dataset):
             return self
         groups = {row.group: known[row.passage] for row in self._undivided if row.passage in known}
         divided = copy.copy(self)
-        by_group = division.divide(self._groups(), self._held_out, self._seed or seed, groups)
+        by_group = division.divide(self._groups(), self._held_out, self.seed or seed, groups)
         divided._assign(by_group, known)
         return divided
+
+    def with_fingerprint(self, fingerprints: Collection[str], seed: int) -> "OwnData | None":
+        """Returns this data as it was read with `seed`, if that gives one of the `fingerprints`."""
+        if self.fingerprint in fingerprints:
+            return self
+        options = dataclasses.replace(self._options, split_seed=seed)
+        for path in (self._files.path, *self._earlier_versions):
+            if _fingerprint(path, options) in fingerprints:
+                files = OwnFiles(path, self._files.columns, options.text_encoding)
+                return OwnData(self.name, files, options, self._notes)
+        return None
 
     def divided_by_rank(self) -> "OwnData":
         """Returns this data as a run of format 1 divided it."""
         divided = copy.copy(self)
-        divided._assign(division.divide_by_rank(self._groups(), self._held_out, self._seed), {})
+        divided._assign(division.divide_by_rank(self._groups(), self._held_out, self.seed), {})
         return divided
 
     def check_answers(self) -> None:
         self._survey.check_answers(self.name)
 
-    def missing_split(self, split: str) -> UserError:
+    def why_no(self, split: str) -> str:
         if not (cause := self._survey.split_from_name):
-            return super().missing_split(split)
-        return UserError(
+            return super().why_no(split)
+        return (
             f"{self.name} has no {split} split: it holds {', '.join(self.splits)}, because "
-            f"{cause}. If that isn't meant, rename it or add a split column. To evaluate on "
-            "every question, pass --split=all."
+            f"{cause}. If that isn't meant, rename it or add a split column."
         )
 
     def _groups(self) -> list[str]:
@@ -152,3 +171,9 @@ class OwnData(Dataset):
                 raise changed
         if splits_of_file:
             raise changed
+
+
+def _fingerprint(path: Path, options: DataOptions) -> str:
+    flags = (options.columns or "", str(options.split_seed), *storage.encoding_of(options))
+    place = path.absolute().name  # Ids and splits come from it.
+    return storage.fingerprint("own 1", place, *flags, path)

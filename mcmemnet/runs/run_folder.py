@@ -15,6 +15,7 @@ from mcmemnet.runs.manifest import Manifest
 
 FLAGS = "run.flags"
 VOCABULARY = "vocabulary.json"
+PASSAGES = "passages.json"
 MODEL = "model.keras"
 CHECKPOINT = "checkpoint.npz"
 EARLIER_CHECKPOINT = "checkpoint-before.npz"
@@ -27,7 +28,7 @@ REPLACED = ".replaced"
 # In the order of deletion: the manifest marks the rest as ours, so it goes last.
 _OURS = (
     *(CHECKPOINT, EARLIER_CHECKPOINT, RESULTS, MODEL, METRICS, TENSORBOARD, OUTCOMES),
-    *(VOCABULARY, FLAGS, manifest.NAME),
+    *(VOCABULARY, FLAGS, PASSAGES, manifest.NAME),
 )
 
 

@@ -1,6 +1,7 @@
 """Opens the model that a run folder holds."""
 
 import dataclasses
+import functools
 import json
 import logging
 import zipfile
@@ -14,7 +15,8 @@ from mcmemnet.batching.batcher import Batcher
 from mcmemnet.core.errors import UserError
 from mcmemnet.readers import registry
 from mcmemnet.readers.base import make_weights
-from mcmemnet.runs import manifest, run_folder
+from mcmemnet.runs import manifest, passages, run_folder
+from mcmemnet.runs.history import History
 from mcmemnet.runs.manifest import Manifest
 from mcmemnet.tasks import task_named
 from mcmemnet.tasks.task import Task
@@ -30,6 +32,7 @@ class Trained:
     manifest: Manifest
     vocabulary: Vocabulary
     model: keras.Model
+    folder: Path | None = None
 
     @classmethod
     def load(cls, folder: str | Path, **settings: Any) -> "Trained":
@@ -61,7 +64,7 @@ class Trained:
             _log.warning(f"{folder} is unfinished: this is its best model so far, uncalibrated.")
         try:
             vocabulary = Vocabulary.load(folder / run_folder.VOCABULARY)
-            return cls(described, vocabulary, _load_model(path))
+            return cls(described, vocabulary, _load_model(path), folder)
         except UserError:
             raise
         except TypeError as error:
@@ -79,6 +82,12 @@ class Trained:
     @property
     def task(self) -> Task:
         return task_named(self.manifest.task)
+
+    @functools.cached_property
+    def history(self) -> History:
+        """How the run divided its passages, and which it trained on."""
+        known = passages.read(self.folder, self.manifest) if self.folder else passages.Passages()
+        return History(self.manifest, known)
 
     def batcher(self) -> Batcher:
         return self.task.graph.batcher(self.vocabulary)

@@ -19,14 +19,16 @@ Difficulty = str | Callable[[Question], float]
 _BATCH = 2048
 
 
-def difficulty_of(corpus: Corpus, difficulty: Difficulty) -> np.ndarray:
+def difficulty_of(
+    corpus: Corpus, difficulty: Difficulty, encoding: str | None = None
+) -> np.ndarray:
     """Returns `[N]` scores by "frequency", "length", a function or its name, or a file."""
     if difficulty == "frequency":
         return -mean_log_frequency(corpus)
     if difficulty == "length":
         return corpus.store.column("token_count").astype(np.float64)
     if path := _file_of(difficulty):
-        scores = read_scores(path)
+        scores = read_scores(path, encoding)
         if missing := [id for id in corpus.ids if id not in scores]:
             raise UserError(
                 f"{difficulty} has no score for {len(missing)} of the questions in {corpus}, "

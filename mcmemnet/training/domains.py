@@ -14,7 +14,10 @@ from mcmemnet.data import Dataset, open_data
 from mcmemnet.data.corpus import Corpus, Selection, cache_folder
 from mcmemnet.data.dataset import validation_warnings
 from mcmemnet.data.making.from_target import SelfMade
+from mcmemnet.data.opening import warn_of_unused_flags
 from mcmemnet.readers.registry import check_task
+from mcmemnet.runs.history import History, Overlap
+from mcmemnet.runs.passages import Passages
 from mcmemnet.training.duplicates import duplicates
 
 _MANY_HELPED = 0.1
@@ -54,22 +57,38 @@ class Domain:
 class Domains:
     """The questions of a run.
 
+    Args:
+        earlier: That of the run which this one starts from. Its passages keep their splits.
+        interrupted: That of this run, if it goes on.
+
     Attributes:
         target: Its training split.
         sources: Theirs.
         held_out: The target's validation split, and its test split if it has one.
         cache: The folder that holds them all.
+        passages: The record of this run's passages and the earlier one's.
         warnings: What a reader of the results should know.
     """
 
     def __init__(
-        self, questions: Questions, options: DataOptions, task: TaskName, terms: Terms, text: bool
+        self,
+        questions: Questions,
+        options: DataOptions,
+        task: TaskName,
+        terms: Terms,
+        text: bool,
+        earlier: History | None = None,
+        interrupted: History | None = None,
     ) -> None:
-        target = open_data(questions.target, options)
+        def opened(name: str) -> Dataset:
+            dataset = open_data(name, options)
+            return interrupted.restore(dataset) if interrupted else dataset
+
+        target = _divided(opened(questions.target), interrupted or earlier)
         sources = [
             SelfMade(target, questions.target_size, terms, questions.self_questions)
             if name == "self"
-            else open_data(name, options)
+            else opened(name)
             for name in questions.source
         ]
         self.cache = cache_folder(options)
@@ -80,10 +99,12 @@ class Domains:
         ]
         for dataset in (target, *sources):
             check_task(dataset.name, dataset.task, task)
+            dataset.check_answers()
+        warn_of_unused_flags(options, [target, *sources])
         for split in ("train", "validation"):
             if split not in target.splits:
                 raise UserError(
-                    f"{target.name} has no {split} split. Training needs questions to learn from "
+                    f"{target.why_no(split)} Training needs questions to learn from "
                     "and questions to validate on: add both, or give one file to be divided."
                 )
 
@@ -104,6 +125,16 @@ class Domains:
         for dataset in sources:
             corpus = encode(dataset, dataset.source_split, questions.source_size)
             self.sources.append(_domain(corpus, duplicates(corpus, [*self.held_out.values()])))
+        before = earlier.passages if earlier else Passages()
+        trained_on = (domain.corpus.passages[domain.rows].tolist() for domain in self.training)
+        self.passages = Passages(
+            splits={**before.splits, **target.passage_splits()},
+            trained_on=before.trained_on.union(*trained_on),
+            seed=options.split_seed or before.seed,
+            by_rank=bool(interrupted and interrupted.passages.by_rank),
+        )
+        for corpus in self.held_out.values():
+            self.warnings += Overlap(corpus, self.passages.trained_on).warnings
         few = validation_warnings(target.name, len(self.held_out["validation"]))
         self.warnings += [line for line in few if line not in self.warnings]
         if (trained := self.target.corpus).helped >= _MANY_HELPED * len(trained):
@@ -120,6 +151,15 @@ class Domains:
 
     def word_counts(self) -> collections.Counter[str]:
         return sum((domain.corpus.word_counts() for domain in self.training), collections.Counter())
+
+
+def _divided(target: Dataset, history: History | None) -> Dataset:
+    """Keeps the passages' splits, unless that leaves nothing to train on or to validate on.
+
+    That happens when one split of an earlier target is given alone. The overlap is then warned of.
+    """
+    kept = history.divide(target) if history else target
+    return kept if {"train", "validation"} <= set(kept.splits) else target
 
 
 def _domain(corpus: Corpus, copies: np.ndarray | None = None) -> Domain:

@@ -22,6 +22,7 @@ class Regime:
     mean_losses: bool
     chapters: int
     difficulty: Difficulty
+    text_encoding: str | None
     order: str
     epochs: int | None
     batch_size: int
@@ -79,7 +80,7 @@ def plan(regime: Regime, domains: Domains) -> list[Stage]:
 def _chapters(regime: Regime, domain: Domain) -> np.ndarray:
     if regime.chapters == 1:
         return np.zeros_like(domain.rows)
-    difficulty = difficulty_of(domain.corpus, regime.difficulty)[domain.rows]
+    difficulty = difficulty_of(domain.corpus, regime.difficulty, regime.text_encoding)[domain.rows]
     return curriculum.chapters_of(difficulty, regime.chapters, regime.order, regime.seed)
 
 

@@ -75,6 +75,7 @@ def _train(config: Config, own: OwnModel | None, devices: Devices) -> Run:
         features = SplitFeatures(setup.model, setup.vocabulary, setup.domains, folder)
         if not interrupted:
             until_the_end.enter_context(run_folder.started(folder, manifest))
+        setup.domains.passages.write(folder)
         run_folder.write_flags(folder, manifest.flags, config.without_effect())
         setup.vocabulary.save(folder / run_folder.VOCABULARY)
         state = train_stages(setup, features, devices, folder)

@@ -13,7 +13,9 @@ from mcmemnet.formats.terms import read_terms
 from mcmemnet.readers import new_words
 from mcmemnet.readers.base import task_of
 from mcmemnet.readers.start import Start
+from mcmemnet.runs import manifest, passages, run_folder
 from mcmemnet.runs.config import Config
+from mcmemnet.runs.history import History
 from mcmemnet.runs.trained import Trained
 from mcmemnet.tasks import task_named
 from mcmemnet.text.vocabulary import Vocabulary
@@ -107,7 +109,19 @@ class Setup:
 
     def _read_domains(self, text: bool) -> None:
         self._has_text, questions = text, questions_of(self._config)
-        self.domains = Domains(questions, self._config, self.task.name, self.terms, text)
+        histories = (self.earlier.history if self.earlier else None, _interrupted(self._config))
+        self.domains = Domains(
+            questions, self._config, self.task.name, self.terms, text, *histories
+        )
+
+
+def _interrupted(config: Config) -> History | None:
+    """The history of the run in the folder, if it is to go on and has divided its data."""
+    folder = config.folder
+    if config.overwrite or run_folder.finished(folder) or not (folder / run_folder.FLAGS).exists():
+        return None
+    described = manifest.read(folder)
+    return History(described, passages.read(folder, described))
 
 
 def questions_of(config: Config) -> Questions:

@@ -12,6 +12,7 @@ from mcmemnet.batching.store import Arrays
 from mcmemnet.data.corpus import Corpus
 from mcmemnet.data.features import Featurizer
 from mcmemnet.readers.base import features_and_score, make_weights, task_of
+from mcmemnet.runs.history import Overlap
 from mcmemnet.stats.outcomes import Outcomes
 from mcmemnet.tasks import task_named
 from mcmemnet.tasks.task import Calibration
@@ -79,7 +80,11 @@ class SplitFeatures:
             split: self._task.outcomes(predictions[split], corpus, calibration)
             for split, corpus in corpora.items()
         }
-        summaries = {split: summary_of(corpora[split], outcomes[split]) for split in corpora}
+        trained_on = self._domains.passages.trained_on
+        summaries = {
+            split: Overlap(corpus, trained_on).added_to(summary_of(corpus, outcomes[split]))
+            for split, corpus in corpora.items()
+        }
         return Judgement(calibration, outcomes, summaries)
 
     def _training_split(self) -> tuple[Corpus, Arrays]:

@@ -50,10 +50,29 @@ def test_a_runs_own_target_is_divided_as_in_training(plain_folder, tmp_path, cap
     path.write_text("passage,question\n" + "".join(f"Then Bo won {n}.,Who?\n" for n in range(30)))
     trained, default = (open_data(str(path), DataOptions(split_seed=seed)) for seed in (7, 0))
     dataclasses.replace(manifest.read(folder), data=[trained.fingerprint]).write(folder)
+    trained = trained.divided_by_rank()  # The folder lists no passages, like one of format 1.
     run(folder, f"--input={path}", "--split=test")
     ids = [json.loads(line)["id"] for line in capsys.readouterr().out.splitlines()]
     assert ids == [question.id for question in trained.questions("test")]
     assert ids != [question.id for question in default.questions("test")]
+
+
+def test_a_row_without_a_passage_or_a_question_gets_a_status(plain_folder, tmp_path, capsys):
+    (tmp_path / "q.csv").write_text(
+        "passage,question\nThen Bo won.,Who won?\n,Who?\nSo Al left.,\n"
+    )
+    run(plain_folder, f"--input={tmp_path / 'q.csv'}")
+    out, err = capsys.readouterr()
+    statuses = [json.loads(line)["status"] for line in out.splitlines()]
+    assert statuses == ["ok", "no_candidate", "no_blank"] and "an empty passage" in err
+
+
+def test_the_page_never_replaces_an_input(plain_folder, tmp_path, capsys):
+    terms = tmp_path / "terms.html"
+    terms.write_text("zetamol")
+    with pytest.raises(SystemExit):
+        run(plain_folder, "--passage=a", "--question=b", f"--terms={terms}", f"--html={terms}")
+    assert "which --terms reads" in capsys.readouterr().err and terms.read_text() == "zetamol"
 
 
 def test_text_has_real_names_and_says_that_it_is_synthetic(plain_folder, capsys):

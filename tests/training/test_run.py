@@ -39,7 +39,14 @@ def test_a_run_folder_holds_what_train_returns(first):
     config, run = first
     names = {name.partition("/")[0] for name in invented.contents(config.folder)}
     assert names == {
-        *("run.json", "run.flags", "vocabulary.json", "model.keras", "checkpoint.npz"),
+        *(
+            "passages.json",
+            "run.json",
+            "run.flags",
+            "vocabulary.json",
+            "model.keras",
+            "checkpoint.npz",
+        ),
         *("metrics.jsonl", "tensorboard", "outcomes", "results.json"),
     }
     lines = (config.folder / "metrics.jsonl").read_text().splitlines()

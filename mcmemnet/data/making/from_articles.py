@@ -123,15 +123,19 @@ def unasked_warnings(files: OwnFiles) -> list[str]:
     ]
 
 
-def cached(files: OwnFiles, options: DataOptions) -> Path:
-    """Returns a file of questions about the articles in `files`, making it the first time."""
+def cached(files: OwnFiles, options: DataOptions) -> list[Path]:
+    """Returns a file of questions about the articles in `files`, making it the first time.
+
+    After it come the files that other releases made of them, which an interrupted run needs.
+    """
     path, terms = files.path, read_terms(options.terms, options.text_encoding)
-    settings = (code_version(), path.absolute().name, options.columns, terms)
+    settings = (1, path.absolute().name, options.columns, terms)  # As the first release keyed it.
     key = storage.fingerprint("made", repr(settings), path, *storage.encoding_of(options))
-    output = storage.data_dir(options) / "mcmemnet" / "made" / key / "questions.jsonl"
+    folder = storage.data_dir(options) / "mcmemnet" / "made" / key
+    output = folder / code_version() / "questions.jsonl"
     if not output.exists():
         write_questions(files, output, terms=terms)
-    return output
+    return [output, *sorted(set(folder.rglob(output.name)) - {output})]
 
 
 def _passages(

@@ -4,6 +4,7 @@ import tensorflow as tf
 
 from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.segmenter import Segmenter, text_axes
+from mcmemnet.batching.status import Status
 from mcmemnet.core import ragged
 from mcmemnet.tasks.candidates.graph import CandidateGraph, status_of
 from mcmemnet.text import vocabulary
@@ -25,7 +26,9 @@ def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
         "option_type": tf.gather(types, option),
         "option_candidate": tf.gather(number, given),
     }
-    return batch | {"status": status_of(batch, given_row)}
+    no_passage = tf.equal(batch["token_count"], 0)
+    status = tf.where(no_passage, Status.NO_CANDIDATE.value, status_of(batch, given_row))
+    return batch | {"status": status}
 
 
 class ChoiceGraph(CandidateGraph):
