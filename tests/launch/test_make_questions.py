@@ -105,3 +105,25 @@ def test_a_folder_of_documents_opens_as_data_divided_by_article(folder):
     articles = [{q.id.split("-")[0] for q in data.questions(split)} for split in data.splits]
     assert list(map(len, articles)) == [8, 1, 1]
     assert data.source_split == "all" and "rule-made" in data.warnings[-1]
+
+
+@pytest.mark.parametrize(
+    "output", ["documents/articles.jsonl", "link/articles.jsonl", "terms.jsonl"]
+)
+def test_no_input_is_replaced(folder, tmp_path, capsys, output):
+    (folder / "articles.jsonl").write_text(json.dumps({"article": TEXT}))
+    (tmp_path / "terms.jsonl").write_text("mill")
+    (tmp_path / "link").symlink_to(folder)
+    before = (tmp_path / output).read_text()
+    flags = [f"--input={folder}", f"--terms={tmp_path}/terms.jsonl", "--overwrite"]
+    with pytest.raises(SystemExit, match="2"):
+        run(main, MakeOptions, [*flags, f"--output={tmp_path / output}"])
+    assert "is the same file as" in capsys.readouterr().err
+    assert (tmp_path / output).read_text() == before
+
+
+def test_an_earlier_output_among_the_documents_is_replaced(make, tmp_path):
+    (tmp_path / "a.txt").write_text(TEXT.replace("Ivo", "Ivö"), "cp1252")
+    first = make(tmp_path, "--text_encoding=cp1252")
+    assert "Ivö" in first[1][0]["passage"]
+    assert make(tmp_path, "--text_encoding=cp1252", "--overwrite") == first

@@ -129,7 +129,7 @@ def cached(files: OwnFiles, options: DataOptions) -> list[Path]:
     After it come the files that other releases made of them, which an interrupted run needs.
     """
     path, terms = files.path, read_terms(options.terms, options.text_encoding)
-    settings = (1, path.absolute().name, options.columns, terms)  # As the first release keyed it.
+    settings = ("1", path.absolute().name, options.columns, terms)  # The first release's key.
     key = storage.fingerprint("made", repr(settings), path, *storage.encoding_of(options))
     folder = storage.data_dir(options) / "mcmemnet" / "made" / key
     output = folder / code_version() / "questions.jsonl"
