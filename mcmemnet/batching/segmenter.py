@@ -11,7 +11,7 @@ from mcmemnet.core import limits, ragged
 from mcmemnet.core.question import Question
 from mcmemnet.text import tokenizer
 from mcmemnet.text.sentences import sentence_starts
-from mcmemnet.text.tokenizer import Tokens
+from mcmemnet.text.tokens import Tokens
 
 Arrangement = Callable[[Tokens, tf.Tensor, tf.Tensor], Batch]
 """A task's part of the work.
@@ -52,7 +52,10 @@ class Segmenter:
         given = tf.where((sizes > 0) & ~too_long[:, None])
         given_row, given_column = tf.unstack(tf.cast(given, tf.int32), 2, axis=1)
         texts = [tf.where(too_long, "", passage), tf.where(too_long, "", question)]
-        tokens = tokenizer.tokenize(tf.concat([*texts, tf.gather_nd(candidates, given)], 0))
+        tokens = tokenizer.tokenize(
+            tf.concat([*texts, tf.gather_nd(candidates, given)], 0),
+            owner=tf.concat([tf.range(rows), tf.range(rows), given_row], 0),
+        )
 
         batch = self._arrange(tokens, rows, given_row)
         chosen = batch.pop("chosen")

@@ -6,7 +6,7 @@ import tensorflow as tf
 
 from mcmemnet.core import ragged
 from mcmemnet.text.phrases import find_phrases
-from mcmemnet.text.tokenizer import Tokens
+from mcmemnet.text.tokens import Tokens
 
 _FUNCTION_WORD = (
     "a|i|an|the|us|it|who|may|will|can|so|no|in|on|at|as|is|am|or|be|do|he|she|me|we|you|one|and"

@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 from mcmemnet.core import ragged
-from mcmemnet.text.tokenizer import Tokens
+from mcmemnet.text.tokens import Tokens
 
 _NONE = tf.int32.max
 

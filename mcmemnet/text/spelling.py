@@ -2,10 +2,12 @@
 
 import unicodedata
 
+from mcmemnet.text import typography
+
 
 def spelling(text: str) -> str:
-    """Returns what is left of a candidate without case, accents and spaces."""
-    letters = "".join(text.lower().replace("’", "'").split())
+    """Returns what is left of a candidate without case, accents, spaces and typography."""
+    letters = "".join(typography.clean(text).lower().replace("’", "'").replace("–", "-").split())
     if letters.isascii():
         return letters
     return "".join(

@@ -1,4 +1,4 @@
-"""The encoder's tokens and mentions, in plain and slow Python."""
+"""The batcher's tokens and mentions, in plain and slow Python."""
 
 import re
 import unicodedata
@@ -13,6 +13,8 @@ _COMMON = {"the", "us", "a", "who"}
 
 def tokens(text):
     """Returns each token's (first, one past last) character."""
+    places = [at for at, character in enumerate(text) if character not in "\u200b\ufeff"]
+    text = "".join(text[at] for at in places)
     spans, at = [], 0
     while at < len(text):
         end = at + 1
@@ -21,8 +23,8 @@ def tokens(text):
         elif _in_word(text[at]):
             while end < len(text) and _in_word(text[end]):
                 end += 1
-        if not (text[at].isspace() or text[at] in "\0\u200b\ufeff"):
-            spans.append((at, end))
+        if not (text[at].isspace() or text[at] == "\0"):
+            spans.append((places[at], places[end - 1] + 1))
         at = end
     return spans
 

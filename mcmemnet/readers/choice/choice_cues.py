@@ -4,7 +4,7 @@ import tensorflow as tf
 
 from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.text import lexicon, tokenizer, word_forms
+from mcmemnet.text import lexicon, word_forms
 
 KINDS = {
     "asks_who": "who|whose|name",
@@ -59,6 +59,7 @@ def token_cues(batch: Batch) -> Batch:
     spellings, spelling = tf.unique(
         tf.strings.substr(tf.strings.reduce_join(batch["passage"]), start, size)
     )
+    spellings = cleaning.clean_phrases(spellings)
 
     def spelled(pattern: str) -> tf.Tensor:
         return tf.gather(tf.strings.regex_full_match(spellings, pattern), spelling)
@@ -86,7 +87,7 @@ def question_cues(question: tf.Tensor) -> Batch:
         asks what came last, -1 for first. `side`: 1 if it asks for an object, -1 for a subject.
         `naming`: 1 if it asks what something is called.
     """
-    question = tokenizer.fold(question)
+    question = cleaning.fold(cleaning.clean_phrases(question))
     asking = tf.strings.regex_replace(question, rf"(?s)^.*?\b(?:{_QUESTION_WORDS})\b", "", False)
     asking = tf.strings.regex_replace(asking, rf"(?s)(?:{_NEW_CLAUSE}).*", "")
     subject = _says(question, "who|what|which") * (

@@ -8,7 +8,7 @@ from mcmemnet.batching.status import Status
 from mcmemnet.core import ragged
 from mcmemnet.tasks.candidates.graph import CandidateGraph, status_of
 from mcmemnet.text import vocabulary
-from mcmemnet.text.tokenizer import Tokens
+from mcmemnet.text.tokens import Tokens
 
 
 def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:

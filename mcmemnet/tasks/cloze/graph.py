@@ -8,7 +8,7 @@ from mcmemnet.core import ragged
 from mcmemnet.tasks.candidates.graph import CandidateGraph, status_of
 from mcmemnet.text import lexicon, tokenizer, vocabulary
 from mcmemnet.text.mentions import find_mentions
-from mcmemnet.text.tokenizer import Tokens
+from mcmemnet.text.tokens import Tokens
 
 
 def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:

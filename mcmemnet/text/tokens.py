@@ -1,0 +1,63 @@
+"""The tokens of a batch of texts."""
+
+import dataclasses
+from collections.abc import Iterable
+
+import tensorflow as tf
+
+
+@dataclasses.dataclass(frozen=True)
+class Tokens:
+    """The N tokens of B texts, flat.
+
+    Attributes:
+        texts: `[B]`, as given, but valid UTF-8. The byte spans refer to these.
+        types: `[K]`, the distinct tokens, in lower case and without accents.
+        spellings: `[S]`, the distinct tokens, with their letter case and accents.
+        count: `[B]`, tokens in each text.
+        row: `[N]`, each token's text.
+        type: `[N]`, an index into `types`.
+        spelling: `[N]`, an index into `spellings`.
+        start: `[N]`, the first byte.
+        end: `[N]`, one past the last byte.
+        capital: `[N]`, whether it starts with a capital letter.
+        glued: `[N]`, whether no space comes before it.
+        breaks: `[N]`, the line breaks before it: 0, 1, or 2 for an empty line.
+    """
+
+    texts: tf.Tensor
+    types: tf.Tensor
+    spellings: tf.Tensor
+    count: tf.Tensor
+    row: tf.Tensor
+    type: tf.Tensor
+    spelling: tf.Tensor
+    start: tf.Tensor
+    end: tf.Tensor
+    capital: tf.Tensor
+    glued: tf.Tensor
+    breaks: tf.Tensor
+
+    def match(self, pattern: str) -> tf.Tensor:
+        """Returns whether each token's type is matched in full by an RE2 pattern, `[N]`."""
+        return tf.gather(tf.strings.regex_full_match(self.types, pattern), self.type)
+
+    def among(self, words: Iterable[str]) -> tf.Tensor:
+        """Returns whether each token's type is one of these lower-case words, `[N]`."""
+        return self.match("|".join(sorted(words)))
+
+    def spelt(self, pattern: str) -> tf.Tensor:
+        """Like `match`, but letter case and accents count."""
+        return tf.gather(tf.strings.regex_full_match(self.spellings, pattern), self.spelling)
+
+    def spell(self) -> tf.Tensor:
+        """Returns each token's cleaned spelling, `[N]` strings, with letter case and accents."""
+        return tf.gather(self.spellings, self.spelling)
+
+    def at(self, step: int, flags: tf.Tensor) -> tf.Tensor:
+        """Returns the flag of the token `step` places on, and False past the end of a text."""
+        return tf.roll(flags, -step, 0) & (self._shifted_row(step) == self.row)
+
+    def _shifted_row(self, step: int) -> tf.Tensor:
+        padded = tf.pad(self.row, [[max(-step, 0), max(step, 0)]], constant_values=-1)
+        return padded[step:] if step > 0 else padded[:step]
