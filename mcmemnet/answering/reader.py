@@ -78,8 +78,12 @@ class Reader:
         return self._answer_batch([self._complete(asked)])[0]
 
     def answer_all(self, questions: Iterable[Question]) -> Iterator[Answer]:
-        """Answers any number of questions, in order, holding only a few batches at a time."""
-        batches = _batches(map(self._complete, questions))
+        """Answers any number of questions, in order, holding only a few batches at a time.
+
+        Raises:
+            UserError: On reaching an item that is not a `Question` made of strings.
+        """
+        batches = _batches(map(self._complete, itertools.starmap(_checked, enumerate(questions))))
         return itertools.chain.from_iterable(in_threads(self._answer_batch, batches))
 
     def _complete(self, question: Question) -> Question:
@@ -100,9 +104,23 @@ class Reader:
         ]
 
 
+def _checked(position: int, item: object) -> Question:
+    name = f"questions[{position}]"
+    if not isinstance(item, Question):
+        raise UserError(f"{name} must be a Question(passage=..., question=...), not {item!r:.60}.")
+    texts = {"passage": item.passage, "question": item.question, "answer": item.answer or ""}
+    for field, value in texts.items():
+        if not isinstance(value, str):
+            raise UserError(f"{name}.{field} must be a str, not {value!r:.60}.")
+    given: Iterable[str] | None = item.candidates
+    listed = () if given is None else _texts(given, f"{name}.candidates")
+    return dataclasses.replace(item, candidates=listed)
+
+
 def _texts(values: Iterable[str], name: str) -> tuple[str, ...]:
-    listed = tuple(values)
-    if isinstance(values, str) or not all(isinstance(value, str) for value in listed):
+    is_list = isinstance(values, Iterable) and not isinstance(values, str)
+    listed = tuple(values) if is_list else ()
+    if not is_list or not all(isinstance(value, str) for value in listed):
         raise UserError(f"{name} must be a list of str, such as ['Oslo'], not {values!r:.60}.")
     return listed
 

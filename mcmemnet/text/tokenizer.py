@@ -6,8 +6,6 @@ from mcmemnet.core import question, ragged
 from mcmemnet.text import cleaning, hyphenation, typography
 from mcmemnet.text.tokens import Tokens
 
-__all__ = ["BLANK", "MARKER", "Tokens", "tokenize"]
-
 MARKER = question.MARKER.pattern
 BLANK = question.BLANKS.pattern
 _SPACE = r"\p{Cc}\p{Z}"

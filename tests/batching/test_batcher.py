@@ -4,7 +4,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mcmemnet import Question
-from mcmemnet.batching import raw
+from mcmemnet.batching import offsets
 from mcmemnet.batching.status import Status
 from mcmemnet.core import limits
 from mcmemnet.tasks.candidates.labels import answer_number
@@ -76,7 +76,7 @@ def test_mentions_are_those_of_the_reference(question):
     batch, spans = segment(question), reference.tokens(question.passage)
     expected = reference.mentions(question.passage, question.candidates)
     starts, ends = (
-        raw.characters(question.passage, batch[name][batch["memory_token"]]).tolist()
+        offsets.characters(question.passage, batch[name][batch["memory_token"]]).tolist()
         for name in ("token_start", "token_end")
     )
     columns = batch["candidate_column"][batch["memory_candidate"]].tolist()

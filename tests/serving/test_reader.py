@@ -132,3 +132,18 @@ def test_evidence_is_verbatim_in_any_text(plain, before, after, other):
     assert got.status == "ok"
     assert got.evidence and got.evidence in passage
     assert sum(got.probabilities.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("item", "message"),
+    [
+        (Question(passage=float("nan"), question=ASKED), r"\[1\].passage must be a str, not nan"),
+        (Question(passage=PASSAGE, question=None), r"\[1\].question must be a str"),
+        ({"passage": PASSAGE, "question": ASKED}, r"\[1\] must be a Question"),
+        (Question(passage=PASSAGE, question=ASKED, candidates="Bo"), r"\[1\].candidates must"),
+        (Question(passage=PASSAGE, question=ASKED, candidates=float("nan")), r"\[1\].candidates"),
+    ],
+)
+def test_answer_all_names_the_item_that_is_not_a_question(plain, item, message):
+    with pytest.raises(UserError, match=message):
+        list(plain.answer_all([Question(passage=PASSAGE, question=ASKED), item]))

@@ -4,7 +4,7 @@ import tensorflow as tf
 
 from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
-from mcmemnet.text import lexicon, word_forms
+from mcmemnet.text import cleaning, lexicon, word_forms
 
 KINDS = {
     "asks_who": "who|whose|name",
