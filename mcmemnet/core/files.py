@@ -1,16 +1,31 @@
-"""Writes files and folders so that they appear whole or not at all."""
+"""Writes local files and folders so that they appear whole or not at all."""
 
 import contextlib
 import json
 import os
+import re
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import filelock
+
 from mcmemnet.core.errors import UserError
 
 PARTIAL = ".partial-"
+# One slash is enough, as Path("gs://a") drops the other. One letter would be a Windows drive.
+_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:[/\\]")
+
+
+def refuse_url(path: str | Path, what: str = "The path") -> None:
+    """Without this, `gs://bucket/x` would become a local folder called `gs:`."""
+    if _URL.match(str(path)):
+        raise UserError(
+            f"{what} is a URL, {path}, and only local paths are supported. Use a local path and "
+            "copy the files yourself, or mount the storage as a folder."
+        )
 
 
 @contextlib.contextmanager
@@ -19,6 +34,7 @@ def whole(path: Path) -> Iterator[Path]:
 
     The sibling may be made a file, which replaces any at `path`, or a folder, if `path` is free.
     """
+    refuse_url(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{PARTIAL}{os.getpid()}-{path.name}")
     try:
@@ -48,8 +64,36 @@ def refuse_to_replace(
             if path.exists() and path.samefile(output):
                 raise UserError(
                     f"{flag} is the same file as {path}, which {input_flag} reads. "
-                    "Give it another name."
+                    "Give one of them another name."
                 )
+
+
+def remove_partials(path: Path) -> None:
+    """Deletes what `whole(path)` left in killed processes. The caller must keep live ones out."""
+    for partial in path.parent.glob(f"{PARTIAL}[0-9]*-{path.name}"):
+        if re.match(rf"{re.escape(PARTIAL)}\d+-", partial.name):
+            remove(partial)
+
+
+@contextlib.contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """Yields a hidden folder in `parent`, and first deletes those that killed processes left.
+
+    A live process holds a lock in its folder, which is how they are told apart.
+    """
+    parent.mkdir(parents=True, exist_ok=True)
+    for other in parent.iterdir():
+        # The second form is that of the first release's exports.
+        if re.fullmatch(rf"{re.escape(PARTIAL)}(scratch-\w+|\d+-\d+)", other.name):
+            with contextlib.suppress(OSError):  # It is locked, or has gone, or is another user's.
+                with filelock.FileLock(other / ".lock", blocking=False):
+                    pass
+                remove(other)
+    with (
+        tempfile.TemporaryDirectory(prefix=f"{PARTIAL}scratch-", dir=parent) as folder,
+        filelock.FileLock(Path(folder, ".lock")),
+    ):
+        yield Path(folder)
 
 
 def remove(path: Path) -> None:

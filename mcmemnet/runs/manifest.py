@@ -48,6 +48,7 @@ class Manifest:
 
 
 def read(folder: Path) -> Manifest:
+    files.refuse_url(folder, "The run folder")
     path = folder.expanduser() / NAME
     if not path.is_file():
         raise UserError(
@@ -55,12 +56,20 @@ def read(folder: Path) -> Manifest:
         )
     try:
         stored = json.loads(path.read_bytes())
-        if (version := stored.pop("format")) <= FORMAT:
+        version = stored.pop("format", None) if isinstance(stored, dict) else None
+        if isinstance(version, int) and version <= FORMAT:
             if version == 1:
                 stored["calibration"] = {"temperature": stored.pop("temperature")}
             return Manifest(**stored)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise UserError(f"{path} is damaged ({error}). Restore it, or train again.") from error
+        raise UserError(
+            f"{path} is damaged, or is another program's ({error}). Restore it, or train again "
+            "in another folder."
+        ) from error
+    if not isinstance(version, int):
+        raise UserError(
+            f"{folder} is not a run folder: its {NAME} is another program's. Give another folder."
+        )
     raise UserError(
         f"{folder} was written by a newer version of mcmemnet (format {version}; this one reads "
         f"up to {FORMAT}). Upgrade mcmemnet to use it."

@@ -13,6 +13,7 @@ from mcmemnet.serving import warmup
 
 def export(run: Trained, export_dir: str | Path, min_confidence: float = 0.0) -> Path:
     """Adds the next version folder to `export_dir`, whole or not at all, and returns it."""
+    files.refuse_url(export_dir, "--export_dir")
     base = Path(export_dir).expanduser()
     if base.exists() and not base.is_dir():
         raise UserError(f"--export_dir={base} is a file. Give a folder.")
@@ -33,15 +34,16 @@ def export(run: Trained, export_dir: str | Path, min_confidence: float = 0.0) ->
     options = tf.saved_model.SaveOptions(
         namespace_whitelist=[], experimental_custom_gradients=False
     )
-    versions = [int(path.name) for path in base.glob("[0-9]*") if path.name.isdecimal()]
-    folder = base / str(max(versions, default=0) + 1)
-    try:
-        with files.whole(folder) as partial:
-            tf.saved_model.save(served, str(partial), {"serving_default": serve}, options)
-            warmup.write(partial, run.task.graph.example)
-    except tf.errors.OpError as error:
-        raise UserError(
-            f"{folder} could not be written, so no version was added: {error.message[:300]}. "
-            "Check that the disk has room and that you may write there."
-        ) from error
-    return folder
+    with files.scratch_folder(base) as scratch:
+        written = scratch / "version"
+        try:
+            tf.saved_model.save(served, str(written), {"serving_default": serve}, options)
+            warmup.write(written, run.task.graph.example)
+        except tf.errors.OpError as error:
+            raise UserError(
+                f"{base} could not be written, so no version was added: {error.message[:300]}. "
+                "Check that the disk has room and that you may write there."
+            ) from error
+        # Numbered only now, as another export may have finished meanwhile.
+        versions = [int(path.name) for path in base.glob("[0-9]*") if path.name.isdecimal()]
+        return written.rename(base / str(max(versions, default=0) + 1))

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +13,7 @@ from tensorflow.core.protobuf import saved_model_pb2
 from launch import _command, predict
 from launch import export as export_command
 from mcmemnet import Question, Reader, UserError
-from mcmemnet.core import limits
+from mcmemnet.core import files, limits
 from mcmemnet.formats import own
 from mcmemnet.runs.trained import Trained
 from mcmemnet.serving import warmup
@@ -196,7 +197,7 @@ def test_the_command_adds_a_version_with_its_settings_and_a_warm_up(plain_folder
 
 
 def test_a_failed_export_leaves_no_version(plain_folder, tmp_path, monkeypatch):
-    def full_disk(version):
+    def full_disk(version, example):
         assert (version / "saved_model.pb").exists() and not version.name.isdecimal()
         raise tf.errors.ResourceExhaustedError(None, None, "No space left on device")
 
@@ -204,6 +205,17 @@ def test_a_failed_export_leaves_no_version(plain_folder, tmp_path, monkeypatch):
     with pytest.raises(UserError, match="No space left"):
         export(Trained.load(plain_folder), tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_an_export_clears_away_killed_exports_and_spares_a_live_one(plain_folder, tmp_path):
+    with files.scratch_folder(tmp_path) as live:
+        (live / "saved_model.pb").touch()
+        shutil.copytree(live, live.with_name(f"{live.name}killed"))  # The same, but not locked.
+        for name in (".partial-123-1", ".partial-notes"):
+            (tmp_path / name).mkdir()
+        export(Trained.load(plain_folder), tmp_path)
+        assert {path.name for path in tmp_path.iterdir()} == {"1", live.name, ".partial-notes"}
+        assert (live / "saved_model.pb").exists()
 
 
 def test_a_file_or_a_version_is_no_export_dir(plain_folder, tmp_path):
