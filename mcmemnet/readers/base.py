@@ -31,6 +31,11 @@ class MemoryModel(keras.Model):
         # A layer remembers plain arguments for `get_config`. `keras.Model` drops them on the way.
         return keras.Layer.__new__(cls, *args, **kwargs)
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Where it sees a GPU, `fit` would otherwise use XLA, which takes no strings.
+        self.supports_jit = False
+
     def features(self, batch: Batch) -> Batch:
         """Returns what needs no gradient, laid out in axes like a batch."""
         return batch

@@ -133,6 +133,15 @@ def test_plain_fit_moves_every_weight_and_lowers_the_loss(case):
     assert [new.path for new, old in pairs if np.array_equal(new, old)] == []
 
 
+def test_keras_leaves_xla_off_where_it_sees_a_gpu(case, monkeypatch):
+    gpu = tf.config.PhysicalDevice("/physical_device:GPU:0", "GPU")
+    ours, plain = case.make(len(case.vocabulary)), keras.Sequential([keras.layers.Dense(1)])
+    monkeypatch.setattr(tf.config, "list_physical_devices", lambda *_: [gpu])
+    for model in (ours, plain):
+        model.compile("sgd")
+    assert (ours.jit_compile, plain.jit_compile) == (False, True)
+
+
 def test_padding_and_company_change_no_score(case):
     together = case.scores([*BAD[:2], *QUESTIONS, *BAD[2:]])
     for row, question in enumerate(QUESTIONS[:4], 2):
