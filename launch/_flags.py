@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from absl import flags
 
+from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import Options
 
@@ -46,14 +47,20 @@ def parse(options: type[OptionsT], arguments: Sequence[str]) -> OptionsT:
     """Parses the arguments. A later flag file or run of flags overrides an earlier one."""
     given: dict[str, Any] = {}
     layer_of: dict[str, int] = {}
-    for number, (where, layer) in enumerate(_layers(arguments, ())):
+    layers = list(_layers(arguments, ()))
+    for number, (file, layer) in enumerate(layers):
+        where = f"{file}: " if file else ""
         for name, value in _parse_layer(options, layer, where).items():
             given[name], layer_of[name] = value, number
     for name, (other, allowed) in options.NEEDS.items():
         overruled = name in given and layer_of.get(other, -1) > layer_of[name]
         if overruled and given[other] not in allowed:
             del given[name]
-    return options(**given)
+    parsed = options(**given)
+    for output in getattr(parsed, "flag_files_written", list)():
+        read = {"--flagfile": [file for file, _ in layers]}
+        files.refuse_to_replace(output, f"The {output.name} that this command writes", read)
+    return parsed
 
 
 def _parse_layer(options: type[Options], layer: Sequence[str], where: str) -> dict[str, Any]:
@@ -76,9 +83,11 @@ def _unset_if_empty(value: Any) -> Any:
     )
 
 
-def _layers(arguments: Sequence[str], within: tuple[Path, ...]) -> Iterator[tuple[str, list[str]]]:
-    """Yields each flag file, and each run of flags between them, with a prefix for messages."""
-    where = f"{within[-1]}: " if within else ""
+def _layers(
+    arguments: Sequence[str], within: tuple[Path, ...]
+) -> Iterator[tuple[Path | None, list[str]]]:
+    """Yields each run of flags between two `--flagfile`s, with the file that it is in, if any."""
+    file = within[-1] if within else None
     run: list[str] = []
     remaining = iter(arguments)
     for argument in remaining:
@@ -86,7 +95,7 @@ def _layers(arguments: Sequence[str], within: tuple[Path, ...]) -> Iterator[tupl
         if flag not in ("--flagfile", "-flagfile"):
             run.append(argument)
             continue
-        yield where, run
+        yield file, run
         run = []
         path = _find(name if equals else next(remaining, ""))
         if path in within:
@@ -97,10 +106,11 @@ def _layers(arguments: Sequence[str], within: tuple[Path, ...]) -> Iterator[tupl
             raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
         kept = [line for line in lines if line and not line.startswith(("#", "//"))]
         yield from _layers(kept, (*within, path))
-    yield where, run
+    yield file, run
 
 
 def _find(name: str) -> Path:
+    files.refuse_url(name, "--flagfile")
     for path in (Path(name).expanduser(), SHIPPED / name):
         if path.is_file():
             return path.resolve()

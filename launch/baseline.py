@@ -24,7 +24,7 @@ class Options(DataOptions, Baseline):
 
 
 def main(options: Options) -> None:
-    terms = read_terms(options.terms)
+    terms = read_terms(options.terms, options.text_encoding)
     dataset = open_data(options.data, options)
     for warning in dataset.warnings:
         logging.getLogger("mcmemnet").warning(warning)

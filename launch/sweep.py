@@ -12,6 +12,7 @@ from launch import _command, _flags
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import option
 from mcmemnet.experiments.jobs.workers import Workers
+from mcmemnet.experiments.sweep import BEST_FLAGS
 from mcmemnet.runs.config import Config
 
 
@@ -27,9 +28,12 @@ class Options(Config, Workers):
     equal_updates: bool = option(False, "Lengthen a curriculum to the updates of --epochs.")
     dry_run: bool = option(False, "List the runs, and which have finished.")
 
+    def flag_files_written(self) -> list[Path]:
+        return [] if self.dry_run else [Path(self.workdir).expanduser() / BEST_FLAGS]
+
 
 def parse_grid(axes: tuple[str, ...]) -> dict[str, list[Any]]:
-    known, grid = _flags.define(Config), {}
+    known, values_of = _flags.define(Config), {}
     for axis in axes:
         name, _, listed = (part.strip() for part in axis.lstrip("-").partition("="))
         values = [value.strip() for value in listed.split(",") if value.strip()]
@@ -38,15 +42,15 @@ def parse_grid(axes: tuple[str, ...]) -> dict[str, list[Any]]:
                 f"--grid={axis} must be a flag of launch.train and its values, as in "
                 "--grid=max_norm=1,10,40."
             )
-        if name in grid:
+        if name in values_of:
             raise UserError(f"--grid names {name} twice. List all its values once.")
         try:
-            grid[name] = [known[name].parser.parse(value) for value in values]
+            values_of[name] = [known[name].parser.parse(value) for value in values]
         except ValueError as error:
             raise UserError(
                 f"--grid={axis} has a value that --{name} can't take: {error}"
             ) from error
-    return grid
+    return values_of
 
 
 def main(options: Options) -> None:

@@ -5,18 +5,24 @@ import functools
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import NamedTuple
 
 import numpy as np
 
 from mcmemnet.core.question import BLANK, BLANKS, Question
 
-_PATTERNS = {
-    "cloze": re.compile(r"@?\w+|\S"),
-    # Crude, as quotes and "!" stay on their words, but MCTest's published scores depend on it.
-    "choice": re.compile(r"[^\s.,?:;]+"),
-    "words": re.compile(r"@?\w+"),
-}
+
+class Splitting(NamedTuple):
+    """A way to split text. With `joins_mentions`, a candidate is one token however long it is."""
+
+    token: re.Pattern[str]
+    joins_mentions: bool = False
+
+
+BY_MENTIONS = Splitting(re.compile(r"@?\w+|\S"), joins_mentions=True)
+AS_IN_MCTEST = Splitting(re.compile(r"[^\s.,?:;]+"))
+"""Crude, as quotes and "!" stay on their words, but MCTest's published scores depend on it."""
+WORDS_ONLY = Splitting(re.compile(r"@?\w+"))
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -53,15 +59,13 @@ class IndexedQuestion:
         return np.log1p(1 / np.maximum(self.counts, 1 / 3))
 
 
-def index_question(
-    question: Question, style: Literal["cloze", "choice", "words"]
-) -> IndexedQuestion:
-    """Splits a question. For `cloze`, a mention of a candidate is one token, however long."""
-    pattern = _PATTERNS[style]
+def index_question(question: Question, splitting: Splitting) -> IndexedQuestion:
+    """Splits a question's texts into tokens, and numbers the distinct ones."""
+    pattern = splitting.token
     passage = pattern.findall(_plain(question.passage))
     asked = pattern.findall(BLANKS.sub(f" {BLANK} ", _plain(question.question)))
     answers = [pattern.findall(_plain(candidate)) for candidate in question.candidates]
-    if style == "cloze":
+    if splitting.joins_mentions:
         passage, asked = _join_mentions(passage, answers), _join_mentions(asked, answers)
         answers = [[" ".join(answer)] for answer in answers]
 

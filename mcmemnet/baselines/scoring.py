@@ -14,7 +14,6 @@ from mcmemnet.core.progress import progress
 from mcmemnet.core.question import Question, Terms
 from mcmemnet.data import Dataset
 from mcmemnet.stats.outcomes import Outcomes
-from mcmemnet.tasks import task_named
 from mcmemnet.text.finder import complete
 from mcmemnet.text.spelling import spelling
 
@@ -37,7 +36,7 @@ def run_baseline(
         passages.append(passage_number(question.passage))
         earned = credit(baseline(question), question, settings.ties) if question.candidates else 0
         correct.append(np.squeeze(earned))
-        categories.append(task_named(baseline.task).category(question))
+        categories.append(baseline.task.category(question))
     return Outcomes(*map(np.array, (ids, passages, correct, [np.nan] * len(ids), categories)))
 
 
@@ -49,7 +48,7 @@ def tune_baseline(
     Args:
         settings: Returned as they are if no weight is open.
         dataset: The data to tune on.
-        splits: By default validation, and for the small `choice` corpora train as well.
+        splits: By default validation, and for the small multiple-choice corpora train as well.
         terms: As for `run_baseline`.
     """
     if not settings.open_weights:
@@ -71,7 +70,7 @@ def grid_credit(
         raise UserError(f"Weights may be tuned on train and validation only, not on {splits}.")
     baseline = LoadedBaseline(settings, dataset)
     if not splits:
-        with_train = baseline.task == "choice" and "train" in dataset.splits
+        with_train = not baseline.task.candidates_are_mentioned and "train" in dataset.splits
         splits = ("train", "validation") if with_train else ("validation",)
     grid = {name: GRID[name] for name in names}
     totals = np.zeros([len(values) for values in grid.values()])
@@ -90,8 +89,8 @@ def best_weights(names: Sequence[str], totals: np.ndarray) -> dict[str, Any]:
 
 def credit(scores: np.ndarray, question: Question, ties: str) -> np.ndarray:
     """Returns what `scores [..., C]` earn, from 0 to 1, under a rule for ties."""
-    answer = spelling(question.answer)
-    right = np.array([spelling(each) == answer for each in question.candidates])
+    answers = set(map(spelling, question.answers))
+    right = np.array([spelling(each) in answers for each in question.candidates])
     tied = scores >= scores.max(-1, keepdims=True) - TIE_TOLERANCE
     if ties == "first":
         return right[tied.argmax(-1)].astype(np.float64)
@@ -105,6 +104,6 @@ def _labelled(
         where = question.origin or question.id
         if not question.answer:
             raise UserError(f"{where} has no answer, so it can't be scored. Give it one.")
-        if baseline.task == "choice" and not question.candidates:
-            raise UserError(f"{where} has no candidates, which --task=choice needs.")
+        if not (question.candidates or baseline.task.candidates_are_mentioned):
+            raise UserError(f"{where} has no candidates, which --task={baseline.task.name} needs.")
         yield complete(question, terms, add_answer=False)

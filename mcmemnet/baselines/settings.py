@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import Options, option
 from mcmemnet.core.question import Question, TaskName
+from mcmemnet.tasks import task_named
 
 METHODS = ("max_frequency", "exclusive_frequency", "word_distance", "sw", "sw_d")
 
@@ -18,12 +19,9 @@ class Weights(NamedTuple):
     vector_weight: float
 
 
-DEFAULTS = {
-    # On MCTest w is that of its authors. benchmarks/baselines.py chooses the rest.
-    "mc160": Weights(10, 10, 3),
-    "mc500": Weights(11, 10, 3),
-    "cloze": Weights(50, 5, 20),
-}
+# On MCTest w is that of its authors. benchmarks/baselines.py chooses the rest.
+_FOR_MC160, _FOR_MC500 = Weights(10, 10, 3), Weights(11, 10, 3)
+_FOR_MENTIONS = Weights(50, 5, 20)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -79,7 +77,10 @@ class Baseline(Options):
         )
 
     def weights(self, question: Question, task: TaskName) -> Weights:
-        # By id, because one archive holds both parts of MCTest.
-        kind = "cloze" if task == "cloze" else "mc500" if "mc500" in question.id else "mc160"
+        """Returns the weights that are set, and the defaults for this kind of question."""
+        if task_named(task).candidates_are_mentioned:
+            defaults = _FOR_MENTIONS
+        else:  # By id, because one archive holds both parts of MCTest.
+            defaults = _FOR_MC500 if "mc500" in question.id else _FOR_MC160
         given = {name: getattr(self, name) for name in Weights._fields}
-        return DEFAULTS[kind]._replace(**{k: v for k, v in given.items() if v is not None})
+        return defaults._replace(**{k: v for k, v in given.items() if v is not None})

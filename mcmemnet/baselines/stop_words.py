@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.data import Dataset
+from mcmemnet.tasks import task_named
 
 _ENGLISH = """
     a an the this that these those each every either neither some any no all both few many much
@@ -37,7 +38,7 @@ def stop_words(path: str | None, dataset: Dataset) -> frozenset[str]:
         return frozenset(words)
     if dataset.stop_words:
         return dataset.stop_words
-    if dataset.task == "choice":
+    if dataset.task and not task_named(dataset.task).candidates_are_mentioned:
         logging.getLogger("mcmemnet").warning(
             "%s came without stop words, so ours are used. For MCTest's published scores, "
             "pass its authors' list as --stop_words=stopwords.txt.",

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from mcmemnet.core.errors import UserError
+from mcmemnet.core.files import refuse_url
 
 
 def option(
@@ -18,10 +19,14 @@ def option(
     least: float = -math.inf,
     most: float = math.inf,
     required: bool = False,
+    text: bool = False,
 ) -> Any:
-    """Declares a field of `Options`, with its help text and the values that it may take."""
+    """Declares a field of `Options`, with its help text and the values that it may take.
+
+    Any string may be a path, and so mustn't be a URL, unless `text` says that it is never one.
+    """
     rules = {"help": help, "choices": choices, "least": least, "most": most, "required": required}
-    return dataclasses.field(default=default, metadata=rules)
+    return dataclasses.field(default=default, metadata=rules | {"text": text})
 
 
 class UsualDefault(str):
@@ -94,6 +99,8 @@ class Options:
         for item in value if isinstance(value, tuple) else [value]:
             if item is not None and rules["choices"] and item not in rules["choices"]:
                 raise UserError(f"--{name} must be one of {', '.join(rules['choices'])}: {item!r}")
+            if isinstance(item, str) and not rules["text"]:
+                refuse_url(item, f"--{name}")
             if isinstance(item, int | float) and not rules["least"] <= item <= rules["most"]:
                 bound = f" and at most {rules['most']}" if rules["most"] < math.inf else ""
                 raise UserError(f"--{name} must be at least {rules['least']}{bound}, not {item}.")

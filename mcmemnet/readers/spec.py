@@ -54,6 +54,7 @@ class Spec:
         start: A subclass of `Start`, which makes the model that training begins with.
         base_model: What must be trained before it, if anything.
         shares_batches: Whether `--distribute` can share its batches among devices.
+        large_weights: Whether its stored model is so large that a report deletes spare ones.
         environment: Variables that the commands set for it, before importing TensorFlow.
     """
 
@@ -72,6 +73,7 @@ class Spec:
     start: str = "mcmemnet.readers.start:Start"
     base_model: BaseModel | None = None
     shares_batches: bool = False
+    large_weights: bool = False
     environment: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
     def default(self, flag: str, otherwise: Any = None) -> Any:

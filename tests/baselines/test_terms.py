@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcmemnet.baselines import mentions, sliding_window
-from mcmemnet.baselines.indexed import index_question
+from mcmemnet.baselines.indexed import AS_IN_MCTEST, BY_MENTIONS, index_question
 from mcmemnet.baselines.vectors import UnitVectors
 from mcmemnet.core.question import Question
 
@@ -17,9 +17,11 @@ def words(most, least=1):
     return st.lists(st.sampled_from("abcdefg"), min_size=least, max_size=most)
 
 
-def tokens_of(story, asked, answers, task="choice"):
+def tokens_of(story, asked, answers, splitting=AS_IN_MCTEST):
     passage, question, *candidates = map(" ".join, [story, asked, *answers])
-    return index_question(Question(passage=passage, question=question, candidates=candidates), task)
+    return index_question(
+        Question(passage=passage, question=question, candidates=candidates), splitting
+    )
 
 
 def rarity(word, story):
@@ -87,7 +89,7 @@ def test_word_distance(story, before, after):
             if word != "___"
         )
 
-    scores = mentions.word_distance(tokens_of(story, asked, "abc", "cloze"))
+    scores = mentions.word_distance(tokens_of(story, asked, "abc", BY_MENTIONS))
     assert scores.tolist() == [-min(map(cost, places(c, story)), default=np.inf) for c in "abc"]
 
 
@@ -97,6 +99,6 @@ def test_mentions_are_whole_words_in_any_case_and_the_longest_wins():
         question="New York lost its mayor to ___.",
         candidates=("York", "New York", "@entity1"),
     )
-    indexed = index_question(question, "cloze")
+    indexed = index_question(question, BY_MENTIONS)
     assert mentions.max_frequency(indexed).tolist() == [1, 2, 0]
     assert mentions.exclusive_frequency(indexed).argsort().tolist() == [1, 2, 0]

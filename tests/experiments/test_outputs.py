@@ -28,7 +28,7 @@ def test_what_is_read_is_not_written(tmp_path):
     outputs.write(tmp_path / "out", {"a.csv": "ours"})
     (tmp_path / "link").symlink_to(tmp_path / "out/a.csv")
     outputs.check(tmp_path / "out", ["a.csv"], ["demo_news/target", None])
-    with pytest.raises(UserError, match="reads .*link, and would replace it"):
+    with pytest.raises(UserError, match="same file as .*link"):
         outputs.check(tmp_path / "out", ["a.csv"], [tmp_path / "link"])
     with pytest.raises(UserError, match="would be read as data"):
         outputs.check(tmp_path / "out", ["a.csv"], [tmp_path])

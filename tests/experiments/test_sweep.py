@@ -1,7 +1,10 @@
 import contextlib
 import io
 import json
+import random
 import shutil
+import threading
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -9,9 +12,11 @@ import pytest
 
 from launch import _command, _flags
 from launch import sweep as command
-from mcmemnet import Config
-from mcmemnet.experiments.jobs import runner
+from mcmemnet import Config, UserError
+from mcmemnet.experiments.jobs import outputs, runner
+from mcmemnet.experiments.jobs.variations import varied
 from mcmemnet.experiments.sweep.grid import grid_points
+from mcmemnet.stats.outcomes import Outcomes
 from tests import invented
 
 SMALL = ["--embedding_size=8", "--epochs=2", "--batch_size=8", "--min_count=2", "--nodownload"]
@@ -93,7 +98,17 @@ def test_finished_runs_are_not_repeated_and_the_test_split_has_no_say(swept, tmp
 
 
 @pytest.mark.slow
-def test_a_dask_cluster_gives_the_same_run(swept, fresh, dask_cluster):
+def test_a_seed_repeats_on_a_dask_worker_while_another_thread_draws(swept, fresh, dask_cluster):
+    def start_drawing():
+        def draw():
+            while True:
+                random.random()
+                time.sleep(0.0005)
+
+        threading.Thread(target=draw, daemon=True).start()
+
+    with dask_cluster.get_client() as client:
+        client.run(start_drawing)
     flags = [
         "--grid=learning_rate=0.01",
         "--max_norm=0",
@@ -103,6 +118,8 @@ def test_a_dask_cluster_gives_the_same_run(swept, fresh, dask_cluster):
     there, here = (results_by_rate(folder)[0.01]["test"] for folder in (fresh, swept[0]))
     for figure in ("accuracy", "calibration_error"):
         assert there[figure] == here[figure]
+    [metrics] = fresh.glob("sweep/runs/*/metrics.jsonl")
+    assert metrics.read_text() in map(Path.read_text, swept[0].glob("sweep/runs/*/metrics.jsonl"))
 
 
 @pytest.mark.slow
@@ -151,6 +168,32 @@ def test_a_users_file_stops_the_sweep_before_it_trains(fresh, name, capsys):
     (fresh / "sweep" / name).write_text("Mine.")
     assert run(fresh, *GRID)[0] == 2 and f"{name} is not ours" in capsys.readouterr().err
     assert {path.name: path.read_text() for path in (fresh / "sweep").iterdir()} == {name: "Mine."}
+
+
+def test_a_sweep_does_not_replace_its_own_flag_file(fresh, capsys):
+    outputs.write(fresh / "sweep", {"best.flags": "--epochs=3\n"})
+    (fresh / "outer.flags").write_text(f"--flagfile={fresh / 'sweep/best.flags'}")
+    assert run(fresh, f"--flagfile={fresh / 'outer.flags'}", *GRID)[0] == 2
+    assert "which --flagfile reads" in capsys.readouterr().err
+    assert (fresh / "sweep/best.flags").read_text() == "--epochs=3\n"
+
+
+def test_runs_validated_on_different_questions_are_not_ranked(tmp_path):
+    for name, ids in {"a": "12", "b": "21", "c": "13"}.items():
+        outcomes = Outcomes(list(ids), [0, 1], [1, 0], [1, 1], ["", ""])
+        outcomes.save(tmp_path / name / "outcomes/validation.json")
+    runner.check_same_questions([tmp_path / "a", tmp_path / "b"])
+    with pytest.raises(UserError, match="validated on different questions"):
+        runner.check_same_questions([tmp_path / "a", tmp_path / "c"])
+
+
+def test_a_variation_passes_on_only_what_was_asked_for():
+    stored = Path(__file__).parents[1] / "stored/format_1/self_supervised"
+    tuned = varied(Config(target="t", init_from=stored, patience=3), seed=1)
+    assert tuned.encoding == "positional"
+    assert "patience" in tuned.given and not {"order", "hops"} & tuned.given
+    with pytest.raises(UserError, match="--encoding=bag contradicts"):
+        varied(tuned, encoding="bag")
 
 
 def test_points(tmp_path):

@@ -1,8 +1,6 @@
 import functools
 import os
-import random
 import socket
-import time
 
 import dask
 import pytest
@@ -60,17 +58,6 @@ def test_a_cluster_of_one_worker_does_the_jobs_itself(tmp_path, dask_cluster, mo
     failures = run_jobs(jobs_in(tmp_path, "refused", "good"), workers)
     assert failures == {tmp_path / "refused": "Bad data."}
     check_done_elsewhere(tmp_path / "good")
-
-
-@pytest.mark.slow
-def test_a_dask_worker_takes_none_of_a_jobs_random_numbers(tmp_path, dask_cluster):
-    def job():
-        random.seed(0)
-        time.sleep(3)  # Several of the worker's heartbeats.
-        (tmp_path / "drawn").write_text(repr(random.random()))
-
-    assert not run_jobs({tmp_path: job}, Workers(dask=dask_cluster.scheduler_address))
-    assert (tmp_path / "drawn").read_text() == repr(random.Random(0).random())
 
 
 def test_a_scheduler_that_is_not_there_is_a_users_mistake(tmp_path):

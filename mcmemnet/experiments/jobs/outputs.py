@@ -33,10 +33,9 @@ def check(folder: Path, names: Sequence[str], inputs: Iterable[str | Path | None
                 f"--workdir={folder} is inside {read}, so the results would be read as data. "
                 "Choose another --workdir."
             )
-        if read.exists() and any(map(read.samefile, present)):
-            raise UserError(
-                f"This command reads {read}, and would replace it. Give it a copy of that file, "
-                "or choose another --workdir."
+        for path in present:
+            files.refuse_to_replace(
+                path, f"The {path.name} to be written", {"this command": [read]}
             )
     ours = _recorded(folder, names)
     for path in present:

@@ -6,7 +6,7 @@ import hashlib
 import json
 import logging
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from mcmemnet.experiments.jobs.workers import Job, Workers, run_jobs
 from mcmemnet.runs import manifest, run_folder
 from mcmemnet.runs.config import Config
 from mcmemnet.runs.run_folder import finished
+from mcmemnet.stats.outcomes import Outcomes
 
 _NAMING_FILES = {"word_vectors", "difficulty", "terms"}
 _log = logging.getLogger("mcmemnet")
@@ -49,8 +50,8 @@ def pending_runs(
     for config in configs:
         if flags_of.setdefault(config.folder, config.flags) != config.flags:
             raise UserError(f"Two different runs have the folder {config.folder}. Give each one.")
-        names = {config.target, *config.source} - {"self"}
-        data = {fingerprint(name, data_options(config)) for name in names}
+        names = [name for name in (config.target, *config.source) if name != "self"]
+        data = [fingerprint(name, data_options(config)) for name in names]
         try:
             if not _is_done(config, data):
                 placed = dataclasses.replace(config, data_dir=str(data_dir(config)))
@@ -61,6 +62,21 @@ def pending_runs(
             failures[config.folder] = str(error)
             _log.warning(f"{config.folder} failed: {error}")
     return jobs, failures
+
+
+def check_same_questions(folders: Sequence[Path]) -> None:
+    """Refuses finished runs that were validated on different questions, as they can't be ranked."""
+    asked = {
+        frozenset(Outcomes.load(folder / run_folder.OUTCOMES / "validation.json").ids): folder
+        for folder in folders
+    }
+    if len(asked) > 1:
+        one, other, *_ = asked.values()
+        raise UserError(
+            f"{one} and {other} were validated on different questions, perhaps because an earlier "
+            "version of mcmemnet divided the data otherwise. Delete the older runs, or choose "
+            "another --workdir."
+        )
 
 
 def placed_under(parent: Path, label: str, config: Config) -> Config:
@@ -101,12 +117,13 @@ def _default(name: str) -> Any:
     return list(default) if isinstance(default, tuple) else default
 
 
-def _is_done(config: Config, data: set[str]) -> bool:
+def _is_done(config: Config, data: list[str]) -> bool:
     if config.overwrite or not finished(config.folder):
         return False
     earlier, flags = manifest.read(config.folder), config.flags
     changed = [f"--{name}" for name, was in earlier.flags.items() if flags.get(name, was) != was]
-    changed += ["the data"] * (not data <= set(earlier.data))
+    if not earlier.had_data(data):
+        changed.append("the data")
     if changed:
         raise UserError(
             f"It holds a finished run, but {' and '.join(changed)} changed since. Delete that "

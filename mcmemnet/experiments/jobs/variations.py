@@ -8,10 +8,16 @@ from mcmemnet.runs.config import Config
 
 def varied(config: Config, **changes: Any) -> Config:
     """Returns a plain `Config` with these changes, less any setting that they leave unused."""
-    values = {f.name: getattr(config, f.name) for f in dataclasses.fields(Config)} | changes
+    # Passing on a default would make it look asked for, which may contradict `init_from`.
+    values = {
+        field.name: getattr(config, field.name)
+        for field in dataclasses.fields(Config)
+        if field.name in config.given or getattr(config, field.name) != field.default
+    }
+    values |= changes
     for name, (other, allowed) in Config.NEEDS.items():
-        if values[other] not in allowed:
-            values[name] = getattr(Config, name)
+        if values.get(other, getattr(Config, other)) not in allowed:
+            values.pop(name, None)
     return Config(**values)
 
 

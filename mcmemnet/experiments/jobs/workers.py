@@ -2,11 +2,8 @@
 
 import contextlib
 import dataclasses
-import importlib.util
 import logging
 import os
-import random
-import sys
 import threading
 import time
 import traceback
@@ -47,7 +44,7 @@ class Workers(Options):
         None, "Local processes of one thread each; 1 stays in this one. Default: cores.", least=1
     )
     dask: str | None = option(
-        None, "Address of the scheduler of a Dask cluster that shares these folders."
+        None, "Address of the scheduler of a Dask cluster that shares these folders.", text=True
     )
 
     @property
@@ -134,7 +131,6 @@ def _attempt(folder: Path, job: Job, setup: _Setup | None) -> tuple[Path, str]:
     with _ONE_AT_A_TIME, contextlib.ExitStack() as stack:
         try:
             if setup:
-                _give_dask_its_own_random()
                 os.environ.update(setup.environment)
                 stack.enter_context(contextlib.chdir(setup.directory))
             fresh, start = not folder.exists(), time.monotonic()
@@ -152,14 +148,3 @@ def _attempt(folder: Path, job: Job, setup: _Setup | None) -> tuple[Path, str]:
             _log.warning(traceback.format_exc())
             return folder, f"{type(error).__name__}: {str(error)[:300]} (see its {LOG})"
     return folder, ""
-
-
-def _give_dask_its_own_random() -> None:
-    """Keras takes its seeds from `random`. So do Dask's threads, at moments that never repeat."""
-    spec = random.__spec__
-    assert spec and spec.loader
-    own = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(own)
-    for name, module in list(sys.modules.items()):
-        if name.startswith(("dask.", "distributed.")) and vars(module).get("random") is random:
-            vars(module)["random"] = own

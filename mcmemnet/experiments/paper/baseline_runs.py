@@ -6,7 +6,7 @@ import heapq
 import json
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import filelock
 
@@ -21,10 +21,29 @@ from mcmemnet.experiments.jobs.workers import Job
 from mcmemnet.formats.terms import read_terms
 from mcmemnet.runs.run_folder import OUTCOMES, RESULTS
 from mcmemnet.tasks import task_named
-from mcmemnet.text.finder import complete
 
 TRAIN_SAMPLE = 1000
 """A baseline learns nothing, so its accuracy on more of the training split would add nothing."""
+
+
+class Procedure(NamedTuple):
+    """How one of the paper's tables tunes and scores its baselines.
+
+    Attributes:
+        splits: Those that are scored.
+        train_sample: If not None, only so many questions of the training split are read.
+        fixed_weights: Those that keep their defaults, and aren't tuned.
+    """
+
+    task: TaskName
+    splits: tuple[str, ...]
+    train_sample: int | None = None
+    fixed_weights: tuple[str, ...] = ()
+
+
+TABLE_2 = Procedure("cloze", SPLITS, train_sample=TRAIN_SAMPLE)
+# w stays as published, so that SW+D is still the baseline of MCTest's authors.
+TABLE_4 = Procedure("choice", ("test",), fixed_weights=("distance_weight",))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,16 +60,16 @@ class BaselineRun:
     settings: Baseline
     data: str
     options: DataOptions
-    task: TaskName
+    procedure: Procedure
     tuned_as: Baseline
     tuning: Path
     needs: tuple[Path, ...]
 
     @property
     def open_weights(self) -> list[str]:
-        """On MCTest w stays as published, so that SW+D is still its authors' baseline."""
+        """The weights to tune."""
         names = self.settings.open_weights
-        return [name for name in names if self.task == "cloze" or name != "distance_weight"]
+        return [name for name in names if name not in self.procedure.fixed_weights]
 
 
 def pending_baselines(
@@ -71,7 +90,7 @@ def pending_baselines(
             )
             for name in settings.word_vectors
         ]
-        terms = read_terms(run.options.terms)
+        terms = read_terms(run.options.terms, run.options.text_encoding)
         return storage.fingerprint(data_fingerprint(run.data, run.options), *sources, repr(terms))
 
     jobs: dict[Path, Job] = {}
@@ -96,8 +115,8 @@ def _read_if_current(path: Path, inputs: str) -> dict[str, Any] | None:
 def _score(run: BaselineRun, inputs: str, tuning_inputs: str) -> None:
     files.remove(run.folder / RESULTS)
     opened = open_data(run.data, run.options)
-    dataset = _InMemory(opened, run.options, run.task)
-    terms = read_terms(run.options.terms)
+    dataset = _InMemory(opened, run.options, run.procedure)
+    terms = read_terms(run.options.terms, run.options.text_encoding)
     weights = {}
     if names := run.open_weights:
         run.tuning.parent.mkdir(parents=True, exist_ok=True)
@@ -109,7 +128,7 @@ def _score(run: BaselineRun, inputs: str, tuning_inputs: str) -> None:
         weights = tuned["weights"]
     settings = dataclasses.replace(run.settings, **weights)
     results: dict[str, Any] = {"inputs": inputs, "weights": weights}
-    for split in SPLITS if run.task == "cloze" else ("test",):
+    for split in run.procedure.splits:
         outcomes = run_baseline(settings, dataset, split, terms)
         outcomes.save(run.folder / OUTCOMES / f"{split}.json")
         results[split] = outcomes.summary()
@@ -117,11 +136,11 @@ def _score(run: BaselineRun, inputs: str, tuning_inputs: str) -> None:
 
 
 class _InMemory(Dataset):
-    """A dataset that is read once a process, with a sample for its cloze training split."""
+    """A dataset that is read once a process, as a `Procedure` wants it."""
 
-    def __init__(self, dataset: Dataset, options: DataOptions, task: TaskName) -> None:
+    def __init__(self, dataset: Dataset, options: DataOptions, procedure: Procedure) -> None:
         self.name, self.task, self.stop_words = dataset.name, dataset.task, dataset.stop_words
-        self._key = (dataset.name, options, dataset.fingerprint, task)
+        self._key = (dataset.name, options, dataset.fingerprint, procedure)
         self._splits = dataset.splits
 
     @property
@@ -134,18 +153,15 @@ class _InMemory(Dataset):
 
 @functools.lru_cache(maxsize=9)
 def _read(
-    name: str, options: DataOptions, fingerprint: str, task: TaskName, split: str
+    name: str, options: DataOptions, fingerprint: str, procedure: Procedure, split: str
 ) -> list[Question]:
     """Reads a split, and finds its candidates and categories once for all the baselines.
 
     `fingerprint` only keeps the cache from serving data that has since changed.
     """
     questions = open_data(name, options).questions(split)
-    if split == "train" and task == "cloze":
-        questions = iter(heapq.nsmallest(TRAIN_SAMPLE, questions, key=lambda item: item.id))
-    terms = read_terms(options.terms)
-    if task == "cloze":
-        questions = (complete(question, terms, add_answer=False) for question in questions)
-    return [
-        dataclasses.replace(each, category=task_named(task).category(each)) for each in questions
-    ]
+    if split == "train" and (size := procedure.train_sample):
+        questions = iter(heapq.nsmallest(size, questions, key=lambda item: item.id))
+    task, terms = task_named(procedure.task), read_terms(options.terms, options.text_encoding)
+    completed = (task.complete(question, terms) for question in questions)
+    return [dataclasses.replace(each, category=task.category(each)) for each in completed]

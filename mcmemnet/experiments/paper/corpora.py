@@ -13,12 +13,12 @@ from mcmemnet.core.question import SPLITS, TaskName
 from mcmemnet.data import Dataset, open_data, storage
 from mcmemnet.data.opening import is_tfds_name
 from mcmemnet.experiments.paper import published
+from mcmemnet.experiments.paper.baseline_runs import TABLE_2, TABLE_4
 from mcmemnet.experiments.paper.rows import Column
 from mcmemnet.experiments.paper.study import Study, mctest_name, short_name, size_name
 from mcmemnet.formats.by_id import read_by_id
 from mcmemnet.formats.terms import read_terms
 from mcmemnet.tasks import task_named
-from mcmemnet.text.finder import complete
 
 _OFFICIAL_TEST_SIZES = {"MC160": 240, "MC500": 600}
 
@@ -54,13 +54,12 @@ class Corpora:
 
     def __init__(self, study: Study, min_count: int) -> None:
         self._study = study
-        target = self._open(study.target, "cloze", SPLITS)
-        terms = read_terms(study.terms)
+        target = self._open(study.target, TABLE_2.task, SPLITS)
+        self._terms = terms = read_terms(study.terms, study.text_encoding)
+        task = task_named(TABLE_2.task)
         self.categories: dict[str, str] = self._cached(
             lambda: {
-                question.id: task_named("cloze").category(
-                    complete(question, terms, add_answer=False)
-                )
+                question.id: task.category(task.complete(question, terms))
                 for question in target.questions("test")
             },
             *("categories", target.fingerprint, terms),
@@ -70,7 +69,7 @@ class Corpora:
         choices = {}
         for name in study.mctest:
             try:
-                choices[name] = self._open(name, "choice", SPLITS)
+                choices[name] = self._open(name, TABLE_4.task, SPLITS)
             except UserError as error:
                 if not is_tfds_name(name):
                     raise
@@ -78,23 +77,23 @@ class Corpora:
                 logging.getLogger("mcmemnet").warning(f"{name} is left out. {error}")
         self.source = None
         if study.source:
-            source = self._open(study.source, "cloze", ())
+            source = self._open(study.source, TABLE_2.task, ())
             counts, words = self._count(
-                source, study.source_size, "cloze", min_count, source.source_split
+                source, study.source_size, TABLE_2.task, min_count, source.source_split
             )
             same = source.name.startswith("dailymail_qa") and not source.warnings
             label = short_name(source.name)
             self.source = DataSummary(label, source, counts, words, published.SOURCE, same)
         self.columns: dict[Column, DataSummary] = {}
         for size in study.sizes:
-            counts, words = self._count(target, size, "cloze", min_count)
+            counts, words = self._count(target, size, TABLE_2.task, min_count)
             paper = published.nearest_size(counts["train"])
             same = (counts["validation"], counts["test"]) == published.TABLE_1[paper][1:3]
             same &= not target.warnings and (not self.source or self.source.same_corpus)
             label = f"{short_name(target.name)} ({size_name(size)})"
             self.columns[size] = DataSummary(label, target, counts, words, paper, same)
         for name, dataset in choices.items():
-            counts, words = self._count(dataset, None, "choice", 1)
+            counts, words = self._count(dataset, None, TABLE_4.task, 1)
             label = mctest_name(name)
             same = counts["test"] == _OFFICIAL_TEST_SIZES.get(label)
             paper = label if label in _OFFICIAL_TEST_SIZES else ""
@@ -113,7 +112,9 @@ class Corpora:
 
     def _label(self, path: str) -> int:
         """Puts the user's labels over the data's own, and counts those that fit no question."""
-        read = read_by_id(Path(path).expanduser(), "category", ("label", "type"))
+        read = read_by_id(
+            Path(path).expanduser(), "category", ("label", "type"), self._study.text_encoding
+        )
         spelling: dict[str, str] = {}
         labels = {
             id: spelling.setdefault(found.value.casefold(), found.value)
@@ -136,7 +137,7 @@ class Corpora:
         min_count: int,
         split: str = "train",
     ) -> tuple[dict[str, int], frozenset[str]]:
-        terms = read_terms(self._study.terms)
+        terms = self._terms
 
         def count() -> dict[str, Any]:
             from mcmemnet.data.corpus import Corpus, Selection, cache_folder

@@ -60,8 +60,11 @@ def absent_inputs(study: Study, models: Models, corpora: Corpora) -> Iterator[st
         yield f"{name} in Table 4. {reason}"
     if not study.mctest:
         yield "Table 4: no --mctest was given."
-    for name, config in models._asdict().items():
-        if config is None and (name != "choice" or study.mctest):
+    readers = {"positional": models.positional, "match": models.match}
+    if study.mctest:
+        readers["choice"] = models.choice
+    for name, config in readers.items():
+        if config is None:
             yield f"The {name} reader: --{name}_model is empty."
     if study.skip:
         yield f"By --skip: {', '.join(study.skip)}."

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mcmemnet.experiments.jobs import dry_run, outputs, page
-from mcmemnet.experiments.jobs.runner import pending_runs, run_all
+from mcmemnet.experiments.jobs.runner import check_same_questions, pending_runs, run_all
 from mcmemnet.experiments.jobs.workers import run_jobs
 from mcmemnet.experiments.paper import figure, provenance, tables
 from mcmemnet.experiments.paper.baseline_runs import pending_baselines
@@ -72,7 +72,10 @@ def reproduce(study: Study, models: Models, run: bool = True) -> dict[str, Any]:
         unfinished = {*waiting, *jobs, *blocked}
         left_out += [f"{len(unfinished)} runs that have not finished."] * bool(unfinished)
     left_out += [f"{folder.name} failed. {reason}" for folder, reason in failed.items()]
-    summary = write_report(study, models, Results(rows, corpora, {*failed, *unfinished}), left_out)
+    results = Results(rows, corpora, {*failed, *unfinished})
+    on_target = [row for row in rows if row.column in results.sizes]
+    check_same_questions([at for row in on_target for at in results.folders(row.name, row.column)])
+    summary = write_report(study, models, results, left_out)
     return summary | {"failed": {str(folder): reason for folder, reason in failed.items()}}
 
 

@@ -7,10 +7,9 @@ from typing import Any
 
 from mcmemnet.baselines import Baseline
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.question import TaskName
 from mcmemnet.experiments.jobs.runner import data_options, folder_name, placed_under
 from mcmemnet.experiments.jobs.variations import varied, with_equal_updates
-from mcmemnet.experiments.paper.baseline_runs import BaselineRun
+from mcmemnet.experiments.paper.baseline_runs import TABLE_2, TABLE_4, BaselineRun, Procedure
 from mcmemnet.experiments.paper.study import Models, Study, mctest_name, size_name
 from mcmemnet.runs.config import Config
 
@@ -77,14 +76,14 @@ def training_runs(study: Study, models: Models, rows: Sequence[Row]) -> list[Con
 
 
 def spare_models(rows: Sequence[Row]) -> set[Path]:
-    """Returns the runs with large tables that no baseline could take its vectors from."""
+    """Returns the runs with large models from which no baseline takes its vectors."""
     return {
         run.folder
         for row in rows
         for run in row.runs
         if row.name not in (PLAIN, SOURCE_ONLY)
         and isinstance(run, Config)
-        and "encoding" in run.flags
+        and run.spec.large_weights
     }
 
 
@@ -101,7 +100,10 @@ def _cloze_rows(study: Study, models: Models, size: int | None) -> Iterator[Row]
 
     def window(name: str, *vectors: Sequence[str], method: str = "sw", part: str = PAPER) -> Row:
         return Row(
-            name, part, size, _baselines(study, name, study.target, "cloze", method, vectors)
+            name,
+            part,
+            size,
+            _baselines(study, name, study.target, TABLE_2, Baseline(method=method), vectors),
         )
 
     plain = _plain(models)
@@ -142,8 +144,9 @@ def _choice_rows(study: Study, models: Models, data: str) -> Iterator[Row]:
     def window(
         name: str, *vectors: Sequence[str], method: str = "sw_d", part: str = PAPER, **more: Any
     ) -> Row:
+        label, settings = f"{name} {mctest_name(data)}", Baseline(method=method, ties=study.ties)
         return Row(
-            name, part, data, _baselines(study, name, data, "choice", method, vectors), **more
+            name, part, data, _baselines(study, label, data, TABLE_4, settings, vectors), **more
         )
 
     # Each source of vectors is tried alone, and then with word2vec.
@@ -202,30 +205,32 @@ def _run_per_seed(
 
 def _baselines(
     study: Study,
-    name: str,
+    label: str,
     data: str,
-    task: TaskName,
-    method: str,
+    procedure: Procedure,
+    base: Baseline,
     vectors: Sequence[Sequence[str]],
 ) -> list[BaselineRun]:
     """Returns a baseline's run for each seed.
 
     Each item of `vectors` adds a word-vector term, and lists one source for all seeds or one each.
     """
-    ties = study.ties if task == "choice" else "share"
-    label = f"{name} {mctest_name(data) if task == 'choice' else ''}"
     by_seed = [
-        Baseline(
-            method=method,
-            ties=ties,
-            task=task,
+        dataclasses.replace(
+            base,
+            task=procedure.task,
             word_vectors=tuple(term[seed % len(term)] for term in vectors),
         )
         for seed in range(max(map(len, vectors), default=1))
     ]
 
     def place(settings: Baseline, label: str) -> Path:
-        key = [data, method, ties, [Path(source).name for source in settings.word_vectors]]
+        key = [
+            data,
+            base.method,
+            base.ties,
+            [Path(source).name for source in settings.word_vectors],
+        ]
         return study.folder / "baselines" / folder_name(label, key)
 
     tuning = place(by_seed[0], f"{label} weights") / "weights.json"
@@ -234,5 +239,7 @@ def _baselines(
         sources = map(Path, (*settings.word_vectors, *by_seed[0].word_vectors))
         needs = tuple(path for path in sources if path.parent == study.folder / "runs")
         folder, options = place(settings, f"{label} seed {seed}"), data_options(study)
-        runs.append(BaselineRun(folder, settings, data, options, task, by_seed[0], tuning, needs))
+        runs.append(
+            BaselineRun(folder, settings, data, options, procedure, by_seed[0], tuning, needs)
+        )
     return runs

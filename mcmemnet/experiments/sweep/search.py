@@ -7,13 +7,15 @@ from typing import Any
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.experiments.jobs import dry_run, outputs, page
-from mcmemnet.experiments.jobs.runner import run_all
+from mcmemnet.experiments.jobs.runner import check_same_questions, run_all
 from mcmemnet.experiments.jobs.workers import Workers
+from mcmemnet.experiments.sweep import BEST_FLAGS
 from mcmemnet.experiments.sweep.grid import Point
 from mcmemnet.runs import run_folder
 from mcmemnet.stats.paired import compare, mean_accuracy
+from mcmemnet.tasks import task_named
 
-_TABLE, _BEST_FLAGS = "sweep.csv", "best.flags"
+_TABLE = "sweep.csv"
 
 
 def describe(points: Sequence[Point]) -> str:
@@ -26,18 +28,19 @@ def describe(points: Sequence[Point]) -> str:
     return dry_run.describe(planned)
 
 
-def sweep(
-    points: Sequence[Point], workdir: Path, workers: Workers, flag_files: Sequence[Path] = ()
-) -> dict[str, Any]:
+def sweep(points: Sequence[Point], workdir: Path, workers: Workers) -> dict[str, Any]:
     """Trains the points and writes `sweep.csv`, `best.flags` and a page. Returns a summary.
 
     A point with a failed seed can't win. Only the winner's test accuracy is looked at.
-    `flag_files` are those that the settings came from, which must not be replaced.
     """
     runs = [run for point in points for run in point.runs]
     data = {name for run in runs for name in (run.target, *run.source, run.terms)}
-    outputs.check(workdir, (_TABLE, _BEST_FLAGS, page.PAGE), [*data, *flag_files])
+    outputs.check(workdir, (_TABLE, BEST_FLAGS, page.PAGE), data)
+    metric, *others = sorted({task_named(run.spec.task).metric for run in runs})
+    if others:
+        raise UserError(f"{metric} can't be ranked against {others[0]}. Sweep each model apart.")
     failures = run_all(runs, workers)
+    check_same_questions([run.folder for run in runs if run.folder not in failures])
     ranked, rows = _ranking(points, failures)
     summary: dict[str, Any] = {"points": len(points), "best": None}
     flags = ""
@@ -49,13 +52,14 @@ def sweep(
     summary["failed"] = {str(folder): reason for folder, reason in failures.items()}
     html = page.as_page(
         "sweep/sweep.html",
+        metric=metric,
         rows=rows,
         summary=summary,
         target=runs[0].target,
         seeds=len(points[0].runs),
         axes=list(dict.fromkeys(name for point in points for name in point.settings)),
     )
-    outputs.write(workdir, {_TABLE: page.as_csv(rows), _BEST_FLAGS: flags, page.PAGE: html})
+    outputs.write(workdir, {_TABLE: page.as_csv(rows), BEST_FLAGS: flags, page.PAGE: html})
     return summary | {"report": str(workdir / page.PAGE)}
 
 

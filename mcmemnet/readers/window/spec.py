@@ -36,4 +36,5 @@ def window_spec(
         from_files={"embedding_size": "word_vectors"},
         optimizer="mcmemnet.readers.window.optimizer:sgd",
         start="mcmemnet.readers.window.start:WindowStart",
+        large_weights=True,
     )
