@@ -6,7 +6,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TextIO
 
 from launch import _flags
 from mcmemnet.core.errors import UserError
@@ -47,13 +47,18 @@ def run(
             os.environ.setdefault(name, value)
         main(parsed)
     except BrokenPipeError:  # The reader of our output, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)
     except (UserError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt as interrupt:
         print(f"Interrupted. {interrupt}", file=sys.stderr)
         sys.exit(130)
+
+
+def discard(stream: TextIO) -> None:
+    """Makes writing to a stream that nobody reads any longer succeed, and do nothing."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def print_json(value: Any) -> None:
@@ -66,7 +71,10 @@ class _AboveProgressBar(logging.Handler):
         from tqdm import tqdm
 
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
-        tqdm.write(prefix + record.getMessage(), file=sys.stderr)
+        try:
+            tqdm.write(prefix + record.getMessage(), file=sys.stderr)
+        except BrokenPipeError:  # Stopping here would leave the work undone, with status 0.
+            discard(sys.stderr)
 
 
 def _log_to_stderr() -> None:

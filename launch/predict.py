@@ -4,10 +4,10 @@ python -m launch.predict --model_dir=runs/mine --input=questions.csv --html=answ
 python -m launch.predict --model_dir=runs/mine --passage="Ivo Kask ..." --question="Who ...?"
 """
 
-import contextlib
 import dataclasses
 import itertools
 import logging
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -24,9 +24,11 @@ class Flags(DataOptions, AnswerFlags):
     input: str | None = option(None, "The questions: a TFDS name or a path.")
     split: str = option("all", "Which of them.", choices=(*SPLITS, "all"))
     limit: int | None = option(None, "Answer only the first so many.", least=1)
-    passage: str | None = option(None, "In place of --input: the text to read.")
-    question: str | None = option(None, "The question about --passage.")
-    candidates: tuple[str, ...] = option((), "Its possible answers, joined by | or by commas.")
+    passage: str | None = option(None, "In place of --input: the text to read.", text=True)
+    question: str | None = option(None, "The question about --passage.", text=True)
+    candidates: tuple[str, ...] = option(
+        (), "Its possible answers, joined by | or by commas.", text=True
+    )
     format: str = option("json", "How to print the answers.", choices=("json", "text"))
     html: str | None = option(None, "Also write this page, which shows the attention.")
 
@@ -60,6 +62,7 @@ def main(flags: Flags) -> None:
     from mcmemnet.answering.reader import Reader
     from mcmemnet.formats.terms import read_terms
     from mcmemnet.serving.page import page
+    from mcmemnet.tasks.answer import Answer
 
     flags.warn_of_ignored()
     if flags.html:
@@ -77,16 +80,26 @@ def main(flags: Flags) -> None:
 
     terms = read_terms(flags.terms, flags.text_encoding)
     reader = Reader(run, terms=terms, min_confidence=flags.min_confidence)
-    with contextlib.ExitStack() as opened:
-        title = f"Answers of {flags.model_dir}" + (f" to {flags.input}" if flags.input else "")
-        add = flags.html and opened.enter_context(page(Path(flags.html).expanduser(), title, notes))
-        for answer in reader.answer_all(questions):
-            if flags.format == "json":
-                _command.print_json(answer.to_dict())
-            else:
-                print(display.as_text(answer), flush=True)
-            if add:
-                add(answer)
+    answers = reader.answer_all(questions)
+
+    def show(answer: Answer) -> None:
+        if flags.format == "json":
+            _command.print_json(answer.to_dict())
+        else:
+            print(display.as_text(answer), flush=True)
+
+    if not flags.html:
+        for answer in answers:
+            show(answer)
+        return
+    title = f"Answers of {flags.model_dir}" + (f" to {flags.input}" if flags.input else "")
+    with page(Path(flags.html).expanduser(), title, notes) as add:
+        for answer in answers:
+            add(answer)
+            try:
+                show(answer)
+            except BrokenPipeError:  # `head` has seen enough, but the page is still wanted.
+                _command.discard(sys.stdout)
 
 
 if __name__ == "__main__":

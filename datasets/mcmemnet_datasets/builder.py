@@ -2,6 +2,7 @@
 
 import abc
 import logging
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
@@ -11,7 +12,7 @@ import numpy as np
 import tensorflow_datasets as tfds
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.files import remove
+from mcmemnet.core.files import refuse_url, remove
 from mcmemnet.core.progress import progress
 from mcmemnet.core.question import SPLITS, Question, TaskName
 from mcmemnet.formats.walk import ArchiveError
@@ -67,6 +68,8 @@ class QuestionBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True): 
     SYNTHETIC: ClassVar[bool] = False
 
     def __init__(self, *, download: bool = True, **kwargs: Any) -> None:
+        # TFDS could use a bucket, but our locks and downloads need a local folder.
+        refuse_url(kwargs.get("data_dir") or os.environ.get("TFDS_DATA_DIR", ""), "data_dir")
         super().__init__(**kwargs)
         self._download = download
 
@@ -91,6 +94,7 @@ class QuestionBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True): 
     ) -> None:
         """As in TFDS, but one process at a time, and never reusing another archive's data."""
         config = (download_config or tfds.download.DownloadConfig()).replace(try_download_gcs=False)
+        refuse_url(download_dir or "", "download_dir")
         downloads = Path(download_dir or Path(self.data_dir_root, "downloads")).expanduser()
         manual = Path(config.manual_dir or downloads / "manual").expanduser()
         self._folders = SourceFolders(manual, downloads / "mcmemnet", self._download)

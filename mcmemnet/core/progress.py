@@ -1,5 +1,6 @@
 """Progress bars. The library is silent unless the `mcmemnet` logger is at level INFO."""
 
+import contextlib
 import logging
 import sys
 from collections.abc import Iterable
@@ -13,7 +14,8 @@ class _AsLines:
 
     def write(self, drawn: str) -> None:
         if drawn.strip():
-            print(drawn.strip(), file=sys.stderr, flush=True)
+            with contextlib.suppress(BrokenPipeError):  # The work goes on if nobody is reading.
+                print(drawn.strip(), file=sys.stderr, flush=True)
 
 
 def progress(items: Iterable[Any] | None, label: str, **settings: Any) -> tqdm:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from mcmemnet.core.errors import UserError
+from mcmemnet.core.files import refuse_url
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data.cloze_files import ClozeFiles
 from mcmemnet.data.dataset import Dataset
@@ -34,6 +35,7 @@ def open_data(data: str, options: DataOptions) -> Dataset:
     A path that exists wins over a name. One that holds several parts of a corpus may end in the
     part to read, as in `MCTest.zip/mc160` or `CBTest.tgz/ne`.
     """
+    refuse_url(data)
     if is_tfds_name(data):
         from mcmemnet.data.tfds_data import TfdsData
         from mcmemnet.data.tfds_squad import open_squad

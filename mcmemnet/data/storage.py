@@ -4,6 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
+from mcmemnet.core.files import refuse_url
 from mcmemnet.core.hashes import sha256
 from mcmemnet.core.options import DataOptions
 from mcmemnet.formats.walk import files
@@ -12,6 +13,7 @@ from mcmemnet.formats.walk import files
 def data_dir(options: DataOptions) -> Path:
     """Returns the folder for prepared datasets and caches. The default is that of TFDS."""
     folder = options.data_dir or os.environ.get("TFDS_DATA_DIR") or "~/tensorflow_datasets"
+    refuse_url(folder, "TFDS_DATA_DIR")  # --data_dir has been checked.
     return Path(folder).expanduser()
 
 

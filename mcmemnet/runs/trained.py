@@ -13,6 +13,7 @@ import numpy as np
 
 from mcmemnet.batching.batcher import Batcher
 from mcmemnet.core.errors import UserError
+from mcmemnet.core.files import refuse_url
 from mcmemnet.readers import registry
 from mcmemnet.readers.base import make_weights
 from mcmemnet.runs import manifest, passages, run_folder
@@ -55,6 +56,7 @@ class Trained:
 
     @classmethod
     def _read(cls, folder: str | Path) -> "Trained":
+        refuse_url(folder, "The run folder")
         folder = Path(folder).expanduser().absolute()
         described = manifest.read(folder)
         path = folder / run_folder.MODEL

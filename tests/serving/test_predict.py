@@ -1,6 +1,8 @@
 import dataclasses
 import json
+import os
 import shutil
+import sys
 
 import pytest
 
@@ -43,6 +45,20 @@ def test_predict_is_as_accurate_as_evaluate(trained_run, tmp_path, capsys):
     assert len(set(ids)) == 300
     assert f"Right: {right} of the 300" in page.read_text("utf-8")
     assert "questions are synthetic" in page.read_text("utf-8")
+
+
+def test_the_page_is_whole_when_nobody_reads_the_output(plain_folder, tmp_path, monkeypatch):
+    def closed_pipe():
+        reading, writing = os.pipe()
+        os.close(reading)
+        return os.fdopen(writing, "w", buffering=1)
+
+    page = tmp_path / "page.html"
+    with closed_pipe() as out, closed_pipe() as err, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", out)
+        patch.setattr(sys, "stderr", err)
+        run(plain_folder, "--input=demo_news/target", "--split=test", "--limit=5", f"--html={page}")
+    assert "of the 5" in page.read_text("utf-8")
 
 
 def test_a_runs_own_target_is_divided_as_in_training(plain_folder, tmp_path, capsys):
