@@ -55,7 +55,7 @@ def install(version: str, folder: str) -> Path:
     venv.create(folder, with_pip=True)
     python = Path(folder, "bin/python")
     package = "tensorflow-cpu" if platform.machine() == "x86_64" else "tensorflow"
-    pip = [python, "-I", "-m", "pip", "install", "--quiet", "--no-compile"]
+    pip = [str(python), "-I", "-m", "pip", "install", "--quiet", "--no-compile"]
     if subprocess.run([*pip, f"{package}=={version}"], stdout=sys.stderr).returncode:
         raise UserError(f"{package} {version} can't be installed for this Python.")
     return python

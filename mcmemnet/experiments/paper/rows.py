@@ -7,9 +7,9 @@ from typing import Any
 
 from mcmemnet.baselines import Baseline
 from mcmemnet.core.errors import UserError
-from mcmemnet.experiments.jobs.runner import data_options, folder_name, placed_under
 from mcmemnet.experiments.jobs.variations import varied, with_equal_updates
-from mcmemnet.experiments.paper.baseline_runs import TABLE_2, TABLE_4, BaselineRun, Procedure
+from mcmemnet.experiments.paper.baseline_runs import TABLE_2, TABLE_4, BaselineRun
+from mcmemnet.experiments.paper.seeds import baseline_per_seed, training_per_seed
 from mcmemnet.experiments.paper.study import Models, Study, mctest_name, size_name
 from mcmemnet.runs.config import Config
 
@@ -95,7 +95,7 @@ def baseline_runs(rows: Sequence[Row]) -> list[BaselineRun]:
 
 def _cloze_rows(study: Study, models: Models, size: int | None) -> Iterator[Row]:
     def trained(name: str, config: Config, part: str = PAPER, **changes: Any) -> Row:
-        runs = _run_per_seed(study, name, config, size, **changes)
+        runs = training_per_seed(study, name, config, size, **changes)
         return Row(name, part, size, runs, varies_plain=part != OURS and name != PLAIN)
 
     def window(name: str, *vectors: Sequence[str], method: str = "sw", part: str = PAPER) -> Row:
@@ -103,7 +103,7 @@ def _cloze_rows(study: Study, models: Models, size: int | None) -> Iterator[Row]
             name,
             part,
             size,
-            _baselines(study, name, study.target, TABLE_2, Baseline(method=method), vectors),
+            baseline_per_seed(study, name, study.target, TABLE_2, Baseline(method=method), vectors),
         )
 
     plain = _plain(models)
@@ -118,7 +118,7 @@ def _cloze_rows(study: Study, models: Models, size: int | None) -> Iterator[Row]
         yield trained("MemNN+W2V", plain, word_vectors=study.word_vectors, embedding_size=None)
     if study.source:
         # As in the paper, one source-only model stands in every column.
-        alone = _run_per_seed(study, SOURCE_ONLY, plain, study.sizes[0], transfer="source_only")
+        alone = training_per_seed(study, SOURCE_ONLY, plain, study.sizes[0], transfer="source_only")
         yield window("SW+Source", [str(run.folder) for run in alone])
         yield Row(SOURCE_ONLY, PAPER, size, alone, varies_plain=True)
         yield trained(PRETRAIN, plain, transfer="pretrain")
@@ -146,7 +146,11 @@ def _choice_rows(study: Study, models: Models, data: str) -> Iterator[Row]:
     ) -> Row:
         label, settings = f"{name} {mctest_name(data)}", Baseline(method=method, ties=study.ties)
         return Row(
-            name, part, data, _baselines(study, label, data, TABLE_4, settings, vectors), **more
+            name,
+            part,
+            data,
+            baseline_per_seed(study, label, data, TABLE_4, settings, vectors),
+            **more,
         )
 
     # Each source of vectors is tried alone, and then with word2vec.
@@ -159,7 +163,9 @@ def _choice_rows(study: Study, models: Models, data: str) -> Iterator[Row]:
         yield window("SW+D+W2V", [study.word_vectors], control="SW+D+random")
     for suffix, more in extras.items():
         for size in study.sizes:
-            learned = [str(run.folder) for run in _run_per_seed(study, PLAIN, _plain(models), size)]
+            learned = [
+                str(run.folder) for run in training_per_seed(study, PLAIN, _plain(models), size)
+            ]
             name, control = f"SW+D+A({size_name(size)}){suffix}", f"SW+D+random{suffix}"
             yield window(
                 name, learned, *more, control=control, vectors_of=(size,), adds_word2vec=bool(more)
@@ -170,7 +176,9 @@ def _choice_rows(study: Study, models: Models, data: str) -> Iterator[Row]:
         others = tuple(other for other in study.mctest if other != data)
         transfer = _transfer(models.choice) if others else "none"
         changes = {"target": data, "source": others, "source_size": None, "transfer": transfer}
-        runs = _run_per_seed(study, f"Choice {mctest_name(data)}", models.choice, None, **changes)
+        runs = training_per_seed(
+            study, f"Choice {mctest_name(data)}", models.choice, None, **changes
+        )
         yield Row("Choice", OURS, data, runs)
 
 
@@ -186,60 +194,3 @@ def _transfer(config: Config) -> str:
 
 def _random_vectors(study: Study) -> list[str]:
     return [f"random:{seed}" for seed in range(study.seeds)]
-
-
-def _run_per_seed(
-    study: Study, name: str, config: Config, size: int | None, **changes: Any
-) -> list[Config]:
-    data = {"target": study.target, "source": study.source or (), "source_size": study.source_size}
-    changes = vars(data_options(study)) | data | {"target_size": size, "overwrite": False} | changes
-    return [
-        placed_under(
-            study.folder / "runs",
-            f"{name} {size or 'all'} seed {seed}",
-            varied(config, seed=seed, **changes),
-        )
-        for seed in range(study.seeds)
-    ]
-
-
-def _baselines(
-    study: Study,
-    label: str,
-    data: str,
-    procedure: Procedure,
-    base: Baseline,
-    vectors: Sequence[Sequence[str]],
-) -> list[BaselineRun]:
-    """Returns a baseline's run for each seed.
-
-    Each item of `vectors` adds a word-vector term, and lists one source for all seeds or one each.
-    """
-    by_seed = [
-        dataclasses.replace(
-            base,
-            task=procedure.task,
-            word_vectors=tuple(term[seed % len(term)] for term in vectors),
-        )
-        for seed in range(max(map(len, vectors), default=1))
-    ]
-
-    def place(settings: Baseline, label: str) -> Path:
-        key = [
-            data,
-            base.method,
-            base.ties,
-            [Path(source).name for source in settings.word_vectors],
-        ]
-        return study.folder / "baselines" / folder_name(label, key)
-
-    tuning = place(by_seed[0], f"{label} weights") / "weights.json"
-    runs = []
-    for seed, settings in enumerate(by_seed):
-        sources = map(Path, (*settings.word_vectors, *by_seed[0].word_vectors))
-        needs = tuple(path for path in sources if path.parent == study.folder / "runs")
-        folder, options = place(settings, f"{label} seed {seed}"), data_options(study)
-        runs.append(
-            BaselineRun(folder, settings, data, options, procedure, by_seed[0], tuning, needs)
-        )
-    return runs
