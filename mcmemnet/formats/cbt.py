@@ -31,7 +31,7 @@ def resembles(member: Member) -> bool:
         return False
     filled = filter(str.strip, read_lines(member, keep_bad_bytes=True))
     lines = list(itertools.islice(filled, _LINES))
-    return len(lines) == _LINES and lines[-1].startswith("21 ") and _BLANK in lines[-1]
+    return len(lines) == _LINES and lines[-1].split()[0] == "21" and _BLANK in lines[-1]
 
 
 def select(members: Iterable[Member], part: str = "") -> Iterator[Member]:
@@ -71,7 +71,7 @@ def parse(entry: Entry) -> Question:
     lines = decode(entry.content, entry.origin).split("\n")
     sentences = []
     for expected, line in itertools.zip_longest(range(1, _LINES + 1), lines, fillvalue=""):
-        number, _, sentence = line.strip().partition(" ")
+        number, _, sentence = line.strip().replace("\xa0", " ").partition(" ")
         if number != str(expected):
             raise UserError(
                 f"{entry.origin}: the question that starts here lacks its sentence {expected}. "

@@ -71,6 +71,9 @@ class Columns:
                 if name not in ours and name not in self.given and other in keys:
                     ours[keys.index(other)] = ours[keys.index(other)] or name
 
+        if "article" in self.given and "article" in ours:  # The user says what the file holds.
+            fill("highlights", _OTHER_NAMES["highlights"])
+            return ours
         if "answer" not in ours and "answer" not in self.given:
             fill(ANSWER_LIST, _ANSWER_LISTS)
         for name, others in _OTHER_NAMES.items():
@@ -102,7 +105,8 @@ class Columns:
 
     def check_given(self, seen: Iterable[str], name: str) -> None:
         """Refuses a name in --columns that matched nothing: it is probably misspelt."""
-        for ours in self.given.keys() - set(seen):
+        met = {"answer" if column == ANSWER_LIST else column for column in seen}
+        for ours in self.given.keys() - met:
             raise UserError(
                 f"--columns names {self.given[ours]!r}, but {name} has no such column. "
                 "Check its spelling."

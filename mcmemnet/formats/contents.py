@@ -118,8 +118,8 @@ def survey(
             found.strays.append(Stray(path, error.with_traceback(None)))
             continue
         if first is None:
-            if not lone:
-                found.strays.append(Stray(path, UnknownColumns(f"{member.origin} has no rows.")))
+            cause = f"{member.origin} holds no questions or articles: it has no rows of data."
+            found.strays.append(Stray(path, UnknownColumns(cause)))
             continue
         (found.articles if is_article(first.fields) else found.questions)[member.name] = path
         if first.origin == member.origin:

@@ -28,7 +28,8 @@ def entries(members: Iterable[Member]) -> Iterator[Entry]:
 
 def parse(entry: Entry) -> Question:
     """Reads URL, passage, question, answer and entity map, which blank lines separate."""
-    lines = [line.strip() for line in decode(entry.content, entry.origin).split("\n")]
+    text = decode(entry.content, entry.origin)
+    lines = [line.strip() for line in text.split("\n" if "\n" in text else "\r")]
     lines += [""] * (8 - len(lines))
     passage, question, answer = lines[2:7:2]
     if any(lines[1:8:2]) or not passage or not question:

@@ -62,10 +62,11 @@ def records_of_text(member: Member, columns: Columns, lone: bool) -> Iterator[Re
         yield from json_files.records(lines, member.origin, columns)
     elif may_be_data and _starts_a_table(top, columns):
         yield from table.records(lines, member.origin, columns)
-    elif may_be_data and (layout := labelled_text.layout_of(top)):
+    elif suffix_of(member) == ".txt" and (layout := labelled_text.layout_of(top)):
         raise UnknownColumns(
             f"{member.origin} holds {layout}, and that layout isn't read. Write the questions as "
-            "a table or JSON Lines with the columns passage, question and answer.",
+            "a table or JSON Lines with the columns passage, question and answer. If it is "
+            "prose to make questions of, rename it to .md.",
             labelled=True,
         )
     else:

@@ -100,7 +100,9 @@ def _groups(row: Row, ours: dict[str | None, Any]) -> dict[str, list[Any]]:
     named = {key: lists[key] for key in lists if plain_name(key) in _GROUPS or split_named([key])}
     if is_article(ours):
         return {key: parts for key, parts in named.items() if plain_name(key) == "qas"}
-    return named or (lists if len(lists) == 1 and "answer" not in ours else {})
+    only_a_wrapper = set(ours) <= {None, "id", "passage", "split"}
+    filled = {key: parts for key, parts in lists.items() if parts}
+    return named or (filled if only_a_wrapper and len(filled) == 1 else {})
 
 
 def _objects(value: Any) -> list[Row]:

@@ -9,7 +9,7 @@ from mcmemnet.formats import cells
 from mcmemnet.formats.columns import ANSWER_LIST
 from mcmemnet.formats.record import Record
 
-_OFFSET = re.compile(r"(-?[0-9]{1,12})(\.0*)?")
+_OFFSET = re.compile(r"-?\d{1,12}([.,]0{0,2})?|\d(\.\d+)?[eE]\+?0?\d")
 _STARTS, _ENDS = ("answer_start", "start", "start_offset"), ("answer_end", "end", "end_offset")
 
 
@@ -102,7 +102,7 @@ def _offsets(value: Any, record: Record) -> list[int | None]:
             raise UserError(
                 f"{record.origin}: an answer's offset must be a whole number, not {item!r:.40}."
             )
-        offset = -1 if cells.is_missing(item) else int(float(item))
+        offset = -1 if cells.is_missing(item) else round(float(item.replace(",", ".")))
         offsets.append(offset if offset >= 0 else None)
     return offsets
 

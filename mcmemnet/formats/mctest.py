@@ -9,6 +9,7 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question
 from mcmemnet.formats.entry import split_named
 from mcmemnet.formats.lines import read_lines
+from mcmemnet.formats.table import TITLE_LINES
 from mcmemnet.formats.walk import Member, decode, walk
 
 PARTS = ("mc160", "mc500")
@@ -16,7 +17,7 @@ STOP_WORDS = "stopwords.txt"
 
 _NAME = re.compile(r"mc\d+\.(train|dev|test)\.tsv", re.IGNORECASE)
 _PREFIX = re.compile(r"\s*(one|multiple):", re.IGNORECASE)
-_ROW = re.compile(r'([^\t]*\t){3}"?(one|multiple): ([^\t]*\t){19}', re.IGNORECASE)
+_QUESTION_FIELD = re.compile(r'[\t,;]"?(?:one|multiple): ', re.IGNORECASE)
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _ESCAPES = re.compile(r"\\newline|\\tab")
 _LETTERS = ("A", "B", "C", "D")
@@ -32,7 +33,8 @@ def matches(member: Member) -> bool:
     if not name.endswith(".tsv") or name.endswith(".statements.tsv"):  # The same, reworded.
         return False
     filled = filter(str.strip, read_lines(member, keep_bad_bytes=True))
-    return bool(_NAME.fullmatch(name) or _ROW.match(next(filled, "")))
+    top = itertools.islice(filled, TITLE_LINES + 1)
+    return bool(_NAME.fullmatch(name)) or any(len(_QUESTION_FIELD.findall(row)) == 4 for row in top)
 
 
 def stop_words(path: Path) -> frozenset[str]:
@@ -56,7 +58,7 @@ def read(
     ):
         stem, _, suffix = member.base.lower().rpartition(".")
         if own and stem.startswith(part) and matches(member):
-            rows = _rows(member)
+            rows = list(itertools.dropwhile(_is_title, _rows(member)))
             if [row[1] for row in stories.setdefault(stem, rows)] != [row[1] for row in rows]:
                 raise UserError(
                     f"{member.origin} differs from another file of that name. Give a path that "
@@ -76,13 +78,19 @@ def _rows(member: Member) -> list[_Row]:
     rows = [
         (f"{member.origin}, line {number}", line.rstrip().split("\t"))
         for number, line in enumerate(read_lines(member), 1)
-        if line.strip()
+        if line.strip() and not line.startswith("```")
     ]
     # A spreadsheet that quotes leaves no bare mark, and quotes some story, which has commas.
     marked = [(at, field) for _, row in rows for at, field in enumerate(row) if '"' in field]
     if any(at < 3 for at, _ in marked) and all(_QUOTED.fullmatch(field) for _, field in marked):
         return [(origin, list(map(_unquoted, row))) for origin, row in rows]
     return rows
+
+
+def _is_title(row: _Row) -> bool:
+    """Whether a line is too short to be a story, and has no question."""
+    line = "\t".join(row[1])
+    return len(line) < 200 and not _QUESTION_FIELD.search(line)
 
 
 def _unquoted(field: str) -> str:

@@ -108,6 +108,15 @@ def test_mctest_unpacked(tmp_path):
     assert counts(opened(tmp_path / "mc500")) == [44] * 3
 
 
+def test_mctest_under_another_name_and_a_title(tmp_path):
+    stories = made.mctest_files()[0]["MCTest/mc160.test.tsv"]
+    made.write_folder(tmp_path, {"a.tsv": b"My stories\n\n" + stories})
+    assert len(list(opened(tmp_path / "a.tsv").questions("all"))) == 4
+    made.write_folder(tmp_path, {"a.tsv": stories.replace(b"\t", b";")})
+    with pytest.raises(UserError, match="line 1 has 1 tab-separated fields"):
+        opened(tmp_path / "a.tsv")
+
+
 def test_cbt(tmp_path):
     archive = made.write_tar(tmp_path / "CBTest.tgz", made.cbt_files())
     assert (counts(opened(archive)), counts(opened(archive / "cn"))) == ([6] * 3, [3] * 3)

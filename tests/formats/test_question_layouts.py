@@ -70,7 +70,7 @@ def read(opened):
         ("q.jsonl", ROW | {"answer": [[0, 10, "ANSWER"]]}),
         ("q.jsonl", ROW | {"answer": [{"label": "A", "start_offset": 0, "end_offset": 10}]}),
         ("q.csv", table(ROW | {"answer": json.dumps([STUDIO_SPAN])})),
-        ("q.csv", table(ROW | {"answer": "Zoë Brandt", "answer_start": "0.0", "no_answer": ""})),
+        ("q.csv", table(ROW | {"answer": "Zoë Brandt", "answer_start": "0E+00", "no_answer": ""})),
         ("q.csv", table(HUGGING_FACE)),
         ("q.csv", table(ROW | {"answers": "{'text': array(['Zoë Brandt'], dtype=object), "
                                "'answer_start': array([0], dtype=int32)}"})),
@@ -88,6 +88,8 @@ def test_columns_name_an_annotation_tools_fields(read):
     row = {"id": 1, "text": TEXT, "question": ASKED, "label": ["Zoë Brandt"], "Comments": []}
     for columns in ("answer=label", "passage=text,answer=label"):
         assert read("q.jsonl", row, columns=columns)[0].answers == ("Zoë Brandt",)
+    source = read("q.json", squad({"answers": [SPAN]}), columns=columns)
+    assert source[0].answers == ("Zoë Brandt",)
 
 
 def test_squad_on_one_line_may_be_longer_than_other_lines(read):
@@ -205,6 +207,7 @@ def test_a_position_is_no_answer(opened, answer):
     [
         ("q.json", '[\n{"passage": "a",\n "question": b}]', "line 3, column 14 is not valid JSON"),
         ("q.json", squad({"answers": [SPAN], "is_impossible": True}), "qas 1 is marked as"),
+        ("q.json", [ROW, {"context": TEXT, "candidates": []}], "item 2 has no 'question'"),
         ("q.jsonl", ROW | {"no_answer": "maybe"}, "must be true or false"),
         ("q.jsonl", ROW | {"answer": "Zoë", "answer_start": "first"}, "must be a whole number"),
         ("q.jsonl", ROW | {"answer": [[60, 99, "A"]]}, "runs from 60 to 99"),
