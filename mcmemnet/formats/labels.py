@@ -14,10 +14,16 @@ _STARTS, _ENDS = ("answer_start", "start", "start_offset"), ("answer_end", "end"
 
 
 class Span(NamedTuple):
-    """An answer's text, and the offset in the passage at which it is said to start."""
+    """An answer's text, and the offset in the passage at which it is said to start.
+
+    Attributes:
+        cuts_a_word: Whether it was given by offsets alone, and they lie inside a word. Then they
+            were probably counted in another text or in other units.
+    """
 
     text: str
     start: int | None = None
+    cuts_a_word: bool = False
 
 
 def read_labels(record: Record, passage: str) -> tuple[list[Span], bool]:
@@ -80,16 +86,25 @@ def _spans_of_object(value: dict[str, Any], record: Record, passage: str) -> Ite
     for at, item in enumerate(texts if isinstance(texts, list) else [texts]):
         start, end = (offsets[at] if at < len(offsets) else None for offsets in (starts, ends))
         text = record.as_text(item, "answer")
-        if start is not None and end is not None:
-            if item is None and not start < end <= len(passage):
-                raise UserError(
-                    f"{record.origin}: the answer runs from {start} to {end}, but the passage has "
-                    f"{len(passage):,} characters. Correct the offsets."
-                )
-            # Label Studio writes a line end in a span as a backslash and an n.
-            if item is None or passage[start:end].replace("\n", r"\n") == text:
-                text = passage[start:end]
-        yield Span(text, start)
+        if start is None or end is None or not passage:
+            yield Span(text, start)
+        elif item is None:
+            yield _span_between(start, end, record, passage)
+        else:  # Label Studio writes a line end in a span as a backslash and an n.
+            shown = passage[start:end]
+            yield Span(shown if shown.replace("\n", r"\n") == text else text, start)
+
+
+def _span_between(start: int, end: int, record: Record, passage: str) -> Span:
+    if not start < end <= len(passage):
+        raise UserError(
+            f"{record.origin}: the answer runs from {start} to {end}, but the passage has "
+            f"{len(passage):,} characters. Correct the offsets."
+        )
+    # Scripts without letter case may have no spaces between words either.
+    pairs = (passage[at - 1 : at + 1] for at in (start, end) if 0 < at < len(passage))
+    cuts = any(all(letter.lower() != letter.upper() for letter in pair) for pair in pairs)
+    return Span(passage[start:end], start, cuts)
 
 
 def _offsets(value: Any, record: Record) -> list[int | None]:

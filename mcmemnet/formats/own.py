@@ -23,6 +23,7 @@ class Flaw(enum.Enum):
     EMPTY_QUESTION = "an empty question"
     MOVED_OFFSET = "a wrong answer offset, which was moved to where the answer's text stands"
     LOST_OFFSET = "an answer offset, but the answer's text is nowhere in the passage"
+    CUT_WORD = "answer offsets that fall inside a word. They may be of another copy of the text"
     ANSWER_IS_POSITION = (
         "a candidate's number or letter as the answer. The answer must be the candidate's text"
     )
@@ -38,9 +39,10 @@ def parse_with_flaws(record: Record, default_id: str) -> tuple[Question, set[Fla
     passage = _shared(record.verbatim("passage"))
     candidates = _candidates(record, passage)
     given, no_answer = read_labels(record, passage)
+    flaws = {Flaw.CUT_WORD for span in given if span.cuts_a_word}
     given = [span for span in map(placing.trimmed, given) if one_line(span.text)]
     spans = [_resolved(span, passage, candidates) for span in given]
-    flaws = {
+    flaws |= {
         Flaw.LOST_OFFSET if span.start is None else Flaw.MOVED_OFFSET
         for span, original in zip(spans, given, strict=True)
         if span.start != original.start

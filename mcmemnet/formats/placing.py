@@ -20,7 +20,7 @@ def placed(span: Span, passage: str) -> Span:
 
     An answer that came without a start gets none, and one that the passage lacks loses its start.
     """
-    text, start = span
+    text, start = span.text, span.start
     if text in passage if start is None else passage.startswith(text, start):
         return span
     if start is not None and text in passage:

@@ -43,7 +43,7 @@ def _column(member: Member) -> list[str]:
     if suffix in file_kinds.WORKBOOKS:
         sheets = (rows for _, rows in workbook.sheets(member))
         return [term for rows in sheets for term in _named(rows) or _only(rows, member)]
-    lines = [line.strip("\r\n") for line in read_lines(member)]
+    lines = ["" if line.startswith("```") else line.strip("\r\n") for line in read_lines(member)]
     if suffix == ".json":
         listed = cells.collection_in("".join(lines))
         if not isinstance(listed, list) or not all(isinstance(term, str) for term in listed):
@@ -57,8 +57,8 @@ def _column(member: Member) -> list[str]:
     for mark, rows in tables.items():
         # A comma in a plain list may be part of a term, as in 1,2-diol.
         wide = [row for row in rows if len(row) > 1]
-        if wide and _named(wide[:1]):
-            return _named(rows)
+        if _named(wide if suffix in file_kinds.TABLES else wide[:1]):
+            return _named(_quoted_rows(lines, mark, member))
         everywhere = len(wide) == sum(bool(line.strip()) for line in lines)
         all_on_one_line = len(wide) == 1 and len(wide[0]) > 3
         if everywhere and (suffix in file_kinds.TABLES or mark == "\t" or all_on_one_line):
@@ -66,6 +66,19 @@ def _column(member: Member) -> list[str]:
     # A spreadsheet puts quotes around a term with a comma.
     rows = [[re.sub(r'^"(.*)"$', r"\1", line.strip())] for line in lines]
     return (suffix in file_kinds.TABLES and _named(rows)) or _only(rows, member)
+
+
+def _quoted_rows(lines: list[str], separator: str, member: Member) -> list[list[str]]:
+    """Splits a table in which a quoted value may run over several lines."""
+    ended = (f"{line}\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        return list(reader)
+    except csv.Error as error:
+        raise UserError(
+            f"{member.origin}, line {reader.line_num} or above: a quotation mark is unpaired. "
+            'Put the whole value in quotes and double each " inside it.'
+        ) from error
 
 
 def _named(rows: list[list[str]]) -> list[str]:

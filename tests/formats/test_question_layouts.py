@@ -140,6 +140,11 @@ def test_offsets_hold_in_the_passage_as_given(opened, name, passage, text, start
     )
 
 
+def test_offsets_alone_that_cut_a_word_are_warned_of(opened):
+    assert not opened("q.jsonl", ROW | {"answer": [[0, 10, "A"]]}).warnings
+    assert "inside a word" in opened("q.jsonl", ROW | {"answer": [[0, 9, "A"]]}).warnings[0]
+
+
 @given(st.text("ab é\u0301\r\n\xa0😀", min_size=1), st.data())
 def test_questions_survive_writing_and_subsets(opened, passage, data):
     starts = st.integers(0, len(passage) - 1).filter(lambda at: not passage[at].isspace())

@@ -16,6 +16,7 @@ TERMS = ("flax", "1,2-diol")
         ("t.csv", 'flax,,\n"1,2-diol",,\n'),
         ("t.csv", 'term,kind\nflax,crop\n"1,2-diol",solvent\n'),
         ("t.csv", "My list\nkind;Terms\ncrop;flax\nsolvent;1,2-diol\n"),
+        ("t.csv", '```\nsep=,\nMy list,\nterm,kind\nflax,"a\ncrop"\n"1,2-diol",\n```'),
         ("t.txt", "term\tkind\nflax\tcrop\n1,2-diol\n"),
         ("t.json", '[\n "flax",\n "1,2-diol"\n]'),
     ],
