@@ -1,9 +1,10 @@
-"""The flags of the commands that open a trained run."""
+"""The flags of the commands that answer: which reader, and when it withholds."""
 
 import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import option
 from mcmemnet.readers import registry
 from mcmemnet.readers.spec import Spec
@@ -12,19 +13,43 @@ from mcmemnet.runs import manifest
 if TYPE_CHECKING:
     from mcmemnet.runs.trained import Trained
 
+_MODEL_SETTINGS = [field.name for field in dataclasses.fields(registry.AnsweringFlags)]
+
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class RunFlags(registry.AnsweringFlags):
-    model_dir: str = option("", "A run folder.", required=True)
+    model_dir: str = option(
+        "", "A run folder. Default: a pretrained reader that needs no training."
+    )
+    encoder: str | None = option(
+        None, "In place of --model_dir: an encoder with an answer head, as a name or a folder."
+    )
+    always_answer: bool | None = option(
+        None, "Never say no_answer: for data in which every passage has the answer."
+    )
 
-    def load(self) -> "Trained":
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.model_dir and self.encoder:
+            raise UserError("Give either --model_dir or --encoder: a run has its own encoder.")
+
+    def without_effect(self) -> dict[str, str]:
+        unused = () if self.model_dir else _MODEL_SETTINGS
+        return super().without_effect() | dict.fromkeys(unused, "without --model_dir")
+
+    def load(self, download: bool = True) -> "Trained":
         from mcmemnet.runs.trained import Trained
 
-        names = [field.name for field in dataclasses.fields(registry.AnsweringFlags)]
-        return Trained.load(self.model_dir, **{name: getattr(self, name) for name in names})
+        self.warn_of_ignored()
+        if not self.model_dir:
+            return Trained.pretrained(self.encoder, download).always_answering(self.always_answer)
+        settings = {name: getattr(self, name) for name in _MODEL_SETTINGS}
+        return Trained.load(self.model_dir, **settings).always_answering(self.always_answer)
 
     @property
     def spec(self) -> Spec:
+        if not self.model_dir:
+            return registry.UNTRAINED
         flags = manifest.read(Path(self.model_dir)).flags
         return registry.SPECS[flags.get("model", registry.DEFAULT_MODEL)]
 

@@ -1,4 +1,4 @@
-"""Prints a trained reader's accuracy on a split, as JSON.
+"""Prints a reader's accuracy or F1 on a split, as JSON.
 
 python -m launch.evaluate --model_dir=runs/demo --data=demo_news/target --split=test
 """
@@ -22,7 +22,7 @@ class Flags(DataOptions, RunFlags):
 def main(flags: Flags) -> None:
     from mcmemnet.answering.evaluate import evaluate
 
-    run = flags.load()
+    run = flags.load(flags.download)
     _command.print_json(evaluate(run, flags.data, flags.split, flags)[0])
 
 

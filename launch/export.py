@@ -13,12 +13,13 @@ from mcmemnet.core.options import option
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Flags(AnswerFlags):
     export_dir: str = option("", "The folder of numbered versions.", required=True)
+    download: bool = option(True, "Download a pretrained encoder that is missing.")
 
 
 def main(flags: Flags) -> None:
     from mcmemnet.serving.export import export
 
-    run = flags.load()
+    run = flags.load(flags.download)
     folder = export(run, flags.export_dir, flags.min_confidence)
     _command.print_json({"saved_model": str(folder), "version": int(folder.name)})
 

@@ -1,7 +1,7 @@
 """Answers questions, and prints a line of JSON for each.
 
 python -m launch.predict --model_dir=runs/mine --input=questions.csv --html=answers.html
-python -m launch.predict --model_dir=runs/mine --passage="Ivo Kask ..." --question="Who ...?"
+python -m launch.predict --passage="Ivo Kask ..." --question="Who ...?"
 """
 
 import dataclasses
@@ -17,6 +17,7 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.files import refuse_to_replace
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import SPLITS, Question, distinct_candidates
+from mcmemnet.formats.passage_file import read_passage
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -25,7 +26,8 @@ class Flags(DataOptions, AnswerFlags):
     split: str = option("all", "Which of them.", choices=(*SPLITS, "all"))
     limit: int | None = option(None, "Answer only the first so many.", least=1)
     passage: str | None = option(None, "In place of --input: the text to read.", text=True)
-    question: str | None = option(None, "The question about --passage.", text=True)
+    passage_file: str | None = option(None, "In place of --passage: a file of plain text.")
+    question: str | None = option(None, "The question about the passage.", text=True)
     candidates: tuple[str, ...] = option(
         (), "Its possible answers, joined by | or by commas.", text=True
     )
@@ -34,23 +36,31 @@ class Flags(DataOptions, AnswerFlags):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.input and (self.passage or self.question or self.candidates):
+        if self.passage and self.passage_file:
+            raise UserError("Give either --passage or --passage_file, not both.")
+        passage = self.passage or self.passage_file
+        if self.input and (passage or self.question or self.candidates):
             raise UserError("Give either --input or --passage and --question, not both.")
-        if not self.input and not (self.passage and self.question):
+        if not self.input and not (passage and self.question):
             raise UserError("Give --input=DATA, or both --passage and --question.")
         if self.html and Path(self.html).suffix.lower() not in (".html", ".htm"):
             raise UserError(f"--html must end in .html, not {self.html!r}.")
 
     def without_effect(self) -> dict[str, str]:
         about_files = ("split", "limit", "columns", "split_seed", "manual_dir")
-        return {} if self.input else dict.fromkeys(about_files, "without --input")
+        unused = () if self.input else about_files
+        return super().without_effect() | dict.fromkeys(unused, "without --input")
 
     def typed_question(self) -> Question:
         lone = len(self.candidates) == 1 and "|" not in self.candidates[0]
         listed = "|".join(self.candidates).split("," if lone else "|")
         return Question(
             id="1",
-            passage=self.passage or "",
+            passage=(
+                read_passage(self.passage_file, self.text_encoding)
+                if self.passage_file
+                else self.passage or ""
+            ),
             question=self.question or "",
             candidates=distinct_candidates(listed),
         )
@@ -64,12 +74,15 @@ def main(flags: Flags) -> None:
     from mcmemnet.serving.page import page
     from mcmemnet.tasks.answer import Answer
 
-    flags.warn_of_ignored()
     if flags.html:
-        inputs = {"--input": [flags.input], "--terms": [flags.terms]}
+        inputs = {
+            "--input": [flags.input],
+            "--terms": [flags.terms],
+            "--passage_file": [flags.passage_file],
+        }
         refuse_to_replace(Path(flags.html).expanduser(), "--html", inputs)
-    run = flags.load()
     questions: Iterable[Question] = [flags.typed_question()]
+    run = flags.load(flags.download)
     notes = []
     if flags.input:
         dataset = open_for(run, flags.input, flags)
@@ -92,7 +105,8 @@ def main(flags: Flags) -> None:
         for answer in answers:
             show(answer)
         return
-    title = f"Answers of {flags.model_dir}" + (f" to {flags.input}" if flags.input else "")
+    title = f"Answers of {flags.model_dir or run.manifest.flags['encoder']}"
+    title += f" to {flags.input}" if flags.input else ""
     with page(Path(flags.html).expanduser(), title, notes) as add:
         for answer in answers:
             add(answer)

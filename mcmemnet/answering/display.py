@@ -3,15 +3,9 @@
 import re
 import textwrap
 
-from mcmemnet.batching.status import REASONS, Status
 from mcmemnet.core.question import Question
 from mcmemnet.tasks.answer import Answer
 from mcmemnet.text.tokenizer import MARKER
-
-_REASONS = REASONS | {
-    Status.NO_CANDIDATE: "it has no candidates, or none is in the passage",
-    Status.LOW_CONFIDENCE: "no candidate reaches the least confidence that was asked for",
-}
 
 
 def named(text: str, question: Question) -> str:
@@ -19,10 +13,15 @@ def named(text: str, question: Question) -> str:
     return re.sub(MARKER, lambda marker: question.names.get(marker[0]) or marker[0], text)
 
 
+def expected(question: Question) -> str:
+    """Returns a labelled question's acceptable answers."""
+    return " | ".join(question.answers) or "no answer"
+
+
 def verdict(answer: Answer) -> str:
     """Returns the answer with its probability, or why there is none."""
     if not answer.answer:
-        return f"none ({answer.status}): {_REASONS[Status[answer.status.upper()]]}"
+        return f"none ({answer.status}): {answer.reason}"
     return f"{named(answer.answer, answer.question)} ({max(answer.probabilities.values()):.0%})"
 
 
@@ -36,7 +35,9 @@ def as_text(answer: Answer) -> str:
         "Question": question.question,
         "Answer": verdict(answer),
         "Evidence": answer.evidence,
-        "Expected": question.answer and f"{question.answer} (the answer is {judged})",
+        "Expected": f"{expected(question)} (the answer is {judged})"
+        if answer.correct is not None
+        else "",
     }
     return "".join(
         textwrap.fill(

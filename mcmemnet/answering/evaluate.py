@@ -5,15 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from mcmemnet.answering.scoring import Predictor, summary_of
+from mcmemnet.answering.scoring import Predictor, featurizer_of, summary_of
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import Dataset, open_data
 from mcmemnet.data.corpus import Corpus, Selection, cache_folder
-from mcmemnet.data.features import Featurizer
 from mcmemnet.data.opening import warn_of_unused_flags
 from mcmemnet.formats.terms import read_terms
-from mcmemnet.readers.base import features_and_score
 from mcmemnet.readers.registry import check_task
 from mcmemnet.runs.history import Overlap
 from mcmemnet.runs.trained import Trained
@@ -47,10 +45,9 @@ def evaluate(
             "answers' column has another name, give it as in --columns=answer=label."
         )
     corpus.report_problems("count as wrong")
-    features, score = features_and_score(run.model)
-    featurize = Featurizer(features, run.batcher(), cache_folder(options))
+    featurize = featurizer_of(run.model, run.vocabulary, cache_folder(options))
     store = featurize([(corpus, np.arange(len(corpus)))])
-    predictions = Predictor(score, run.task, store)(store)
+    predictions = Predictor(run.model, store)(store)
     outcomes = run.task.outcomes(predictions, corpus, run.manifest.calibration)
     overlap = Overlap(corpus, run.history.passages.trained_on)
     for warning in overlap.warnings:

@@ -14,6 +14,7 @@ from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question, TaskName, distinct_candidates
 from mcmemnet.core.threads import in_threads
+from mcmemnet.readers.base import questions_at_once
 from mcmemnet.runs.trained import Trained
 from mcmemnet.tasks.answer import Answer
 
@@ -22,10 +23,11 @@ BATCH_CHARACTERS = 300_000
 
 
 class Reader:
-    """Answers questions about passages. Make one with `load`; threads may share it.
+    """Answers questions about passages. Make one with `load` or `pretrained`; threads may share it.
 
     Attributes:
-        task: "cloze" if the answer is mentioned in the passage, "choice" if it is free text.
+        task: "span" if the answer is any words of the passage, "cloze" if it is a candidate that
+            the passage mentions, and "choice" if it is a candidate in free text.
     """
 
     def __init__(
@@ -34,6 +36,7 @@ class Reader:
         self.task: TaskName = run.manifest.task
         self._task = run.task
         self._terms = tuple(dict.fromkeys([*run.manifest.terms, *_texts(terms, "terms")]))
+        self._size = questions_at_once(run.model, BATCH_QUESTIONS)
         self._needs_text = getattr(run.model, "needs_text", False)
         self._graph = AnswerGraph(run, min_confidence)
         self._encode = tf.function(self._graph.encode).get_concrete_function(*raw.SIGNATURE)
@@ -52,6 +55,7 @@ class Reader:
         terms: Iterable[str] = (),
         min_confidence: float = 0.0,
         reread_below: float | None = None,
+        always_answer: bool | None = None,
     ) -> "Reader":
         """Opens a run folder.
 
@@ -60,12 +64,31 @@ class Reader:
             terms: Candidates for the finder to look for, besides names and the run's own terms.
             min_confidence: An answer less probable than this is withheld.
             reread_below: Replaces that setting of a model that rereads.
+            always_answer: Never say "no_answer". By default, as the run was trained.
 
         Raises:
             UserError: If the folder holds no run, or a setting doesn't fit it.
         """
-        run = Trained.load(folder, reread_below=reread_below)
+        run = Trained.load(folder, reread_below=reread_below).always_answering(always_answer)
         return cls(run, terms=terms, min_confidence=min_confidence)
+
+    @classmethod
+    def pretrained(
+        cls,
+        name: str | Path | None = None,
+        *,
+        min_confidence: float = 0.0,
+        always_answer: bool = False,
+        download: bool = True,
+    ) -> "Reader":
+        """Returns a reader that needs no training, and quotes any words of the passage.
+
+        Args:
+            name: An encoder with an answer head: a Hugging Face name, or a folder.
+            download: Whether to fetch one that isn't in Hugging Face's cache.
+        """
+        run = Trained.pretrained(name and str(name), download).always_answering(always_answer)
+        return cls(run, min_confidence=min_confidence)
 
     def answer(
         self, passage: str, question: str, candidates: Iterable[str] | None = None
@@ -83,7 +106,8 @@ class Reader:
         Raises:
             UserError: On reaching an item that is not a `Question` made of strings.
         """
-        batches = _batches(map(self._complete, itertools.starmap(_checked, enumerate(questions))))
+        checked = itertools.starmap(_checked, enumerate(questions))
+        batches = raw.in_batches(map(self._complete, checked), self._size, BATCH_CHARACTERS)
         return itertools.chain.from_iterable(in_threads(self._answer_batch, batches))
 
     def _complete(self, question: Question) -> Question:
@@ -130,17 +154,3 @@ def _within_the_limit(question: Question) -> Question:
     if len(question.candidates) <= limits.CANDIDATES:
         return question
     return dataclasses.replace(question, candidates=distinct_candidates(question.candidates))
-
-
-def _batches(questions: Iterable[Question]) -> Iterator[list[Question]]:
-    """Batches aren't padded, so their cost follows their total size, which this bounds."""
-    batch: list[Question] = []
-    size = 0
-    for question in questions:
-        batch.append(question)
-        size += sum(map(len, (question.passage, question.question, *question.candidates)))
-        if len(batch) == BATCH_QUESTIONS or size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

@@ -1,8 +1,10 @@
 """Runs a model over stored features, and sums up how it did."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+import keras
 import numpy as np
 import tensorflow as tf
 
@@ -11,10 +13,11 @@ from mcmemnet.batching.store import Arrays, Store
 from mcmemnet.core.progress import progress
 from mcmemnet.core.ragged import MASKED
 from mcmemnet.data.corpus import Corpus
+from mcmemnet.data.features import FEATURE_BATCH, Featurizer
+from mcmemnet.readers.base import features_and_score, questions_at_once, task_of
 from mcmemnet.stats.outcomes import Outcomes
 from mcmemnet.tasks import task_named
-from mcmemnet.tasks.graph import Scores
-from mcmemnet.tasks.task import Task
+from mcmemnet.text.vocabulary import Vocabulary
 
 _BATCH = 64
 
@@ -22,7 +25,10 @@ _BATCH = 64
 class Predictor:
     """A model's `score` and its task's `predict`, traced once for stores laid out like `store`."""
 
-    def __init__(self, score: Callable[..., Scores], task: Task, store: Store) -> None:
+    def __init__(self, model: keras.Model, store: Store) -> None:
+        score, task = features_and_score(model)[1], task_named(task_of(model))
+        self._size = questions_at_once(model, _BATCH)
+
         def predict(batch: Batch) -> Batch:
             shown = {name: values for name, values in batch.items() if name != "answer"}
             return task.graph.predict(score(shown, training=False), shown)
@@ -32,9 +38,16 @@ class Predictor:
     def __call__(self, store: Store, rows: np.ndarray | None = None) -> Arrays:
         """Returns the predictions for those rows, by default all."""
         rows = np.arange(len(store.column("answer"))) if rows is None else rows
-        firsts = progress(range(0, len(rows), _BATCH), "Scoring", unit=" batches")
-        parts = [self._predict(store.read(rows[at : at + _BATCH])) for at in firsts]
+        firsts = progress(range(0, len(rows), self._size), "Scoring", unit=" batches")
+        parts = [self._predict(store.read(rows[at : at + self._size])) for at in firsts]
         return joined([{name: values.numpy() for name, values in part.items()} for part in parts])
+
+
+def featurizer_of(model: keras.Model, vocabulary: Vocabulary, folder: Path) -> Featurizer:
+    """Returns what computes the model's features, and keeps them in files under `folder`."""
+    batcher = task_named(task_of(model)).graph.batcher(vocabulary)
+    size = questions_at_once(model, FEATURE_BATCH)
+    return Featurizer(features_and_score(model)[0], batcher, folder, size)
 
 
 def joined(parts: Sequence[Arrays]) -> Arrays:
@@ -56,6 +69,5 @@ def _stacked(arrays: Sequence[np.ndarray]) -> np.ndarray:
 def summary_of(corpus: Corpus, outcomes: Outcomes) -> dict[str, Any]:
     """Returns what `evaluate` prints: the figures, and what data they are from."""
     selection = corpus.selection
-    summary = task_named(selection.task).summary(outcomes)
-    summary |= selection.dataset.describe(selection.split)
-    return summary | ({"unanswerable": len(corpus.problems)} if corpus.problems else {})
+    summary = task_named(selection.task).summary(outcomes, len(corpus.problems))
+    return summary | selection.dataset.describe(selection.split)

@@ -1,6 +1,7 @@
 """Python strings to the three tensors that a `Batcher` and a SavedModel take."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import tensorflow as tf
@@ -28,3 +29,19 @@ def raw_inputs(questions: Sequence[Question]) -> tuple[tf.Tensor, tf.Tensor, tf.
         tf.constant([utf8(question.question) for question in questions], tf.string),
         tf.constant(candidates, tf.string),
     )
+
+
+def in_batches(
+    questions: Iterable[Question], most: int, characters: float = math.inf
+) -> Iterator[list[Question]]:
+    """Ends a batch at `most` questions, or at so many characters, which its cost follows."""
+    batch: list[Question] = []
+    size = 0
+    for question in questions:
+        batch.append(question)
+        size += sum(map(len, (question.passage, question.question, *question.candidates)))
+        if len(batch) == most or size >= characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

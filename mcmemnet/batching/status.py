@@ -13,6 +13,7 @@ class Status(enum.IntEnum):
     NO_CANDIDATE = 2
     NO_BLANK = 3
     LOW_CONFIDENCE = 4
+    NO_ANSWER = 5
 
 
 REASONS = {

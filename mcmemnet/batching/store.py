@@ -83,8 +83,13 @@ class Store:
         """Returns the whole of one numeric entry."""
         return self._values[name]
 
-    def read(self, rows: np.ndarray, numbers: np.ndarray | None = None) -> Arrays:
-        """Returns those rows as a batch, in which they are called `numbers` (default 0, 1, ...)."""
+    def read(
+        self, rows: np.ndarray, numbers: np.ndarray | None = None, names: Iterable[str] = ()
+    ) -> Arrays:
+        """Returns those rows as a batch, in which they are called `numbers` (default 0, 1, ...).
+
+        `names` limits it to those entries.
+        """
         numbers = (np.arange(len(rows)) if numbers is None else numbers).astype(np.int32)
         batch: Arrays = {}
         items: dict[str | None, np.ndarray] = {None: rows}
@@ -93,8 +98,8 @@ class Store:
             items[axis] = np.repeat(bounds[rows] - _bounds(count)[:-1], count)
             items[axis] += np.arange(len(items[axis]))
             batch[f"{axis}_row"] = np.repeat(numbers, count)
-        for name, values in self._values.items():
-            index = items[axis_of(name, self._layout)]
+        for name in names or self._values:
+            values, index = self._values[name], items[axis_of(name, self._layout)]
             if (ends := self._text_bounds.get(name)) is None:
                 batch[name] = self._take(name, index, len(rows))
             else:

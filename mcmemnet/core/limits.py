@@ -1,6 +1,8 @@
 """The largest inputs that are accepted. Past them comes a refusal, not a slow failure."""
 
 PASSAGE_BYTES = 200_000
+BOOK_BYTES = 3_900_000
+"""A passage for a reader that reads only its best sentences. It fits in one line of a file."""
 QUESTION_BYTES = 4_000
 CANDIDATES = 1_000
 CANDIDATE_BYTES = 500

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
-TaskName = Literal["cloze", "choice"]
+TaskName = Literal["cloze", "choice", "span"]
 """The kinds of answer. `mcmemnet.tasks` has an object for each."""
 
 Terms = tuple[str, ...]

@@ -8,7 +8,7 @@ import hashlib
 import itertools
 import json
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ import numpy as np
 
 from mcmemnet.batching import batch as batches
 from mcmemnet.batching.names import with_real_names
+from mcmemnet.batching.raw import in_batches
 from mcmemnet.batching.segmenter import Segmenter
 from mcmemnet.batching.store import Arrays, Store, write_batches
 from mcmemnet.core import files
@@ -30,7 +31,7 @@ from mcmemnet.data import Dataset, data_dir
 from mcmemnet.tasks import task_named
 from mcmemnet.text.vocabulary import FIRST_WORD
 
-_BATCH = 128
+_BATCH, _BATCH_CHARACTERS = 128, 2_000_000
 BOOKKEEPING = ("answer", "cluster", "usable")
 """The entries of a stored batch that no model may see."""
 _log = logging.getLogger("mcmemnet")
@@ -127,11 +128,6 @@ def cache_folder(options: DataOptions) -> Path:
     return data_dir(options) / "mcmemnet_cache"
 
 
-def in_batches(questions: Iterable[Question], size: int) -> Iterator[list[Question]]:
-    remaining = iter(questions)
-    return iter(lambda: list(itertools.islice(remaining, size)), [])
-
-
 def _write_once(selection: Selection, folder: Path) -> None:
     """Fills the cache, unless another process does so first."""
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -164,7 +160,7 @@ def _write(selection: Selection, folder: Path) -> None:
         for name in [name for name in batch if name.endswith("_type")]:
             counts[table] += np.bincount(batch[name], minlength=len(table))
             batch[name] = table[batch[name]]
-        labels = task.labels(questions, batch)
+        labels = task.labels(questions, batch, selection.training)
         for question, problem in zip(questions, labels.problems, strict=True):
             index["ids"].append(question.id)
             # No table groups training questions, so they are spared the rules' time.
@@ -187,7 +183,9 @@ def _write(selection: Selection, folder: Path) -> None:
     folder.mkdir()
     with contextlib.ExitStack() as opened:
         index["layout"] = write_batches(
-            itertools.starmap(renumbered, in_threads(segment, in_batches(questions, _BATCH))),
+            itertools.starmap(
+                renumbered, in_threads(segment, in_batches(questions, _BATCH, _BATCH_CHARACTERS))
+            ),
             functools.cache(lambda name: opened.enter_context((folder / name).open("wb"))),
         )
     index |= {"words": [word.decode() for word in type_of], "counts": counts.tolist()}

@@ -18,7 +18,7 @@ from mcmemnet.core.progress import progress
 from mcmemnet.core.threads import in_threads
 from mcmemnet.data.corpus import BOOKKEEPING, Corpus
 
-_BATCH = 128
+FEATURE_BATCH = 128
 
 
 class Featurizer:
@@ -28,8 +28,15 @@ class Featurizer:
         seconds: The time spent so far, without tracing.
     """
 
-    def __init__(self, features: Callable[[Batch], Batch], batcher: Batcher, folder: Path) -> None:
+    def __init__(
+        self,
+        features: Callable[[Batch], Batch],
+        batcher: Batcher,
+        folder: Path,
+        size: int = FEATURE_BATCH,
+    ) -> None:
         self._features, self._batcher, self._folder = features, batcher, folder
+        self._size = size
         self._traced: Callable[..., Batch] | None = None
         self.seconds = 0.0
 
@@ -49,8 +56,8 @@ class Featurizer:
 
             def inputs() -> Iterator[tuple[Batch, Batch]]:
                 for (corpus, rows), tables in zip(parts, described, strict=True):
-                    for first in range(0, len(rows), _BATCH):
-                        batch = corpus.store.read(rows[first : first + _BATCH])
+                    for first in range(0, len(rows), self._size):
+                        batch = corpus.store.read(rows[first : first + self._size])
                         bar.update(len(batch["answer"]))
                         yield batch, tables
 

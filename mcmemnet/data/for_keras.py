@@ -8,9 +8,9 @@ import tensorflow as tf
 
 from mcmemnet.batching.batcher import look_up
 from mcmemnet.batching.names import with_real_names
+from mcmemnet.batching.raw import in_batches
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question, TaskName
-from mcmemnet.data.corpus import in_batches
 from mcmemnet.tasks import task_named
 from mcmemnet.text.vocabulary import FIRST_WORD, Vocabulary
 
@@ -23,10 +23,12 @@ def as_dataset(
     min_count: int = 5,
     task: TaskName = "cloze",
 ) -> tuple[tf.data.Dataset, Vocabulary]:
-    """Encodes questions in memory, as pairs of a batch and `{"candidate_logits": answer [B]}`.
+    """Encodes questions in memory, as pairs of a batch and the targets of a model's scores.
+
+    Those are `candidate_logits`, or for spans `start_logits` and `end_logits`.
 
     Args:
-        questions: With candidates and answers. They keep their order.
+        questions: With answers, and with candidates if the task needs them. They keep their order.
         vocabulary: By default, their words that occur `min_count` times.
 
     Raises:
@@ -36,21 +38,28 @@ def as_dataset(
     parts, counts = [], collections.Counter[str]()
     for group in in_batches(questions, batch_size):
         batch, words = kind.graph.segmenter(group)
-        entries, problems = kind.labels(group, {name: batch[name].numpy() for name in batch})
+        batch = with_real_names(batch, group)
+        arrays = {name: values.numpy() for name, values in batch.items()}
+        entries, problems = kind.labels(group, arrays, training=True)
         for question, problem in zip(group, problems, strict=True):
             if problem:
                 name = question.origin or question.id or repr(question.question)
                 raise UserError(f"{name}: {problem}. Put it right, or leave it out.")
         types = np.concatenate([batch[name] for name in batch if name.endswith("_type")])
         counts.update(map(bytes.decode, words.numpy()[types[types >= FIRST_WORD] - FIRST_WORD]))
-        labels = {name: tf.constant(values) for name, values in entries.items()}
+        labels = {
+            name: tf.constant(values, tf.string if values.dtype == object else None)
+            for name, values in entries.items()
+        }
         targets = kind.graph.keras_labels(labels.pop("answer"))
-        parts.append((with_real_names(batch, group) | labels, words, targets))
+        parts.append((batch | labels, words, targets))
     if not parts:
         raise UserError("There are no questions to encode.")
     vocabulary = vocabulary or Vocabulary().grown(counts, min_count)
     describe = kind.graph.batcher(vocabulary).describe
     pairs = [(look_up(batch, describe(words)), answer) for batch, words, answer in parts]
-    specs = tf.nest.map_structure(lambda values: tf.TensorSpec([None], values.dtype), pairs[0])
+    specs = tf.nest.map_structure(
+        lambda values: tf.TensorSpec([None, *values.shape[1:]], values.dtype), pairs[0]
+    )
     dataset = tf.data.Dataset.from_generator(lambda: pairs, output_signature=specs)
     return dataset.apply(tf.data.experimental.assert_cardinality(len(pairs))), vocabulary

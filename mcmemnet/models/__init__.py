@@ -10,6 +10,7 @@ from mcmemnet.readers.end_to_end.model import EndToEnd
 from mcmemnet.readers.match.model import MatchReader
 from mcmemnet.readers.reread.model import Rereader
 from mcmemnet.readers.self_supervised.model import SelfSupervised
+from mcmemnet.readers.span.model import SpanReader
 from mcmemnet.tasks.graph import Scores
 
 __all__ = [
@@ -20,5 +21,6 @@ __all__ = [
     "Rereader",
     "Scores",
     "SelfSupervised",
+    "SpanReader",
     "scores",
 ]

@@ -22,10 +22,12 @@ class MemoryModel(keras.Model):
     Attributes:
         task: The kind of question that it answers.
         needs_text: Whether `features` reads the batch's text and byte spans.
+        questions_at_once: The most that it should be given outside training, if it is large.
     """
 
     task: ClassVar[TaskName] = "cloze"
     needs_text: ClassVar[bool] = False
+    questions_at_once: ClassVar[int | None] = None
 
     def __new__(cls, *args: Any, **kwargs: Any) -> "MemoryModel":
         # A layer remembers plain arguments for `get_config`. `keras.Model` drops them on the way.
@@ -79,6 +81,10 @@ def features_and_score(
 
 def task_of(model: Any) -> TaskName:
     return getattr(model, "task", "cloze")
+
+
+def questions_at_once(model: Any, usual: int) -> int:
+    return getattr(model, "questions_at_once", None) or usual
 
 
 def kept_for_scores(batch: Batch) -> Batch:

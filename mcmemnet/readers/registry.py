@@ -12,7 +12,7 @@ from mcmemnet.core.question import TaskName
 from mcmemnet.readers.spec import Spec
 from mcmemnet.tasks import task_named
 
-_FOLDERS = ("self_supervised", "end_to_end", "match", "reread", "choice")
+_FOLDERS = ("self_supervised", "end_to_end", "match", "reread", "choice", "span")
 """Each has a `spec.py` with a `SPEC`. The first is the default."""
 
 SPECS: dict[str, Spec] = {
@@ -21,6 +21,8 @@ SPECS: dict[str, Spec] = {
     for spec in [importlib.import_module(f"mcmemnet.readers.{folder}.spec").SPEC]
 }
 DEFAULT_MODEL = next(iter(SPECS))
+UNTRAINED = next(spec for spec in SPECS.values() if spec.works_untrained)
+"""What answers when no run is given."""
 
 
 def _merged(name: str, groups: Iterable[tuple[type[Options], ...]]) -> Any:

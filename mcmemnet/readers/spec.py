@@ -53,6 +53,8 @@ class Spec:
         optimizer: A function of the model, the run's flags and its steps that returns an `Update`.
         start: A subclass of `Start`, which makes the model that training begins with.
         base_model: What must be trained before it, if anything.
+        works_untrained: Whether it answers without a run. Training then has to beat that.
+        train_sample: How many training questions are scored after each epoch.
         shares_batches: Whether `--distribute` can share its batches among devices.
         large_weights: Whether its stored model is so large that a report deletes spare ones.
         environment: Variables that the commands set for it, before importing TensorFlow.
@@ -72,6 +74,8 @@ class Spec:
     optimizer: str = "mcmemnet.readers.updates:adamw"
     start: str = "mcmemnet.readers.start:Start"
     base_model: BaseModel | None = None
+    works_untrained: bool = False
+    train_sample: int = 1000
     shares_batches: bool = False
     large_weights: bool = False
     environment: Mapping[str, str] = dataclasses.field(default_factory=dict)

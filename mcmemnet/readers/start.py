@@ -1,18 +1,23 @@
 """How a run comes by the model that it begins with."""
 
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import keras
 import numpy as np
 
+from mcmemnet.batching.batch import Batch
+from mcmemnet.batching.store import Store
 from mcmemnet.core.errors import UserError
 from mcmemnet.formats.word_vectors import WordVectors, read_word_vectors
 from mcmemnet.readers import new_words
 from mcmemnet.readers.spec import Spec
 from mcmemnet.tasks.task import Calibration
 from mcmemnet.text.vocabulary import Vocabulary
+
+StoreOfSplit = Callable[[Callable[[Batch], Batch], str], Store]
+"""Stores a function's results, and `answer`, for the target's "train" or "validation" split."""
 
 _MIN_COUNT = 5
 """For a model that has no `--min_count`."""
@@ -50,6 +55,18 @@ class Start:
             path = self.flags["word_vectors"]
             raise UserError(f"{path} has none of the training questions' words.")
         return self.with_vectors(vocabulary, arguments, rows, found)
+
+    def untrained(self) -> keras.Model:
+        """Makes the model that answers without a run, if its spec `works_untrained`."""
+        return self.new(Vocabulary())
+
+    def adapt(self, model: keras.Model, store_of: StoreOfSplit) -> None:
+        """May fit frozen weights that `features` depends on, before those are computed."""
+
+    def adapt_to_features(
+        self, model: keras.Model, training: Store, validation: Store, unseen: np.ndarray
+    ) -> None:
+        """May fit frozen weights of `score`. The `unseen` validation rows have new passages."""
 
     def with_vectors(
         self, vocabulary: Vocabulary, arguments: dict[str, Any], rows: np.ndarray, found: np.ndarray

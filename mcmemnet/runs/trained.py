@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import json
 import logging
+import pkgutil
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,25 @@ class Trained:
                 )
             setattr(run.model, name, getattr(checked, name))
         return run
+
+    @classmethod
+    def pretrained(cls, encoder: str | None = None, download: bool = True) -> "Trained":
+        """Returns the model that needs no training, as a run that has seen no data."""
+        spec = registry.UNTRAINED
+        flags = {"model": spec.name, "encoder": encoder or spec.default("encoder")}
+        start = pkgutil.resolve_name(spec.start)(spec, flags)
+        start.read_files(None, download)
+        described = Manifest(task=spec.task, flags=flags, data=[], terms=[], environment={})
+        return cls(described, Vocabulary(), start.untrained())
+
+    def always_answering(self, always: bool | None) -> "Trained":
+        """Returns the run with `--always_answer` set or unset; for None, as it is."""
+        calibration = self.manifest.calibration | (
+            {} if always is None else {"always_answer": always}
+        )
+        return dataclasses.replace(
+            self, manifest=dataclasses.replace(self.manifest, calibration=calibration)
+        )
 
     @classmethod
     def _read(cls, folder: str | Path) -> "Trained":

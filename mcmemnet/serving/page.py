@@ -74,6 +74,7 @@ def _card(answer: Answer, outcome: str) -> str:
         answer=answer,
         question=answer.question,
         outcome=outcome,
+        expected=display.expected(answer.question),
         verdict=display.verdict(answer),
         ranked=[pair for pair in ranked[:_RUNNERS_UP] if pair[1] > 0],
         pieces=pieces(answer),

@@ -29,9 +29,10 @@ class Outcomes:
     Attributes:
         ids: The questions' ids.
         passages: `passage_number` of each passage. Questions on one passage aren't independent.
-        correct: Credit from 0 to 1; a fraction when tied answers share it.
+        correct: Credit from 0 to 1; a fraction for a span's F1, or when tied answers share it.
         confidence: The probability of the given answer, or NaN where there is none.
         categories: A label by which to group, or "".
+        details: Further columns that a task needs for its summary.
     """
 
     ids: np.ndarray
@@ -39,11 +40,15 @@ class Outcomes:
     correct: np.ndarray
     confidence: np.ndarray
     categories: np.ndarray
+    details: dict[str, np.ndarray] = dataclasses.field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name, kind in _TYPES.items():
             object.__setattr__(self, name, np.asarray(getattr(self, name), kind))
+        details = {name: np.asarray(values) for name, values in self.details.items()}
+        object.__setattr__(self, "details", details)
         shapes = {name: getattr(self, name).shape for name in _TYPES}
+        shapes |= {name: values.shape for name, values in details.items()}
         if self.ids.ndim != 1 or len(set(shapes.values())) > 1:
             raise ValueError(f"Outcomes need one row a question, but the shapes are {shapes}.")
         if not np.all((self.correct >= 0) & (self.correct <= 1)):
@@ -54,25 +59,28 @@ class Outcomes:
 
     def select(self, rows: ArrayLike) -> "Outcomes":
         """Returns the rows that a mask or an array of indices picks."""
-        return Outcomes(**{name: getattr(self, name)[rows] for name in _TYPES})
+        details = {name: values[rows] for name, values in self.details.items()}
+        return Outcomes(**{name: getattr(self, name)[rows] for name in _TYPES}, details=details)
 
     def summary(self) -> dict[str, Any]:
         """Returns what `evaluate` prints: percentages, with a 95% interval for the accuracy."""
         if not len(self):
             raise UserError("There are no questions to score.")
         result = {
-            "accuracy": _percent(self.correct.mean()),
+            "accuracy": percent(self.correct.mean()),
             "questions": len(self),
-            "interval": [_percent(end) for end in wilson_interval(self.correct, self.passages)],
+            "interval": [percent(end) for end in wilson_interval(self.correct, self.passages)],
         }
         if not np.isnan(self.confidence).any():
             for measure in (calibration.calibration_error, calibration.confident_half_accuracy):
-                result[measure.__name__] = _percent(measure(self.confidence, self.correct))
+                result[measure.__name__] = percent(measure(self.confidence, self.correct))
         return result
 
     def save(self, path: str | Path) -> None:
         columns = {name: getattr(self, name).tolist() for name in _TYPES}
         columns["confidence"] = [None if np.isnan(p) else p for p in columns["confidence"]]
+        if self.details:
+            columns["details"] = {name: values.tolist() for name, values in self.details.items()}
         files.write_text(Path(path), json.dumps(columns) + "\n")
 
     @classmethod
@@ -111,5 +119,5 @@ def wilson_interval(correct: np.ndarray, passages: np.ndarray) -> tuple[float, f
     return max(0.0, centre - reach), min(1.0, centre + reach)
 
 
-def _percent(fraction: float) -> float:
+def percent(fraction: float) -> float:
     return round(100 * float(fraction), 2)

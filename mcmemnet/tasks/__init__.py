@@ -2,9 +2,10 @@
 
 from mcmemnet.tasks.choice.task import ChoiceTask
 from mcmemnet.tasks.cloze.task import ClozeTask
+from mcmemnet.tasks.span.task import SpanTask
 from mcmemnet.tasks.task import Task
 
-TASKS: dict[str, Task] = {task.name: task for task in (ClozeTask(), ChoiceTask())}
+TASKS: dict[str, Task] = {task.name: task for task in (ClozeTask(), ChoiceTask(), SpanTask())}
 
 
 def task_named(name: str) -> Task:

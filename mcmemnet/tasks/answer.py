@@ -3,8 +3,14 @@
 import dataclasses
 from typing import Any
 
+from mcmemnet.batching.status import REASONS, Status
 from mcmemnet.core.question import Question
 from mcmemnet.text.spelling import spelling
+
+_REASONS = REASONS | {
+    Status.NO_CANDIDATE: "it has no candidates, or none is in the passage",
+    Status.LOW_CONFIDENCE: "no candidate reaches the least confidence that was asked for",
+}
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -33,6 +39,11 @@ class Answer:
         if not self.question.answer:
             return None
         return bool(self.answer) and spelling(self.answer) == spelling(self.question.answer)
+
+    @property
+    def reason(self) -> str:
+        """Why there is no answer, or ""."""
+        return _REASONS.get(Status[self.status.upper()], "")
 
     def to_dict(self) -> dict[str, Any]:
         """Returns what `launch.predict` prints."""

@@ -79,7 +79,7 @@ class Task(abc.ABC):
         return question.category
 
     @abc.abstractmethod
-    def labels(self, questions: Sequence[Question], batch: Arrays) -> Labels:
+    def labels(self, questions: Sequence[Question], batch: Arrays, training: bool) -> Labels:
         """Finds each question's answer in their segmented batch."""
 
     @abc.abstractmethod
@@ -87,16 +87,18 @@ class Task(abc.ABC):
         """Returns the metric of predictions for those rows; NaN if the model has diverged."""
 
     @abc.abstractmethod
-    def calibrate(self, predictions: Arrays, data: Labelled) -> Calibration:
-        """Fits whatever makes confidence mean something, given the validation split."""
+    def calibrate(
+        self, predictions: Arrays, data: Labelled, flags: Mapping[str, Any]
+    ) -> tuple[Calibration, list[str]]:
+        """Fits whatever makes confidence mean something, on the validation split. Also warns."""
 
     @abc.abstractmethod
     def outcomes(self, predictions: Arrays, data: Labelled, calibration: Calibration) -> Outcomes:
         """Judges the prediction for each question."""
 
-    def summary(self, outcomes: Outcomes) -> dict[str, Any]:
-        """Returns the figures that `evaluate` prints."""
-        return outcomes.summary()
+    def summary(self, outcomes: Outcomes, problems: int) -> dict[str, Any]:
+        """Returns the figures that `evaluate` prints. So many questions had a problem."""
+        return outcomes.summary() | ({"unanswerable": problems} if problems else {})
 
     @abc.abstractmethod
     def answer(self, question: Question, given: Sequence[str], outputs: Arrays) -> Answer:

@@ -30,7 +30,8 @@ class State:
         position: Questions done in this epoch.
         loss: Their summed loss.
         best: The best validation score of this stage.
-        stale: Epochs since then, counted once every chapter is in play.
+        untrained: The validation score before the first step, if that was measured.
+        stale: Epochs since the best, counted once every chapter is in play.
         questions: Questions trained on in all.
         seconds: The time that their steps took.
         history: A record of each finished epoch.
@@ -41,6 +42,7 @@ class State:
     position: int = 0
     loss: float = 0.0
     best: float = -1.0
+    untrained: float | None = None
     stale: int = 0
     questions: int = 0
     seconds: float = 0.0

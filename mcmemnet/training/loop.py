@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import functools
 import json
 import logging
 import math
@@ -39,6 +40,8 @@ class Recipe(NamedTuple):
     Attributes:
         update: Makes the optimiser of a stage that has so many steps.
         metric: The name of what is measured after each epoch.
+        train_sample: On how many training questions.
+        may_keep_start: Whether an epoch must beat the untrained model to replace it.
     """
 
     update: Callable[[int], Update]
@@ -46,6 +49,8 @@ class Recipe(NamedTuple):
     metric: str
     batch_size: int
     patience: int
+    train_sample: int
+    may_keep_start: bool
 
 
 class Loop:
@@ -60,7 +65,11 @@ class Loop:
         devices: Devices,
         folder: Path,
     ) -> None:
-        self._model, self._stage, self._measure = model, stage, features.measure
+        self._model, self._stage, self._measure = (
+            model,
+            stage,
+            functools.partial(features.measure, recipe.train_sample),
+        )
         self._recipe, self._devices, self._folder = recipe, devices, folder
         store, size = features.training, recipe.batch_size
         update = recipe.update(stage.steps(size))
@@ -74,7 +83,9 @@ class Loop:
         """Goes on from the checkpoint `saved`, if there is one."""
         if saved:
             checkpoint.restore(saved, self._variables)
-        elif state.stage:
+        elif self._recipe.may_keep_start:
+            self._measure_start(state)
+        if state.stage and not saved:
             # This stage will replace the model file that it was started from.
             checkpoint.save(self._folder, state, self._variables)
         files.write_text(self._folder / run_folder.METRICS, "".join(map(_line, state.history)))
@@ -90,6 +101,17 @@ class Loop:
                     bar.update(self._train_on_next(chunks, state, stop))
                 self._end_epoch(state)
                 self._save(state, stop)
+
+    def _measure_start(self, state: State) -> None:
+        state.best = self._measure()["validation"]
+        if not state.stage:
+            state.untrained = state.best
+            self._save_model()
+            _log.info(f"Before training: validation {state.best:.1f}%")
+
+    def _save_model(self) -> None:
+        with files.whole(self._folder / run_folder.MODEL) as partial:
+            self._model.save(partial)
 
     def _chunks(self, epoch: int, position: int) -> Generator[tuple[int, Any], None, None]:
         """Yields the stage's remaining chunks, with their sizes. Each is read during the last."""
@@ -122,10 +144,9 @@ class Loop:
     def _end_epoch(self, state: State) -> None:
         measured = self._measure()
         _check_finite(sum(measured.values()), state)
-        if measured["validation"] >= state.best:
-            with files.whole(self._folder / run_folder.MODEL) as partial:
-                self._model.save(partial)
         gained = measured["validation"] > state.best
+        if gained or measured["validation"] == state.best != state.untrained:
+            self._save_model()
         state.stale = state.stale + 1 if self._stage.complete(state.epoch) and not gained else 0
         state.best = max(state.best, measured["validation"])
         weight = self._stage.weight[self._stage.in_play(state.epoch)].sum()

@@ -1,6 +1,7 @@
 """What a run writes down about itself: its manifest at the start, and its results at the end."""
 
 import dataclasses
+import logging
 import os
 import platform
 from pathlib import Path
@@ -15,6 +16,8 @@ from mcmemnet.runs.manifest import Manifest
 from mcmemnet.training.checkpoint import State
 from mcmemnet.training.setup import Setup
 from mcmemnet.training.split_features import SplitFeatures
+
+_ENOUGH_TO_TELL = 50
 
 
 def manifest_of(setup: Setup, replicas: int) -> Manifest:
@@ -35,22 +38,50 @@ def write_results(
     folder: Path, manifest: Manifest, setup: Setup, features: SplitFeatures, state: State
 ) -> dict[str, Any]:
     """Calibrates and scores the best model. Writing `results.json`, the last step, ends the run."""
-    calibration, outcomes, summaries = features.judge()
+    calibration, warnings, outcomes, summaries = features.judge(manifest.flags)
+    gain = {}
+    if state.untrained is not None:
+        gain = {
+            "untrained": {
+                f"validation_{setup.task.metric}": state.untrained,
+                "kept": state.best <= state.untrained,
+            }
+        }
+        warnings += _about_the_gain(state.untrained, state.best, len(outcomes["validation"]))
+    for warning in warnings:
+        logging.getLogger("mcmemnet").warning(warning)
     for split, scored in outcomes.items():
         scored.save(folder / run_folder.OUTCOMES / f"{split}.json")
     dataclasses.replace(manifest, calibration=dict(calibration)).write(folder)
     seconds = state.seconds + features.training_seconds
     results = {
         **summaries,
+        **gain,
         "questions_per_second": round(state.questions / seconds, 1),
         "epochs": len(state.history),
         "weights": int(sum(np.prod(weight.shape) for weight in setup.model.trainable_weights)),
         "target": setup.domains.target.describe(),
         "sources": [source.describe() for source in setup.domains.sources],
-        "warnings": setup.domains.warnings,
+        "warnings": setup.domains.warnings + warnings,
     }
     run_folder.finish(folder, results)
     return results
+
+
+def _about_the_gain(before: float, after: float, questions: int) -> list[str]:
+    lines = []
+    if after <= before:
+        lines.append(
+            f"No epoch beat the {before:.1f} that the pretrained reader scored on validation, so "
+            "this run keeps the weights that it started with."
+        )
+    if questions < _ENOUGH_TO_TELL:
+        lines.append(
+            f"With {questions} validation questions it can't be told whether training helps (they "
+            f"score {before:.1f} before and {after:.1f} after), nor how far confidence can be "
+            "trusted on your documents. Label a few hundred questions to find out."
+        )
+    return lines
 
 
 def _environment() -> dict[str, Any]:

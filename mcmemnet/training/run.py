@@ -19,7 +19,6 @@ from mcmemnet.training.devices import Devices
 from mcmemnet.training.own_model import OwnModel
 from mcmemnet.training.seeds import seeded
 from mcmemnet.training.setup import Setup
-from mcmemnet.training.split_features import SplitFeatures
 from mcmemnet.training.stages import train_stages
 
 
@@ -72,7 +71,7 @@ def _train(config: Config, own: OwnModel | None, devices: Devices) -> Run:
             _check_same_data(folder, setup.earlier.manifest, setup.domains.fingerprints, setup)
 
         devices.begin_run(setup.model, setup.domains)
-        features = SplitFeatures(setup.model, setup.vocabulary, setup.domains, folder)
+        features = setup.compute_features(folder)
         if not interrupted:
             until_the_end.enter_context(run_folder.started(folder, manifest))
         setup.domains.passages.write(folder)

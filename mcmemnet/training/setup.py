@@ -5,10 +5,15 @@ import functools
 import logging
 import pkgutil
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import keras
+import numpy as np
 
+from mcmemnet.batching.batch import Batch
+from mcmemnet.batching.store import Store
+from mcmemnet.data.features import Featurizer
 from mcmemnet.formats.terms import read_terms
 from mcmemnet.readers import new_words
 from mcmemnet.readers.base import task_of
@@ -24,6 +29,7 @@ from mcmemnet.training.domains import Domains, Questions
 from mcmemnet.training.loop import Recipe
 from mcmemnet.training.own_model import OwnModel, own_model
 from mcmemnet.training.plan import Regime, plan
+from mcmemnet.training.split_features import SplitFeatures
 
 _log = logging.getLogger("mcmemnet")
 
@@ -81,9 +87,17 @@ class Setup:
             self.model = self.start.continued(model, calibration, self.vocabulary)
         else:
             self.model = self.start.new(self.vocabulary)
+        if self._own is None:
+            self.start.adapt(self.model, self._store_of_split)
         if getattr(self.model, "needs_text", False) and not self._has_text:
             self._read_domains(True)  # A model that a function makes shows this only now.
         self.stages = plan(regime_of(self._config), self.domains)
+
+    def compute_features(self, folder: Path) -> SplitFeatures:
+        features = SplitFeatures(self.model, self.vocabulary, self.domains, folder)
+        if self._own is None:
+            features.show_to(self.start, self.model)
+        return features
 
     def recipe(self) -> Recipe:
         config = self._config
@@ -94,6 +108,8 @@ class Setup:
             metric=self.task.metric,
             batch_size=config.setting("batch_size"),
             patience=config.patience,
+            train_sample=config.spec.train_sample,
+            may_keep_start=config.spec.works_untrained and self._own is None,
         )
 
     def after_pretraining(self) -> None:
@@ -102,6 +118,12 @@ class Setup:
         taught = {word for source in self.domains.sources for word in source.corpus.word_counts()}
         taught |= {*self._known_words.words, *map(str.lower, vectors.words if vectors else ())}
         new_words.draw_new_words(self.model, self.vocabulary, taught, self._config.seed)
+
+    def _store_of_split(self, function: Callable[[Batch], Batch], split: str) -> Store:
+        domains = self.domains
+        corpus = domains.held_out.get(split, domains.target.corpus)
+        featurize = Featurizer(function, self.task.graph.batcher(self.vocabulary), domains.cache)
+        return featurize([(corpus, np.arange(len(corpus)))])
 
     @property
     def _known_words(self) -> Vocabulary:

@@ -1,17 +1,18 @@
 """A run's questions as features, ready to train on and to score."""
 
 import dataclasses
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import keras
 import numpy as np
 
-from mcmemnet.answering.scoring import Predictor, joined, summary_of
+from mcmemnet.answering.scoring import Predictor, featurizer_of, joined, summary_of
 from mcmemnet.batching.store import Arrays
 from mcmemnet.data.corpus import Corpus
-from mcmemnet.data.features import Featurizer
-from mcmemnet.readers.base import features_and_score, make_weights, task_of
+from mcmemnet.readers.base import make_weights, task_of
+from mcmemnet.readers.start import Start
 from mcmemnet.runs.history import Overlap
 from mcmemnet.stats.outcomes import Outcomes
 from mcmemnet.tasks import task_named
@@ -19,13 +20,12 @@ from mcmemnet.tasks.task import Calibration
 from mcmemnet.text.vocabulary import Vocabulary
 from mcmemnet.training.domains import Domains
 
-_TRAIN_SAMPLE = 1000
-
 
 class Judgement(NamedTuple):
     """What was fitted on validation, and by split, each question's outcome and their summary."""
 
     calibration: Calibration
+    warnings: list[str]
     outcomes: dict[str, Outcomes]
     summaries: dict[str, dict[str, Any]]
 
@@ -43,21 +43,27 @@ class SplitFeatures:
     ) -> None:
         make_weights(model)
         self._task, self._domains = task_named(task_of(model)), domains
-        features, score = features_and_score(model)
-        self._featurize = Featurizer(features, self._task.graph.batcher(vocabulary), folder)
+        self._featurize = featurizer_of(model, vocabulary, folder)
         self.training = self._featurize([(each.corpus, each.rows) for each in domains.training])
         self.training_seconds = self._featurize.seconds
         self._held_out = {
             split: self._featurize([(corpus, np.arange(len(corpus)))])
             for split, corpus in domains.held_out.items()
         }
-        self._predict = Predictor(score, self._task, self.training)
+        self._predict = Predictor(model, self.training)
 
-    def measure(self) -> dict[str, float]:
+    def show_to(self, start: Start, model: keras.Model) -> None:
+        """Lets a start fit what it needs the features for."""
+        seen = np.concatenate([domain.corpus.passages for domain in self._domains.training])
+        validation = self._domains.held_out["validation"]
+        unseen = np.flatnonzero(validation.usable & ~np.isin(validation.passages, seen))
+        start.adapt_to_features(model, self.training, self._held_out["validation"], unseen)
+
+    def measure(self, sample_size: int) -> dict[str, float]:
         """Returns the task's metric on a fixed sample of `train`, and on `validation`."""
         target, validation = self._domains.target, self._domains.held_out["validation"]
         size = len(target.rows)
-        sample = np.linspace(0, size - 1, min(size, _TRAIN_SAMPLE)).astype(int)
+        sample = np.linspace(0, size - 1, min(size, sample_size)).astype(int)
         measured = {
             "train": (self._predict(self.training, sample), target.corpus, target.rows[sample]),
             "validation": (
@@ -68,14 +74,16 @@ class SplitFeatures:
         }
         return {split: round(self._task.score(*measured[split]), 2) for split in measured}
 
-    def judge(self) -> Judgement:
+    def judge(self, flags: Mapping[str, Any]) -> Judgement:
         """Calibrates the model on validation, and scores each of the target's splits."""
         train, train_predictions = self._training_split()
         corpora = {"train": train} | self._domains.held_out
         predictions = {"train": train_predictions} | {
             split: self._predict(store) for split, store in self._held_out.items()
         }
-        calibration = self._task.calibrate(predictions["validation"], corpora["validation"])
+        calibration, warnings = self._task.calibrate(
+            predictions["validation"], corpora["validation"], flags
+        )
         outcomes = {
             split: self._task.outcomes(predictions[split], corpus, calibration)
             for split, corpus in corpora.items()
@@ -85,7 +93,7 @@ class SplitFeatures:
             split: Overlap(corpus, trained_on).added_to(summary_of(corpus, outcomes[split]))
             for split, corpus in corpora.items()
         }
-        return Judgement(calibration, outcomes, summaries)
+        return Judgement(calibration, warnings, outcomes, summaries)
 
     def _training_split(self) -> tuple[Corpus, Arrays]:
         """Returns the target's training questions as prediction meets them, and its answers."""

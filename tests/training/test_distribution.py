@@ -144,7 +144,7 @@ def test_what_cannot_be_shared_is_refused(monkeypatch, tmp_path):
     with pytest.raises(UserError, match="needs the environment variable TF_CONFIG"):
         mcmemnet.train(invented.config(tmp_path, model="match", distribute="multi_worker"))
     monkeypatch.setenv("TF_CONFIG", _jobs.loopback_cluster(2)[0])
-    with pytest.raises(UserError, match="only --model=match can be shared"):
+    with pytest.raises(UserError, match="only --model=match or span can be shared"):
         mcmemnet.train(invented.config(tmp_path))
     monkeypatch.setattr(Team, "__init__", lambda *_: pytest.fail("One device needs no team."))
     assert mcmemnet.train(invented.config(tmp_path, distribute="none", epochs=1)).results

@@ -89,7 +89,7 @@ def test_early_stopping_waits_for_the_last_chapter_and_keeps_the_best(
     monkeypatch.setattr(
         SplitFeatures,
         "measure",
-        lambda _: {"train": 0, "validation": next(scripted)},
+        lambda *_: {"train": 0, "validation": next(scripted)},
     )
     run = mcmemnet.train(invented.config(tmp_path, epochs=8, chapters=2, patience=2))
     assert [line["in_play"] for line in run.history] == [20, 20, 20, 20, 40, 40]

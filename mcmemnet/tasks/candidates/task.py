@@ -1,6 +1,7 @@
 """Labels, accuracy and calibration where the answer is one of the candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -20,7 +21,7 @@ class CandidateTask(Task):
 
     metric = "accuracy"
 
-    def labels(self, questions: Sequence[Question], batch: Arrays) -> Labels:
+    def labels(self, questions: Sequence[Question], batch: Arrays, training: bool) -> Labels:
         columns = np.split(batch["candidate_column"], np.cumsum(batch["candidate_count"])[:-1])
         numbers, problems = zip(
             *map(answer_number, questions, columns, batch["status"]), strict=True
@@ -33,8 +34,11 @@ class CandidateTask(Task):
             return float("nan")
         return 100 * float(np.mean(logits.argmax(1) == data.store.column("answer")[rows]))
 
-    def calibrate(self, predictions: Arrays, data: Labelled) -> Calibration:
-        return {"temperature": fit_temperature(predictions["logits"], data.store.column("answer"))}
+    def calibrate(
+        self, predictions: Arrays, data: Labelled, flags: Mapping[str, Any]
+    ) -> tuple[Calibration, list[str]]:
+        temperature = fit_temperature(predictions["logits"], data.store.column("answer"))
+        return {"temperature": temperature}, []
 
     def outcomes(self, predictions: Arrays, data: Labelled, calibration: Calibration) -> Outcomes:
         """A question that can't be scored is wrong, and one without an answer has confidence 0."""

@@ -23,7 +23,6 @@ from mcmemnet.training.domains import Domains
 from mcmemnet.training.own_model import OwnModel
 from mcmemnet.training.seeds import seeded
 from mcmemnet.training.setup import Setup
-from mcmemnet.training.split_features import SplitFeatures
 
 Ending = tuple[keras.Model, list[dict[str, Any]], dict[str, Any]]
 """The best model, the history and the results."""
@@ -93,7 +92,7 @@ def _follow(config: Config, own: OwnModel | None, devices: TeamDevices) -> Endin
         setup.make_model()
         model, recipe = setup.model, setup.recipe()
         devices.begin_run(model, setup.domains)
-        store = SplitFeatures(model, setup.vocabulary, setup.domains, setup.domains.cache).training
+        store = setup.compute_features(setup.domains.cache).training
         _log.info(f"Training as one of {team.workers} workers. The chief writes the run.")
         with interrupts.deferred() as stop:
             while "results" not in (order := team.exchange()[0]).fields:

@@ -1,0 +1,1 @@
+"""Span: the answer is any words of the passage, or there is none."""

@@ -1,0 +1,112 @@
+"""From a logit for each start and end to the span to answer with, and the confidence in it."""
+
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from mcmemnet.batching.batch import Batch
+from mcmemnet.core import ragged
+from mcmemnet.core.ragged import MASKED
+from mcmemnet.tasks.graph import Scores
+from mcmemnet.tasks.span.fitted import Fitted
+
+SPANS = 48
+LONGEST = 80
+"""In tokens."""
+_ENDS = 20
+_REAL = MASKED / 2
+
+
+class Choice(NamedTuple):
+    """The span to answer each question with.
+
+    Attributes:
+        span: `[B, 2]`, its first and last token.
+        margin: `[B]`, by how much the best span's logit exceeds that of "no answer".
+        traits: `[B, 3]`, what the confidence depends on: the margin, the F1 to expect, and the
+            span's length, each scaled to a spread of about 1.
+        shares: `[B, SPANS]`, the probability of each listed span, if one of them is right.
+    """
+
+    span: tf.Tensor
+    margin: tf.Tensor
+    traits: tf.Tensor
+    shares: tf.Tensor
+
+
+def best_spans(scores: Scores, batch: Batch) -> dict[str, tf.Tensor]:
+    """Returns `spans [B, SPANS, 2]`, and `margins [B, SPANS]` over "no answer", the best first.
+
+    A span never crosses a token that wasn't read. Where candidates were given, it is one of them.
+    Places left over have a margin of about `MASKED`.
+    """
+    start, end = (
+        scores[name][:, 1:] - scores[name][:, :1] for name in ("start_logits", "end_logits")
+    )
+    start, end = (
+        tf.pad(each, [[0, 0], [0, _ENDS]], constant_values=MASKED) for each in (start, end)
+    )
+    starts, ends = tf.math.top_k(start, _ENDS).indices, tf.math.top_k(end, _ENDS).indices
+    first = tf.concat([tf.repeat(starts, _ENDS, 1), starts], 1)
+    last = tf.concat([tf.tile(ends, [1, _ENDS]), starts], 1)  # One token is always a span.
+    free = tf.broadcast_to((batch["mention_count"] == 0)[:, None], tf.shape(first))
+    free &= last - first < LONGEST
+
+    listed = batch["mention_row"], batch["mention_count"]
+    mention = [ragged.pad(batch[name], *listed, -1) for name in ("mention_first", "mention_last")]
+    allowed = tf.concat([free, mention[0] >= 0], 1)
+    first, last = (
+        tf.concat([a, tf.maximum(b, 0)], 1) for a, b in zip((first, last), mention, strict=True)
+    )
+    unread = tf.cumsum(tf.cast(start < _REAL, tf.int32), 1)
+    allowed &= (first <= last) & (_at(unread, first) == _at(unread, last))
+    margins = tf.maximum(tf.where(allowed, _at(start, first) + _at(end, last), MASKED), MASKED)
+
+    margins, best = tf.math.top_k(margins, SPANS)
+    spans = _in_whole_words(_at(first, best), _at(last, best), margins > _REAL, batch)
+    return {"spans": spans, "margins": margins}
+
+
+def choose(spans: tf.Tensor, margins: tf.Tensor, temperature: float) -> Choice:
+    """Takes the span whose F1 is best on average, if each is right with its own probability.
+
+    That beats the likeliest span where the model is sure of the place but not of the ends.
+    """
+    shares = tf.nn.softmax(margins / temperature)
+    first, end = tf.unstack(tf.cast(spans + [0, 1], tf.float32), 2, axis=2)
+    shared = tf.minimum(end[:, :, None], end[:, None]) - tf.maximum(
+        first[:, :, None], first[:, None]
+    )
+    length = end - first
+    f1 = 2 * tf.nn.relu(shared) / (length[:, :, None] + length[:, None])
+    expected = tf.where(margins > _REAL, tf.reduce_sum(f1 * shares[:, None], 2), 0.0)
+    # Rounding lets the likelier of two equals win, whatever the last bits of the sums are.
+    best = tf.argmax(tf.round(expected * 1e4), 1, tf.int32)
+    margin = tf.clip_by_value(margins[:, 0], -100, 100)
+    traits = [margin / 10, 4 * _at(expected, best), tf.math.log(_at(length, best))]
+    return Choice(_at(spans, best), margin, tf.stack(traits, 1), shares)
+
+
+def verdict(choice: Choice, fitted: Fitted) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+    """Returns whether to say "no answer", the chance that the span is right, and that that is."""
+    silent = (choice.margin < fitted.least_margin) & (not fitted.always_answer)
+    span_chance = _logistic(choice.traits, fitted.span_weights)
+    return silent, span_chance, _logistic(choice.traits[:, :1], fitted.silence_weights)
+
+
+def _in_whole_words(first: tf.Tensor, last: tf.Tensor, real: tf.Tensor, batch: Batch) -> tf.Tensor:
+    before = ragged.starts(batch["token_count"])[:, None]
+    whole_first = ragged.take(batch["token_first"], before + first, real)
+    whole_last = ragged.take(batch["token_last"], before + last, real)
+    as_given = real & ((batch["mention_count"] > 0)[:, None] | (whole_first > whole_last))
+    return tf.where(
+        as_given[..., None], tf.stack([first, last], 2), tf.stack([whole_first, whole_last], 2)
+    )
+
+
+def _logistic(traits: tf.Tensor, weights: list[float]) -> tf.Tensor:
+    return tf.sigmoid(tf.reduce_sum(traits * weights[:-1], 1) + weights[-1])
+
+
+def _at(values: tf.Tensor, places: tf.Tensor) -> tf.Tensor:
+    return tf.gather(values, places, batch_dims=1)

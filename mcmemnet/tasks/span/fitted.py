@@ -1,0 +1,26 @@
+"""What turns a span reader's logits into answers. A run fits it on its validation split."""
+
+import dataclasses
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Fitted:
+    """The defaults are for the default encoder without training.
+
+    Attributes:
+        temperature: Divides the logits of spans.
+        least_margin: Under this margin over "no answer", that is what the reader says.
+        always_answer: Never say so.
+        span_weights: Of a logistic model of the chance that a span is right. See `Choice.traits`.
+        silence_weights: Likewise for "no answer", from the margin alone.
+        least_confidence: An answer under this is withheld, to keep `--min_precision`.
+    """
+
+    temperature: float = 1.5
+    least_margin: float = 0.0
+    always_answer: bool = False
+    span_weights: list[float] = dataclasses.field(
+        default_factory=lambda: [0.54, 1.09, -0.06, -2.83]
+    )
+    silence_weights: list[float] = dataclasses.field(default_factory=lambda: [-0.63, 0.33])
+    least_confidence: float = 0.0
