@@ -59,6 +59,7 @@ class Outcomes:
 
     def select(self, rows: ArrayLike) -> "Outcomes":
         """Returns the rows that a mask or an array of indices picks."""
+        rows = np.asarray(rows)
         details = {name: values[rows] for name, values in self.details.items()}
         return Outcomes(**{name: getattr(self, name)[rows] for name in _TYPES}, details=details)
 

@@ -50,7 +50,7 @@ def excerpts_of(batch: Batch, priority: tf.Tensor, pieces: Pieces, sizes: Sizes)
     needed = _holding_the_answer(batch, priority)
     ranked = _by_row(tf.range(tf.size(priority)), batch["memory_row"], priority)
     # A token is at least one piece, so no memory further down can be read.
-    ahead = _before(*(tf.gather(batch[f"memory_{n}"], ranked) for n in ("length", "row")), rows)
+    ahead = _before(tf.gather(batch["memory_length"], ranked), batch["memory_row"], rows)
     near_the_top = ahead < max(sizes.excerpts * sizes.budget, sizes.whole)
     listed = tf.sort(tf.gather(ranked, ragged.where(near_the_top | tf.gather(needed, ranked))))
     wording = word_pieces(batch, listed, pieces, sizes.memory, sizes.question)

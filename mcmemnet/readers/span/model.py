@@ -65,7 +65,8 @@ class SpanReader(MemoryModel):
         # The longest excerpt has twice the budget, with its question.
         self.budget, self.excerpts = min(budget, (transformer.max_length - 8) // 2), excerpts
         self._frozen = max(len(transformer.blocks) - trained_blocks, 0)
-        for layer in (transformer.embeddings, *transformer.blocks[: self._frozen]):
+        layer: keras.Layer
+        for layer in [transformer.embeddings, *transformer.blocks[: self._frozen]]:
             layer.trainable = False
         self.head = keras.layers.Dense(2, name="head")
         self.head.build((None, transformer.hidden_dim))

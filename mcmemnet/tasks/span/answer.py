@@ -80,7 +80,8 @@ def _best_few(passage: str, outputs: Arrays) -> dict[str, float]:
     before it, and has its odds against the chosen one, within what that leaves of 1.
     """
     spans = characters(passage, np.vstack([outputs["chosen"], outputs["spans"]]))
-    unclaimed, weights = np.append(0.0, outputs["shares"]), {}
+    unclaimed = np.append(0.0, outputs["shares"])
+    weights: dict[str, float] = {}
     for number, (start, end) in enumerate(spans.tolist()):
         if start < end and (not number or unclaimed[number]) and len(weights) < _LISTED:
             touching = (spans[:, 0] < end) & (start < spans[:, 1])

@@ -1,0 +1,155 @@
+"""The span reader's formulas against NumPy, and its labels and spans worked out by hand."""
+
+import math
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from scipy import special
+
+from mcmemnet import Question
+from mcmemnet.core.ragged import MASKED
+from mcmemnet.readers.span import learned_hop, memories
+from mcmemnet.readers.span.top import Familiarity
+from mcmemnet.tasks import task_named
+from mcmemnet.tasks.graph import Policy
+from mcmemnet.tasks.span import decoding
+from mcmemnet.tasks.span.graph import any_acceptable
+from mcmemnet.text.vocabulary import Vocabulary
+from tests.batching.tools import batcher
+
+SPAN = task_named("span")
+
+
+def encoded(*questions):
+    return batcher(Vocabulary(), "span").encode(questions)
+
+
+def test_the_first_hop_is_bm25_with_context():
+    sentences = ["mill pond mill", "goat barn", "red barn near mill pond", "quiet road", "pond"]
+    asked = Question(passage=". ".join(sentences).title(), question="Where is the mill pond?")
+    other = Question(passage="Mill. Mill. Pond.", question="mill")
+    traits = memories.memories_of(encoded(other, asked))["memory_traits"].numpy()[3:]
+
+    def bm25(documents, term):
+        times, length = (np.array([f(d) for d in documents]) for f in (lambda d: d.count(term), len))
+        holders = np.count_nonzero(times)
+        rarity = math.log(1 + (len(documents) - holders + 0.5) / (holders + 0.5))
+        return rarity * times * 1.9 / (times + 0.9 * (0.25 + 0.75 * length / length.mean()))
+
+    def later(values, by):
+        return np.pad(values, 2)[2 - by :][: len(values)]
+
+    words = [sentence.split() for sentence in sentences]
+    own = [bm25(words, term) for term in ("mill", "pond")]
+    near = sum(np.max([s, 0.5 * later(s, 1), 0.3 * later(s, -1), 0.3 * later(s, 2)], 0) for s in own)
+    near = near + 0.15 * later(near, 1) + 0.05 * later(near, -1)
+    pairs = bm25([list(zip(w, w[1:], strict=False)) for w in words], ("mill", "pond"))
+    wanted = [each / (1 + each.max()) for each in (near, pairs, sum(own))]
+    np.testing.assert_allclose(traits[:, [0, 1, 3]].T, wanted, atol=1e-5)
+    np.testing.assert_allclose(traits[:, 2], np.arange(5) / 5, atol=1e-6)
+
+
+def test_a_learned_first_hop_finds_what_the_words_miss():
+    random = np.random.default_rng(0)
+    right = np.arange(20) == 19
+    examples = [
+        learned_hop.Example(np.c_[random.random(20), right], np.full(20, 40), right)
+        for _ in range(30)
+    ]
+    start = np.array([6.0, 0.0])
+    assert learned_hop.found(examples, start, 192) < 12
+    assert learned_hop.found(examples, learned_hop.fit(examples[:20], start), 192) == 30
+
+
+def test_the_loss_sums_the_acceptable_places_that_were_read():
+    start, end = np.array([[1, 2, 0, MASKED]] * 4), np.array([[0, 1, 3, MASKED]] * 4)
+    places = [[[1, 2], [-1, -1]], [[1, 1], [2, 2]], [[0, 0], [-1, -1]], [[2, 3], [-1, -1]]]
+    scores = {"start_logits": tf.constant(start, "float32"), "end_logits": tf.constant(end, "float32")}
+    s, e = special.softmax(start[0]), special.softmax(end[0])
+    wanted = -np.log([s[1] * e[2], s[1] * e[1] + s[2] * e[2], s[0] * e[0], 1]) / 2
+    np.testing.assert_allclose(any_acceptable(scores, tf.constant(places)), wanted, rtol=1e-5)
+
+
+def test_the_span_with_the_best_expected_f1_is_chosen():
+    spans, margins = [(20, 21), (0, 5), (0, 4), (1, 5)], np.array([3.2, 3.0, 2.9, 2.8])
+    words = [set(range(first, last + 1)) for first, last in spans]
+    f1 = np.array([[2 * len(a & b) / (len(a) + len(b)) for b in words] for a in words])
+    expected = f1 @ special.softmax(margins / 1.5)
+    choice = decoding.choose(tf.constant([spans]), tf.constant([margins], "float32"), 1.5)
+    assert choice.span.numpy().tolist() == [[0, 5]]
+    np.testing.assert_allclose(choice.traits[0], [0.32, 4 * expected[1], np.log(6)], rtol=1e-5)
+
+
+def pointed_at(passage, starts, ends, unread=(), candidates=(), **calibration):
+    """Answers with logits of 0, but for those given by a token's text."""
+    question = Question(passage=passage, question="What?", candidates=candidates)
+    batch, text = encoded(question), passage.encode()
+    tokens = [text[a:b].decode() for a, b in zip(batch["token_start"], batch["token_end"], strict=True)]
+    scores = {
+        name: tf.constant([[0, *(MASKED if t in unread else given.get(t, 0) for t in tokens)]], "float32")
+        for name, given in (("start_logits", starts), ("end_logits", ends))
+    }
+    scores |= {"memory_logits": tf.zeros([1, 1]), "memory_span": tf.constant([[[0, 1]]])}
+    outputs = SPAN.graph.decide(scores, batch, 0, Policy(calibration))
+    return SPAN.answer(question, (), {name: each.numpy()[0, ...] for name, each in outputs.items()})
+
+
+def test_an_answer_has_offsets_in_characters_and_its_sentence():
+    passage = "\ufeff😀 Zoe\u0308 came.\r\n\r\nIt cost  3.5mg of salt, then. Fine."
+    got = pointed_at(passage, {"mg": 20}, {",": 20})
+    assert passage[got.start : got.end] == got.answer == "3.5mg of salt"
+    assert got.evidence == "It cost  3.5mg of salt, then."
+    assert got.probabilities[got.answer] == got.confidence == max(got.probabilities.values())
+    assert sum(got.probabilities.values()) <= 1
+
+
+def test_an_answer_bridges_no_gap_and_keeps_to_the_candidates():
+    passage, logits = "Ann Roy met Bo in Oslo", ({"Ann": 30, "Oslo": 5}, {"Oslo": 30, "Roy": 20})
+    assert pointed_at(passage, *logits).answer == passage
+    assert pointed_at(passage, *logits, unread=["met"]).answer == "Ann Roy"
+    assert pointed_at(passage, *logits, candidates=("bo", "OSLO", "Cy")).answer == "Oslo"
+    assert pointed_at(passage, *logits, candidates=("Cy",)).status == "no_candidate"
+
+
+def test_the_thresholds_decide_the_status():
+    def status(**calibration):
+        got = pointed_at("Ann met Bo", {"Bo": 9}, {"Bo": 9}, **calibration)
+        return got.status, got.answer, got.end
+
+    assert status() == status(least_margin=19, always_answer=True) == ("ok", "Bo", 10)
+    assert status(least_margin=19) == ("no_answer", "", 0)
+    assert status(least_confidence=0.999) == ("low_confidence", "", 0)
+
+
+@pytest.mark.parametrize(
+    "label, places",
+    [
+        ({"answer": "mill", "answer_starts": (19,)}, [[6, 6]]),
+        ({"answer": "MILL"}, [[3, 3], [6, 6]]),
+        ({"answer": "zoe s  mill", "other_answers": ("Zoë's mill.",)}, [[1, 3]]),
+        ({"no_answer": True}, [[0, 0]]),
+        ({"answer": "ill"}, []),
+    ],
+)
+def test_a_label_is_found_by_its_offset_or_its_words(label, places):
+    question = Question(passage="Zoë's mill is a    mill", question="What?", **label)
+    batch = {name: values.numpy() for name, values in encoded(question).items()}
+    entries, [problem] = SPAN.labels([question], batch, training=True)
+    assert [place for place in entries["answer"][0].tolist() if place[0] >= 0] == places
+    assert bool(problem) == (not places)
+    entries, [problem] = SPAN.labels([question], batch, training=False)
+    assert not problem and (entries["taught"] == -1).all()
+
+
+def test_only_what_lies_near_a_training_question_is_familiar():
+    random, gate = np.random.default_rng(0), Familiarity(3)
+    home = [[1, 0, 0] + random.normal(0, 0.1, (100, 3)) for _ in range(2)]
+
+    def familiar(states):
+        return gate(tf.constant(states, "float32"), tf.range(len(states)), rows=len(states)).numpy()
+
+    gate.adapt(home[0], home[1][:5])
+    assert familiar([[0, 1, 0]]).all()
+    gate.adapt(*home)
+    assert familiar(home[1]).sum() == 98 and not familiar([[0, 1, 0]]).any()

@@ -1,0 +1,93 @@
+"""What the span reader reads, with a tiny random encoder."""
+
+import keras
+import numpy as np
+import pytest
+import tensorflow as tf
+
+import mcmemnet
+from mcmemnet import Question
+from mcmemnet.core import ragged
+from mcmemnet.core.ragged import MASKED
+from mcmemnet.layers.pretrained import loading
+from mcmemnet.models import SpanReader
+from mcmemnet.text.vocabulary import Vocabulary
+from tests import tiny_encoder
+from tests.batching.tools import batcher
+from tests.span import mill
+
+FILLER = "Nobody came by that long road. "
+LONG = f"{FILLER * 300}The mill opened in 1987. {FILLER * 300}Zebras ate figs."
+
+
+def encoded(passage, question="When did the mill open?"):
+    return batcher(Vocabulary(), "span").encode([Question(passage=passage, question=question)])
+
+
+def words_read(passage, batch, scores):
+    read = scores["start_logits"].numpy()[0, 1:] > MASKED / 2
+    starts, ends = batch["token_start"].numpy()[read], batch["token_end"].numpy()[read]
+    return [passage[start:end] for start, end in zip(starts, ends, strict=True)]
+
+
+@pytest.fixture(scope="module")
+def model(encoder):
+    return SpanReader.of(loading.load(str(encoder), False), trained_blocks=1, read_on_below=-1e6)
+
+
+@pytest.mark.parametrize("family", ["bert", "roberta"])
+def test_a_short_passage_gets_the_logits_of_the_encoder_on_its_clean_text(family, tmp_path):
+    folder = tiny_encoder.write(tmp_path, family, answer_head=True, layers=2)
+    loaded = loading.load(str(folder), False)
+    scores = SpanReader.of(loaded, trained_blocks=1)(encoded("Ann  met\nB\xado, today.", "Who ___"))
+
+    asked, told = (loaded.pieces.split(tf.constant([t])) for t in ("Who what?", "Ann met Bo, today."))
+    pair = loaded.pieces.pair(asked.id, asked.row, told.id, told.row, 1)
+    ids, segments = (ragged.pad(v, pair.row, pair.count, -1) for v in (pair.id, pair.segment))
+    logits = loaded.transformer(ids, segments).numpy()[0] @ loaded.answer_head[0]
+    logits, start, end = logits[pair.second_place] - logits[0], told.start.numpy(), told.end.numpy()
+    spans = [(0, 3), (4, 7), (8, 10), (10, 11), (12, 17), (17, 18)]
+    first = [logits[np.argmax(end > a), 0] for a, _ in spans]
+    last = [logits[np.flatnonzero(start < b)[-1], 1] for _, b in spans]
+    np.testing.assert_allclose(scores["start_logits"][0], [0, *first], atol=1e-4)
+    np.testing.assert_allclose(scores["end_logits"][0], [0, *last], atol=1e-4)
+
+
+def test_it_reads_the_best_sentences_of_a_long_passage_and_reads_on_when_unsure(model, monkeypatch):
+    batch = encoded(LONG)
+    sure = words_read(LONG, batch, model(batch))
+    assert "1987" in sure and len(sure) < model.budget
+    monkeypatch.setattr(model, "read_on_below", 1e6)
+    unsure = words_read(LONG, batch, model(batch))
+    assert 1.5 * len(sure) < len(unsure) < 2.5 * len(sure)
+
+
+def test_training_reads_the_answer_even_where_the_first_hop_misses_it(model):
+    asked = Question(passage=LONG, question="When did the mill open?", answer="figs")
+    batch, labels = next(iter(mcmemnet.as_dataset([asked], task="span")[0]))
+    assert "figs" not in words_read(LONG, batch, model(batch))
+    taught = model(batch, training=True)
+    assert "figs" in words_read(LONG, batch, taught)
+    assert taught["start_logits"][0, labels["start_logits"][0]] > MASKED / 2
+
+
+def test_plain_fit_trains_the_top_blocks_alone(encoder):
+    model = SpanReader.pretrained(str(encoder), trained_blocks=1)
+    before = [block.widen.kernel.numpy() for block in model.transformer.blocks]
+    data, _ = mcmemnet.as_dataset(mill.questions(8, "fit"), task="span", batch_size=4)
+    loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
+    model.compile(keras.optimizers.Adam(0.01), {"start_logits": loss, "end_logits": loss})
+    losses = model.fit(data, epochs=4, shuffle=False, verbose=0).history["loss"]
+    assert losses[-1] < losses[0]
+    after = [block.widen.kernel.numpy() for block in model.transformer.blocks]
+    assert list(map(np.array_equal, before, after)) == [True, False]
+
+
+def test_an_unfamiliar_question_is_read_by_the_pretrained_blocks(encoder, model):
+    tuned = SpanReader.of(loading.load(str(encoder), False), trained_blocks=1, keeps_pretrained=True)
+    tuned.head.kernel.assign(2 * tuned.head.kernel)
+    batch = encoded("The mill opened in 1987.")
+    pretrained = model(batch)["start_logits"]
+    np.testing.assert_allclose(tuned(batch)["start_logits"], 2 * pretrained, atol=1e-4)
+    tuned.familiarity.least.assign(2)
+    np.testing.assert_allclose(tuned(batch)["start_logits"], pretrained, atol=1e-4)

@@ -1,0 +1,149 @@
+"""A span reader from training to serving."""
+
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import mcmemnet
+from launch import _command, evaluate, export, predict
+from mcmemnet import Reader, UserError
+from mcmemnet.core import limits
+from mcmemnet.layers.pretrained import loading
+from mcmemnet.stats import overlap
+from tests import invented, tiny_encoder
+from tests.span import mill
+from tests.training.test_resume import interrupt
+
+TEST = mill.questions(20, "test")
+ODD = [
+    ("no_candidate", "", "When?"),
+    ("no_blank", "It rained.", " "),
+    ("too_long", "x" * (limits.BOOK_BYTES + 1), "When?"),
+    ("ok", b"\xff\xfe. Ivo\xe2\x82 came\0.", b"Who \xff came?"),
+    ("ok", "\ufeff😀 Zoe\u0308 sa\xadw 東京.\r\n" + "z" * 5000, "Whom did ___ see"),
+    ("ok", "Nobody came by that long road. " * 8000 + "The mill opened in 1987.", "When? " * 600),
+]
+
+
+@pytest.fixture(scope="module")
+def trained(encoder, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("span")
+    source = invented.source(folder / "source.jsonl", mill.questions(16, "source"))
+    config = mill.config(folder, encoder, source=source, transfer="weighted", chapters=2, patience=0)
+    return config, mcmemnet.train(config)
+
+
+@pytest.fixture
+def printed(capsys):
+    def run(command, *flags):
+        _command.run(command.main, command.Flags, ["--nodownload", *flags])
+        return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+
+    return run
+
+
+def test_the_curriculum_and_the_source_apply_and_the_loss_falls(trained):
+    config, run = trained
+    assert [epoch["in_play"] for epoch in run.history] == [32] * 3 + [64] * 3
+    assert run.history[-1]["loss"] < run.history[3]["loss"]
+    best, untrained = max(epoch["validation_f1"] for epoch in run.history), run.results["untrained"]
+    assert untrained["kept"] == (best <= untrained["validation_f1"])
+    assert any("can't be told whether training helps" in line for line in run.results["warnings"])
+    assert mcmemnet.compare(config.folder, config.folder).difference == 0
+
+
+def test_evaluate_repeats_the_results_and_scores_what_predict_prints(trained, printed):
+    config, run = trained
+    flags = f"--model_dir={config.folder}", "--split=test"
+    [result] = printed(evaluate, *flags, f"--data={config.target}")
+    assert result == run.results["test"]
+    assert [result[part]["questions"] for part in ("with_answer", "without_answer")] == [15, 5]
+    lines = printed(predict, *flags, f"--input={config.target}")
+    marks = [overlap.f1(line["answer"], q.answers) for line, q in zip(lines, TEST, strict=True)]
+    assert result["f1"] == pytest.approx(100 * sum(marks) / 20, abs=0.01)
+    assert result["coverage"] == 5 * sum(line["status"] == "ok" for line in lines)
+
+
+@pytest.mark.slow
+def test_the_saved_model_agrees_with_the_reader_and_survives_odd_rows(trained, printed, tmp_path):
+    flags = f"--model_dir={trained[0].folder}", "--always_answer", f"--export_dir={tmp_path}"
+    [exported] = printed(export, *flags)
+    rows = [(q.passage, q.question) for q in TEST[:4]] + [row[1:] for row in ODD]
+    spelt = [[(t if isinstance(t, bytes) else t.encode()).decode("latin-1") for t in r] for r in rows]
+    requests = [
+        {"passage": [row[0] for row in part], "question": [row[1] for row in part]}
+        for part in (spelt, spelt[4:5])
+    ]
+    job = json.dumps({"folders": [exported["saved_model"]], "requests": requests})
+    script = Path(__file__).parents[1] / "serving" / "serve_alone.py"
+    done = subprocess.run([sys.executable, script], input=job, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-2000:]
+    [[served, alone]] = json.loads(done.stdout)
+    assert set(served) == {"answer", "start", "end", "confidence", "evidence", "status"}
+    assert served["status"] == ["ok"] * 4 + [status for status, *_ in ODD]
+    assert alone["status"] == ["no_candidate"]
+
+    reader = Reader.load(trained[0].folder, always_answer=True)
+    for number, row in enumerate(rows):
+        if isinstance(row[0], str):
+            got = reader.answer(*row).to_dict()
+            assert {n: got[n] for n in served} == pytest.approx({n: served[n][number] for n in served}, abs=1e-4)
+
+
+def test_a_run_that_does_not_beat_the_pretrained_reader_keeps_it_even_if_stopped(encoder, tmp_path):
+    config = mill.config(tmp_path, encoder, epochs=1, learning_rate=1e-7, min_precision=0.99)
+    interrupt(config, at=1, number=signal.SIGTERM)
+    run = mcmemnet.train(config)
+    assert run.results["untrained"]["kept"]
+    assert invented.same_weights(run.model.transformer, loading.load(str(encoder), False).transformer)
+    warnings = " ".join(run.results["warnings"])
+    assert "keeps the weights that it started with" in warnings
+    assert "--min_precision=0.99 can't be promised: it takes at least 230" in warnings
+
+
+def test_without_a_run_the_commands_use_a_pretrained_encoder(encoder, printed, tmp_path):
+    book, page = tmp_path / "book.txt", tmp_path / "page.html"
+    book.write_bytes("\ufeffZoë <b>came</b>.\r\nThe mill opened in 1987.".encode())
+    flags = f"--encoder={encoder}", "--always_answer", f"--passage_file={book}", f"--html={page}"
+    [line] = printed(predict, *flags, "--question=When?", "--candidates=1987,Cy")
+    assert (line["answer"], line["start"], line["end"]) == ("1987", 37, 41)
+    assert line["evidence"] == "The mill opened in 1987."
+    assert "1987" in page.read_text("utf-8") and "<b>came" not in page.read_text("utf-8")
+
+
+def test_mistakes_are_refused(trained, tmp_path):
+    with pytest.raises(UserError, match="has no answer head"):
+        Reader.pretrained(tiny_encoder.write(tmp_path))
+    with pytest.raises(UserError, match="either --model_dir or --encoder"):
+        evaluate.Flags(data="q.csv", model_dir="run", encoder="other")
+    with pytest.raises(UserError, match="--trained_blocks=3 contradicts"):
+        mcmemnet.Config(target="q.csv", init_from=trained[0].folder, trained_blocks=3)
+    with pytest.raises(UserError, match="--min_precision has no effect with --model=match"):
+        mcmemnet.Config(target="q.csv", model="match", min_precision=0.9)
+
+
+def test_the_default_encoder_depends_on_the_model_unless_one_is_named():
+    usual = mcmemnet.Config(target="q.csv", model="reread").flags["encoder"]
+    span = mcmemnet.Config(target="q.csv", model="span")
+    assert span.flags["encoder"] == "deepset/tinyroberta-squad2" != usual
+    assert invented.changed(invented.changed(span, encoder=usual), seed=1).flags["encoder"] == usual
+
+
+@pytest.mark.slow
+def test_the_default_reader_answers_ordinary_questions_without_training(model_hub):
+    reader = Reader.pretrained()
+    story = "Ivo Kask bought the mill from Acme in 1987. It grinds rye, because wheat won't grow there."
+    book = "Nobody came by that long road. " * 5000
+    for passage, question, answer in [
+        (story, "When was the mill bought?", "1987"),
+        (story, "what does it grind", "rye"),
+        (story, "Kask bought the mill from ___.", "Acme"),
+        (story, "Who is the mayor of Tartu?", ""),
+        (f"{book}{story} {book}", "Who bought the mill?", "Ivo Kask"),
+    ]:
+        got = reader.answer(passage, question)
+        assert (got.answer, got.status) == (answer, "ok" if answer else "no_answer")
