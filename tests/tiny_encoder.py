@@ -109,3 +109,11 @@ def rereader(vocabulary_size, family="bert", **settings):
     with tempfile.TemporaryDirectory() as folder:
         encoder = loading.load(str(write(Path(folder), family)), download=False)
     return models.Rereader.of(first_hop, encoder, **settings)
+
+
+def span_reader():
+    with tempfile.TemporaryDirectory() as folder:
+        encoder = loading.load(
+            str(write(Path(folder), "distilbert", True, layers=2)), download=False
+        )
+    return models.SpanReader.of(encoder, trained_blocks=1, keeps_pretrained=True, read_on_below=1e6)

@@ -87,7 +87,9 @@ class Reader:
             name: An encoder with an answer head: a Hugging Face name, or a folder.
             download: Whether to fetch one that isn't in Hugging Face's cache.
         """
-        run = Trained.pretrained(str(name) if name else None, download).always_answering(always_answer)
+        run = Trained.pretrained(str(name) if name else None, download).always_answering(
+            always_answer
+        )
         return cls(run, min_confidence=min_confidence)
 
     def answer(

@@ -34,6 +34,7 @@ CASES = {
     "reread": lambda size: tiny_encoder.rereader(size),
     "reread_roberta": lambda size: tiny_encoder.rereader(size, "roberta"),
     "choice": lambda size: models.ChoiceReader(size),
+    "span": lambda size: tiny_encoder.span_reader(),
 }
 """A layer is tested within a model that holds it: add a small model for one that none does."""
 
@@ -72,6 +73,12 @@ def case(request):
     return case_of(request.param)
 
 
+@pytest.fixture(params=[name for name in CASES if name != "span"])
+def with_candidates(request):
+    """tests/span has the counterparts of the tests that take this."""
+    return case_of(request.param)
+
+
 def classes_in(package):
     """Every Keras layer or model that a module of the package defines."""
     names = [
@@ -93,7 +100,8 @@ def test_every_layer_and_model_is_in_the_suite():
     assert defined - held == set()
 
 
-def test_tracing_keeps_the_contract_and_the_scores(case):
+def test_tracing_keeps_the_contract_and_the_scores(with_candidates):
+    case = with_candidates
     scores, batch = case.scores(QUESTIONS), case.batch
     tf.nest.map_structure(close, scores, dict(case.model(batch)))
     assert set(scores) >= {"candidate_logits", "memory_logits", "memory_candidate", "memory_span"}
@@ -120,7 +128,8 @@ def test_each_layer_is_rebuilt_from_its_config(case):
             assert keras.saving.deserialize_keras_object(stored).get_config() == layer.get_config()
 
 
-def test_plain_fit_moves_every_weight_and_lowers_the_loss(case):
+def test_plain_fit_moves_every_weight_and_lowers_the_loss(with_candidates):
+    case = with_candidates
     model = case.make(len(case.vocabulary))
     base.make_weights(model)
     model.set_weights(case.model.get_weights())
@@ -156,7 +165,9 @@ def test_rows_that_cannot_be_answered_have_finite_scores(case, rows):
         assert np.isfinite(values).all()
 
 
-def test_the_numbers_of_entities_and_the_order_of_candidates_change_nothing(case):
+def test_the_numbers_of_entities_and_the_order_of_candidates_change_nothing(with_candidates):
+    case = with_candidates
+
     def renumbered(text):
         return re.sub(r"@entity(\d+)", lambda marker: f"@entity{99 - int(marker[1])}", text)
 

@@ -32,7 +32,9 @@ def test_the_first_hop_is_bm25_with_context():
     traits = memories.memories_of(encoded(other, asked))["memory_traits"].numpy()[3:]
 
     def bm25(documents, term):
-        times, length = (np.array([f(d) for d in documents]) for f in (lambda d: d.count(term), len))
+        times, length = (
+            np.array([f(d) for d in documents]) for f in (lambda d: d.count(term), len)
+        )
         holders = np.count_nonzero(times)
         rarity = math.log(1 + (len(documents) - holders + 0.5) / (holders + 0.5))
         return rarity * times * 1.9 / (times + 0.9 * (0.25 + 0.75 * length / length.mean()))
@@ -42,7 +44,9 @@ def test_the_first_hop_is_bm25_with_context():
 
     words = [sentence.split() for sentence in sentences]
     own = [bm25(words, term) for term in ("mill", "pond")]
-    near = sum(np.max([s, 0.5 * later(s, 1), 0.3 * later(s, -1), 0.3 * later(s, 2)], 0) for s in own)
+    near = sum(
+        np.max([s, 0.5 * later(s, 1), 0.3 * later(s, -1), 0.3 * later(s, 2)], 0) for s in own
+    )
     near = near + 0.15 * later(near, 1) + 0.05 * later(near, -1)
     pairs = bm25([list(zip(w, w[1:], strict=False)) for w in words], ("mill", "pond"))
     wanted = [each / (1 + each.max()) for each in (near, pairs, sum(own))]
@@ -65,7 +69,10 @@ def test_a_learned_first_hop_finds_what_the_words_miss():
 def test_the_loss_sums_the_acceptable_places_that_were_read():
     start, end = np.array([[1, 2, 0, MASKED]] * 4), np.array([[0, 1, 3, MASKED]] * 4)
     places = [[[1, 2], [-1, -1]], [[1, 1], [2, 2]], [[0, 0], [-1, -1]], [[2, 3], [-1, -1]]]
-    scores = {"start_logits": tf.constant(start, "float32"), "end_logits": tf.constant(end, "float32")}
+    scores = {
+        "start_logits": tf.constant(start, "float32"),
+        "end_logits": tf.constant(end, "float32"),
+    }
     s, e = special.softmax(start[0]), special.softmax(end[0])
     wanted = -np.log([s[1] * e[2], s[1] * e[1] + s[2] * e[2], s[0] * e[0], 1]) / 2
     np.testing.assert_allclose(any_acceptable(scores, tf.constant(places)), wanted, rtol=1e-5)
@@ -85,9 +92,13 @@ def pointed_at(passage, starts, ends, unread=(), candidates=(), **calibration):
     """Answers with logits of 0, but for those given by a token's text."""
     question = Question(passage=passage, question="What?", candidates=candidates)
     batch, text = encoded(question), passage.encode()
-    tokens = [text[a:b].decode() for a, b in zip(batch["token_start"], batch["token_end"], strict=True)]
+    tokens = [
+        text[a:b].decode() for a, b in zip(batch["token_start"], batch["token_end"], strict=True)
+    ]
     scores = {
-        name: tf.constant([[0, *(MASKED if t in unread else given.get(t, 0) for t in tokens)]], "float32")
+        name: tf.constant(
+            [[0, *(MASKED if t in unread else given.get(t, 0) for t in tokens)]], "float32"
+        )
         for name, given in (("start_logits", starts), ("end_logits", ends))
     }
     scores |= {"memory_logits": tf.zeros([1, 1]), "memory_span": tf.constant([[[0, 1]]])}

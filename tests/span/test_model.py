@@ -41,7 +41,9 @@ def test_a_short_passage_gets_the_logits_of_the_encoder_on_its_clean_text(family
     loaded = loading.load(str(folder), False)
     scores = SpanReader.of(loaded, trained_blocks=1)(encoded("Ann  met\nB\xado, today.", "Who ___"))
 
-    asked, told = (loaded.pieces.split(tf.constant([t])) for t in ("Who what?", "Ann met Bo, today."))
+    asked, told = (
+        loaded.pieces.split(tf.constant([t])) for t in ("Who what?", "Ann met Bo, today.")
+    )
     pair = loaded.pieces.pair(asked.id, asked.row, told.id, told.row, 1)
     ids, segments = (ragged.pad(v, pair.row, pair.count, -1) for v in (pair.id, pair.segment))
     logits = loaded.transformer(ids, segments).numpy()[0] @ loaded.answer_head[0]
@@ -84,7 +86,9 @@ def test_plain_fit_trains_the_top_blocks_alone(encoder):
 
 
 def test_an_unfamiliar_question_is_read_by_the_pretrained_blocks(encoder, model):
-    tuned = SpanReader.of(loading.load(str(encoder), False), trained_blocks=1, keeps_pretrained=True)
+    tuned = SpanReader.of(
+        loading.load(str(encoder), False), trained_blocks=1, keeps_pretrained=True
+    )
     tuned.head.kernel.assign(2 * tuned.head.kernel)
     batch = encoded("The mill opened in 1987.")
     pretrained = model(batch)["start_logits"]

@@ -33,7 +33,9 @@ ODD = [
 def trained(encoder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("span")
     source = invented.source(folder / "source.jsonl", mill.questions(16, "source"))
-    config = mill.config(folder, encoder, source=source, transfer="weighted", chapters=2, patience=0)
+    config = mill.config(
+        folder, encoder, source=source, transfer="weighted", chapters=2, patience=0
+    )
     return config, mcmemnet.train(config)
 
 
@@ -73,7 +75,9 @@ def test_the_saved_model_agrees_with_the_reader_and_survives_odd_rows(trained, p
     flags = f"--model_dir={trained[0].folder}", "--always_answer", f"--export_dir={tmp_path}"
     [exported] = printed(export, *flags)
     rows = [(q.passage, q.question) for q in TEST[:4]] + [row[1:] for row in ODD]
-    spelt = [[(t if isinstance(t, bytes) else t.encode()).decode("latin-1") for t in r] for r in rows]
+    spelt = [
+        [(t if isinstance(t, bytes) else t.encode()).decode("latin-1") for t in r] for r in rows
+    ]
     requests = [
         {"passage": [row[0] for row in part], "question": [row[1] for row in part]}
         for part in (spelt, spelt[4:5])
@@ -91,7 +95,9 @@ def test_the_saved_model_agrees_with_the_reader_and_survives_odd_rows(trained, p
     for number, row in enumerate(rows):
         if isinstance(row[0], str):
             got = reader.answer(*row).to_dict()
-            assert {n: got[n] for n in served} == pytest.approx({n: served[n][number] for n in served}, abs=1e-4)
+            assert {n: got[n] for n in served} == pytest.approx(
+                {n: served[n][number] for n in served}, abs=1e-4
+            )
 
 
 def test_a_run_that_does_not_beat_the_pretrained_reader_keeps_it_even_if_stopped(encoder, tmp_path):
@@ -99,7 +105,9 @@ def test_a_run_that_does_not_beat_the_pretrained_reader_keeps_it_even_if_stopped
     interrupt(config, at=1, number=signal.SIGTERM)
     run = mcmemnet.train(config)
     assert run.results["untrained"]["kept"]
-    assert invented.same_weights(run.model.transformer, loading.load(str(encoder), False).transformer)
+    assert invented.same_weights(
+        run.model.transformer, loading.load(str(encoder), False).transformer
+    )
     warnings = " ".join(run.results["warnings"])
     assert "keeps the weights that it started with" in warnings
     assert "--min_precision=0.99 can't be promised: it takes at least 230" in warnings
@@ -136,7 +144,9 @@ def test_the_default_encoder_depends_on_the_model_unless_one_is_named():
 @pytest.mark.slow
 def test_the_default_reader_answers_ordinary_questions_without_training(model_hub):
     reader = Reader.pretrained()
-    story = "Ivo Kask bought the mill from Acme in 1987. It grinds rye, because wheat won't grow there."
+    story = (
+        "Ivo Kask bought the mill from Acme in 1987. It grinds rye, because wheat won't grow there."
+    )
     book = "Nobody came by that long road. " * 5000
     for passage, question, answer in [
         (story, "When was the mill bought?", "1987"),
