@@ -1,0 +1,129 @@
+"""Fetching by name, from a stand-in for the hub on the loopback address."""
+
+import hashlib
+import http.server
+import json
+import threading
+import time
+
+import huggingface_hub
+import pytest
+from huggingface_hub import constants
+
+from mcmemnet import UserError
+from mcmemnet.layers.pretrained import loading
+from tests import tiny_encoder
+
+NAME = "someone/tiny"
+COMMITS = {"main": "a" * 40, "v2": "b" * 40}
+
+
+class Hub(http.server.BaseHTTPRequestHandler):
+    """Serves `server.files`, a commit's files by name. `server.cut` stops the weights halfway."""
+
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        path = self.path.partition("?")[0].removeprefix("/api/models").removeprefix(f"/{NAME}")
+        _, verb, revision, name = [*path.split("/"), "", "", ""][:4]
+        commit = COMMITS.get(revision or "main", revision)
+        if (files := self.server.files.get(commit)) is None:
+            return self.reply(b"", 404, {"X-Error-Code": "RevisionNotFound"})
+        if verb == "resolve":
+            return self.reply(files[name], 200, {"X-Repo-Commit": commit})
+        listing = [{"type": "file", "path": n, "size": len(files[n]), "oid": n} for n in files]
+        found = listing if verb == "tree" else {"id": NAME, "sha": commit}
+        return self.reply(json.dumps(found).encode(), 200, {})
+
+    do_HEAD = do_GET  # noqa: N815
+
+    def do_CONNECT(self):
+        self.send_error(407)
+
+    def reply(self, body, status, headers):
+        self.send_response(status)
+        headers |= {"Content-Length": len(body), "ETag": hashlib.sha256(body).hexdigest()}
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        cut = self.server.cut and self.path.endswith(".safetensors")
+        if self.command == "GET":
+            self.wfile.write(body[: len(body) // 2] if cut else body)
+
+    def log_message(self, *_):
+        pass
+
+
+def point_at(address, monkeypatch):
+    monkeypatch.setattr(constants, "ENDPOINT", address)
+    template = address + "/{repo_id}/resolve/{revision}/{filename}"
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    huggingface_hub.close_session()
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Hub)
+    server.asked, server.cut, server.files = [], False, {}
+    for layers, commit in enumerate(COMMITS.values(), 1):
+        folder = tiny_encoder.write(tmp_path / commit, layers=layers)
+        (folder / "pytorch_model.bin").write_text("a pickle")
+        server.files[commit] = {path.name: path.read_bytes() for path in folder.iterdir()}
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    point_at(f"http://127.0.0.1:{server.server_port}", monkeypatch)
+    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+    yield server
+    server.shutdown()
+    server.server_close()
+    huggingface_hub.close_session()
+
+
+def test_each_revision_is_fetched_once_and_its_commit_is_given(hub):
+    def loaded(suffix):
+        found = loading.load(NAME + suffix, download=True)
+        return found.revision, len(found.transformer.blocks)
+
+    wanted = [(COMMITS["main"], 1), (COMMITS["v2"], 2)]
+    assert [loaded(""), loaded("@v2")] == wanted
+    assert not any(path.endswith(".bin") for path in hub.asked)
+    hub.asked.clear()
+    assert [loaded(""), loaded("@v2"), loaded(f"@{COMMITS['v2']}")] == [*wanted, wanted[1]]
+    assert hub.asked == []
+
+
+def test_nodownload_asks_nothing_and_says_what_to_fetch(hub):
+    with pytest.raises(UserError, match="--nodownload is set.*Save config.json.*as --encoder"):
+        loading.load(NAME, download=False)
+    assert hub.asked == []
+
+
+@pytest.mark.parametrize("encoder", [f"{NAME}@v3", "./no/such/folder"])
+def test_an_unknown_revision_or_folder_is_a_users_error(hub, encoder):
+    with pytest.raises(UserError, match=f"{encoder} is not a folder"):
+        loading.load(encoder, download=True)
+
+
+def test_a_cut_download_is_a_users_error_and_the_next_try_mends_it(hub, monkeypatch):
+    monkeypatch.setattr(time, "sleep", lambda _: None)  # The client waits between its tries.
+    hub.cut = True
+    with pytest.raises(UserError, match="wasn't downloaded"):
+        loading.load(NAME, download=True)
+    assert any(path.endswith(".safetensors") for path in hub.asked)
+    hub.cut = False
+    assert loading.load(NAME, download=True).revision == COMMITS["main"]
+
+
+def test_a_proxy_that_refuses_is_a_users_error(hub, monkeypatch):
+    monkeypatch.setenv("no_proxy", "localhost")
+    monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{hub.server_port}")
+    point_at(f"https://127.0.0.1:{hub.server_port}", monkeypatch)
+    with pytest.raises(UserError, match="ProxyError: 407"):
+        loading.load(NAME, download=True)
+
+
+def test_a_damaged_copy_says_what_to_delete(hub, tmp_path):
+    hub.files[COMMITS["main"]]["model.safetensors"] = b"<html>"
+    with pytest.raises(UserError, match="is damaged.*delete .*models--someone--tiny"):
+        loading.load(NAME, download=True)
