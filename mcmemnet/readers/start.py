@@ -29,12 +29,14 @@ class Start:
     Attributes:
         flags: The run's. A start adds those whose values it finds in a file.
         encoder_revision: The commit of a pretrained encoder that it fetched.
+        resumed_format: That of a run that goes on, whose checkpoint the model must fit.
     """
 
     def __init__(self, spec: Spec, flags: Mapping[str, Any]) -> None:
         self.spec, self.flags = spec, dict(flags)
         self.model_class = pkgutil.resolve_name(spec.model_class)
         self.encoder_revision: str | None = None
+        self.resumed_format: int | None = None
         self.vectors: WordVectors | None = None
 
     def read_files(self, earlier: keras.Model | None, download: bool) -> None:

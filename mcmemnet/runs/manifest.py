@@ -20,6 +20,7 @@ class Manifest:
     """What is needed beside the model and the vocabulary.
 
     Attributes:
+        format: That of the file that was read. It is always written in the newest.
         task: The kind of question that the model answers.
         flags: `Config.flags`.
         data: The fingerprint of each dataset that was read, then of any chapters of the user's.
@@ -29,6 +30,7 @@ class Manifest:
         environment: What results depend on, bit for bit.
     """
 
+    format: int = FORMAT
     task: TaskName
     flags: dict[str, Any]
     data: list[str]
@@ -44,7 +46,7 @@ class Manifest:
         return same_terms and all(fingerprint in remaining for fingerprint in fingerprints)
 
     def write(self, folder: Path) -> None:
-        files.write_json(folder / NAME, {"format": FORMAT, **vars(self)})
+        files.write_json(folder / NAME, vars(self) | {"format": FORMAT})
 
 
 def read(folder: Path) -> Manifest:
@@ -60,7 +62,7 @@ def read(folder: Path) -> Manifest:
         if isinstance(version, int) and version <= FORMAT:
             if version == 1:
                 stored["calibration"] = {"temperature": stored.pop("temperature")}
-            return Manifest(**stored)
+            return Manifest(format=version, **stored)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise UserError(
             f"{path} is damaged, or is another program's ({error}). Restore it, or train again "

@@ -59,6 +59,7 @@ def _train(config: Config, own: OwnModel | None, devices: Devices) -> Run:
     with run_folder.locked(folder), contextlib.ExitStack() as until_the_end:
         interrupted = run_folder.check(folder, config.flags, config.overwrite)
         setup = Setup(config, own)
+        setup.start.resumed_format = interrupted.format if interrupted else None
         setup.train_base_model(train)
         setup.read_data()
         until_the_end.enter_context(seeded(config.seed))

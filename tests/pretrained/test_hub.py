@@ -34,7 +34,7 @@ class Hub(http.server.BaseHTTPRequestHandler):
         found = listing if verb == "tree" else {"id": NAME, "sha": commit}
         return self.reply(json.dumps(found).encode(), 200, {})
 
-    do_HEAD = do_GET  # noqa: N815
+    do_HEAD = do_GET
 
     def do_CONNECT(self):
         self.send_error(407)

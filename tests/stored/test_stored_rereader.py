@@ -13,7 +13,7 @@ import numpy as np
 import mcmemnet
 from mcmemnet import Config
 from mcmemnet.runs.trained import Trained
-from tests import invented
+from tests import invented, tiny_encoder
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 
@@ -41,12 +41,14 @@ def test_its_checkpoint_lists_the_weights_in_the_models_order():
     model = Trained.load(FORMAT_1 / "reread").model
     with np.load(FORMAT_1 / "reread" / "checkpoint.npz") as saved:
         for number, variable in enumerate(model.variables):
-            assert np.array_equal(saved[str(number)], variable.numpy()), variable.path
+            if "seed_generator" not in variable.path:  # Only a checkpoint holds those.
+                assert np.array_equal(saved[str(number)], variable.numpy()), variable.path
 
 
 def test_it_is_resumed_and_fine_tuned(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(FORMAT_1, tmp_path / "copy"))
     folder = Path("reread")
+    tiny_encoder.write(Path("encoder"))
     before = Trained.load(folder).model
     (folder / "results.json").unlink()
     flags = json.loads((folder / "run.json").read_text())["flags"]

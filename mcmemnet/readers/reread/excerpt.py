@@ -6,6 +6,7 @@ from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
 from mcmemnet.layers.pretrained.pieces import Pieces
 from mcmemnet.readers.match.match_pairs import blank_offsets, mention_tokens
+from mcmemnet.text.cleaning import clean_phrases
 
 _MENTIONS = 10
 _REACH = 18
@@ -84,7 +85,8 @@ def _spellings(batch: Batch, axis: str, items: tf.Tensor) -> tf.Tensor:
     spaced = tf.strings.regex_full_match(
         tf.strings.substr(joined, before + start - lead, lead), r"\s"
     )
-    return tf.where(spaced, " ", "") + tf.strings.substr(joined, before + start, end - start)
+    spelt = clean_phrases(tf.strings.substr(joined, before + start, end - start))
+    return tf.where(spaced, " ", "") + spelt
 
 
 def _pieces(

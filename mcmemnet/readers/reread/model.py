@@ -57,7 +57,7 @@ class Rereader(base.MemoryModel):
         self.lower_case, self.is_format_1 = lower_case, pieces is None
         if pieces is None:
             self.pieces = WordPieces(encoder["vocabulary_size"], lower_case)
-            self.transformer = Transformer.from_config(format_1.SETTINGS | encoder)
+            self.transformer = Transformer.from_config(encoder | format_1.SETTINGS)
             self.encoder = format_1.stored_names(self.transformer)
         else:
             self.pieces = keras.saving.deserialize_keras_object(pieces)
@@ -72,10 +72,8 @@ class Rereader(base.MemoryModel):
     @classmethod
     def of(cls, first_hop: MatchReader, loaded: loading.Pretrained, **kwargs: Any) -> "Rereader":
         """Starts from copies of a trained match reader and a pretrained encoder."""
-        pieces = keras.saving.serialize_keras_object(loaded.pieces)
-        model = cls(
-            first_hop.get_config(), loaded.transformer.get_config(), pieces=pieces, **kwargs
-        )
+        kwargs.setdefault("pieces", keras.saving.serialize_keras_object(loaded.pieces))
+        model = cls(first_hop.get_config(), loaded.transformer.get_config(), **kwargs)
         model.first_hop.set_weights(first_hop.get_weights())
         model.transformer.set_weights(loaded.transformer.get_weights())
         model.pieces.set_weights(loaded.pieces.get_weights())

@@ -29,7 +29,9 @@ class RereadStart(Start):
         if isinstance(earlier, Rereader):
             earlier.reread_below = below
             return earlier
-        temperature = calibration.get("temperature", 1.0)
-        model = Rereader.of(earlier, self._encoder, temperature=temperature, reread_below=below)
+        settings = {"temperature": calibration.get("temperature", 1.0), "reread_below": below}
+        if self.resumed_format == 1:
+            settings |= {"pieces": None, "lower_case": self._encoder.pieces.lower_case}
+        model = Rereader.of(earlier, self._encoder, **settings)
         del self._encoder
         return model
