@@ -7,6 +7,7 @@ import tensorflow as tf
 from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
 from mcmemnet.core.errors import UserError
+from mcmemnet.core.question import CASE_MATTERS
 from mcmemnet.runs.trained import Trained
 from mcmemnet.tasks.graph import Policy
 
@@ -55,12 +56,14 @@ class AnswerGraph(tf.Module):
 
 
 def _without_repeats(candidates: tf.Tensor) -> tf.Tensor:
-    """Empties each of `candidates [B, C]` that repeats an earlier one of its row, but for case.
+    """Empties each of `candidates [B, C]` that repeats an earlier one of its row (`candidate_key`).
 
     TF Serving widens a request with copies of its first candidate, and not with "". They would
     share its probability, hide its short forms, and count towards the limit on candidates.
     """
-    spelt = tf.strings.lower(tf.strings.strip(tf.reshape(candidates, [-1])), encoding="utf-8")
+    spelt = tf.strings.strip(tf.reshape(candidates, [-1]))
+    exact = tf.strings.regex_full_match(spelt, CASE_MATTERS.pattern)
+    spelt = tf.where(exact, spelt, tf.strings.lower(spelt, encoding="utf-8"))
     place = tf.range(tf.size(spelt))
     row = place // tf.maximum(tf.shape(candidates)[1], 1)
     distinct, group = tf.unique(ragged.pair_key(row, tf.unique(spelt).idx))

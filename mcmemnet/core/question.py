@@ -18,6 +18,8 @@ MARKER = re.compile(r"@entity[0-9]+")
 BLANK = "@placeholder"
 BLANKS = re.compile(r"(?i)@placeholder|\[mask\]|_{3,}|\bx{5}\b")
 """The ways to write a blank. We write `BLANK`."""
+CASE_MATTERS = re.compile(r"[-+./]\S+|\S*(?:[_%$=\\]|[a-z][A-Z])\S*|[A-Za-z]")
+"""Candidates such as -V, MAX_WAIT or mW, which mean something else in another letter case."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -62,9 +64,14 @@ class Question:
         return bool(self.answer) or self.no_answer
 
 
+def candidate_key(candidate: str) -> str:
+    """Is equal for two candidates of which one only repeats the other."""
+    return candidate if CASE_MATTERS.fullmatch(candidate) else candidate.casefold()
+
+
 def distinct_candidates(candidates: Iterable[str]) -> tuple[str, ...]:
-    """Trims candidates, and drops empty ones and those that repeat an earlier one in any case."""
+    """Trims candidates, and drops empty ones and those that repeat an earlier one."""
     first_spelling: dict[str, str] = {}
     for candidate in filter(None, map(str.strip, candidates)):
-        first_spelling.setdefault(candidate.casefold(), candidate)
+        first_spelling.setdefault(candidate_key(candidate), candidate)
     return tuple(first_spelling.values())

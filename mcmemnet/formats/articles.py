@@ -66,6 +66,9 @@ def _unwrap(text: str) -> Iterator[str]:
         line = " ".join(raw.split())
         if line:
             unfinished = len(before) > 50 and before[-1] not in '.!?:"”' and line[0] not in "-•*"
-            yield " " if before and (unfinished or line[0].islower()) else "\n\n"
+            if before.endswith(("-", "\xad")) and before[-2:-1].isalnum() and line[0].isalnum():
+                yield "\n"  # The tokeniser decides whether the hyphen is the word's own.
+            else:
+                yield " " if before and (unfinished or line[0].islower()) else "\n\n"
             yield line
         before = line

@@ -4,7 +4,7 @@ import dataclasses
 from typing import Any
 
 from mcmemnet.batching.status import REASONS, Status
-from mcmemnet.core.question import Question
+from mcmemnet.core.question import Question, candidate_key
 from mcmemnet.text.spelling import spelling
 
 _REASONS = REASONS | {
@@ -38,6 +38,8 @@ class Answer:
         """Whether it is the question's own answer; None if that is unknown."""
         if not self.question.answer:
             return None
+        if {self.answer, self.question.answer} <= set(self.question.candidates):  # -v isn't -V.
+            return candidate_key(self.answer) == candidate_key(self.question.answer)
         return bool(self.answer) and spelling(self.answer) == spelling(self.question.answer)
 
     @property

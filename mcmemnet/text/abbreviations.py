@@ -1,7 +1,9 @@
 """When a full stop belongs to an English abbreviation. All the words are in lower case.
 
-`sentences` applies these lists in the graph, and `ends_sentence` in plain Python.
+`sentences` applies these lists in the graph, and `ends_sentence` applies them in plain Python.
 """
+
+import re
 
 from mcmemnet.text import lexicon
 
@@ -10,25 +12,27 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-LEADING = (lexicon.ABBREVIATIONS - _words("st ft")) | _words("""
-    approx asst assoc ca cf eg eq eqs esp excl fig figs fr ie incl mlle pp pres viz vol vols vs
+LIKE_INITIALS = _words("apr aug col dec feb ft gen hon jan jul ms nov oct rep rev sep sept st")
+"""As after a single letter, the sentence ends only if one of OPENERS follows with a capital."""
+
+LEADING = (lexicon.ABBREVIATIONS - LIKE_INITIALS) | _words("""
+    approx asst cf eg esp excl fr ie incl mlle pres viz vs
 """)
 """Something always follows these, so their full stop never ends a sentence."""
 
-LIKE_INITIALS = _words("aug dec feb ft jan nov oct sep sept st apr jul")
-"""As after a single letter, the sentence ends only if one of OPENERS follows with a capital."""
-
 CLOSING = _words("""
-    al assn ave avg blvd bros calif cie co corp dept ed eds esq est etc ext fla govt hr hrs ibid
-    inc inst intl jr lb lbs llc ltd mfg misc mo mph natl oz pct plc pte pty qty rd resp sp spp sq
-    sr tbsp tel tsp univ wk yr yrs
+    al assn assoc ave avg blvd bros calif cie co corp dept ed eds esq est etc ext fla govt hr hrs
+    ibid inc inst intl jr lb lbs llc ltd mfg misc mo mph natl oz pct plc pte pty qty rd resp sp spp
+    sq sr tbsp tel tsp univ wk yr yrs
 """)
 """These end a sentence if a capital letter follows, or one of OPENERS in any case."""
 
 NUMBERED = _words("""
-    app apt art ch chap jun mar max min no nos nr op para pg pt ref refs sec sect ser ste tab ver
+    app apt art ca ch chap eq eqs fig figs jun mar max min no nos nr op para pg pp pt ref refs sec
+    sect ser ste tab ver vol vols
 """)
-"""Ordinary words, except before a number."""
+"""Ordinary words, except before a NUMBER."""
+NUMBER = r"[a-z]?\d.*|[ivx]{2,4}|\("
 
 OPENERS = _words("""
     a after also although an as at because before but for he her here his how however i if in it
@@ -59,7 +63,7 @@ def ends_sentence(earlier: str, word: str, following: str) -> bool:
     if word in CLOSING:
         return next_word not in CONTINUING if capital else next_word in LOWER_CASE_OPENERS
     if word in NUMBERED:
-        return not following[:1].isdigit()
+        return not re.fullmatch(NUMBER, next_word)
     if len(word) == 1 and word.isalpha():
         labelled = earlier.lower() in LABELS or earlier[-1:].isdigit() or earlier == "°"
         return capital and (labelled or next_word in OPENERS)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mcmemnet.text import lexicon
+from mcmemnet.text import lexicon, plain_sentences
 
 Name = tuple[str, ...]
 
@@ -23,16 +23,24 @@ _PARTICLE = _either(lexicon.PARTICLES)
 _WORD = (
     rf"(?:(?:{_CAPITAL}\.){{1,6}}(?!{_LETTER})|{_ABBREVIATION}\."  # U.S., W., Dr.
     rf"|(?:(?:al|el)-|d['’]|[ie])?{_CAPITAL}{_LETTER}*+"  # al-Assad, iPhone
-    rf"(?:[-&.](?={_CAPITAL}|\d){_LETTER}++"  # Rolls-Royce, AT&T, F-16
+    rf"(?:(?:[-&]|(?<![a-z]{{2}})\.|\.(?!{_CAPITAL}))(?={_CAPITAL}|\d){_LETTER}++"  # AT&T, F-16
     rf"|['’](?!(?i:s|d|m|t|ll|re|ve)\b){_LETTER}++"  # O'Neill, but no possessive
     rf"|\.(?:com|org|net)\b|-(?!{_either(lexicon.HYPHEN_ENDINGS)}\b)[a-z]{{2,4}}\b)*+)"
 )
 _RUN = re.compile(
     rf"(?<![^\W_\u2e80-\ud7ff])(?={_CAPITAL}|(?:[ie]|[ae]l[- ]|d['’]|bin ){_CAPITAL})"
-    rf"(?:al |bin )?{_WORD}(?:[ \xa0](?:(?:{_PARTICLE}|&) ){{0,2}}{_WORD})*+"
+    rf"(?:al |bin )?{_WORD}(?: (?:(?:{_PARTICLE}|&) ){{0,2}}{_WORD})*+"
 )
 _ANY_CAPITAL = re.compile(_CAPITAL)
-_LINKS = dict.fromkeys([" of ", " of the ", " for "], lexicon.HEADS) | {" and ": lexicon.FIELDS}
+_BEFORE_SENTENCE = re.compile(
+    rf"(?:[.!?][\"'”’)]*{plain_sentences.FOOTNOTES}|[:\n{plain_sentences.BULLETS}*#|…—]|--"
+    rf"|(?:^|\n) ?(?:[-–+·>]|\(?(?:{plain_sentences.NUMBERING})\)))[ \"'”’)\]]*\Z"
+)
+_LINKS = dict.fromkeys([" of the ", " for "], lexicon.HEADS) | {
+    " of ": lexicon.HEADS | {"charter", "code", "rules", "secretary", "terms"},
+    " and ": lexicon.FIELDS,
+}
+"""The words after which each link goes on with a name, as in "Bank of Tarn"."""
 
 
 def plain(word: str) -> str:
@@ -41,7 +49,10 @@ def plain(word: str) -> str:
 
 
 def runs(passage: str) -> Iterator[tuple[Name, bool]]:
-    """Yields each run's words, with any "of" that joins them, and whether it starts a sentence."""
+    """Yields each run's words, with any "of" that joins them, and whether it starts a sentence.
+
+    The passage must be cleaned and unwrapped.
+    """
     run: Name = ()
     first, end = False, 0
     # Skipping to the next capital is several times as fast as trying the pattern everywhere.
@@ -50,8 +61,7 @@ def runs(passage: str) -> Iterator[tuple[Name, bool]]:
     ):
         gap, words, end = passage[end : match.start()], tuple(match[0].split()), match.end()
         last = plain(run[-1]) if run else ""
-        linked = last in _LINKS.get(gap, ()) or (gap == " of " and last == "secretary")
-        if linked and len(run) <= LONGEST_NAME:
+        if last in _LINKS.get(gap, ()) and len(run) <= LONGEST_NAME:
             run += (*gap.split(), *words)
             continue
         if run:
@@ -67,8 +77,12 @@ def runs(passage: str) -> Iterator[tuple[Name, bool]]:
 
 
 def _ends_sentence(gap: str, at_start: bool) -> bool:
-    before = gap.rstrip(" \t\xa0([")
+    """Whether the text between two runs gives the second a capital that says nothing."""
+    before = gap.rstrip(" ([")
     if before.endswith(("`", "“", "‘", "«")) or gap.endswith((' "', " '")):
         return True
-    before = before.rstrip(" \"'”’)]")
-    return before.endswith((*".!?:\n\r•*#|…—", "--", "\n-")) or (at_start and not before)
+    if at_start and not before.strip(" \"'”’)]"):
+        return True
+    # "^" must match only at the start of the whole text.
+    ending = before[-40:] if at_start and len(before) <= 40 else "x" + before[-40:]
+    return bool(_BEFORE_SENTENCE.search(ending))

@@ -4,23 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from mcmemnet.text import lexicon
+from mcmemnet.text import abbreviations, lexicon
 from mcmemnet.text.capital_runs import LONGEST_NAME, Name, plain, runs
 
-_NOT_NAMES = ("XXXXX", "[MASK]", "-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-")
+_LETTER_STOP = re.compile(r"(?<![\w°])(\w++|°) ?(?<![^\W\d])([A-Z])\. (?=(\w++)(?!\.))")
 _LOWER_START = re.compile(r"[.!?] [a-z]")
 _UPPER_START = re.compile(r"[.!?]\s+[A-Z]")
-_INFLECTED = re.compile(
-    r".{3,}(?:ings?|[^rm]ed|[^aeiou]ly|[aeiou][^aeiou]ely|tions?|ments?|ness|ists|[eo]rs|ives)"
-)
 _TITLE_AFFIX = re.compile("^(?:co|ex|vice)-|-(?:general|elect)$")
 _SUBJECT = re.compile(r"[A-Z][a-z]{4,20}+(?= said| says| told| has |['’]s )")
 
 
 def find_names(passage: str) -> Counter[Name]:
     """Counts each name, as its words, in order of first mention. Titles are left off."""
-    for markup in _NOT_NAMES:
-        passage = passage.replace(markup, "_")
+    passage = _LETTER_STOP.sub(_without_false_initial, passage)
     # Where sentences start in lower case, a capital always means a name.
     cased = len(_UPPER_START.findall(passage)) >= len(_LOWER_START.findall(passage))
     found = [
@@ -38,6 +34,12 @@ def find_names(passage: str) -> Counter[Name]:
         if _is_name(name):
             names[name] += 1
     return _split_neighbours(names)
+
+
+def _without_false_initial(match: re.Match[str]) -> str:
+    """Parts "vitamin C. Ann Roy", in which "C." would be taken for an initial."""
+    ends = abbreviations.ends_sentence(*match.groups())
+    return match[0].replace(". ", " . ") if ends else match[0]
 
 
 def _trim(run: Name, first: bool) -> Name:
@@ -64,14 +66,14 @@ def _is_function_word(word: str) -> bool:
 def _without_titles(run: Name) -> Iterator[Name]:
     """Splits "French Prime Minister Ann Roy" into "French" and "Ann Roy"."""
     words = [_TITLE_AFFIX.sub("", plain(word)) for word in run]
-    if lexicon.TITLES.isdisjoint(words) or words[-1] in lexicon.HEADS:
+    if lexicon.TITLES.isdisjoint(words) or _names_a_thing(words):
         yield run
         return
     start = 0
     for at, word in enumerate(words):
         if word not in lexicon.TITLES or at < start:
             continue
-        after = words[at + 1 :]
+        after = words[at + 1 : at + LONGEST_NAME]
         if word in lexicon.TITLES_OR_SURNAMES and at > start and lexicon.SUFFIXES.issuperset(after):
             break
         end = at
@@ -82,11 +84,21 @@ def _without_titles(run: Name) -> Iterator[Name]:
     yield run[start:]
 
 
+def _names_a_thing(words: list[str]) -> bool:
+    """Whether a title is only a word of the name, as in "General Public License"."""
+    last = words[-1]
+    if last == "manager" and len(words) > 1:  # "Task Manager"
+        return words[-2] not in lexicon.TITLE_PARTS | lexicon.TITLES
+    thing = last in lexicon.HEADS or last in lexicon.WORKS or last.endswith(("tion", "ology"))
+    return thing or ("general" in words and not lexicon.WORKS.isdisjoint(words))
+
+
 def _is_name(name: Name) -> bool:
     if len(name) != 1:
         return 0 < len(name) <= LONGEST_NAME
     word = plain(name[0])
-    return len(word) > 1 and not (word in lexicon.CALENDAR or word in lexicon.SUFFIXES)
+    ending = word in lexicon.SUFFIXES or word in ("inc", "llc", "ltd")
+    return len(word) > 1 and not ending and word not in lexicon.CALENDAR
 
 
 def _without_opening_word(name: Name, words: set[str], subjects: set[str]) -> Name:
@@ -95,7 +107,7 @@ def _without_opening_word(name: Name, words: set[str], subjects: set[str]) -> Na
     if name[0][1:] != word[1:] and not (name[0].isupper() and word in lexicon.COMMON_WORDS):
         return name
     common = word.split("-")[0] in lexicon.COMMON_WORDS or word in words
-    if not common and _INFLECTED.fullmatch(word):  # "Walking", but not "Beijing said".
+    if not common and lexicon.INFLECTED.fullmatch(word):  # "Walking", but not "Beijing said".
         common = name[0] not in subjects
     if len(name) == 1:
         return () if common or (word[-1] == "s" and word[:-1] in lexicon.COMMON_WORDS) else name
@@ -117,6 +129,8 @@ def _parts(name: Name, names: Counter[Name]) -> tuple[Name, ...]:
         # Without its "Jr.", a name can take its surname's mentions. Kin keep theirs.
         kin = any((*name[:-1], suffix) in names for suffix in {"Jr", "Sr"} - {name[-1]})
         return (name if kin or name[:-1] in names else name[:-1],)
+    if plain(name[-1]) in lexicon.WORKS:  # "GNU Lesser General Public License" is one name.
+        return (name,)
     for at in range(1, len(name) if len(name) > 2 else 0):
         left, right = name[:at], name[at:]
         if left[-1].islower() or right[0].islower() or not _is_name(left):

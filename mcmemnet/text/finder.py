@@ -3,15 +3,18 @@
 import dataclasses
 import functools
 import re
-import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from mcmemnet.core import limits
 from mcmemnet.core.question import MARKER, Question, Terms
+from mcmemnet.text import plain_sentences, typography
 from mcmemnet.text.capital_runs import Name, plain
 from mcmemnet.text.capitals import find_names
+from mcmemnet.text.identifiers import take_identifiers
 from mcmemnet.text.short_forms import full_names, is_short_for
 
+_NOT_NAMES = re.compile(r"XXXXX|\[MASK\]|-[LR][RSC]B-|\b[A-Z][a-z]{1,5}n['’]t\b")
 _TOKEN = re.compile(r"[\u2e80-\u9fff]|[^\W\u2e80-\u9fff]+|\S")
 
 
@@ -37,30 +40,38 @@ def complete(question: Question, terms: Terms, add_answer: bool) -> Question:
 
 @functools.lru_cache(maxsize=64)  # Questions about one passage tend to come together.
 def find_candidates(passage: str, terms: Terms = ()) -> tuple[str, ...]:
-    """Returns the passage's `@entityN` markers, or else its full names; then its terms."""
-    if len(passage) > limits.PASSAGE_BYTES:  # The encoder refuses it, and says why.
+    """Returns the passage's `@entityN` markers, or else its names and identifiers; then terms."""
+    if len(passage) > limits.PASSAGE_BYTES:  # The batcher refuses it, and says why.
         return ()
-    own = _terms_in(passage, terms)
-    names = MARKER.findall(passage) or map(" ".join, full_names(find_names(passage)))
-    if not own:
-        return tuple(dict.fromkeys(names))
+    passage = typography.clean(passage)
+    names = tuple(dict.fromkeys(MARKER.findall(passage) or _names(passage)))
+    if not terms:
+        return names
+    tokens = _tokens(passage)
+    found = list(_index(terms).find(tokens))
+    own = tuple(dict.fromkeys(term for _, _, term in found))
     # "Zeta" is no candidate if it occurs only as a part of the term "Zeta 200".
-    rest = _spaced(passage)
-    for term in sorted(own, key=len, reverse=True):
-        rest = rest.replace(_spaced(term), " \0 ")
-    keys = [_spaced(term) for term in own]
-    return (
-        *(
-            name
-            for name in dict.fromkeys(names)
-            if _spaced(name) in rest or not any(_spaced(name) in key for key in keys)
-        ),
-        *own,
-    )
+    covered = {place for start, end, _ in found for place in range(start, end)}
+    listed = _Phrases(names)
+    apart = {
+        _tokens(name)
+        for start, end, name in listed.find(tokens)
+        if covered.isdisjoint(range(start, end))
+    }
+    in_terms = {_tokens(name) for term in own for *_, name in listed.find(_tokens(term))}
+    hidden = in_terms - apart
+    return (*(name for name in names if _tokens(name) not in hidden), *own)
+
+
+def _names(passage: str) -> list[str]:
+    """Returns a cleaned passage's full names, and then its identifiers."""
+    identifiers, rest = take_identifiers(_NOT_NAMES.sub("_", plain_sentences.unwrap(passage)))
+    return [*map(" ".join, full_names(find_names(rest))), *identifiers]
 
 
 def same_entity(name: str, candidates: tuple[str, ...]) -> str | None:
     """Returns the one candidate that `name` spells, shortens or lengthens, if there is one."""
+    name = " ".join(typography.clean(name).split())
     if name in candidates:
         return name
     forms = [_words(name), _words(re.sub(r"(?i)^the |['’]s$", "", name))]
@@ -82,21 +93,19 @@ def same_entity(name: str, candidates: tuple[str, ...]) -> str | None:
 
 def _not_hiding(answer: str, candidates: tuple[str, ...], passage: str) -> tuple[str, ...]:
     """The longest candidate wins a mention, so drops those that would leave the answer none."""
-    key, text = _spaced(answer), _spaced(passage)
-    longer = [candidate for candidate in candidates if key in _spaced(candidate)]
-    if text.count(key) > sum(text.count(_spaced(candidate)) for candidate in longer):
+    key, tokens = _spaced(answer), _tokens(passage)
+    longer = {candidate for candidate in candidates if key in _spaced(candidate)}
+    if _spaced(passage).count(key) > sum(1 for _ in _Phrases(longer).find(tokens)):
         return candidates
     return tuple(candidate for candidate in candidates if candidate not in longer)
 
 
 def _words(name: str) -> Name:
-    return tuple(
-        plain(word).removeprefix("al-") for word in unicodedata.normalize("NFC", name).split()
-    )
+    return tuple(plain(word).removeprefix("al-") for word in typography.clean(name).split())
 
 
 def _tokens(text: str) -> tuple[str, ...]:
-    return tuple(_TOKEN.findall(unicodedata.normalize("NFC", text).lower().replace("’", "'")))
+    return tuple(_TOKEN.findall(typography.clean(text).lower().replace("’", "'")))
 
 
 def _spaced(text: str) -> str:
@@ -104,20 +113,27 @@ def _spaced(text: str) -> str:
     return f" {'  '.join(_tokens(text))} "
 
 
-def _terms_in(passage: str, terms: Terms) -> tuple[str, ...]:
-    if not terms:
-        return ()
-    spelling, lengths = _index(terms)
-    tokens = _tokens(passage)
-    keys = (tokens[at : at + n] for at, token in enumerate(tokens) for n in lengths.get(token, ()))
-    return tuple(dict.fromkeys(spelling[key] for key in keys if key in spelling))
+class _Phrases:
+    """Finds any number of phrases in one pass over a text, regardless of case."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._spelling: dict[Name, str] = {}
+        lengths = defaultdict(set)
+        for phrase in phrases:
+            if key := _tokens(phrase):
+                self._spelling.setdefault(key, phrase)
+                lengths[key[0]].add(len(key))
+        self._lengths = {token: sorted(sizes) for token, sizes in lengths.items()}
+
+    def find(self, tokens: Name) -> Iterator[tuple[int, int, str]]:
+        """Yields each occurrence's first token, its end, and the phrase."""
+        for start, token in enumerate(tokens):
+            for length in self._lengths.get(token, ()):
+                end = start + length
+                if end <= len(tokens) and (phrase := self._spelling.get(tokens[start:end])):
+                    yield start, end, phrase
 
 
 @functools.lru_cache(maxsize=4)
-def _index(terms: Terms) -> tuple[dict[Name, str], dict[str, list[int]]]:
-    """Each term by its tokens, and the lengths of the terms that start with each token."""
-    spelling = {_tokens(term): term for term in reversed(terms) if term.strip()}
-    lengths = defaultdict(set)
-    for key in spelling:
-        lengths[key[0]].add(len(key))
-    return spelling, {token: sorted(sizes) for token, sizes in lengths.items()}
+def _index(terms: Terms) -> _Phrases:
+    return _Phrases(terms)

@@ -1,4 +1,6 @@
-"""The English words that tell the finder where a name starts and ends, all in lower case."""
+"""The English words that tell where a name or a word starts and ends, all in lower case."""
+
+import re
 
 
 def _words(text: str) -> frozenset[str]:
@@ -57,8 +59,17 @@ COMMON_WORDS = _words("""
     story students studies study summary support supporters symptoms table teachers team tests
     things time tourists traffic treatment trial troops users video videos violence visitors voters
     war water weather weeks witnesses women word words work workers world year years
+    available bug bugs changelog configure contents continue copy copyright create default define
+    delete disable download edit enable error errors examples features file files fix fixed import
+    introduction links load merge notes options overview pass preserve print provides raise release
+    requires restart returns search specify type update upgrade usage verify version warning
 """)
 """Not a name when alone at the start of a sentence, but maybe part of one."""
+
+INFLECTED = re.compile(
+    r".{3,}(?:ings?|[^rm]ed|[^aeiou]ly|[aeiou][^aeiou]ely|tions?|ments?|ness|ists|[eo]rs|ives)"
+)
+"""Words whose ending suggests that they are ordinary words too."""
 
 CALENDAR = _words("""
     monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays
@@ -111,6 +122,15 @@ HEADS = COMPANIES | _words("""
     telegraph times tour tower treaty tribune trust tv union united valley war
 """)
 """Nouns that make a name an institution's, a place's or an event's, and not a person's."""
+
+WORKS = _words("""
+    agreement api certificate charter code compiler conditions contract directive edition editor
+    engine environment format framework guide guidelines handbook interface kit language layer
+    licence license manual model module notice order package plan platform policy protocol
+    regulation regulations report rules scheme server software specification standard statement
+    studio suite system systems terms theory tool toolkit tools unit
+""")
+"""A name that ends in one of these is a document's or a product's, and has no title in it."""
 
 FIELDS = _words("""
     aeronautics alcohol arts business commerce control customs drug education energy food foreign

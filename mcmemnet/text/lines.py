@@ -4,13 +4,10 @@ import tensorflow as tf
 
 from mcmemnet.core import ragged
 from mcmemnet.text import lexicon
+from mcmemnet.text.plain_sentences import BULLETS, NUMBERING, SHORT_LINE
 from mcmemnet.text.tokens import Tokens
 
-BULLETS = "•‣◦▪▫●○■□►▸➤✓✔☐\uf0b7\uf0a7"
-NUMBERING = r"\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{2,4}"
 _HEADING_TOKENS = 14
-_SHORT = 0.75
-"""A line is short if it would fill less than this share of the width even with one more word."""
 
 
 def meant_breaks(tokens: Tokens, stop: tf.Tensor) -> tf.Tensor:
@@ -41,7 +38,7 @@ def meant_breaks(tokens: Tokens, stop: tf.Tensor) -> tf.Tensor:
     width = tf.math.unsorted_segment_sum(size + _int(~tokens.glued), line, lines)
     widest = tf.gather(tf.math.unsorted_segment_max(width, paragraph, lines), paragraph)
     needed = tf.roll(width, 1, 0) + starts_with(size)
-    after_short = ~is_top & (tf.cast(needed, tf.float32) < _SHORT * tf.cast(widest, tf.float32))
+    after_short = ~is_top & (tf.cast(needed, tf.float32) < SHORT_LINE * tf.cast(widest, tf.float32))
     after_stop = starts_with(tokens.at(-1, stop | tokens.match(":")))
     fresh = is_top | after_stop | after_short
 

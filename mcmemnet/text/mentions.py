@@ -1,10 +1,12 @@
 """Finds the mentions of candidates among tokens."""
 
+import dataclasses
 from typing import NamedTuple
 
 import tensorflow as tf
 
 from mcmemnet.core import ragged
+from mcmemnet.text import identifier_mentions
 from mcmemnet.text.phrases import find_phrases
 from mcmemnet.text.tokens import Tokens
 
@@ -27,7 +29,8 @@ def find_mentions(
     """Matches candidates regardless of case and accents. Where two overlap, the longer wins.
 
     A surname or first name alone is a mention too, if the passage has the full name and no other
-    candidate shares it. Of candidates that are spelt alike, the first takes every mention.
+    candidate shares it. Of candidates that are spelt alike, the first takes every mention, unless
+    they are identifiers such as -v and -V.
 
     Args:
         tokens: Of B passages, then B questions, then the candidates.
@@ -35,6 +38,7 @@ def find_mentions(
         passages: B.
         searched: `[N]`, the tokens that may be part of a mention.
     """
+    tokens = _with_one_dash(tokens)
     key = ragged.pair_key(tf.gather(owner, tokens.row), tokens.type)
     form_first, form_length, form_candidate, form_short = _forms(tokens, key, 2 * passages)
     common = tf.gather(tokens.capital & tokens.match(_FUNCTION_WORD), form_first)
@@ -45,18 +49,29 @@ def find_mentions(
     )
 
     capital = tf.gather(tokens.capital, first)
-    # "us" is no mention of "US", unless the passage has the candidate in no other way.
+    # "us" is no mention of "US", nor "MAX_WAIT" of "MAX", unless the passage has no better one.
     doubtful = tf.gather(common, form) & (length == 1) & ~capital
+    partial = identifier_mentions.is_part(tokens, first, length)
+    doubtful |= partial
     sure = ~short & ~doubtful & (tf.gather(tokens.row, first) < passages)
     named = tf.gather(ragged.any_of(sure, candidate, tf.size(owner)), candidate)
-    kept = ragged.where(tf.where(short, named & capital, ~(doubtful & named)))
+    kept = ragged.where(tf.where(short, named & capital & ~partial, ~(doubtful & named)))
     first, length, candidate, short = (
         tf.gather(values, kept) for values in (first, length, candidate, short)
     )
 
     rank = ragged.pair_key(2 * length - tf.cast(short, tf.int32), -tf.range(tf.size(first)))
     won = _unbeaten(first, length, rank, tf.size(key))
-    return Mentions(*(tf.gather(values, won) for values in (first, length, candidate)))
+    first, length, candidate = (tf.gather(values, won) for values in (first, length, candidate))
+    candidate = identifier_mentions.by_case(tokens, owner, 2 * passages, first, length, candidate)
+    return Mentions(first, length, candidate)
+
+
+def _with_one_dash(tokens: Tokens) -> Tokens:
+    """Gives en dashes the type of hyphens, since typesetters put them into double names."""
+    _, same = tf.unique(tf.where(tokens.types == "–", "-", tokens.types))
+    earliest = tf.math.unsorted_segment_min(tf.range(tf.size(same)), same, tf.size(same))
+    return dataclasses.replace(tokens, type=tf.gather(tf.gather(earliest, same), tokens.type))
 
 
 def _forms(
@@ -68,7 +83,9 @@ def _forms(
     length = tf.gather(tokens.count, candidate + first_text)
     last = first + length - 1
     name = tokens.capital & ~tokens.match(f"{_FUNCTION_WORD}|.")
+    identifier = ragged.any_of(tokens.match("_"), tokens.row, tf.size(tokens.count))
     is_name = tf.gather(name, first) & tf.gather(name, last)
+    is_name &= ~tf.gather(identifier, candidate + first_text)
     surnamed, two_words = (
         ragged.where(is_name & (length > 1)),
         ragged.where(is_name & (length == 2)),

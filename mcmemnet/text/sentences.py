@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from mcmemnet.core import ragged
 from mcmemnet.text import abbreviations, lexicon, lines
+from mcmemnet.text.plain_sentences import NUMBERING
 from mcmemnet.text.tokens import Tokens
 
 Lookup = Callable[[tf.Tensor], tf.Tensor]
@@ -33,7 +34,7 @@ def sentence_starts(tokens: Tokens) -> tf.Tensor:
     starts = after_stop & ~_goes_on(tokens, after, after_stop)
     starts |= lines.meant_breaks(tokens, stop)
     # The "2." of a numbered list belongs to what follows it.
-    numbered = tokens.at(-2, starts & tokens.match(lines.NUMBERING)) & (tokens.breaks < 2)
+    numbered = tokens.at(-2, starts & tokens.match(NUMBERING)) & (tokens.breaks < 2)
     return starts & ~(numbered & tokens.at(-1, dot & tokens.glued))
 
 
@@ -68,7 +69,7 @@ def _goes_on(tokens: Tokens, after: Lookup, after_stop: tf.Tensor) -> tf.Tensor:
     return (
         after(tokens.among(abbreviations.LEADING))
         | (after(tokens.among(abbreviations.CLOSING)) & ~new_start)
-        | (after(tokens.among(abbreviations.NUMBERED)) & tokens.match(r"\d.*"))
+        | (after(tokens.among(abbreviations.NUMBERED)) & tokens.match(abbreviations.NUMBER))
         | (after(letter | tokens.among(abbreviations.LIKE_INITIALS)) & ~opener)
         & ~(after(labelled) & capital & ~initial)
         | (after(tokens.match(r"\pL{2,6}")) & linking & tf.gather(cased, tokens.row))

@@ -10,7 +10,7 @@ from mcmemnet.text.capital_runs import Name, plain
 def full_names(names: Iterable[Name]) -> list[Name]:
     """Drops other spellings of a name, and short forms that can stand for just one full name.
 
-    The encoder counts such a short form as a mention of the full name. A short form of several
+    `find_mentions` counts such a short form as a mention of the full name. A short form of several
     names, such as a family's surname, stays a name of its own.
     """
     spellings: dict[Name, Name] = {}
@@ -26,7 +26,8 @@ def full_names(names: Iterable[Name]) -> list[Name]:
                 for word in {key[-1], key[0]} if len(key) == 2 else {key[-1]}:
                     owners[word].append(key)
         for key in [key for key in spellings if (len(key) == 1) == is_single]:
-            others = [other for other in owners[key[-1]] if other != key]
+            # Three names are enough to tell whether just one other has this word.
+            others = [other for other in owners[key[-1]][:3] if other != key]
             if len(others) == 1 and is_short_for(key, full := others[0]):
                 # People are introduced in full; "London" before "London Eye" is no first name.
                 introduced = key[-1] == full[-1] or order[full] < order[key]
@@ -36,7 +37,7 @@ def full_names(names: Iterable[Name]) -> list[Name]:
 
 
 def _is_counted(short: Name, full: Name) -> bool:
-    """Whether the encoder would take `short` for a mention of `full`, and rightly so."""
+    """Whether `find_mentions` would take `short` for a mention of `full`, and rightly so."""
     if short[-1] == plain(full[-1]):
         return (
             full[0][0].isupper()

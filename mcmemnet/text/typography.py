@@ -44,7 +44,7 @@ def replacements() -> dict[str, str]:
 def clean(text: str) -> str:
     """Returns text as it would be typed: plain letters, hyphens and spaces, and whole words.
 
-    Line breaks stay, each as a line feed, except those inside a hyphenated word.
+    Line breaks stay, each as a line feed. One that cuts a word moves behind it.
     """
     if not text.isascii():
         text = unicodedata.normalize("NFC", _REMOVED.sub("", text).translate(_SIMPLE))
@@ -69,6 +69,7 @@ def _rejoined(text: str) -> str:
             or text.startswith("-", match.end(2))
         )
         plain = left[-1].isalpha() and match[2][0].islower() and not compound
-        return match[1] if plain or left + right in words else match[1] + "-"
+        return match[1] + ("\0" if plain or left + right in words else "-\0")
 
-    return _BROKEN.sub(join, text)
+    # NUL stands for the line break, which moves behind the word, so that lines keep their length.
+    return re.sub(r"\0([^\s\0]*+) (?!\n)", r"\1\n", _BROKEN.sub(join, text)).replace("\0", "")

@@ -1,4 +1,4 @@
-"""What spelling alone tells of a word, so that unknown words still match and have a kind."""
+"""Stems and word shapes. They come from spelling alone, so unknown words have them too."""
 
 import tensorflow as tf
 

@@ -30,12 +30,12 @@ def cache(tmp_path):
     return tmp_path / "cache"
 
 
-def test_it_reads_back_as_the_encoder_gives_it(selection, cache):
-    encoder = batcher(Vocabulary().grown(Corpus(selection, cache).word_counts(), 9))
+def test_it_reads_back_as_the_batcher_gives_it(selection, cache):
+    cloze = batcher(Vocabulary().grown(Corpus(selection, cache).word_counts(), 9))
     selection.dataset.questions = None  # The second opening must not read them.
     rows = np.array([149, 3, 130, 3])
-    store = Featurizer(dict, encoder, cache)([(Corpus(selection, cache), rows)])
-    read, direct = store.read(np.arange(4)), encoder.encode([QUESTIONS[row] for row in rows])
+    store = Featurizer(dict, cloze, cache)([(Corpus(selection, cache), rows)])
+    read, direct = store.read(np.arange(4)), cloze.encode([QUESTIONS[row] for row in rows])
     assert set(read) == {*direct, "answer"}
     for name, values in direct.items():
         np.testing.assert_array_equal(read[name], values, name)

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +9,7 @@ from mcmemnet.core.question import Question
 from mcmemnet.data.making.layout import locate
 from mcmemnet.formats.terms import read_terms
 from mcmemnet.text.finder import complete, find_candidates
+from mcmemnet.text.typography import clean
 
 CASES = {
     "Alma met Boris. The dog barked. Walking helps. Officials left.": "Alma|Boris",
@@ -27,6 +30,20 @@ CASES = {
     "it rained . Hope left . we hope so . it did .": "Hope",
     "@entity7 met Ivo and @entity2 , said @entity7": "@entity7|@entity2",
     "We met Mary Jo Vale, or Mary Jo. Co-CEO Vale sang.": "Mary Jo Vale|Mary Jo",
+    "Set MAX_TRIES or retry_delay.": "MAX_TRIES|retry_delay",
+    "Pass -q, -Q or --dry-run.": "-q|-Q|--dry-run",
+    "Read NOTES.txt on Tollo.com, or os.path.Join in C++.": "Tollo.com|NOTES.txt|os.path.Join|C++",
+    "Ask Una at https://tollo.example/Docs/API_Key, Ole@tollo.example or /opt/Tollo.": "Una",
+    "It has the Tarn General Public License.": "Tarn General Public License",
+    "Open the Task Manager.": "Task Manager",
+    "See the Tarn Lesser Model License, or Lesser Model License.": "Tarn Lesser Model License",
+    "We thank Attorney General Ole Vey and _Una_.": "Ole Vey|Una",
+    "It is Tollo.Una Brask takes vitamin D. Ole J. Vey does not.": "Tollo|Una Brask|Ole J. Vey",
+    "It fell.[2] Officials left.\n1) Walking helps\n2) Running hurts Una": "Una",
+    "Later Una\r\nBrask met Ole  Vey and Win-\nter\xadfield.": "Una Brask|Ole Vey|Winterfield",
+    "Contributors\nUna Brask wrote most of the code.": "Una Brask",
+    "We met Zoe\u0308\u200e Gri\ufb03n\u2011Ahl.": "Zoë Griffin-Ahl",
+    "Don't break the Tarn Code of Conduct, said Tollo, Inc.": "Tarn Code of Conduct|Tollo",
     "no names here": "",
 }  # fmt: skip
 
@@ -40,7 +57,7 @@ def test_candidates(passage, expected):
     assert "|".join(ask(passage).candidates) == expected
 
 
-def test_the_encoder_finds_every_candidate_and_every_merged_short_form():
+def test_the_batcher_finds_every_candidate_and_every_merged_short_form():
     passages = list(CASES)
     candidates = [find_candidates(passage) for passage in passages]
     layouts = locate(passages, candidates)
@@ -74,6 +91,12 @@ def test_an_added_answer_is_not_hidden_inside_a_longer_name():
     )
 
 
+@pytest.mark.parametrize("width", range(18, 80, 6))
+def test_wrapping_changes_no_candidate(width):
+    passage = " ".join(list(CASES)[:9]) + " So did Han Ji-won."  # Which tells how he is spelt.
+    assert find_candidates(textwrap.fill(passage, width)) == find_candidates(passage)
+
+
 def test_given_candidates_stand():
     question = Question(passage="Alma met Boris.", question="?", candidates=("x",), answer="Alma")
     assert complete(question, ("met",), True) == question
@@ -105,4 +128,4 @@ def test_any_text_gives_distinct_candidates_that_ignore_the_answer(passage, answ
     candidates = ask(passage, answer).candidates
     assert candidates == ask(passage).candidates
     assert len(set(candidates)) == len(candidates)
-    assert all(name in " ".join(passage.split()) for name in candidates)
+    assert all(name in " ".join(clean(passage).split()) for name in candidates)

@@ -11,7 +11,7 @@ PROSE = [
     "The pier went to Tollo Inc. |Una Brask paid for it.",
     "She brought tools, incl. two saws, e.g. a jigsaw, etc. and left. |He stayed.",
     "Dr. J. A. Vey of St. Olaf met Una Brask Jr. on Jan. 5 at 9 a.m. sharp. |It rained.",
-    "See Fig. 3 and No. 12 in vol. 2. |He said no. |Then he left.",
+    "See Fig. 3 and No. 12 in vol. 2. |He said no. |He ate figs. |Una left.",
     "Vey et al. (2004) agree. |Brask et al. [3] do not.",
     "She moved to the U.S. |The U.S. Senate met.",
     "Ole takes vitamin D. |Una Brask does not.",

@@ -9,17 +9,18 @@ from typing import NamedTuple
 
 from mcmemnet.core import limits
 from mcmemnet.core.question import BLANK, BLANKS, Question
-from mcmemnet.text import lexicon
+from mcmemnet.text import lexicon, typography
+from mcmemnet.text.identifiers import stands_alone
 
 FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 3, 22, 60
-"""Of a question, besides its blank. Summaries seldom run past the middle figure."""
+"""The length of a question, without its blank. Summaries seldom run past USUAL_WORDS."""
 
 _WORD = re.compile(r"\w+")
 _SPEECH = frozenset({"i", "me", "my", "we", "our", "you", "your"})
 
 Span = tuple[int, int]
 Mention = tuple[int, int, int]
-"""Its first character, its end, and the index of its candidate."""
+"""A mention's first character, its end, and the index of its candidate."""
 
 
 class Blank(NamedTuple):
@@ -31,9 +32,13 @@ class Blank(NamedTuple):
 def scored(
     about: Question, sentences: Sequence[Span], all_mentions: Sequence[Mention], rng: random.Random
 ) -> Iterator[Blank]:
-    """Scores each blank by how much its sentence is like a summary of the other sentences."""
+    """Scores each fair blank by how much its sentence reads like a summary of the others.
+
+    A sentence scores for words that it shares with the passage, above all with another sentence
+    that mentions the answer. It loses for being long, and for being direct speech.
+    """
     text = about.passage
-    words = [_WORD.findall(text[start:end].lower()) for start, end in sentences]
+    words = [_words(text[start:end]) for start, end in sentences]
     content = [{word[:5] for word in own if word not in lexicon.FUNCTION_WORDS} for own in words]
     spread = collections.Counter(itertools.chain(*content))
     copies = collections.Counter(map(tuple, words))
@@ -49,7 +54,7 @@ def scored(
         if copies[tuple(words[at])] > 1:  # Its twin would give the answer away.
             continue
         for mention in fair(about, text, sentence, mentions[at]):
-            name = {word[:5] for word in _WORD.findall(text[mention[0] : mention[1]].lower())}
+            name = {word[:5] for word in _words(text[mention[0] : mention[1]])}
             own = content[at] - name
             others = sorted(homes[mention[2]] - {at})[:50]
             if own and others:
@@ -73,6 +78,7 @@ def fair(about: Question, text: str, sentence: Span, mentions: Sequence[Mention]
         for start, end, candidate in mentions
         if counts[candidate] == 1
         and end <= sentence[1]
+        and stands_alone(text, start, end)
         and FEWEST_WORDS <= length - len(text[start:end].split()) <= MOST_WORDS
         and (
             whole.islower()
@@ -80,6 +86,10 @@ def fair(about: Question, text: str, sentence: Span, mentions: Sequence[Mention]
         )
         and not _gives_away(about.candidates[candidate], whole.replace(text[start:end], " ", 1))
     ]
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(typography.clean(text).lower())
 
 
 def _is_common_word(form: str, candidate: str, text: str) -> bool:

@@ -4,7 +4,6 @@ import collections
 import dataclasses
 import itertools
 import logging
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -24,12 +23,12 @@ from mcmemnet.formats.columns import suggests_questions
 from mcmemnet.formats.own_files import OwnFiles
 from mcmemnet.formats.terms import read_terms
 from mcmemnet.text.finder import find_candidates
+from mcmemnet.text.plain_sentences import sentence_ends
 
 PER_ARTICLE = 10
 SECTION_CHARACTERS = 8_000
 """A longer document without a summary is cut into passages, about as long as news articles."""
 
-_BREAKS = (re.compile(r"\n"), re.compile(r"(?<=\w\w\w[.!?]) |(?<= [.!?]) "), re.compile(" "))
 _TITLES = ("title", "headline", "heading", "subject")
 """Columns of articles that may end in a question mark."""
 _log = logging.getLogger("mcmemnet")
@@ -163,7 +162,7 @@ def _sections(text: str) -> Iterator[str]:
         yield text.strip()
         return
     middle = len(text) // 2
-    breaks = (pattern.search(text, middle, middle + middle // 2) for pattern in _BREAKS)
-    cut = next((match.end() for match in breaks if match), middle)
+    near = text[middle : middle + middle // 2]
+    cut = middle + (near.find("\n") + 1 or next(sentence_ends(near), near.find(" ") + 1))
     yield from _sections(text[:cut])
     yield from _sections(text[cut:])

@@ -1,4 +1,4 @@
-"""Where a passage's sentences and mentions are, just as a batch holds them."""
+"""Finds a passage's sentences and mentions with the graph, so that they are a model's own."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -11,6 +11,7 @@ from mcmemnet.core import limits
 from mcmemnet.core.question import BLANK, Question
 from mcmemnet.data.making import blanks
 from mcmemnet.data.making.blanks import Mention, Span
+from mcmemnet.text import typography
 
 if TYPE_CHECKING:
     from mcmemnet.data.making.layout import Layout
@@ -101,8 +102,9 @@ def _names(about: Question, mentions: Sequence[Mention]) -> dict[int, str]:
     """Spells each candidate of these mentions: in full, unless only a short form is left."""
     longest: dict[int, str] = {}
     for start, end, candidate in mentions:
-        if end - start > len(longest.get(candidate, "")):
-            longest[candidate] = about.passage[start:end]
+        form = typography.clean(about.passage[start:end])
+        if len(form) > len(longest.get(candidate, "")):
+            longest[candidate] = form
     return {
         candidate: form if form.isalnum() and not name.isalnum() else name
         for candidate, form in sorted(longest.items())
@@ -114,9 +116,10 @@ def _question(
     about: Question, text: str, sentence: Span, mention: Mention, names: dict[int, str]
 ) -> Question:
     start, end, answer = mention
+    blanked = f"{text[sentence[0] : start]}{BLANK}{text[end : sentence[1]]}"
     return dataclasses.replace(
         about,
-        question=" ".join(f"{text[sentence[0] : start]}{BLANK}{text[end : sentence[1]]}".split()),
+        question=" ".join(typography.clean(blanked).split()),
         answer=names[answer],
         candidates=tuple(names.values()),
         category="",

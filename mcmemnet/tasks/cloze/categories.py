@@ -1,20 +1,23 @@
 """Sorts cloze questions by how closely the passage repeats them."""
 
+import itertools
 import re
 
 from mcmemnet.core.question import BLANKS, Question
 from mcmemnet.stats.categories import RULES
+from mcmemnet.text import plain_sentences, typography
 
 _WORD = re.compile(r"@?\w+")
-_SENTENCE_END = re.compile(r"[.!?]\s|\n")
 
 
 def rule_made_category(question: Question) -> str:
     """Returns the first key of `RULES` that applies to a question with an answer."""
     exact, one_sentence, scattered, few_clues = RULES
-    before, after, *_ = map(_WORD.findall, [*BLANKS.split(question.question.lower()), ""])
-    answer = _WORD.findall(question.answer.lower())
-    sentences = [_spaced(_WORD.findall(s)) for s in _SENTENCE_END.split(question.passage.lower())]
+    before, after, *_ = map(_words, [*BLANKS.split(question.question), ""])
+    answer = _words(question.answer)
+    text = plain_sentences.unwrap(typography.clean(question.passage))
+    bounds = itertools.pairwise([0, *plain_sentences.sentence_ends(text), len(text)])
+    sentences = [_spaced(_words(text[start:end])) for start, end in bounds]
     passage = "".join(sentence[:-1] for sentence in sentences) + " "
     if _spaced(answer) not in passage:
         return few_clues
@@ -29,6 +32,10 @@ def rule_made_category(question: Question) -> str:
     if any(has_half(sentence) for sentence in sentences if _spaced(answer) in sentence):
         return one_sentence
     return scattered if has_half(passage) else few_clues
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(typography.clean(text).lower())
 
 
 def _spaced(words: list[str]) -> str:
