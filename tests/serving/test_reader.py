@@ -147,3 +147,16 @@ def test_evidence_is_verbatim_in_any_text(plain, before, after, other):
 def test_answer_all_names_the_item_that_is_not_a_question(plain, item, message):
     with pytest.raises(UserError, match=message):
         list(plain.answer_all([Question(passage=PASSAGE, question=ASKED), item]))
+
+
+def test_a_lone_candidate_needs_the_passages_support(plain_folder):
+    reader, passage = Reader.load(plain_folder, min_confidence=0.5), "Una Brask painted the pier."
+    unfounded = reader.answer(passage, "Who sold the boat?")
+    assert (unfounded.status, unfounded.probabilities) == ("low_confidence", {"Una Brask": 1})
+    assert reader.answer(passage, "Who painted the pier?").answer == "Una Brask"
+
+
+def test_candidates_whose_case_matters_are_no_repeats(plain):
+    question = Question(passage="Use -Q.", question="Use ___", candidates=("-q", "-Q"), answer="-q")
+    [got] = plain.answer_all([question])
+    assert (got.answer, got.correct) == ("-Q", False)

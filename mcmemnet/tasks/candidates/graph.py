@@ -48,7 +48,10 @@ class CandidateGraph(TaskGraph):
         logits = tf.where(readable[:, None], scores["candidate_logits"], 0.0)
         best = tf.argmax(logits, 1, tf.int32)
         shares = tf.nn.softmax(logits / temperature) * tf.cast(readable, tf.float32)[:, None]
-        unsure = readable & (tf.reduce_max(shares, 1) < policy.min_confidence)
+        # A lone candidate has all the probability, so the passage's support stands in for it.
+        lone = batch["candidate_count"] == 1
+        confidence = tf.where(lone, batch["support"], tf.reduce_max(shares, 1))
+        unsure = readable & (confidence < policy.min_confidence)
         status = tf.where(unsure, Status.LOW_CONFIDENCE.value, batch["status"])
         answered = readable & ~unsure
 

@@ -47,6 +47,8 @@ class CandidateTask(Task):
         confidence = np.concatenate(
             [special.softmax(block / temperature, axis=1).max(1) for block in blocks]
         )
+        lone = data.store.column("candidate_count") == 1  # As in `CandidateGraph.decide`.
+        confidence = np.where(lone, data.store.column("support"), confidence)
         return Outcomes(
             ids=np.array(data.ids, object),
             passages=data.passages,

@@ -21,6 +21,7 @@ def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
     batch |= {
         "chosen": tf.range(tf.size(given_row)),
         "blank": tf.zeros([rows], tf.int32),
+        "support": tf.zeros([rows]),
         "option_row": tf.gather(given_row, given),
         "option_count": ragged.counts(tf.gather(given_row, given), rows),
         "option_type": tf.gather(types, option),

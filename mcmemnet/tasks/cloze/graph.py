@@ -6,6 +6,8 @@ from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.segmenter import Segmenter, text_axes
 from mcmemnet.core import ragged
 from mcmemnet.tasks.candidates.graph import CandidateGraph, status_of
+from mcmemnet.tasks.cloze.support import lone_support
+from mcmemnet.tasks.cloze.word_order import statement_order
 from mcmemnet.text import lexicon, tokenizer, vocabulary
 from mcmemnet.text.mentions import find_mentions
 from mcmemnet.text.tokens import Tokens
@@ -14,7 +16,9 @@ from mcmemnet.text.tokens import Tokens
 def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
     """Collapses each mention to one token, and numbers the candidates by first mention."""
     size = tf.size(tokens.row)
-    blank = _blanks(tokens, rows)
+    written = _first(tokens, rows, tokenizer.BLANK)
+    asks = tf.where(written < 0, _first(tokens, rows, "|".join(lexicon.QUESTION_WORDS)), -1)
+    blank = tf.maximum(written, asks)
     is_blank = ragged.counts(blank, size) > 0
     owner = tf.concat([tf.range(rows), tf.range(rows), given_row], 0)
     first, length, given = find_mentions(tokens, owner, rows, (tokens.row < 2 * rows) & ~is_blank)
@@ -32,6 +36,11 @@ def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
     )
     kept = ragged.counts(ragged.ranges(first + 1, length - 1)[1], size) == 0
     batch = text_axes(tokens, rows, types, ends, kept)
+    asked = ragged.where(kept & (tokens.row >= rows) & (tokens.row < 2 * rows))
+    order = statement_order(tokens, asked, tf.gather(ragged.counts(first, size) > 0, asked), asks)
+    for name in ("query_row", "query_type", "query_start", "query_end"):
+        batch[name] = tf.gather(batch[name], order)
+    batch["query_count"] = ragged.counts(batch["query_row"], rows)
 
     mention = tf.tensor_scatter_nd_update(
         tf.fill([size], -1), first[:, None], tf.gather(number, given)
@@ -52,6 +61,7 @@ def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
         "memory_token": memory - tf.gather(ragged.starts(batch["token_count"]), row),
         "memory_candidate": tf.gather(mention, memory),
     }
+    batch["support"] = lone_support(batch, tokens.types, ragged.counts(chosen_row, rows) == 1)
     return batch | {"status": status_of(batch, chosen_row)}
 
 
@@ -60,15 +70,11 @@ def candidate_ids(number: tf.Tensor) -> tf.Tensor:
     return tf.minimum(vocabulary.FIRST_CANDIDATE + number, vocabulary.FIRST_WORD - 1)
 
 
-def _blanks(tokens: Tokens, rows: tf.Tensor) -> tf.Tensor:
-    """Returns each question's first blank, else its first question word, else -1."""
-    asked = (tokens.row >= rows) & (tokens.row < 2 * rows)
-    blank = tf.fill([rows], -1)
-    for pattern in ("|".join(lexicon.QUESTION_WORDS), tokenizer.BLANK):
-        token = ragged.where(asked & tokens.match(pattern))
-        first = tf.math.unsorted_segment_min(token, tf.gather(tokens.row, token) - rows, rows)
-        blank = tf.where(first < tf.int32.max, first, blank)
-    return blank
+def _first(tokens: Tokens, rows: tf.Tensor, pattern: str) -> tf.Tensor:
+    """Returns each question's first token that matches the pattern, or -1."""
+    token = ragged.where((tokens.row >= rows) & (tokens.row < 2 * rows) & tokens.match(pattern))
+    first = tf.math.unsorted_segment_min(token, tf.gather(tokens.row, token) - rows, rows)
+    return tf.where(first < tf.int32.max, first, -1)
 
 
 class ClozeGraph(CandidateGraph):
