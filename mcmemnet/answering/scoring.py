@@ -43,11 +43,13 @@ class Predictor:
         return joined([{name: values.numpy() for name, values in part.items()} for part in parts])
 
 
-def featurizer_of(model: keras.Model, vocabulary: Vocabulary, folder: Path) -> Featurizer:
+def featurizer_of(
+    model: keras.Model, vocabulary: Vocabulary, folder: Path, training: bool = False
+) -> Featurizer:
     """Returns what computes the model's features, and keeps them in files under `folder`."""
     batcher = task_named(task_of(model)).graph.batcher(vocabulary)
     size = questions_at_once(model, FEATURE_BATCH)
-    return Featurizer(features_and_score(model)[0], batcher, folder, size)
+    return Featurizer(features_and_score(model, training)[0], batcher, folder, size)
 
 
 def joined(parts: Sequence[Arrays]) -> Arrays:

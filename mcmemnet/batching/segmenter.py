@@ -14,7 +14,7 @@ from mcmemnet.text.sentences import sentence_starts
 from mcmemnet.text.tokens import Tokens
 
 Arrangement = Callable[[Tokens, tf.Tensor, tf.Tensor], Batch]
-"""A task's part of the work.
+"""A function by which a task lays tokens out as its batch.
 
 It takes the tokens of B passages, B questions and then K candidates; B; and each candidate's row.
 It returns the batch's axes, its `status`, and `chosen`: which of the K it keeps, in their order.

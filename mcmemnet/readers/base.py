@@ -42,6 +42,10 @@ class MemoryModel(keras.Model):
         """Returns what needs no gradient, laid out in axes like a batch."""
         return batch
 
+    def training_features(self, batch: Batch) -> Batch:
+        """Returns `features`, with anything more that `score` needs for an `extra_loss [B]`."""
+        return self.features(batch)
+
     def score(self, features: Batch, training: bool = False) -> Scores:
         raise NotImplementedError
 
@@ -71,11 +75,11 @@ def make_weights(model: keras.Model) -> None:
 
 
 def features_and_score(
-    model: keras.Model,
+    model: keras.Model, training: bool = False
 ) -> tuple[Callable[[Batch], Batch], Callable[..., Scores]]:
     """Returns any model's `features` and `score`. One with its own `call` only scores."""
     if type(model).call is MemoryModel.call:
-        return model.features, model.score
+        return model.training_features if training else model.features, model.score
     return dict, model
 
 

@@ -43,7 +43,7 @@ class SplitFeatures:
     ) -> None:
         make_weights(model)
         self._task, self._domains = task_named(task_of(model)), domains
-        self._featurize = featurizer_of(model, vocabulary, folder)
+        self._featurize = featurizer_of(model, vocabulary, folder, training=True)
         self.training = self._featurize([(each.corpus, each.rows) for each in domains.training])
         self.training_seconds = self._featurize.seconds
         self._held_out = {

@@ -74,7 +74,9 @@ class Losses:
         cut = {axis: slice(at[number], at[number + 1]) for axis, at in chunk.bounds.items()}
         batch = {name: values[cut[self._axis[name]]] for name, values in chunk.batches.items()}
         answer, weight = batch.pop("answer"), batch.pop("weight")
-        return tf.reduce_sum(weight * self._objective(self._score(batch, training=True), answer))
+        scores = self._score(batch, training=True)
+        losses = self._objective(scores, answer) + scores.get("extra_loss", 0.0)
+        return tf.reduce_sum(weight * losses)
 
 
 class Steps:

@@ -5,26 +5,27 @@ import pytest
 import tensorflow as tf
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import special
 
 from mcmemnet import Question, models
 from mcmemnet.readers import base
-from mcmemnet.readers.match import match_links, match_pairs, match_traits
+from mcmemnet.readers.match import match_links, match_pairs, match_traits, practice
 from mcmemnet.readers.match.hops import Alignment, SecondHop
 from mcmemnet.readers.match.spec import MATCH_PARTS
 from mcmemnet.readers.match.words import SimilarWords
-from mcmemnet.text.vocabulary import FIRST_WORD, Vocabulary
+from mcmemnet.text.vocabulary import FIRST_CANDIDATE, FIRST_WORD, Vocabulary
 from tests.batching.tools import batcher
 
 WORDS = ("cat", "kitten", "fig", "rope", "hill")
 VOCABULARY = Vocabulary(WORDS, (5, 5, 5, 5, 5), 10**6)
 VECTORS = np.array([[1, 0, 0], [0.9, 0.1, 0], [0, 1, 0], [0, 0, 1], [0, 0, 0]])
-encoder = functools.cache(lambda: batcher(VOCABULARY))
+cloze_batcher = functools.cache(lambda: batcher(VOCABULARY))
 close = functools.partial(np.testing.assert_allclose, rtol=1e-4, atol=1e-5)
 
 
 def encode(*rows):
     asked = [Question(passage=p, question=q, candidates=("Al", "Bo")) for p, q in rows]
-    return encoder().encode(asked)
+    return cloze_batcher().encode(asked)
 
 
 def similar_words():
@@ -131,7 +132,7 @@ def test_the_second_hop_hears_a_questions_other_memories_and_no_others():
     assert (layer(states, *rest).numpy() != before).tolist() == [True, True, True, False]
 
 
-@pytest.mark.parametrize("part", MATCH_PARTS)
+@pytest.mark.parametrize("part", [part for part in MATCH_PARTS if part != "practice"])
 def test_leaving_a_part_out_changes_the_scores(part):
     batch = encode(("Al cat fig . Bo hill . Al rope cat .", "rope ___ cat"))
     whole, less = (models.MatchReader(len(VOCABULARY), without=w) for w in ((), (part,)))
@@ -151,3 +152,52 @@ def test_the_soft_match_tells_a_similar_word_from_an_unrelated_one():
     model.set_word_vectors(VECTORS)
     with_kitten, with_rope = model.features(batch)["memory_traits"].numpy()[:, -14]
     assert with_kitten > 1 and with_rope == 0
+
+
+def test_a_long_question_about_a_long_passage_keeps_the_words_nearest_to_its_blank():
+    question = "cat " * 100 + "___" + " cat" * 100
+    pairs = match_pairs.exact_pairs(encode(("Al cat " * 2000, question), ("Al cat", question)))
+    assert pairs.word_count.numpy().tolist() == [64, 200]
+    assert np.flatnonzero(pairs.matches[:201]).tolist() == [*range(68, 100), *range(101, 133)]
+
+
+STORIES = [
+    (f"fig rope Al cat word{n} Bo hill kitten . Bo rope item{n} fig . hill Al .", "___ cat")
+    for n in range(40)
+]
+
+
+def test_an_exercise_copies_words_from_around_its_answer():
+    made, answers = practice.exercises(encode(*STORIES, ("no names", "___")))
+    made, answers = {name: values.numpy() for name, values in made.items()}, answers.numpy()
+    assert answers[-1] == -1
+    assert np.sum(answers >= 0) > len(STORIES) / 2
+    assert len(set(answers[answers >= 0])) > 2  # The answer isn't always the first name.
+    for row in np.flatnonzero(answers >= 0):
+        own = made["token_row"] == row
+        ids, sentence = made["token_id"][own], made["token_sentence"][own]
+        asked = np.delete(made["query_id"][made["query_row"] == row], made["blank"][row])
+        homes = set(sentence[ids == FIRST_CANDIDATE + answers[row]])
+        assert any(set(asked) <= set(ids[sentence == home]) for home in homes)
+        assert FIRST_CANDIDATE + answers[row] not in asked
+        assert sentence.max() in (1, 2)
+
+
+def test_an_exercise_is_the_same_in_any_batch():
+    together, alone = (practice.exercises(encode(*rows))[0] for rows in (STORIES, STORIES[7:8]))
+    for axis in ("token", "query"):
+        found = together[f"{axis}_stem"][together[f"{axis}_row"] == 7]
+        assert found.numpy().tolist() == alone[f"{axis}_stem"].numpy().tolist()
+
+
+def test_exercises_add_their_cross_entropy_and_leave_the_scores_alone():
+    batch, model = encode(*STORIES[:6]), models.MatchReader(len(VOCABULARY))
+    for layer in (model.dropout, model.embedding._drop, model.second_hop.drop):
+        layer.rate = 0.0
+    scores = model.score(model.training_features(batch), training=True)
+    close(scores["candidate_logits"], model(batch)["candidate_logits"])
+    made, answers = practice.exercises(batch)
+    chances = special.log_softmax(model(made)["candidate_logits"].numpy(), 1)
+    close(scores["extra_loss"], np.where(answers >= 0, -0.12 * chances[range(6), answers], 0))
+    without = models.MatchReader(len(VOCABULARY), without=["practice"])
+    assert "extra_loss" not in without.score(without.training_features(batch), training=True)

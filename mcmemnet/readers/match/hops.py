@@ -1,4 +1,4 @@
-"""The match reader's trained layers: what the matches say of a mention, and a second look."""
+"""The match reader's trained layers: one embeds a mention's matches, and one rescores it."""
 
 from typing import Any
 
@@ -10,12 +10,16 @@ from mcmemnet.readers.match import match_links
 
 _DIGITS = match_links.digit_table()
 _CODE_PACE = 0.2
-"""Scales what a code learns beyond its digits, so that few questions teach mostly the digits."""
+"""Scales each code's own embedding. It then learns more slowly than the weights that similar codes
+share, and overfits less on few questions."""
 
 
 @keras.saving.register_keras_serializable("mcmemnet")
 class Alignment(keras.layers.Layer):
-    """Sums a mention's matches: each is a vector for how it lies, times its word's importance.
+    """Embeds each match near a mention by its relative position, and sums them for the mention.
+
+    A *link* joins a mention to a nearby passage word that matches a question word. Its embedding
+    is multiplied by that question word's learnt importance.
 
     Args:
         width: H.

@@ -1,4 +1,9 @@
-"""Describes each match near a mention with three small codes."""
+"""Describes where each matching word stands relative to a mention.
+
+A *link* joins a mention to a nearby passage word that matches a question word. It has three
+*codes*: how far away the match is, how well it keeps the question's word order, and what lies
+between. A code is a few small features, its *digits*, packed into one number.
+"""
 
 import math
 from collections.abc import Sequence
@@ -16,13 +21,14 @@ _DISTANCES = (2, 3, 4, 5, 6, 7, 9, 12, 16, 22, 30, 45)
 _SHIFTS = (-7, -3, -1, 0, 1, 2, 4, 8)
 _OFFSETS = (2, 3, 5)
 _NEAR = 30
-_COMMON = 0.42
-"""Rarity under which a word counts only near the mention and in its sentence."""
+COMMON = 0.42
+"""A word of at most this rarity is common, and counts only close to the mention."""
 _RADIXES = (
     (len(_DISTANCES) + 1, 2, 2, 3),
     (len(_SHIFTS) + 1, len(_OFFSETS) + 1, 2, 2, 2),
     (4, 3, 3, 2, 2),
 )
+"""How many values each digit of the three codes can take."""
 
 
 def links(batch: Batch, pairs: Pairs, named: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
@@ -40,7 +46,7 @@ def links(batch: Batch, pairs: Pairs, named: tf.Tensor) -> tuple[tf.Tensor, tf.T
         tf.reshape(tf.stack(both, 1), [-1]) for both in zip(left, right, strict=True)
     )
     nearer = left.distance <= right.distance
-    rare = tf.gather(batch["query_rarity"], pairs.word) > _COMMON
+    rare = tf.gather(batch["query_rarity"], pairs.word) > COMMON
     rare = tf.reshape(tf.stack([rare, rare], 1), [-1])
     kept = ragged.where(
         tf.where(rare, (gap <= 1) | (distance <= _NEAR), (gap == 0) & (distance <= 8))
@@ -73,7 +79,7 @@ def links(batch: Batch, pairs: Pairs, named: tf.Tensor) -> tuple[tf.Tensor, tf.T
 
 
 def digit_table() -> np.ndarray:
-    """Spells out each code, a row each: a digit of value v sets the first v of its columns.
+    """Returns a row for each code, with its digits in unary: the value v sets v columns.
 
     Neighbouring codes share most columns, so what is learnt of one carries over to the others.
     """

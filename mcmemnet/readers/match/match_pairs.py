@@ -8,6 +8,9 @@ from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
 from mcmemnet.text import vocabulary
 
+_WORDS, _PAIRS = 64, 2**16
+"""A question keeps this many matching words, or more while they make no more than so many pairs."""
+
 
 class Sighting(NamedTuple):
     """For P pairs of a memory and a question word, that word's nearest match on one side.
@@ -24,10 +27,21 @@ class Sighting(NamedTuple):
 
 
 class Pairs:
-    """Each memory with each word of its question that has a match somewhere in the passage.
+    """Pairs each memory with each word of its question that has a match in the passage.
+
+    Of a very long question about a very long passage, only the words nearest to the blank are
+    paired. Otherwise the cost would grow with the product of the two lengths.
+
+    Attributes:
+        matches: `[Q]`, how many tokens match each question word; 0 for one that is left out.
+        word_count: `[B]`, how many words of each question are paired.
+        memory, word: `[P]`, the two halves of each pair, flat.
+        word_number: `[P]`, the word's place among its question's paired words.
+        centre: `[P]`, the memory's token, flat.
+        sides: The word's nearest match to the left of that token, and to the right.
 
     Args:
-        batch: Encoded cloze questions.
+        batch: Cloze questions.
         group: `[Q]`; question words in one group have the same matches. -1 has none.
         match_group: `[K]`, the group of each match.
         match_token: `[K]`, its token, flat.
@@ -38,13 +52,17 @@ class Pairs:
     ) -> None:
         self._batch = batch
         rows, memory_row = tf.size(batch["blank"]), batch["memory_row"]
-        self.matches = ragged.take(ragged.counts(match_group, tf.size(group)), group, group >= 0)
+        matches = ragged.take(ragged.counts(match_group, tf.size(group)), group, group >= 0)
+        self.matches = tf.where(_near_the_blank(batch, matches > 0), matches, 0)
         words = ragged.where(self.matches > 0)
-        count = ragged.counts(tf.gather(batch["query_row"], words), rows)
+        count = self.word_count = ragged.counts(tf.gather(batch["query_row"], words), rows)
         self.memory, place = ragged.ranges(
             tf.gather(ragged.starts(count), memory_row), tf.gather(count, memory_row)
         )
         self.word = tf.gather(words, place)
+        self.word_number = place - tf.gather(
+            tf.gather(ragged.starts(count), memory_row), self.memory
+        )
         self.centre = tf.gather(mention_tokens(batch), self.memory)
 
         keys = tf.sort(ragged.pair_key(match_group, match_token))
@@ -62,6 +80,16 @@ class Pairs:
         gap = tf.abs(tf.gather(sentence, token) - tf.gather(sentence, self.centre))
         distance = tf.abs(token - self.centre)
         return Sighting(token, tf.where(found, distance, 10**6), tf.where(found, gap, 10**6))
+
+
+def _near_the_blank(batch: Batch, matching: tf.Tensor) -> tf.Tensor:
+    """Returns whether there is room for each question word, if it is one of `matching [Q]`."""
+    row = batch["query_row"]
+    distance = tf.where(matching, tf.abs(blank_offsets(batch)), tf.int32.max)
+    order = tf.argsort(ragged.pair_key(row, distance), stable=True)
+    rank = tf.gather(ragged.positions(row, batch["query_count"]), tf.math.invert_permutation(order))
+    room = tf.maximum(_WORDS, _PAIRS // tf.maximum(batch["memory_count"], 1))
+    return rank < tf.gather(room, row)
 
 
 def exact_pairs(batch: Batch) -> Pairs:
@@ -82,7 +110,12 @@ def exact_pairs(batch: Batch) -> Pairs:
 
 def similar_pairs(batch: Batch, neighbours: tf.Tensor) -> Pairs:
     """A token matches a question word when it is among that word's `neighbours [Q, N]` ids."""
-    word, column = tf.unstack(tf.cast(tf.where(neighbours > 0), tf.int32), 2, axis=1)
+    # A word that the question repeats is looked for only once, at its first place.
+    words = tf.range(tf.size(batch["query_row"]))
+    _, same = tf.unique(ragged.pair_key(batch["query_row"], batch["query_id"]))
+    group = tf.gather(tf.math.unsorted_segment_min(words, same, tf.size(words)), same)
+    listed = (neighbours > 0) & (group == words)[:, None]
+    word, column = tf.unstack(tf.cast(tf.where(listed), tf.int32), 2, axis=1)
     similar = tf.gather_nd(neighbours, tf.stack([word, column], 1))
     wanted = ragged.pair_key(tf.gather(batch["query_row"], word), similar)
     token_key = ragged.pair_key(batch["token_row"], batch["token_id"])
@@ -94,8 +127,7 @@ def similar_pairs(batch: Batch, neighbours: tf.Tensor) -> Pairs:
     token = tf.gather(token, tf.argsort(held))
     count = ragged.counts(held, tf.size(keys))
     pair, place = ragged.ranges(tf.gather(ragged.starts(count), wanted), tf.gather(count, wanted))
-    words = tf.range(tf.size(batch["query_row"]))
-    return Pairs(batch, words, tf.gather(word, pair), tf.gather(token, place))
+    return Pairs(batch, group, tf.gather(word, pair), tf.gather(token, place))
 
 
 def mention_tokens(batch: Batch) -> tf.Tensor:

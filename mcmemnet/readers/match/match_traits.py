@@ -10,8 +10,9 @@ from mcmemnet.readers.match.match_pairs import Pairs, blank_offsets, is_mention,
 def coverage(batch: Batch, pairs: Pairs, candidate: tf.Tensor) -> tf.Tensor:
     """Returns `[M, 14]` shares of the question that are found around each mention.
 
-    They are measured in its sentence, the sentences around it and fading windows, then against
-    the passage's best mention, and then over all the mentions of its candidate together.
+    Rare words weigh most. Five columns give the share in the mention's sentence, with the sentence
+    before, with the sentence after, and under a short and a long decay with distance. Five more
+    give the same, less the best mention's. Four pool all the mentions of its candidate.
     """
     left, right = pairs.sides
     row, memories = batch["memory_row"], tf.size(batch["memory_row"])
@@ -32,12 +33,9 @@ def coverage(batch: Batch, pairs: Pairs, candidate: tf.Tensor) -> tf.Tensor:
     own = tf.math.unsorted_segment_sum(present, pairs.memory, memories)
     best = tf.gather(tf.math.unsorted_segment_max(own, row, rows), row)
 
-    # One slot for each candidate and word of its question.
-    size = tf.gather(batch["query_count"], batch["candidate_row"])
-    first = tf.gather(ragged.starts(size), candidate) - tf.gather(
-        ragged.starts(batch["query_count"]), row
-    )
-    slot = tf.gather(first, pairs.memory) + pairs.word
+    # One slot for each candidate and paired word of its question.
+    size = tf.gather(pairs.word_count, batch["candidate_row"])
+    slot = tf.gather(tf.gather(ragged.starts(size), candidate), pairs.memory) + pairs.word_number
     ever = tf.nn.relu(tf.math.unsorted_segment_max(present[:, :4], slot, tf.reduce_sum(size)))
     owner, _ = ragged.ranges(size, size)
     pooled = tf.math.unsorted_segment_sum(ever, owner, tf.size(size))

@@ -11,18 +11,21 @@ from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
 from mcmemnet.layers import SummedAttention
 from mcmemnet.readers import base
-from mcmemnet.readers.match import match_links, match_pairs, match_traits
+from mcmemnet.readers.match import match_links, match_pairs, match_traits, practice
 from mcmemnet.readers.match.hops import Alignment, SecondHop
 from mcmemnet.readers.match.spec import MATCH_PARTS
 from mcmemnet.readers.match.words import KindEmbedding, SimilarWords
 
 _REACH = 3
 _LINK_WIDTH, _CONTEXT_WIDTH, _STATE_WIDTH = 32, 48, 64
+_PRACTICE = "practice"
+"""Starts the name of each feature of an exercise, and so of its axis."""
+_PRACTICE_WEIGHT = 0.12
 
 
 @keras.saving.register_keras_serializable("mcmemnet")
 class MatchReader(base.MemoryModel):
-    """Scores each mention by where the question's words lie around it, and sums the attention.
+    """Scores each mention by where the question's words occur around it, and sums the attention.
 
     Args:
         vocabulary_size: The number of ids.
@@ -106,7 +109,31 @@ class MatchReader(base.MemoryModel):
             "link_codes": tf.cast(codes, tf.int16),
         }
 
+    def training_features(self, batch: Batch) -> Batch:
+        """Adds the features of an exercise for each question: see `practice`."""
+        if "practice" in self.without or self.needs_text:
+            return self.features(batch)
+        made, answer = practice.exercises(batch)
+        added = self.features(made) | {"answer": answer}
+        return self.features(batch) | {_PRACTICE + name: values for name, values in added.items()}
+
     def score(self, features: Batch, training: bool = False) -> base.Scores:
+        if not training or _PRACTICE + "answer" not in features:
+            return base.scores(features, *self._logits(features, training))
+        # One pass scores the questions and then their exercises, because a step's cost is its ops.
+        rows, both = tf.size(features["memory_count"]), {}
+        for name in [name for name in features if _PRACTICE + name in features]:
+            added = features[_PRACTICE + name]
+            both[name] = tf.concat(
+                [features[name], added + rows if name.endswith("_row") else added], 0
+            )
+        memory_logits, logits = self._logits(both, training)
+        memories, candidates = tf.size(features["memory_row"]), tf.size(features["candidate_row"])
+        scores = base.scores(features, memory_logits[:memories], logits[:candidates])
+        return scores | {"extra_loss": _practice_loss(features, logits[candidates:])}
+
+    def _logits(self, features: Batch, training: bool) -> tuple[tf.Tensor, tf.Tensor]:
+        """Returns the flat logits of the memories and of the candidates."""
         row, rows = features["memory_row"], tf.size(features["memory_count"])
         kinds = [features[name] for name in ("query_kind", "window", "memory_window")]
         if "context" in self.without:
@@ -130,7 +157,7 @@ class MatchReader(base.MemoryModel):
             logits += self.second_hop(
                 states, logits, context, wanted, candidate, owner, training=training
             )
-        return base.scores(features, logits, self.summed(logits, candidate, tf.size(owner)))
+        return logits, self.summed(logits, candidate, tf.size(owner))
 
     def _aligned(self, features: Batch, words: tf.Tensor) -> tf.Tensor:
         memory, word = (
@@ -146,3 +173,13 @@ class MatchReader(base.MemoryModel):
     def get_config(self) -> dict[str, Any]:
         names = ("vocabulary_size", "embedding_size", "without", "vector_size")
         return super().get_config() | {name: getattr(self, name) for name in names}
+
+
+def _practice_loss(features: Batch, logits: tf.Tensor) -> tf.Tensor:
+    """Returns each exercise's weighted cross-entropy `[B]`, given its candidates' flat logits."""
+    answer, row, count = (
+        features[_PRACTICE + name] for name in ("answer", "candidate_row", "candidate_count")
+    )
+    right = ragged.take(logits, ragged.starts(count) + answer, answer >= 0)
+    loss = ragged.logsumexp(logits, row, tf.size(count)) - right
+    return _PRACTICE_WEIGHT * tf.where(answer >= 0, loss, 0.0)

@@ -6,7 +6,15 @@ from mcmemnet.core.options import Options, option
 from mcmemnet.readers.flags import WordFlags
 from mcmemnet.readers.spec import EpochBudget, Spec
 
-MATCH_PARTS = ("alignment", "importance", "coverage", "context", "salience", "second_hop")
+MATCH_PARTS = (
+    "alignment",
+    "importance",
+    "coverage",
+    "context",
+    "salience",
+    "second_hop",
+    "practice",
+)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

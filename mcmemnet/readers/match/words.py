@@ -1,4 +1,4 @@
-"""What the match reader knows of words: the commonest by name, the rest by shape or likeness."""
+"""The match reader's word embeddings, and its table of similar words."""
 
 from typing import Any
 
