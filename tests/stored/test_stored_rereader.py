@@ -9,6 +9,7 @@ from pathlib import Path
 import h5py
 import keras
 import numpy as np
+import pytest
 
 import mcmemnet
 from mcmemnet import Config
@@ -45,6 +46,7 @@ def test_its_checkpoint_lists_the_weights_in_the_models_order():
                 assert np.array_equal(saved[str(number)], variable.numpy()), variable.path
 
 
+@pytest.mark.slow
 def test_it_is_resumed_and_fine_tuned(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(FORMAT_1, tmp_path / "copy"))
     folder = Path("reread")
