@@ -12,6 +12,7 @@ from mcmemnet.tasks.span.judging import Judged
 
 _TEMPERATURES = (0.7, 1.0, 1.5, 2.2)
 _FOLDS = 5
+_MANY_REFUSED = 0.1
 
 
 def fit_temperature(judged_at: Callable[[float], Judged]) -> float:
@@ -35,6 +36,17 @@ def fit_confidence(judged: Judged, fitted: Fitted) -> Fitted:
     span = confidence.fit_logistic(traits, judged.right[kept], fitted.span_weights)
     silence = confidence.fit_logistic(traits[:, :1], judged.silence[kept], fitted.silence_weights)
     return dataclasses.replace(fitted, span_weights=span.tolist(), silence_weights=silence.tolist())
+
+
+def about_refusals(judged: Judged, fitted: Fitted) -> str:
+    """Returns a warning if many questions that have an answer get "no answer", and else ""."""
+    refused = (judged.choice.margin < fitted.least_margin)[judged.scored & judged.has_answer]
+    if fitted.always_answer or refused.sum() <= _MANY_REFUSED * len(refused):
+        return ""
+    return (
+        f"The reader says no_answer to {refused.sum()} of the {len(refused)} validation questions "
+        "that have an answer. If every passage has one, use --always_answer."
+    )
 
 
 def keep_precision(judged: Judged, fitted: Fitted, wanted: float) -> tuple[Fitted, str]:

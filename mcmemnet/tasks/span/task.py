@@ -76,16 +76,18 @@ class SpanTask(Task):
         from mcmemnet.tasks.span import fitting
 
         temperature = fitting.fit_temperature(functools.partial(_judged, predictions, data))
-        judged, refusal = _judged(predictions, data, temperature), ""
+        judged = _judged(predictions, data, temperature)
         fitted = Fitted(
             temperature=temperature,
             least_margin=fitting.fit_margin(judged),
             always_answer=flags.get("always_answer", False),
         )
         fitted = fitting.fit_confidence(judged, fitted)
+        warnings = [fitting.about_refusals(judged, fitted)]
         if wanted := flags.get("min_precision"):
             fitted, refusal = fitting.keep_precision(judged, fitted, wanted)
-        return dataclasses.asdict(fitted), [refusal] if refusal else []
+            warnings.append(refusal)
+        return dataclasses.asdict(fitted), list(filter(None, warnings))
 
     def outcomes(self, predictions: Arrays, data: Labelled, calibration: Calibration) -> Outcomes:
         """The credit is F1. What is withheld counts as an empty answer."""
