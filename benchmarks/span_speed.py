@@ -1,6 +1,6 @@
 """Times the pretrained span reader and its peer on the same questions, one after the other.
 
-python -m benchmarks.span_speed --data=real-questions/sleep/test.json --torch_python=torch/bin/python
+python -m benchmarks.span_speed --data=sleep/test.json --torch_python=torch/bin/python
 
 Each has every core, and neither's loading or first call is counted.
 """
@@ -41,7 +41,7 @@ def main(options: Options) -> None:
     start = time.perf_counter()
     ours = len(list(reader.answer_all(questions))) / (time.perf_counter() - start)
 
-    size = f"--limit={options.peer_questions or options.questions}"
+    size = f"--count={options.peer_questions or options.questions}"
     printed = subprocess.check_output([options.torch_python, _PEER, options.data, size])
     peer = json.loads(printed)["answers_per_second"]
     _command.print_json(

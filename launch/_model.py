@@ -9,6 +9,7 @@ from mcmemnet.core.options import option
 from mcmemnet.readers import registry
 from mcmemnet.readers.spec import Spec
 from mcmemnet.runs import manifest
+from mcmemnet.tasks import task_named
 
 if TYPE_CHECKING:
     from mcmemnet.runs.trained import Trained
@@ -34,8 +35,14 @@ class RunFlags(registry.AnsweringFlags):
             raise UserError("Give either --model_dir or --encoder: a run has its own encoder.")
 
     def without_effect(self) -> dict[str, str]:
-        unused = () if self.model_dir else _MODEL_SETTINGS
-        return super().without_effect() | dict.fromkeys(unused, "without --model_dir")
+        unused, task = super().without_effect(), task_named(self.spec.task)
+        if not self.model_dir:
+            unused |= dict.fromkeys(_MODEL_SETTINGS, "without --model_dir")
+        if not task.may_find_nothing:
+            unused["always_answer"] = f"on a {task.name} reader, which never says no_answer"
+        if not task.uses_terms:
+            unused["terms"] = f"on a {task.name} reader"
+        return unused
 
     def load(self, download: bool = True) -> "Trained":
         from mcmemnet.runs.trained import Trained

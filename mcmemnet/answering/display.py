@@ -7,6 +7,8 @@ from mcmemnet.core.question import Question
 from mcmemnet.tasks.answer import Answer
 from mcmemnet.text.tokenizer import MARKER
 
+_LONGEST = 20_000
+
 
 def named(text: str, question: Question) -> str:
     """Returns some of a question's text with its real names, where those are known."""
@@ -25,13 +27,19 @@ def verdict(answer: Answer) -> str:
     return f"{named(answer.answer, answer.question)} ({max(answer.probabilities.values()):.0%})"
 
 
+def _shortened(passage: str) -> str:
+    return (
+        passage if len(passage) <= _LONGEST else f"{passage[:500]}... ({len(passage):,} characters)"
+    )
+
+
 def as_text(answer: Answer) -> str:
     """Returns a few labelled lines for a terminal."""
     question = answer.question
     judged = "right" if answer.correct else "wrong"
     lines = {
         "Id": question.id,
-        "Passage": question.passage,
+        "Passage": _shortened(question.passage),
         "Question": question.question,
         "Answer": verdict(answer),
         "Evidence": answer.evidence,

@@ -26,14 +26,16 @@ def evaluate(
 ) -> tuple[dict[str, Any], Outcomes]:
     """Returns what `launch.evaluate` prints, and the outcome of each question.
 
-    Without a `split`, takes the test split if the data has one, and else all of it.
+    Without a `split`, takes the test split if the data has one, and else all of it. A reader
+    that wasn't trained is asked the whole of a file that names no splits.
     """
     dataset = open_for(run, data, options)
     dataset.check_answers()
     terms = read_terms(options.terms, options.text_encoding)
+    all_new = not run.manifest.data and dataset.source_split == "all"
     selection = Selection(
         dataset,
-        split or ("test" if "test" in dataset.splits else "all"),
+        split or ("test" if "test" in dataset.splits and not all_new else "all"),
         task=run.manifest.task,
         terms=tuple(dict.fromkeys([*run.manifest.terms, *terms])),
         text=getattr(run.model, "needs_text", False),

@@ -37,10 +37,11 @@ class Predictor:
 
     def __call__(self, store: Store, rows: np.ndarray | None = None) -> Arrays:
         """Returns the predictions for those rows, by default all."""
-        rows = np.arange(len(store.column("answer"))) if rows is None else rows
-        firsts = progress(range(0, len(rows), self._size), "Scoring", unit=" batches")
-        parts = [self._predict(store.read(rows[at : at + self._size])) for at in firsts]
-        return joined([{name: values.numpy() for name, values in part.items()} for part in parts])
+        batches = progress(list(store.parts(self._size, rows)), "Scoring", unit=" batches")
+        parts = [self._predict(store.read(part)) for part in batches]
+        return concatenated(
+            [{name: values.numpy() for name, values in part.items()} for part in parts]
+        )
 
 
 def featurizer_of(
@@ -52,7 +53,7 @@ def featurizer_of(
     return Featurizer(features_and_score(model, training)[0], batcher, folder, size)
 
 
-def joined(parts: Sequence[Arrays]) -> Arrays:
+def concatenated(parts: Sequence[Arrays]) -> Arrays:
     """Puts predictions one after another. Where their widths differ, they are padded as logits."""
     return {name: _stacked([part[name] for part in parts]) for name in parts[0]}
 

@@ -37,7 +37,10 @@ def run_baseline(
         earned = credit(baseline(question), question, settings.ties) if question.candidates else 0
         correct.append(np.squeeze(earned))
         categories.append(baseline.task.category(question))
-    return Outcomes(*map(np.array, (ids, passages, correct, [np.nan] * len(ids), categories)))
+    confidence = np.full(len(ids), np.nan)
+    return Outcomes(
+        np.array(ids), np.array(passages), np.array(correct), confidence, np.array(categories)
+    )
 
 
 def tune_baseline(

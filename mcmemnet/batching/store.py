@@ -1,7 +1,7 @@
 """Batches on disk, a file an entry, from which any rows can be read back as one batch."""
 
 import mmap
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import IO, Any
 
 import numpy as np
@@ -15,6 +15,7 @@ Layout = dict[str, tuple[str, tuple[int, ...]]]
 Opener = Callable[[str], IO[bytes]]
 
 _RESIDENT_BYTES = 64_000_000
+_BATCH_ITEMS = 1_000_000
 
 
 def write_batches(batches: Iterable[Mapping[str, Any]], file_of: Opener) -> Layout:
@@ -82,6 +83,17 @@ class Store:
     def column(self, name: str) -> np.ndarray:
         """Returns the whole of one numeric entry."""
         return self._values[name]
+
+    def parts(self, most: int, rows: np.ndarray | None = None) -> Iterator[np.ndarray]:
+        """Divides rows, by default all, into batches of `most`, or fewer if they are long."""
+        rows = np.arange(len(next(iter(self._bounds.values()))) - 1) if rows is None else rows
+        sizes = np.max([bounds[rows + 1] - bounds[rows] for bounds in self._bounds.values()], 0)
+        totals, first = _bounds(sizes), 0
+        while first < len(rows):
+            fitting = np.searchsorted(totals, totals[first] + _BATCH_ITEMS, "right") - 1
+            end = np.clip(fitting, first + 1, first + most)
+            yield rows[first:end]
+            first = end
 
     def read(
         self, rows: np.ndarray, numbers: np.ndarray | None = None, names: Iterable[str] = ()

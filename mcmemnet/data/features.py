@@ -56,8 +56,8 @@ class Featurizer:
 
             def inputs() -> Iterator[tuple[Batch, Batch]]:
                 for (corpus, rows), tables in zip(parts, described, strict=True):
-                    for first in range(0, len(rows), self._size):
-                        batch = corpus.store.read(rows[first : first + self._size])
+                    for part in corpus.store.parts(self._size, rows):
+                        batch = corpus.store.read(part)
                         bar.update(len(batch["answer"]))
                         yield batch, tables
 

@@ -47,12 +47,8 @@ def as_dataset(
                 raise UserError(f"{name}: {problem}. Put it right, or leave it out.")
         types = np.concatenate([batch[name] for name in batch if name.endswith("_type")])
         counts.update(map(bytes.decode, words.numpy()[types[types >= FIRST_WORD] - FIRST_WORD]))
-        labels = {
-            name: tf.constant(values, tf.string if values.dtype == object else None)
-            for name, values in entries.items()
-        }
-        targets = kind.graph.keras_labels(labels.pop("answer"))
-        parts.append((batch | labels, words, targets))
+        shown, targets = kind.graph.keras_labels(tf.constant(entries["answer"]))
+        parts.append((batch | shown, words, targets))
     if not parts:
         raise UserError("There are no questions to encode.")
     vocabulary = vocabulary or Vocabulary().grown(counts, min_count)

@@ -10,7 +10,7 @@ from mcmemnet.formats.own import Flaw
 from mcmemnet.formats.own_files import OwnFiles, PlacedRecord
 
 
-class Row(NamedTuple):
+class SurveyedRow(NamedTuple):
     """What is remembered of a question.
 
     Attributes:
@@ -35,7 +35,7 @@ class Survey:
     """
 
     def __init__(self, files: OwnFiles) -> None:
-        self.rows: list[Row] = []
+        self.rows: list[SurveyedRow] = []
         self.split_from_name = ""
         self._flaws: collections.Counter[Flaw] = collections.Counter()
         self._first_with: dict[Flaw, str] = {}
@@ -45,7 +45,7 @@ class Survey:
             record = placed.record
             question, flaws = own.parse_with_flaws(record, placed.default_id)
             group = passage_key(record.optional("passage_id") or question.passage)
-            row = Row(placed.file, placed.split, passage_number(question.passage), group)
+            row = SurveyedRow(placed.file, placed.split, passage_number(question.passage), group)
             self.rows.append(self.rows[-1] if [row] == self.rows[-1:] else row)
             self._with_candidates_and_answer += bool(question.candidates and question.answer)
             for flaw in flaws:

@@ -6,16 +6,16 @@ from typing import Any
 from mcmemnet.formats.columns import UnknownColumns, is_article, is_question, plain_name
 from mcmemnet.formats.entry import split_named
 
-Row = dict[str, Any]
-OurNames = Callable[[Row], list[str | None]]
+JsonObject = dict[str, Any]
+OurNames = Callable[[JsonObject], list[str | None]]
 
 _GROUPS = ("data", "paragraphs", "qas", "questions", "rows")
 """Keys under which an object lists its parts."""
 
 
 def rows(
-    value: Any, where: str, our_names: OurNames, outer: Row | None = None
-) -> Iterator[tuple[Row, str]]:
+    value: Any, where: str, our_names: OurNames, outer: JsonObject | None = None
+) -> Iterator[tuple[JsonObject, str]]:
     """Yields the objects that each hold one question or article, and the path to each.
 
     Args:
@@ -47,7 +47,7 @@ def rows(
         yield (outer | row if outer else row), where
 
 
-def _an_object(value: Any, where: str) -> Row:
+def _an_object(value: Any, where: str) -> JsonObject:
     if not isinstance(value, dict):
         raise UnknownColumns(
             f'{where} must be a JSON object, such as {{"passage": ...}}, or a list of them.'
@@ -55,7 +55,7 @@ def _an_object(value: Any, where: str) -> Row:
     return value
 
 
-def _unwrapped(row: Row) -> Row:
+def _unwrapped(row: JsonObject) -> JsonObject:
     """Opens a row of Hugging Face's dataset viewer, or a task that Label Studio exported."""
     match row:
         case {"row_idx": _, "row": dict() as inner}:
@@ -73,7 +73,7 @@ def _unwrapped(row: Row) -> Row:
     return row
 
 
-def _rows_of_columns(row: Row, ours: dict[str | None, Any]) -> list[Row]:
+def _rows_of_columns(row: JsonObject, ours: dict[str | None, Any]) -> list[JsonObject]:
     """Returns the rows of a table that is stored column by column, as pandas does by default."""
     if not is_question(ours):
         return []
@@ -88,7 +88,7 @@ def _rows_of_columns(row: Row, ours: dict[str | None, Any]) -> list[Row]:
     return []
 
 
-def _groups(row: Row, ours: dict[str | None, Any]) -> dict[str, list[Any]]:
+def _groups(row: JsonObject, ours: dict[str | None, Any]) -> dict[str, list[Any]]:
     """Returns the lists of parts in an object that is not itself a question or an article."""
     if "question" in ours and not isinstance(ours["question"], list):
         return {}
@@ -105,5 +105,5 @@ def _groups(row: Row, ours: dict[str | None, Any]) -> dict[str, list[Any]]:
     return named or (filled if only_a_wrapper and len(filled) == 1 else {})
 
 
-def _objects(value: Any) -> list[Row]:
+def _objects(value: Any) -> list[JsonObject]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

@@ -13,6 +13,7 @@ from mcmemnet.readers.registry import DEFAULT_MODEL, SPECS, ModelFlags, models_w
 from mcmemnet.readers.spec import Spec
 from mcmemnet.runs import manifest
 from mcmemnet.runs.default_folder import default_folder
+from mcmemnet.tasks import task_named
 
 SHARING_MODELS = " or ".join(name for name, spec in SPECS.items() if spec.shares_batches)
 _WITH_SOURCE = ("source_only", "pretrain", "joint", "weighted")
@@ -123,6 +124,8 @@ class Config(ModelFlags, DataOptions):
         unused = super().without_effect()
         if "self" not in self.source:
             unused["self_questions"] = "without --source=self"
+        if not self.source and not task_named(self.spec.task).uses_terms:
+            unused["terms"] = f"with --model={self.model}"
         if self.chapters == 1:
             unused |= dict.fromkeys(("difficulty", "order"), "with one chapter. Set --chapters")
         return unused

@@ -67,12 +67,11 @@ class Trained:
 
     def always_answering(self, always: bool | None) -> "Trained":
         """Returns the run with `--always_answer` set or unset; for None, as it is."""
-        calibration = self.manifest.calibration | (
-            {} if always is None else {"always_answer": always}
-        )
-        return dataclasses.replace(
-            self, manifest=dataclasses.replace(self.manifest, calibration=calibration)
-        )
+        if always is None:
+            return self
+        calibration = dict(self.task.always_answering(self.manifest.calibration, always))
+        described = dataclasses.replace(self.manifest, calibration=calibration)
+        return dataclasses.replace(self, manifest=described)
 
     @classmethod
     def _read(cls, folder: str | Path) -> "Trained":

@@ -56,8 +56,8 @@ class TaskGraph(abc.ABC):
         return request
 
     @abc.abstractmethod
-    def keras_labels(self, answer: tf.Tensor) -> dict[str, tf.Tensor]:
-        """Returns a batch's `answer` as `model.fit` takes it: a target for each key of scores."""
+    def keras_labels(self, answer: tf.Tensor) -> tuple[Batch, dict[str, tf.Tensor]]:
+        """Returns what to add to a batch for `model.fit`, and a target for each key of scores."""
 
     @abc.abstractmethod
     def predict(self, scores: Scores, features: Batch) -> dict[str, tf.Tensor]:

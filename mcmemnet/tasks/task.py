@@ -52,6 +52,8 @@ class Task(abc.ABC):
         reads: The kinds of dataset whose questions it can answer.
         metric: The name of its main figure, a percentage.
         candidates_are_mentioned: Whether a candidate stands in the passage, or is free text.
+        uses_terms: Whether `--terms` adds to a question's candidates.
+        may_find_nothing: Whether it can say "no_answer", which `--always_answer` forbids.
         graph_class: Its `TaskGraph`, as "module:class".
     """
 
@@ -59,6 +61,8 @@ class Task(abc.ABC):
     reads: ClassVar[tuple[TaskName, ...]]
     metric: ClassVar[str]
     candidates_are_mentioned: ClassVar[bool] = True
+    uses_terms: ClassVar[bool] = False
+    may_find_nothing: ClassVar[bool] = False
     graph_class: ClassVar[str]
 
     @functools.cached_property
@@ -83,7 +87,9 @@ class Task(abc.ABC):
         """Finds each question's answer in their segmented batch."""
 
     @abc.abstractmethod
-    def score(self, predictions: Arrays, data: Labelled, rows: np.ndarray) -> float:
+    def score(
+        self, predictions: Arrays, data: Labelled, rows: np.ndarray, flags: Mapping[str, Any]
+    ) -> float:
         """Returns the metric of predictions for those rows; NaN if the model has diverged."""
 
     @abc.abstractmethod
@@ -95,6 +101,10 @@ class Task(abc.ABC):
     @abc.abstractmethod
     def outcomes(self, predictions: Arrays, data: Labelled, calibration: Calibration) -> Outcomes:
         """Judges the prediction for each question."""
+
+    def always_answering(self, calibration: Calibration, always: bool) -> Calibration:
+        """Returns the calibration with `--always_answer` set or unset."""
+        return calibration
 
     def summary(self, outcomes: Outcomes, problems: int) -> dict[str, Any]:
         """Returns the figures that `evaluate` prints. So many questions had a problem."""

@@ -53,8 +53,7 @@ def mean_log_frequency(corpus: Corpus) -> np.ndarray:
     """Equation 4: Σ log Freq(word) / #words, over the distinct words of q, S and C."""
     log_frequency, types = np.log(np.maximum(corpus.counts, 1)), len(corpus.counts)
     means = []
-    for first in range(0, len(corpus), _BATCH):
-        rows = np.arange(first, min(first + _BATCH, len(corpus)))
+    for rows in corpus.store.parts(_BATCH):
         batch = corpus.store.read(rows)
         axes = [name.removesuffix("_type") for name in batch if name.endswith("_type")]
         pairs = [batch[f"{axis}_row"] * np.int64(types) + batch[f"{axis}_type"] for axis in axes]

@@ -105,7 +105,8 @@ class Domains:
             if split not in target.splits:
                 raise UserError(
                     f"{target.why_no(split)} Training needs questions to learn from "
-                    "and questions to validate on: add both, or give one file to be divided."
+                    "and questions to validate on: add both. A file is divided by passage, so if "
+                    "it has only one or two, give each question's split in a `split` column."
                 )
 
         def encode(dataset: Dataset, split: str, size: int | None = None) -> Corpus:

@@ -23,24 +23,23 @@ def duplicates(source: Corpus, held_out: Sequence[Corpus]) -> np.ndarray:
     found = np.isin(source.passages, np.concatenate([corpus.passages for corpus in held_out]))
     # A passage goes by its sentences: a corpus may number its entities anew for each question.
     known = pd.concat(
-        _sentences(corpus, first)
+        _sentences(corpus, rows)
         .assign(passage=lambda table: table.groupby("row")["sentence"].transform("sum"))
         .drop(columns="row")
         for corpus in held_out
-        for first in range(0, len(corpus), _BATCH)
+        for rows in corpus.store.parts(_BATCH)
     ).drop_duplicates()
     known = known[known.groupby("sentence")["passage"].transform("size") <= _BOILERPLATE]
-    for first in range(0, len(source), _BATCH):
-        table = _sentences(source, first)
+    for rows in source.store.parts(_BATCH):
+        table = _sentences(source, rows)
         shared = table.merge(known).groupby(["row", "passage"]).size().groupby("row").max()
         most = 2 * shared > table.groupby("row").size()[shared.index]
         found[shared.index[most & (shared > 2)]] = True
     return found
 
 
-def _sentences(corpus: Corpus, first: int) -> pd.DataFrame:
+def _sentences(corpus: Corpus, rows: np.ndarray) -> pd.DataFrame:
     """Returns the row, and a hash of the words other than entities, of each longer sentence."""
-    rows = np.arange(first, min(first + _BATCH, len(corpus)))
     batch = corpus.store.read(rows, rows)
     word = batch["token_type"] >= FIRST_WORD
     row, sentence = batch["token_row"][word], batch["token_sentence"][word]

@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import functools
 import json
 import logging
 import math
@@ -16,6 +15,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from mcmemnet.batching.store import Store
 from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.progress import progress
@@ -27,7 +27,6 @@ from mcmemnet.training import checkpoint, interrupts
 from mcmemnet.training.checkpoint import State
 from mcmemnet.training.devices import Devices
 from mcmemnet.training.plan import Stage
-from mcmemnet.training.split_features import SplitFeatures
 
 _SECONDS_BETWEEN_CHECKPOINTS = 120
 _CHUNK_BYTES = 100_000_000
@@ -39,8 +38,8 @@ class Recipe(NamedTuple):
 
     Attributes:
         update: Makes the optimiser of a stage that has so many steps.
-        metric: The name of what is measured after each epoch.
-        train_sample: On how many training questions.
+        measure: Returns the `metric` on `train` and on `validation`, after each epoch.
+        before_steps: Called before a stage's first step, once the start has been measured.
         may_keep_start: Whether an epoch must beat the untrained model to replace it.
     """
 
@@ -49,7 +48,8 @@ class Recipe(NamedTuple):
     metric: str
     batch_size: int
     patience: int
-    train_sample: int
+    measure: Callable[[], dict[str, float]]
+    before_steps: Callable[[], None]
     may_keep_start: bool
 
 
@@ -59,19 +59,15 @@ class Loop:
     def __init__(
         self,
         model: keras.Model,
-        features: SplitFeatures,
+        store: Store,
         stage: Stage,
         recipe: Recipe,
         devices: Devices,
         folder: Path,
     ) -> None:
-        self._model, self._stage, self._measure = (
-            model,
-            stage,
-            functools.partial(features.measure, recipe.train_sample),
-        )
+        self._model, self._stage = model, stage
         self._recipe, self._devices, self._folder = recipe, devices, folder
-        store, size = features.training, recipe.batch_size
+        size = recipe.batch_size
         update = recipe.update(stage.steps(size))
         self._steps = devices.stepper(model, recipe.objective, update, store, size)
         fitting = int(_CHUNK_BYTES * len(stage.weight) / store.nbytes / size)
@@ -83,11 +79,8 @@ class Loop:
         """Goes on from the checkpoint `saved`, if there is one."""
         if saved:
             checkpoint.restore(saved, self._variables)
-        elif self._recipe.may_keep_start:
-            self._measure_start(state)
-        if state.stage and not saved:
-            # This stage will replace the model file that it was started from.
-            checkpoint.save(self._folder, state, self._variables)
+        else:
+            self._begin(state)
         files.write_text(self._folder / run_folder.METRICS, "".join(map(_line, state.history)))
         sizes = [len(self._stage.in_play(epoch)) for epoch in range(self._stage.epochs)]
         done = sum(sizes[: state.epoch]) + state.position
@@ -102,12 +95,16 @@ class Loop:
                 self._end_epoch(state)
                 self._save(state, stop)
 
-    def _measure_start(self, state: State) -> None:
-        state.best = self._measure()["validation"]
-        if not state.stage:
-            state.untrained = state.best
-            self._save_model()
-            _log.info(f"Before training: validation {state.best:.1f}%")
+    def _begin(self, state: State) -> None:
+        if self._recipe.may_keep_start:
+            state.best = self._recipe.measure()["validation"]
+            if not state.stage:
+                state.untrained = state.best
+                self._save_model()
+                _log.info(f"Before training: validation {state.best:.1f}%")
+        self._recipe.before_steps()
+        if state.stage:  # This stage will replace the model file that it was started from.
+            checkpoint.save(self._folder, state, self._variables)
 
     def _save_model(self) -> None:
         with files.whole(self._folder / run_folder.MODEL) as partial:
@@ -142,7 +139,7 @@ class Loop:
         return size
 
     def _end_epoch(self, state: State) -> None:
-        measured = self._measure()
+        measured = self._recipe.measure()
         _check_finite(sum(measured.values()), state)
         gained = measured["validation"] > state.best
         if gained or measured["validation"] == state.best != state.untrained:

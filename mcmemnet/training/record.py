@@ -38,7 +38,7 @@ def write_results(
     folder: Path, manifest: Manifest, setup: Setup, features: SplitFeatures, state: State
 ) -> dict[str, Any]:
     """Calibrates and scores the best model. Writing `results.json`, the last step, ends the run."""
-    calibration, warnings, outcomes, summaries = features.judge(manifest.flags)
+    calibration, warnings, outcomes, summaries = features.judge()
     gain = {}
     if state.untrained is not None:
         gain = {
@@ -72,14 +72,14 @@ def _about_the_gain(before: float, after: float, questions: int) -> list[str]:
     lines = []
     if after <= before:
         lines.append(
-            f"No epoch beat the {before:.1f} that the pretrained reader scored on validation, so "
+            f"No epoch beat the {before:.1f} that the reader scored on validation untrained, so "
             "this run keeps the weights that it started with."
         )
     if questions < _ENOUGH_TO_TELL:
         lines.append(
             f"With {questions} validation questions it can't be told whether training helps (they "
             f"score {before:.1f} before and {after:.1f} after), nor how far confidence can be "
-            "trusted on your documents. Label a few hundred questions to find out."
+            "trusted on your documents. Put a hundred in the validation split to find out."
         )
     return lines
 

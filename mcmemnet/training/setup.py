@@ -48,10 +48,10 @@ class Setup:
 
     def __init__(self, config: Config, own: OwnModel | None) -> None:
         self._config, self._own = config, own
-        self.start: Start = pkgutil.resolve_name(config.spec.start)(config.spec, config.flags)
+        kind = pkgutil.resolve_name(config.spec.start) if own is None else Start
+        self.start: Start = kind(config.spec, config.flags)
         self.earlier = Trained.load(config.init_from) if config.init_from else None
-        if own is None:
-            self.start.read_files(self.earlier.model if self.earlier else None, config.download)
+        self.start.read_files(self.earlier.model if self.earlier else None, config.download)
 
     def train_base_model(self, train: Callable[[Config], Any]) -> None:
         """Does nothing unless the model is built on another, and no run of that was given."""
@@ -87,19 +87,15 @@ class Setup:
             self.model = self.start.continued(model, calibration, self.vocabulary)
         else:
             self.model = self.start.new(self.vocabulary)
-        if self._own is None:
-            self.start.adapt(self.model, self._store_of_split)
+        self.start.adapt(self.model, self._store_of_split)
         if getattr(self.model, "needs_text", False) and not self._has_text:
             self._read_domains(True)  # A model that a function makes shows this only now.
         self.stages = plan(regime_of(self._config), self.domains)
 
     def compute_features(self, folder: Path) -> SplitFeatures:
-        features = SplitFeatures(self.model, self.vocabulary, self.domains, folder)
-        if self._own is None:
-            features.show_to(self.start, self.model)
-        return features
+        return SplitFeatures(self.model, self.vocabulary, self.domains, folder, self.start.flags)
 
-    def recipe(self) -> Recipe:
+    def recipe(self, features: SplitFeatures) -> Recipe:
         config = self._config
         optimizer = pkgutil.resolve_name(config.spec.optimizer)
         return Recipe(
@@ -108,7 +104,8 @@ class Setup:
             metric=self.task.metric,
             batch_size=config.setting("batch_size"),
             patience=config.patience,
-            train_sample=config.spec.train_sample,
+            measure=functools.partial(features.measure, config.spec.train_sample),
+            before_steps=functools.partial(features.show_to, self.start, self.model),
             may_keep_start=config.spec.works_untrained and self._own is None,
         )
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import keras
 import numpy as np
 
-from mcmemnet.answering.scoring import Predictor, featurizer_of, joined, summary_of
+from mcmemnet.answering.scoring import Predictor, concatenated, featurizer_of, summary_of
 from mcmemnet.batching.store import Arrays
 from mcmemnet.data.corpus import Corpus
 from mcmemnet.readers.base import make_weights, task_of
@@ -39,9 +39,15 @@ class SplitFeatures:
     """
 
     def __init__(
-        self, model: keras.Model, vocabulary: Vocabulary, domains: Domains, folder: Path
+        self,
+        model: keras.Model,
+        vocabulary: Vocabulary,
+        domains: Domains,
+        folder: Path,
+        flags: Mapping[str, Any],
     ) -> None:
         make_weights(model)
+        self._flags = flags
         self._task, self._domains = task_named(task_of(model)), domains
         self._featurize = featurizer_of(model, vocabulary, folder, training=True)
         self.training = self._featurize([(each.corpus, each.rows) for each in domains.training])
@@ -72,9 +78,11 @@ class SplitFeatures:
                 np.arange(len(validation)),
             ),
         }
-        return {split: round(self._task.score(*measured[split]), 2) for split in measured}
+        return {
+            split: round(self._task.score(*measured[split], self._flags), 2) for split in measured
+        }
 
-    def judge(self, flags: Mapping[str, Any]) -> Judgement:
+    def judge(self) -> Judgement:
         """Calibrates the model on validation, and scores each of the target's splits."""
         train, train_predictions = self._training_split()
         corpora = {"train": train} | self._domains.held_out
@@ -82,7 +90,7 @@ class SplitFeatures:
             split: self._predict(store) for split, store in self._held_out.items()
         }
         calibration, warnings = self._task.calibrate(
-            predictions["validation"], corpora["validation"], flags
+            predictions["validation"], corpora["validation"], self._flags
         )
         outcomes = {
             split: self._task.outcomes(predictions[split], corpus, calibration)
@@ -105,6 +113,6 @@ class SplitFeatures:
         predictions = self._predict(self.training, np.arange(len(rows)))
         if not len(rest := np.flatnonzero(~corpus.usable)):
             return corpus, predictions
-        predictions = joined([predictions, self._predict(self._featurize([(corpus, rest)]))])
+        predictions = concatenated([predictions, self._predict(self._featurize([(corpus, rest)]))])
         order = np.argsort(np.concatenate([rows, rest]))
         return corpus, {name: values[order] for name, values in predictions.items()}

@@ -22,10 +22,11 @@ def train_stages(setup: Setup, features: SplitFeatures, devices: Devices, folder
     """Leaves the model with the best weights of the last stage."""
     state, saved = checkpoint.latest(folder)
     _log.info(f"{'Going on with the run' if saved else 'Training'} in {folder}")
+    recipe = setup.recipe(features)
     while True:
         devices.begin_stage(state.stage)
         stage = setup.stages[state.stage]
-        Loop(setup.model, features, stage, setup.recipe(), devices, folder).run(state, saved)
+        Loop(setup.model, features.training, stage, recipe, devices, folder).run(state, saved)
         _load_best(setup.model, folder)
         if state.stage + 1 == len(setup.stages):
             return state

@@ -93,3 +93,12 @@ def test_a_feature_that_is_not_named_for_its_axis_is_refused(selection, cache):
     featurize = Featurizer(features, batcher(Vocabulary()), cache)
     with pytest.raises(ValueError, match="'places' has .* not one for each of 4 questions"):
         featurize([(Corpus(selection, cache), np.arange(4))])
+
+
+def test_long_rows_come_in_smaller_batches(selection, cache, monkeypatch):
+    store = Corpus(selection, cache).store
+    assert list(map(len, store.parts(64))) == [64, 64, 22]
+    monkeypatch.setattr("mcmemnet.batching.store._BATCH_ITEMS", 100)
+    parts = list(store.parts(64))
+    np.testing.assert_array_equal(np.concatenate(parts), np.arange(150))
+    assert max(store.column("token_count")[part].sum() for part in parts) <= 100

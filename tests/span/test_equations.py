@@ -83,9 +83,9 @@ def test_the_span_with_the_best_expected_f1_is_chosen():
     words = [set(range(first, last + 1)) for first, last in spans]
     f1 = np.array([[2 * len(a & b) / (len(a) + len(b)) for b in words] for a in words])
     expected = f1 @ special.softmax(margins / 1.5)
-    choice = decoding.choose(tf.constant([spans]), tf.constant([margins], "float32"), 1.5)
-    assert choice.span.numpy().tolist() == [[0, 5]]
-    np.testing.assert_allclose(choice.traits[0], [0.32, 4 * expected[1], np.log(6)], rtol=1e-5)
+    pick = decoding.choose(tf.constant([spans]), tf.constant([margins], "float32"), 1.5)
+    assert pick.span.numpy().tolist() == [[0, 5]]
+    np.testing.assert_allclose(pick.traits[0], [0.32, 4 * expected[1], np.log(6)], rtol=1e-5)
 
 
 def pointed_at(passage, starts, ends, unread=(), candidates=(), **calibration):
@@ -164,3 +164,15 @@ def test_only_what_lies_near_a_training_question_is_familiar():
     assert familiar([[0, 1, 0]]).all()
     gate.adapt(*home)
     assert familiar(home[1]).sum() == 98 and not familiar([[0, 1, 0]]).any()
+
+
+def test_of_many_places_those_near_the_questions_words_are_kept():
+    clause = "Notice takes 30 days. " + "Nothing else applies here. " * 8
+    passage = f"{clause * 12}A refund arrives in 30 days."
+    question = Question(passage=passage, question="When does a refund arrive?", answer="30 days")
+    batch = {name: values.numpy() for name, values in encoded(question).items()}
+    tokens = batch["token_count"][0]
+    assert SPAN.labels([question], batch, True).entries["answer"][0, 0].tolist() == [
+        tokens - 2,
+        tokens - 1,
+    ]

@@ -12,9 +12,9 @@ from mcmemnet.tasks.span.fitted import Fitted
 def simulated(size, random):
     traits = random.normal([0.5, 2.5, 1], [0.5, 1, 1], (size, 3))
     right = random.random(size) < special.expit(1.5 * traits[:, 1] - 0.5 * traits[:, 2] - 1.5)
-    choice = types.SimpleNamespace(traits=traits, margin=10 * traits[:, 0])
+    pick = types.SimpleNamespace(traits=traits, margin=10 * traits[:, 0])
     scored = np.ones(size, bool)
-    return types.SimpleNamespace(choice=choice, right=right, scored=scored, silence=0.0 * right)
+    return types.SimpleNamespace(pick=pick, right=right, scored=scored, silence=0.0 * right)
 
 
 def test_the_promised_precision_is_kept_on_new_questions():
@@ -24,7 +24,7 @@ def test_the_promised_precision_is_kept_on_new_questions():
         labelled = simulated(300, random)
         fitted = fitting.fit_confidence(labelled, Fitted(always_answer=True))
         fitted, refusal = fitting.keep_precision(labelled, fitted, 0.9)
-        logits = new.choice.traits @ fitted.span_weights[:-1] + fitted.span_weights[-1]
+        logits = new.pick.traits @ fitted.span_weights[:-1] + fitted.span_weights[-1]
         given = special.expit(logits) >= fitted.least_confidence
         if not refusal:
             broken.append(new.right[given].mean() < 0.9)

@@ -95,3 +95,9 @@ def test_an_unfamiliar_question_is_read_by_the_pretrained_blocks(encoder, model)
     np.testing.assert_allclose(tuned(batch)["start_logits"], 2 * pretrained, atol=1e-4)
     tuned.familiarity.least.assign(2)
     np.testing.assert_allclose(tuned(batch)["start_logits"], pretrained, atol=1e-4)
+
+
+def test_the_whole_of_a_sentence_in_another_script_can_be_the_answer(model):
+    passage = " ".join(["мельница"] * 14)
+    batch = encoded(passage)
+    assert words_read(passage, batch, model(batch)) == passage.split()

@@ -13,6 +13,7 @@ from launch import _command, evaluate, export, predict
 from mcmemnet import Reader, UserError
 from mcmemnet.core import limits
 from mcmemnet.layers.pretrained import loading
+from mcmemnet.runs import manifest
 from mcmemnet.stats import overlap
 from tests import invented, tiny_encoder
 from tests.span import mill
@@ -132,6 +133,13 @@ def test_mistakes_are_refused(trained, tmp_path):
         mcmemnet.Config(target="q.csv", init_from=trained[0].folder, trained_blocks=3)
     with pytest.raises(UserError, match="--min_precision has no effect with --model=match"):
         mcmemnet.Config(target="q.csv", model="match", min_precision=0.9)
+
+
+def test_fine_tuning_keeps_the_promises_of_the_run(trained, tmp_path):
+    described = manifest.read(trained[0].folder)
+    promises = {"min_precision": 0.9, "always_answer": True}
+    invented.changed(described, flags=described.flags | promises).write(tmp_path)
+    assert promises.items() <= mcmemnet.Config(target="q.csv", init_from=tmp_path).flags.items()
 
 
 def test_the_default_encoder_depends_on_the_model_unless_one_is_named():

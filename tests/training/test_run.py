@@ -17,6 +17,7 @@ from mcmemnet.stats.outcomes import Outcomes
 from mcmemnet.text.vocabulary import Vocabulary
 from mcmemnet.training.own_model import own_model
 from mcmemnet.training.seeds import seeded
+from mcmemnet.training.setup import Setup
 from mcmemnet.training.split_features import SplitFeatures
 from tests import invented
 from tests.training.own_models import Plain
@@ -113,6 +114,13 @@ def test_a_plain_keras_model_is_trained_saved_and_evaluated(tmp_path):
     loaded = Trained.load(config.folder)
     assert invented.same_weights(loaded.model, model)
     assert evaluate(loaded, config.target, "test", config)[0] == run.results["test"]
+
+
+def test_an_own_model_gets_the_datas_words_whichever_model_lends_its_optimiser(tmp_path):
+    setup = Setup(invented.config(tmp_path, model="reread"), lambda words: Plain(len(words)))
+    setup.read_data()
+    setup.make_model()
+    assert "goats" in setup.vocabulary.words
 
 
 def test_an_own_model_that_cannot_work_is_refused(first, tmp_path):

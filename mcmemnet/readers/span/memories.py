@@ -7,7 +7,10 @@ from mcmemnet.core import ragged
 from mcmemnet.text import lexicon, word_forms
 
 LONGEST = 64
-"""A sentence of more tokens is cut into equal memories."""
+"""A sentence of more tokens is cut into equal memories.
+
+A token that isn't plain counts as half its bytes, since the encoder may need a piece for each.
+"""
 TRAITS = {"words": 1.0, "word_pairs": 0.2, "place": -0.2, "own_words": 0.0, "length": 0.0}
 """What describes a memory, and the weight of each until labels say otherwise."""
 
@@ -27,9 +30,13 @@ def memories_of(batch: Batch) -> Batch:
     A memory has its first `token`, its `length` and `traits [M, len(TRAITS)]`.
     """
     row, rows = batch["token_row"], tf.size(batch["token_count"])
-    _, sentence, size = tf.unique_with_counts(ragged.pair_key(row, batch["token_sentence"]))
+    sentences, sentence = tf.unique(ragged.pair_key(row, batch["token_sentence"]))
+    halved = tf.minimum((batch["token_end"] - batch["token_start"] + 1) // 2, LONGEST // 2)
+    cost = tf.where(batch["token_plain"], 1, halved)
+    size = tf.math.unsorted_segment_sum(cost, sentence, tf.size(sentences))
     parts = (size + LONGEST - 1) // LONGEST
-    part = ragged.positions(sentence, size) // tf.gather((size + parts - 1) // parts, sentence)
+    before = ragged.starts(cost) - tf.gather(ragged.starts(size), sentence)
+    part = before // tf.gather((size + parts - 1) // parts, sentence)
     _, memory, length = tf.unique_with_counts(ragged.pair_key(sentence, part))
     memory_row = tf.gather(row, ragged.starts(length))
     memories = {

@@ -34,6 +34,7 @@ SPEC = Spec(
         "max_norm": 1.0,
     },
     kept=("encoder", "trained_blocks"),
+    inherited=("always_answer", "min_precision"),
     epoch_budget=EpochBudget(steps=64, fewest=2, most=4),
     optimizer="mcmemnet.readers.updates:slow_adamw",
     start="mcmemnet.readers.span.start:SpanStart",

@@ -60,7 +60,7 @@ class Familiarity(keras.layers.Layer):
         """Takes mean states `[N, H]`, and draws the line so that 2% of `validation` fall outside.
 
         It goes on knowing what it knew, as far as there is room. With too few validation
-        questions to draw a line, every question is familiar.
+        questions, the line stays where it was.
         """
         training, validation = (
             each / np.linalg.norm(each, axis=1, keepdims=True) for each in (training, validation)
@@ -69,13 +69,11 @@ class Familiarity(keras.layers.Layer):
         examples = np.concatenate([training, known[known.any(1)]])
         examples = examples[np.linspace(0, len(examples) - 1, _REMEMBERED).round().astype(int)]
         self.examples.assign(examples)
-        nearest = np.sort((validation @ examples.T).max(1, initial=-1))
-        enough = len(nearest) >= _FEWEST_TO_MEASURE
-        # Halfway between two questions, so that rounding moves neither across it.
-        below = int(_TURNED_AWAY * len(nearest))
-        self.least.assign(
-            np.append(nearest[0] - 1e-3, nearest)[below : below + 2].mean() if enough else -2
-        )
+        if len(validation) >= _FEWEST_TO_MEASURE:
+            nearest = np.sort((validation @ examples.T).max(1))
+            below = int(_TURNED_AWAY * len(nearest))
+            # Halfway between two questions, so that rounding moves neither across it.
+            self.least.assign(np.append(nearest[0] - 1e-3, nearest)[below : below + 2].mean())
 
 
 def routed(

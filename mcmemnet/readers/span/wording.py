@@ -57,12 +57,13 @@ def word_pieces(
     ends = tf.stack([first, tf.maximum(first, last)], 1) - tf.gather(first_piece, memory)[:, None]
     room = tf.gather(memory_size, memory)
     read = ragged.where(ends[:, 0] < room)
+    question_size = tf.minimum(count[memories:], longest_question)  # Context comes first.
     return Wording(
         ids=split.id,
         memory_piece=first_piece[:memories],
         memory_size=memory_size,
-        question_piece=first_piece[memories:],
-        question_size=tf.minimum(count[memories:], longest_question),
+        question_piece=first_piece[memories:] + count[memories:] - question_size,
+        question_size=question_size,
         word_memory=tf.gather(memory, read),
         word_token=tf.gather(
             ragged.positions(batch["token_row"], batch["token_count"]), tf.gather(token, read)

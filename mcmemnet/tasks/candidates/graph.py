@@ -28,8 +28,8 @@ class CandidateGraph(TaskGraph):
         "candidates": [["Ivo Kask", "Acme", "Mara Lind"]],
     }
 
-    def keras_labels(self, answer: tf.Tensor) -> dict[str, tf.Tensor]:
-        return {"candidate_logits": answer}
+    def keras_labels(self, answer: tf.Tensor) -> tuple[Batch, dict[str, tf.Tensor]]:
+        return {}, {"candidate_logits": answer}
 
     def predict(self, scores: Scores, features: Batch) -> dict[str, tf.Tensor]:
         return {"logits": scores["candidate_logits"]}

@@ -28,7 +28,9 @@ class CandidateTask(Task):
         )
         return Labels({"answer": np.array(numbers, np.int32)}, list(problems))
 
-    def score(self, predictions: Arrays, data: Labelled, rows: np.ndarray) -> float:
+    def score(
+        self, predictions: Arrays, data: Labelled, rows: np.ndarray, flags: Mapping[str, Any]
+    ) -> float:
         logits = predictions["logits"]
         if np.isnan(logits).any():
             return float("nan")

@@ -11,6 +11,7 @@ class ClozeTask(CandidateTask):
 
     name = "cloze"
     reads = ("cloze",)
+    uses_terms = True
     graph_class = "mcmemnet.tasks.cloze.graph:ClozeGraph"
 
     def complete(self, question: Question, terms: Terms) -> Question:

@@ -79,7 +79,7 @@ def _best_few(passage: str, outputs: Arrays) -> dict[str, float]:
     """The chosen span has its chance of being right. Each other one stands apart from those
     before it, and has its odds against the chosen one, within what that leaves of 1.
     """
-    spans = characters(passage, np.vstack([outputs["chosen"], outputs["spans"]]))
+    spans = characters(passage, np.vstack([outputs["picked"], outputs["spans"]]))
     unclaimed = np.append(0.0, outputs["shares"])
     weights: dict[str, float] = {}
     for number, (start, end) in enumerate(spans.tolist()):

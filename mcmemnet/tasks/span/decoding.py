@@ -15,9 +15,10 @@ LONGEST = 80
 """In tokens."""
 _ENDS = 20
 _REAL = MASKED / 2
+_FARTHEST = 1000.0
 
 
-class Choice(NamedTuple):
+class Pick(NamedTuple):
     """The span to answer each question with.
 
     Attributes:
@@ -67,7 +68,7 @@ def best_spans(scores: Scores, batch: Batch) -> dict[str, tf.Tensor]:
     return {"spans": spans, "margins": margins}
 
 
-def choose(spans: tf.Tensor, margins: tf.Tensor, temperature: float) -> Choice:
+def choose(spans: tf.Tensor, margins: tf.Tensor, temperature: float) -> Pick:
     """Takes the span whose F1 is best on average, if each is right with its own probability.
 
     That beats the likeliest span where the model is sure of the place but not of the ends.
@@ -82,16 +83,17 @@ def choose(spans: tf.Tensor, margins: tf.Tensor, temperature: float) -> Choice:
     expected = tf.where(margins > _REAL, tf.reduce_sum(f1 * shares[:, None], 2), 0.0)
     # Rounding lets the likelier of two equals win, whatever the last bits of the sums are.
     best = tf.argmax(tf.round(expected * 1e4), 1, tf.int32)
-    margin = tf.clip_by_value(margins[:, 0], -100, 100)
+    margin = tf.clip_by_value(margins[:, 0], -_FARTHEST, _FARTHEST)
     traits = [margin / 10, 4 * _at(expected, best), tf.math.log(_at(length, best))]
-    return Choice(_at(spans, best), margin, tf.stack(traits, 1), shares)
+    return Pick(_at(spans, best), margin, tf.stack(traits, 1), shares)
 
 
-def verdict(choice: Choice, fitted: Fitted) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+def confidences(pick: Pick, fitted: Fitted) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
     """Returns whether to say "no answer", the chance that the span is right, and that that is."""
-    silent = (choice.margin < fitted.least_margin) & (not fitted.always_answer)
-    span_chance = _logistic(choice.traits, fitted.span_weights)
-    return silent, span_chance, _logistic(choice.traits[:, :1], fitted.silence_weights)
+    silent = (pick.margin < fitted.least_margin) & (not fitted.always_answer)
+    silent |= pick.margin <= -_FARTHEST  # No span was read at all.
+    span_chance = _logistic(pick.traits, fitted.span_weights)
+    return silent, span_chance, _logistic(pick.traits[:, :1], fitted.silence_weights)
 
 
 def _in_whole_words(first: tf.Tensor, last: tf.Tensor, real: tf.Tensor, batch: Batch) -> tf.Tensor:

@@ -11,7 +11,7 @@ class Fitted:
         temperature: Divides the logits of spans.
         least_margin: Under this margin over "no answer", that is what the reader says.
         always_answer: Never say so.
-        span_weights: Of a logistic model of the chance that a span is right. See `Choice.traits`.
+        span_weights: Of a logistic model of the chance that a span is right. See `Pick.traits`.
         silence_weights: Likewise for "no answer", from the margin alone.
         least_confidence: An answer under this is withheld, to keep `--min_precision`.
     """

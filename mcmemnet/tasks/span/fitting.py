@@ -15,7 +15,7 @@ _FOLDS = 5
 _MANY_REFUSED = 0.1
 
 
-def fit_temperature(judged_at: Callable[[float], Judged]) -> float:
+def choose_temperature(judged_at: Callable[[float], Judged]) -> float:
     """A mean of the temperatures, weighted by their F1, as the best one would follow luck."""
     logs = np.log(_TEMPERATURES)
     totals = np.array([judged_at(each).f1.sum() for each in _TEMPERATURES])
@@ -26,13 +26,13 @@ def fit_temperature(judged_at: Callable[[float], Judged]) -> float:
 def fit_margin(judged: Judged) -> float:
     kept = judged.scored
     return confidence.fit_no_answer_threshold(
-        judged.choice.margin[kept], judged.f1[kept], judged.has_answer[kept], Fitted.least_margin
+        judged.pick.margin[kept], judged.f1[kept], judged.has_answer[kept], Fitted.least_margin
     )
 
 
 def fit_confidence(judged: Judged, fitted: Fitted) -> Fitted:
     kept = judged.scored
-    traits = judged.choice.traits[kept]
+    traits = judged.pick.traits[kept]
     span = confidence.fit_logistic(traits, judged.right[kept], fitted.span_weights)
     silence = confidence.fit_logistic(traits[:, :1], judged.silence[kept], fitted.silence_weights)
     return dataclasses.replace(fitted, span_weights=span.tolist(), silence_weights=silence.tolist())
@@ -40,7 +40,7 @@ def fit_confidence(judged: Judged, fitted: Fitted) -> Fitted:
 
 def about_refusals(judged: Judged, fitted: Fitted) -> str:
     """Returns a warning if many questions that have an answer get "no answer", and else ""."""
-    refused = (judged.choice.margin < fitted.least_margin)[judged.scored & judged.has_answer]
+    refused = (judged.pick.margin < fitted.least_margin)[judged.scored & judged.has_answer]
     if fitted.always_answer or refused.sum() <= _MANY_REFUSED * len(refused):
         return ""
     return (
@@ -51,9 +51,9 @@ def about_refusals(judged: Judged, fitted: Fitted) -> str:
 
 def keep_precision(judged: Judged, fitted: Fitted, wanted: float) -> tuple[Fitted, str]:
     """Sets the least confidence that keeps `--min_precision`. Returns "" or why it can't."""
-    speaks = fitted.always_answer | (judged.choice.margin >= fitted.least_margin)
+    speaks = fitted.always_answer | (judged.pick.margin >= fitted.least_margin)
     given = speaks[judged.scored]
-    traits, right = judged.choice.traits[judged.scored], judged.right[judged.scored]
+    traits, right = judged.pick.traits[judged.scored], judged.right[judged.scored]
     least = precision.least_confidence(
         _held_out_confidence(traits, right)[given], right[given], wanted
     )

@@ -52,8 +52,10 @@ class SpanGraph(TaskGraph):
     def inputs(self, *request: tf.Tensor) -> tuple[tf.Tensor, ...]:
         return *request, tf.fill([tf.size(request[0]), 1], "")
 
-    def keras_labels(self, answer: tf.Tensor) -> dict[str, tf.Tensor]:
-        return {"start_logits": answer[:, 0, 0], "end_logits": answer[:, 0, 1]}
+    def keras_labels(self, answer: tf.Tensor) -> tuple[Batch, dict[str, tf.Tensor]]:
+        """A stock loss takes one place, so that is the one that must be read."""
+        first = answer[:, :1]
+        return {"taught": first}, {"start_logits": first[:, 0, 0], "end_logits": first[:, 0, 1]}
 
     def predict(self, scores: Scores, features: Batch) -> dict[str, tf.Tensor]:
         return decoding.best_spans(scores, features)
@@ -65,12 +67,12 @@ class SpanGraph(TaskGraph):
 
         Returns:
             What is `served`, each `[B]`, with `start` and `end` in characters. Also, in bytes: the
-            `chosen [B, 2]` span, given or not, with its `chance`; the best `spans [B, S, 2]` with
+            `picked [B, 2]` span, given or not, with its `chance`; the best `spans [B, S, 2]` with
             their `shares`; and the memories, `attended [B, M, 2]`, with their `attention`.
         """
         fitted, best = Fitted(**policy.calibration), decoding.best_spans(scores, batch)
-        choice = decoding.choose(best["spans"], best["margins"], fitted.temperature)
-        silent, chance, silence_chance = decoding.verdict(choice, fitted)
+        pick = decoding.choose(best["spans"], best["margins"], fitted.temperature)
+        silent, chance, silence_chance = decoding.confidences(pick, fitted)
         readable = batch["status"] == Status.OK.value
         unsure = chance < max(policy.min_confidence, fitted.least_confidence)
         status = tf.where(unsure, Status.LOW_CONFIDENCE.value, Status.OK.value)
@@ -78,9 +80,9 @@ class SpanGraph(TaskGraph):
         status = tf.where(readable, status, batch["status"])
         answered = status == Status.OK.value
 
-        chosen = _in_bytes(choice.span[:, None], readable[:, None], batch)[:, 0]
+        chosen = _in_bytes(pick.span[:, None], readable[:, None], batch)[:, 0]
         start, end = tf.unstack(tf.where(answered[:, None], chosen, 0), 2, axis=1)
-        evidence = _in_bytes(_sentences_of(choice.span, batch)[:, None], answered[:, None], batch)
+        evidence = _in_bytes(_sentences_of(pick.span, batch)[:, None], answered[:, None], batch)
         attended = (scores["memory_logits"] > MASKED / 2) & readable[:, None]
         return {
             "answer": _cut(batch["passage"], start, end),
@@ -89,10 +91,10 @@ class SpanGraph(TaskGraph):
             "confidence": tf.where(readable, tf.where(silent, silence_chance, chance), 0.0),
             "evidence": _cut(batch["passage"], *tf.unstack(evidence[:, 0], 2, axis=1)),
             "status": tf.gather([each.name.lower() for each in Status], status),
-            "chosen": chosen,
+            "picked": chosen,
             "chance": chance,
             "spans": _in_bytes(best["spans"], readable[:, None], batch),
-            "shares": choice.shares,
+            "shares": pick.shares,
             "attended": _in_bytes(scores["memory_span"] - [0, 1], attended, batch),
             "attention": tf.nn.softmax(scores["memory_logits"]),
         }

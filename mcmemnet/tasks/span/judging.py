@@ -18,7 +18,7 @@ class Judged:
     """The span chosen for each of N questions, and what giving it, or nothing, would score.
 
     Attributes:
-        choice: As NumPy arrays.
+        pick: As NumPy arrays.
         scored: Whether the question has a label and could be read. The others score 0.
         has_answer: Whether its label is an answer.
         f1, exact: Of the span.
@@ -36,7 +36,7 @@ class Judged:
             )
             for at in range(0, len(rows), _BLOCK)
         ]
-        self.choice = decoding.Choice(*map(np.concatenate, zip(*blocks, strict=True)))
+        self.pick = decoding.Pick(*map(np.concatenate, zip(*blocks, strict=True)))
         self.readable = store.column("status")[rows] == Status.OK
         self.labelled = store.column("labelled")[rows]
         self.scored = self.readable & self.labelled
@@ -47,7 +47,7 @@ class Judged:
                 overlap.exact_match(text, accepted),
                 overlap.f1("", accepted),
             )
-            for text, accepted in _texts(store, rows, self.choice.span)
+            for text, accepted in _texts(store, rows, self.pick.span)
         ]
         f1, exact, silence = np.array(marks).T
         self.f1, self.exact, self.silence = (

@@ -1,5 +1,6 @@
 """Finds the tokens of a question's acceptable answers."""
 
+import re
 import string
 from collections.abc import Iterator
 
@@ -10,13 +11,15 @@ from mcmemnet.core.question import Question
 from mcmemnet.text.spelling import spelling
 
 PLACES = 8
-"""The most places that a label holds."""
+"""The most places that a label holds: those with most of the question's words near them."""
+_NEAR_BYTES = 120
+_WORD = re.compile(r"\w{3,}")
 
 Place = tuple[int, int]
 """An answer's first and last token."""
 
 
-class Passage:
+class TokenizedPassage:
     """A passage as bytes, with the first byte of each token in `starts` and its end in `ends`."""
 
     def __init__(self, text: bytes, starts: np.ndarray, ends: np.ndarray) -> None:
@@ -33,7 +36,18 @@ class Passage:
             else:
                 answer = question.names.get(answer) or answer
                 found += [*self._search(answer)] or self._search(answer.strip(string.punctuation))
-        return list(dict.fromkeys(found))[:PLACES]
+        found = list(dict.fromkeys(found))
+        if len(found) > PLACES:
+            asked = set(_WORD.findall(question.question.lower()))
+            found.sort(key=lambda place: -len(asked & self._words_around(place)))
+        return found[:PLACES]
+
+    def _words_around(self, place: Place) -> set[str]:
+        start, end = (
+            max(self._starts[place[0]] - _NEAR_BYTES, 0),
+            self._ends[place[1]] + _NEAR_BYTES,
+        )
+        return set(_WORD.findall(self.text[start:end].decode(errors="ignore").lower()))
 
     def _covering(self, start: int, size: int) -> list[Place]:
         first = int(self._ends.searchsorted(start, "right"))

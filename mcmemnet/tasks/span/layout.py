@@ -21,12 +21,15 @@ def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
 
     - `token_first` and `token_last`: the token at which an answer starts, or ends, if a model
       points at this one. They keep words whole, and leave out punctuation that dangles.
+    - `token_plain`: whether it is a short word in ASCII, but for accents.
     - The `mention` axis, with `mention_first` and `mention_last`: where candidates stand in full.
     """
     is_blank = tokens.match(BLANK) & (tokens.row >= rows)
     types = tf.where(is_blank, vocabulary.BLANK, tokens.type + vocabulary.FIRST_WORD)
     batch = text_axes(tokens, rows, types, tokens.end, tf.ones_like(tokens.glued))
     batch |= _whole_words(tokens, batch) | _mentions(tokens, rows, given_row, batch)
+
+    batch["token_plain"] = tokens.match("[[:ascii:]]{1,20}")[: tf.size(batch["token_row"])]
 
     unmentioned = (ragged.counts(given_row, rows) > 0) & (batch["mention_count"] == 0)
     status = tf.where(batch["query_count"] == 0, Status.NO_BLANK.value, Status.OK.value)

@@ -13,7 +13,7 @@ from mcmemnet.stats.outcomes import Outcomes
 from mcmemnet.tasks.answer import Answer
 from mcmemnet.tasks.span.answer import REASONS, span_answer
 from mcmemnet.tasks.span.fitted import Fitted
-from mcmemnet.tasks.span.labels import PLACES, Passage
+from mcmemnet.tasks.span.labels import PLACES, TokenizedPassage
 from mcmemnet.tasks.span.summary import span_summary
 from mcmemnet.tasks.task import UNLABELLED, Arrays, Calibration, Labelled, Labels, Task
 
@@ -31,6 +31,7 @@ class SpanTask(Task):
     name = "span"
     reads = ("span", "cloze")
     metric = "f1"
+    may_find_nothing = True
     graph_class = "mcmemnet.tasks.span.graph:SpanGraph"
 
     def labels(self, questions: Sequence[Question], batch: Arrays, training: bool) -> Labels:
@@ -40,7 +41,7 @@ class SpanTask(Task):
         passage = None
         for row, (question, (starts, ends)) in enumerate(zip(questions, tokens, strict=True)):
             if not passage or passage.text != batch["passage"][row]:
-                passage = Passage(batch["passage"][row], starts, ends)
+                passage = TokenizedPassage(batch["passage"][row], starts, ends)
             problem = REASONS.get(batch["status"][row], "") if question.labelled else UNLABELLED
             if not problem:
                 found = passage.places(question) if question.answer else [(-1, -1)]
@@ -60,22 +61,24 @@ class SpanTask(Task):
         }
         return Labels(entries, problems)
 
-    def score(self, predictions: Arrays, data: Labelled, rows: np.ndarray) -> float:
-        """The F1 with the threshold that suits these rows. If all have an answer, all get one."""
+    def score(
+        self, predictions: Arrays, data: Labelled, rows: np.ndarray, flags: Mapping[str, Any]
+    ) -> float:
+        """The F1 with the threshold that suits these rows."""
         from mcmemnet.tasks.span import fitting
 
         if np.isnan(predictions["margins"]).any():
             return float("nan")
         judged = _judged(predictions, data, Fitted.temperature, rows)
-        least = fitting.fit_margin(judged) if judged.silence.any() else -np.inf
-        return 100 * float(np.where(judged.choice.margin < least, judged.silence, judged.f1).mean())
+        least = -np.inf if flags.get("always_answer") else fitting.fit_margin(judged)
+        return 100 * float(np.where(judged.pick.margin < least, judged.silence, judged.f1).mean())
 
     def calibrate(
         self, predictions: Arrays, data: Labelled, flags: Mapping[str, Any]
     ) -> tuple[Calibration, list[str]]:
         from mcmemnet.tasks.span import fitting
 
-        temperature = fitting.fit_temperature(functools.partial(_judged, predictions, data))
+        temperature = fitting.choose_temperature(functools.partial(_judged, predictions, data))
         judged = _judged(predictions, data, temperature)
         fitted = Fitted(
             temperature=temperature,
@@ -95,7 +98,7 @@ class SpanTask(Task):
 
         fitted = Fitted(**calibration)
         judged = _judged(predictions, data, fitted.temperature)
-        silent, chance, silence_chance = map(np.asarray, decoding.verdict(judged.choice, fitted))
+        silent, chance, silence_chance = map(np.asarray, decoding.confidences(judged.pick, fitted))
         offered = judged.scored & ~silent
         answered = offered & (chance >= np.float32(fitted.least_confidence))
         return Outcomes(
@@ -114,6 +117,9 @@ class SpanTask(Task):
                 "span_f1": judged.f1,
             },
         )
+
+    def always_answering(self, calibration: Calibration, always: bool) -> Calibration:
+        return {**calibration, "always_answer": always}
 
     def summary(self, outcomes: Outcomes, problems: int) -> dict[str, Any]:
         return span_summary(outcomes)

@@ -90,9 +90,10 @@ def _follow(config: Config, own: OwnModel | None, devices: TeamDevices) -> Endin
     setup.read_data()
     with seeded(config.seed):
         setup.make_model()
-        model, recipe = setup.model, setup.recipe()
+        model = setup.model
         devices.begin_run(model, setup.domains)
-        store = setup.compute_features(setup.domains.cache).training
+        features = setup.compute_features(setup.domains.cache)
+        store, recipe = features.training, setup.recipe(features)
         _log.info(f"Training as one of {team.workers} workers. The chief writes the run.")
         with interrupts.deferred() as stop:
             while "results" not in (order := team.exchange()[0]).fields:
