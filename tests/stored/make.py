@@ -16,6 +16,7 @@ MODELS = {
     "match": {"word_vectors": "vectors.txt", "embedding_size": 2},
     "reread": {"init_from": "match", "encoder": "encoder", "embedding_size": 2, "reread_below": 1},
     "choice": {},
+    "span": {"encoder": "span_encoder", "trained_blocks": 1, "min_count": None},
 }
 
 
@@ -25,19 +26,20 @@ def main():
         invented.write(Path("questions.jsonl"))
         Path("vectors.txt").write_text("3 2\nbells 1 0\nlamps 1 0.1\nfigs 0 1\n")
         tiny_encoder.write(Path("encoder"))
+        tiny_encoder.write(Path("span_encoder"), "roberta", answer_head=True, layers=2)
         answers = {}
         for model, settings in MODELS.items():
             # Slow learning keeps the probabilities away from 0 and 1, where they would hide faults.
             small = {"epochs": 1, "min_count": 2, "learning_rate": 1e-3, "download": False}
             mcmemnet.train(
                 mcmemnet.Config(
-                    target="questions.jsonl", model=model, workdir=model, **small, **settings
+                    target="questions.jsonl", model=model, workdir=model, **small | settings
                 )
             )
             asked = mcmemnet.Reader.load(model).answer_all(invented.questions(3, "test"))
             answers[model] = [answer.probabilities for answer in asked]
         Path("answers.json").write_text(json.dumps(answers, indent=1))
-        left_out = shutil.ignore_patterns("encoder", "vectors.txt", ".lock", "tensorboard")
+        left_out = shutil.ignore_patterns("*encoder", "vectors.txt", ".lock", "tensorboard")
         shutil.copytree(".", kept, ignore=left_out)
 
 

@@ -19,7 +19,6 @@ RUNS = sorted(path.parent for path in HERE.glob("format_*/*/run.json"))
 FORMATS = sorted({folder.parent for folder in RUNS})
 
 
-@pytest.mark.xfail(reason="The fixtures of format 2 are still to be written.")
 def test_each_model_has_a_run_in_the_current_format():
     models = Config.__dataclass_fields__["model"].metadata["choices"]
     assert {HERE / f"format_{manifest.FORMAT}" / model for model in models} <= set(RUNS)
