@@ -64,12 +64,13 @@ class SpanTask(Task):
     def score(
         self, predictions: Arrays, data: Labelled, rows: np.ndarray, flags: Mapping[str, Any]
     ) -> float:
-        """The F1 with the threshold that suits these rows."""
+        """The F1 with the temperature and the threshold that `calibrate` would fit to these rows."""
         from mcmemnet.tasks.span import fitting
 
         if np.isnan(predictions["margins"]).any():
             return float("nan")
-        judged = _judged(predictions, data, Fitted.temperature, rows)
+        judged_at = functools.partial(_judged, predictions, data, rows=rows)
+        judged = judged_at(fitting.choose_temperature(judged_at))
         least = -np.inf if flags.get("always_answer") else fitting.fit_margin(judged)
         return 100 * float(np.where(judged.pick.margin < least, judged.silence, judged.f1).mean())
 
