@@ -23,9 +23,8 @@ class Characters(NamedTuple):
 
 def decode(texts: tf.Tensor) -> Characters:
     """Lists the characters of `texts [B]`. Bytes that aren't UTF-8 count as U+FFFD."""
-    splits, point, start = tf.raw_ops.UnicodeDecodeWithOffsets(
-        input=texts, input_encoding="UTF-8", Tsplits=tf.int32
-    )
+    splits, point, start = tf.raw_ops.UnicodeDecodeWithOffsets(input=texts, input_encoding="UTF-8")
+    splits = tf.cast(splits, tf.int32)  # Asking the op for int32 crashes older TensorFlows.
     row, _ = ragged.ranges(splits[:-1], splits[1:] - splits[:-1])
     start, size = tf.cast(start, tf.int32), tf.gather(tf.strings.length(texts), row)
     return Characters(point, row, start, tf.where(after(row, -1) == row, after(start, 0), size))

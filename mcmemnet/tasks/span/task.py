@@ -64,7 +64,7 @@ class SpanTask(Task):
     def score(
         self, predictions: Arrays, data: Labelled, rows: np.ndarray, flags: Mapping[str, Any]
     ) -> float:
-        """The F1 with the temperature and the threshold that `calibrate` would fit to these rows."""
+        """The F1 with the temperature and threshold that `calibrate` would fit to these rows."""
         from mcmemnet.tasks.span import fitting
 
         if np.isnan(predictions["margins"]).any():
