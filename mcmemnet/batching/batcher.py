@@ -26,7 +26,7 @@ class Batcher(tf.Module):
 
     def __call__(self, passage: tf.Tensor, question: tf.Tensor, candidates: tf.Tensor) -> Batch:
         """Encodes `passage [B]`, `question [B]` and `candidates [B, C]`, padded with ""."""
-        batch, words = self._segmenter.segment(passage, question, candidates)
+        batch, words = self._segmenter.traced(passage, question, candidates)
         return look_up(batch, self.describe(words))
 
     def encode(self, questions: Sequence[Question]) -> Batch:

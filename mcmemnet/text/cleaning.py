@@ -40,6 +40,11 @@ class Cleaned:
 
     def original(self, start: tf.Tensor, end: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         """Moves byte spans from the cleaned texts to the given ones, both laid end to end."""
+        unchanged = tf.reduce_all(self._same)
+        start, end = tf.cond(unchanged, lambda: (start, end), lambda: self._moved(start, end))
+        return start, end
+
+    def _moved(self, start: tf.Tensor, end: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         first, last = (
             ragged.search(self._new_end, start, "right"),
             ragged.search(self._new_end, end),

@@ -19,6 +19,12 @@ def rejoin(tokens: Tokens, owner: tf.Tensor) -> Tokens:
         tokens: With each half and the hyphen as tokens of their own.
         owner: `[N]`. "Elsewhere" is among the tokens that have the same owner.
     """
+    any_break = tf.reduce_any(tokens.breaks == 1)
+    fields = tf.cond(any_break, lambda: vars(_rejoined(tokens, owner)), lambda: dict(vars(tokens)))
+    return Tokens(**fields)
+
+
+def _rejoined(tokens: Tokens, owner: tf.Tensor) -> Tokens:
     word, dash = tokens.match(r"[\pL\pN].*"), tokens.match("-") & tokens.glued
     hyphen = dash & tokens.at(-1, word) & tokens.at(1, word)
     unbroken = ragged.where(hyphen & tokens.at(1, tokens.glued))

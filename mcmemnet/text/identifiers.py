@@ -15,9 +15,9 @@ _IDENTIFIER = re.compile(
 _LOST_SPACE = re.compile(r"[^\W_]{3,}\.(?:[A-Z][a-z]+|[AI])")
 _DOMAIN = re.compile(r"[^\W_]+\.(?i:com|org|net)")
 _EMPHASIS = re.compile(r"_[^\W_]+_?|[^\W_]+_")
-_OPENING = re.compile(r"(?:^|\s|—|--)[(\[\"'“‘«`*_]*\Z")
+_OPENING = re.compile(r"(?:^|\s|—|--)[(\[\"'“‘«`*]*\Z")
 _CLOSING = re.compile(
-    r"(?:['’]s)?[)\]\"'”’»`*_]*(?:[.,;:!?…]+[)\]\"'”’»]*)?(?:\[\d+\])*(?:\s|—|--|$)"
+    r"(?:['’]s)?[)\]\"'”’»`*]*(?:[.,;:!?…]+[)\]\"'”’»]*)?(?:\[\d+\])*(?:\s|—|--|$)"
 )
 _UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\ud7ff\uff00-\uffef]")
 _CONTEXT = 8

@@ -17,7 +17,7 @@ def meant_breaks(tokens: Tokens, stop: tf.Tensor) -> tf.Tensor:
         tokens: Of any texts.
         stop: `[N]`, whether a token is a full stop, a question mark or the like.
     """
-    opens_paragraph = (tokens.breaks == 2) | ~tokens.at(-1, tf.ones_like(stop))
+    opens_paragraph = (tokens.breaks == 2) | tokens.opens_text()
     opens_line = opens_paragraph | (tokens.breaks == 1)
     first, line = ragged.where(opens_line), tf.cumsum(_int(opens_line)) - 1
     lines = tf.size(first)

@@ -32,7 +32,11 @@ def sentence_starts(tokens: Tokens) -> tf.Tensor:
         return previous(dot & tokens.glued & tokens.at(-1, words))
 
     starts = after_stop & ~_goes_on(tokens, after, after_stop)
-    starts |= lines.meant_breaks(tokens, stop)
+    starts |= tf.cond(
+        tf.reduce_any(tokens.breaks > 0),
+        lambda: lines.meant_breaks(tokens, stop),
+        tokens.opens_text,
+    )
     # The "2." of a numbered list belongs to what follows it.
     numbered = tokens.at(-2, starts & tokens.match(NUMBERING)) & (tokens.breaks < 2)
     return starts & ~(numbered & tokens.at(-1, dot & tokens.glued))
@@ -62,7 +66,7 @@ def _goes_on(tokens: Tokens, after: Lookup, after_stop: tf.Tensor) -> tf.Tensor:
 
     # Where sentences start with capitals, "of" or "and" after a full stop shows an abbreviation.
     lower = tokens.spelt(r"\p{Ll}+")
-    opens = (after_stop | ~tokens.at(-1, tf.ones_like(lower))) & (tokens.capital | lower)
+    opens = (after_stop | tokens.opens_text()) & (tokens.capital | lower)
     votes = tf.where(opens, tf.where(lower, -1, 1), 0)
     cased = tf.math.unsorted_segment_sum(votes, tokens.row, tf.size(tokens.count)) >= 0
     linking = lower & tokens.among(lexicon.FUNCTION_WORDS - abbreviations.LOWER_CASE_OPENERS)

@@ -54,10 +54,17 @@ class Tokens:
         """Returns each token's cleaned spelling, `[N]` strings, with letter case and accents."""
         return tf.gather(self.spellings, self.spelling)
 
+    def opens_text(self) -> tf.Tensor:
+        """Returns whether each token is the first of its text, `[N]`."""
+        return self.row != _shifted(self.row, -1, -1)
+
     def at(self, step: int, flags: tf.Tensor) -> tf.Tensor:
         """Returns the flag of the token `step` places on, and False past the end of a text."""
-        return tf.roll(flags, -step, 0) & (self._shifted_row(step) == self.row)
+        return _shifted(flags, step, False) & (_shifted(self.row, step, -1) == self.row)
 
-    def _shifted_row(self, step: int) -> tf.Tensor:
-        padded = tf.pad(self.row, [[max(-step, 0), max(step, 0)]], constant_values=-1)
-        return padded[step:] if step > 0 else padded[:step]
+
+def _shifted(values: tf.Tensor, step: int, edge: int) -> tf.Tensor:
+    padding = [edge] * abs(step)
+    if step > 0:
+        return tf.concat([values, padding], 0)[step:]
+    return tf.concat([padding, values], 0)[:step]

@@ -37,7 +37,13 @@ def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
     kept = ragged.counts(ragged.ranges(first + 1, length - 1)[1], size) == 0
     batch = text_axes(tokens, rows, types, ends, kept)
     asked = ragged.where(kept & (tokens.row >= rows) & (tokens.row < 2 * rows))
-    order = statement_order(tokens, asked, tf.gather(ragged.counts(first, size) > 0, asked), asks)
+    is_mention = tf.gather(ragged.counts(first, size) > 0, asked)
+    # Each `cond` here and in `text` only saves time: most requests have no need of its branch.
+    order = tf.cond(
+        tf.reduce_any(asks >= 0),
+        lambda: statement_order(tokens, asked, is_mention, asks),
+        lambda: tf.range(tf.size(asked)),
+    )
     for name in ("query_row", "query_type", "query_start", "query_end"):
         batch[name] = tf.gather(batch[name], order)
     batch["query_count"] = ragged.counts(batch["query_row"], rows)
@@ -61,7 +67,12 @@ def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
         "memory_token": memory - tf.gather(ragged.starts(batch["token_count"]), row),
         "memory_candidate": tf.gather(mention, memory),
     }
-    batch["support"] = lone_support(batch, tokens.types, ragged.counts(chosen_row, rows) == 1)
+    lone = ragged.counts(chosen_row, rows) == 1
+    batch["support"] = tf.cond(
+        tf.reduce_any(lone),
+        lambda: lone_support(batch, tokens.types, lone),
+        lambda: tf.zeros_like(lone, tf.float32),
+    )
     return batch | {"status": status_of(batch, chosen_row)}
 
 
