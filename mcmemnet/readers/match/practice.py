@@ -131,7 +131,8 @@ def _laid_out(
     passage: Words, kept: tf.Tensor, question: Words, asked: tf.Tensor, answer: tf.Tensor
 ) -> tuple[Batch, tf.Tensor]:
     """Flattens the kept words into a batch, and numbers the candidates by first mention."""
-    rows, made = tf.size(answer), {}
+    rows = tf.size(answer)
+    made: Batch = {}
     for axis, words, mask in (("token", passage, kept), ("query", question, asked)):
         index = tf.where(mask)
         made |= {f"{axis}_{name}": tf.gather_nd(words[name], index) for name in _FIELDS}
