@@ -81,6 +81,8 @@ class Options:
         for field in dataclasses.fields(self):
             self._normalise(field)
             self._check(field)
+        for field in dataclasses.fields(self):
+            self._check_needs(field)
 
     def _normalise(self, field: dataclasses.Field[Any]) -> None:
         def plain(value: Any) -> Any:
@@ -106,7 +108,10 @@ class Options:
                 raise UserError(f"--{name} must be at least {rules['least']}{bound}, not {item}.")
             if item == math.inf:
                 raise UserError(f"--{name} must be a finite number. {rules['help']}")
-        if name in self.NEEDS and value != field.default:
+
+    def _check_needs(self, field: dataclasses.Field[Any]) -> None:
+        name = field.name
+        if name in self.NEEDS and getattr(self, name) != field.default:
             other, allowed = self.NEEDS[name]
             if getattr(self, other) not in allowed:
                 raise UserError(

@@ -269,4 +269,4 @@ def test_a_workbook(opened):
 
 
 def test_the_first_spelling_of_a_candidate_wins():
-    assert distinct_candidates([" Straße ", "", "STRASSE", "b", "B"]) == ("Straße", "b")
+    assert distinct_candidates([" Straße ", "", "STRASSE", "bo", "BO"]) == ("Straße", "bo")

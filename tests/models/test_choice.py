@@ -279,7 +279,7 @@ AT_THE_LIMITS = """
 import re
 import tensorflow as tf
 from mcmemnet import Question, limits
-from mcmemnet.encoding.encoder import Encoder
+from tests.batching.tools import batcher
 from mcmemnet.models import ChoiceReader
 from mcmemnet.text.vocabulary import Vocabulary
 

@@ -92,7 +92,7 @@ def test_min_confidence_and_reread_below(plain_folder):
 def test_mistaken_arguments_are_refused(plain, plain_folder, trained_run):
     for call, message in [
         (lambda: Reader.load(trained_run("self_supervised"), reread_below=0.5), "no such setting"),
-        (lambda: Reader.load(plain_folder, reread_below=50), "from 0 to 1"),
+        (lambda: Reader.load(plain_folder, reread_below=50), "at least 0 and at most 1"),
         (lambda: Reader.load(plain_folder, min_confidence=50), "from 0 to 1"),
         (lambda: Reader.load(plain_folder, terms="terms.txt"), "list of str"),
         (lambda: plain.answer(PASSAGE, ASKED, "Mia"), "list of str"),
