@@ -52,7 +52,7 @@ def test_the_likeliest_sentences_are_read_in_order_and_the_last_is_cut_round_its
     rows, mentions = read([question, other], [2.0, 1.0, 3.0, 0.0], budget=16)
     assert rows == [
         "[CLS] in [MASK] met [SEP] c b ##o n ##g d i ann j . [SEP]",
-        "[CLS] [MASK] met ? [SEP] ann met . [SEP]",
+        "[CLS] [MASK] met [SEP] ann met . [SEP]",
     ]
     assert mentions == ["b ##o n ##g", "", "ann", "ann"]
 

@@ -73,9 +73,9 @@ def case(request):
     return case_of(request.param)
 
 
-@pytest.fixture(params=[name for name in CASES if name != "span"])
+@pytest.fixture(params=[name for name in CASES if name not in ("span", "reread_roberta")])
 def with_candidates(request):
-    """tests/span has the counterparts of the tests that take this."""
+    """tests/span has these tests' counterparts, and a second rereader would only add time."""
     return case_of(request.param)
 
 

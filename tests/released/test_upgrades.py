@@ -12,6 +12,8 @@ from mcmemnet.core.options import DataOptions, option
 from mcmemnet.data import open_data
 from mcmemnet.data.corpus import Selection
 from mcmemnet.data.making import from_articles
+from mcmemnet.formats.columns import Columns
+from mcmemnet.formats.own_files import OwnFiles
 from mcmemnet.text.vocabulary import FIRST_WORD
 from tests import invented
 from tests.batching.tools import CLOZE
@@ -45,9 +47,11 @@ def test_a_change_to_the_finder_passes_both_caches_over(tmp_path, monkeypatch, r
         "Mara Lind sold the old mill in the spring."
     )
 
+    articles = OwnFiles(article, Columns())
+
     def cached():
         hashes.code_version.cache_clear()
-        return Selection(dataset, "train").key, from_articles.cached(article, options)
+        return Selection(dataset, "train").key, from_articles.cached(articles, options)[0]
 
     request.addfinalizer(hashes.code_version.cache_clear)
     before = cached()

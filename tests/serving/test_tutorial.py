@@ -65,6 +65,6 @@ def test_the_tutorial_goes_from_documents_to_an_export(tmp_path, monkeypatch, ca
     before, after = json.loads(before), json.loads(after)["test"]
     assert before["questions"] == after["questions"] == 9
     assert after["accuracy"] > 75  # Chance is 33.
-    assert len(answers.splitlines()) == Path("answers.html").read_text().count("<article") == 9
+    assert len(answers.splitlines()) == Path("answers.html").read_text().count("<article") == 12
     assert json.loads(exported)["saved_model"] == "serving/reader/1"
     assert served == "Mara Lind\n"

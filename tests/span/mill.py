@@ -29,6 +29,6 @@ def config(folder, encoder, **settings):
     if not target.exists():
         sizes = {"train": 48, "validation": 40, "test": 20}
         invented.write(target, **{split: questions(size, split) for split, size in sizes.items()})
-    usual = {"model": "span", "encoder": encoder, "trained_blocks": 1, "learning_rate": 0.05}
+    usual = {"model": "span", "encoder": encoder, "trained_blocks": 1, "learning_rate": 0.02}
     unused = {"embedding_size": None, "min_count": None}
     return invented.config(folder, **usual | unused | {"target": target, "epochs": 6} | settings)

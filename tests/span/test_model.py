@@ -27,7 +27,7 @@ def encoded(passage, question="When did the mill open?"):
 def words_read(passage, batch, scores):
     read = scores["start_logits"].numpy()[0, 1:] > MASKED / 2
     starts, ends = batch["token_start"].numpy()[read], batch["token_end"].numpy()[read]
-    return [passage[start:end] for start, end in zip(starts, ends, strict=True)]
+    return [passage.encode()[start:end].decode() for start, end in zip(starts, ends, strict=True)]
 
 
 @pytest.fixture(scope="module")

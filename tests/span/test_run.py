@@ -52,7 +52,7 @@ def printed(capsys):
 def test_the_curriculum_and_the_source_apply_and_the_loss_falls(trained):
     config, run = trained
     assert [epoch["in_play"] for epoch in run.history] == [32] * 3 + [64] * 3
-    assert run.history[-1]["loss"] < run.history[0]["loss"]
+    assert run.history[-1]["loss"] < 0.9 * run.history[0]["loss"]
     best, untrained = max(epoch["validation_f1"] for epoch in run.history), run.results["untrained"]
     assert untrained["kept"] == (best <= untrained["validation_f1"])
     assert any("can't be told whether training helps" in line for line in run.results["warnings"])

@@ -31,6 +31,11 @@ def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
 
     batch["token_plain"] = tokens.match("[[:ascii:]]{1,20}")[: tf.size(batch["token_row"])]
 
+    # As in every task. Keras also takes the batch's size from the entry whose name sorts first.
+    place = ragged.positions(batch["query_row"], batch["query_count"])
+    blank = tf.where(batch["query_type"] == vocabulary.BLANK, place, -1)
+    batch["blank"] = tf.maximum(tf.math.unsorted_segment_max(blank, batch["query_row"], rows), -1)
+
     unmentioned = (ragged.counts(given_row, rows) > 0) & (batch["mention_count"] == 0)
     status = tf.where(batch["query_count"] == 0, Status.NO_BLANK.value, Status.OK.value)
     status = tf.where(unmentioned | (batch["token_count"] == 0), Status.NO_CANDIDATE.value, status)
