@@ -25,5 +25,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/test-installed: setup.py | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dask,test,vectors]'
+	$(BIN)/python -m pip install --quiet --editable '.[dask,documents,serve,test,vectors]'
 	touch $@

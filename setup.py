@@ -27,6 +27,7 @@ setup(
         "requests>=2.32.2",
         "safetensors>=0.5",
         "scipy>=1.14",
+        "tantivy>=0.25",
         "tensorboard>=2.20",
         "tensorflow>=2.22,<2.23",
         "tensorflow-datasets>=4.9.10,<4.10",
@@ -35,15 +36,25 @@ setup(
     ],
     extras_require={
         "dask": ["distributed>=2025.1"],
+        "documents": [
+            "docutils>=0.21",
+            "lxml>=5.2",
+            "markdown-it-py>=3.0",
+            "pypdfium2>=4.30",
+            "python-docx>=1.1",
+        ],
         "reread": [],  # The rereader once needed more, and installs still ask for it.
+        "serve": ["fastapi>=0.115", "uvicorn>=0.30"],
         "vectors": ["gensim>=4.4"],  # For binary word2vec files.
         "test": [
+            "httpx",
             "hypothesis",
             "import-linter",
             "mypy",
             "playwright",
             "pytest",
             "pytest-xdist",
+            "reportlab",
             "ruff",
             "tokenizers>=1.0",
         ],
