@@ -6,6 +6,8 @@ from typing import Any
 import jinja2
 import pandas as pd
 
+from mcmemnet.formats.spreadsheet import as_text
+
 PAGE = "report.html"
 
 
@@ -29,6 +31,4 @@ def as_csv(rows: Iterable[Mapping[str, Any]]) -> str:
 def _cell(value: Any) -> Any:
     if isinstance(value, float):
         return float(f"{value:.5g}")
-    # A spreadsheet would run a label that looks like a formula.
-    formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{value}" if formula else value
+    return as_text(value) if isinstance(value, str) else value
