@@ -17,6 +17,7 @@ from mcmemnet.core.threads import in_threads
 from mcmemnet.readers.base import questions_at_once
 from mcmemnet.runs.trained import Trained
 from mcmemnet.tasks.answer import Answer
+from mcmemnet.tasks.graph import Policy
 
 BATCH_QUESTIONS = 64
 BATCH_CHARACTERS = 300_000
@@ -28,12 +29,14 @@ class Reader:
     Attributes:
         task: "span" if the answer is any words of the passage, "cloze" if it is a candidate that
             the passage mentions, and "choice" if it is a candidate in free text.
+        policy: When it gives no answer.
     """
 
     def __init__(
         self, run: Trained, *, terms: Iterable[str] = (), min_confidence: float = 0.0
     ) -> None:
         self.task: TaskName = run.manifest.task
+        self.policy = Policy(run.manifest.calibration, min_confidence)
         self._task = run.task
         self._terms = tuple(dict.fromkeys([*run.manifest.terms, *_texts(terms, "terms")]))
         self._size = questions_at_once(run.model, BATCH_QUESTIONS)

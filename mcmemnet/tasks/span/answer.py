@@ -35,11 +35,15 @@ class SpanAnswer(Answer):
     Attributes:
         start, end: `passage[start:end]` is the answer. Both are 0 if there is none.
         confidence: The chance that the answer is right, or that "no_answer" is.
+        guesses: The start, end and probability of each of `probabilities`.
+        margin: By how much the best span's logit exceeds that of "no answer".
     """
 
     start: int
     end: int
     confidence: float
+    guesses: tuple[tuple[int, int, float], ...] = dataclasses.field(default=(), repr=False)
+    margin: float = dataclasses.field(default=0.0, repr=False)
 
     @property
     def correct(self) -> bool | None:
@@ -62,12 +66,15 @@ def span_answer(question: Question, outputs: Arrays) -> SpanAnswer:
     start, end = int(outputs["start"]), int(outputs["end"])
     real = outputs["attended"][:, 1] > 0
     starts, ends = characters(question.passage, outputs["attended"][real]).T.tolist()
+    guesses = _best_few(question.passage, outputs)
     return SpanAnswer(
         answer=question.passage[start:end],
         start=start,
         end=end,
         confidence=float(outputs["confidence"]),
-        probabilities=_best_few(question.passage, outputs),
+        probabilities={question.passage[first:last]: chance for first, last, chance in guesses},
+        guesses=guesses,
+        margin=float(outputs["margin"]),
         evidence=outputs["evidence"].item().decode(),
         status=outputs["status"].item().decode(),
         question=question,
@@ -75,25 +82,26 @@ def span_answer(question: Question, outputs: Arrays) -> SpanAnswer:
     )
 
 
-def _best_few(passage: str, outputs: Arrays) -> dict[str, float]:
+def _best_few(passage: str, outputs: Arrays) -> tuple[tuple[int, int, float], ...]:
     """The chosen span has its chance of being right. Each other one stands apart from those
     before it, and has its odds against the chosen one, within what that leaves of 1.
     """
     spans = characters(passage, np.vstack([outputs["picked"], outputs["spans"]]))
     unclaimed = np.append(0.0, outputs["shares"])
     weights: dict[str, float] = {}
+    places: dict[str, tuple[int, int]] = {}
     for number, (start, end) in enumerate(spans.tolist()):
         if start < end and (not number or unclaimed[number]) and len(weights) < _LISTED:
             touching = (spans[:, 0] < end) & (start < spans[:, 1])
             text = passage[start:end]
+            places.setdefault(text, (start, end))
             weights[text] = weights.get(text, 0.0) + float(unclaimed[touching].sum())
             unclaimed[touching] = 0
     if not weights:
-        return {}
+        return ()
     (chosen, own), *others = weights.items()
     chance, rest = float(outputs["chance"]), sum(weight for _, weight in others)
     scale = min(chance / max(own, *weights.values(), 1e-9), (1 - chance) / max(rest, 1e-9))
     ranked = sorted(others, key=lambda pair: -pair[1])
-    return {chosen: chance} | {
-        text: weight * scale for text, weight in ranked if weight * scale >= _LEAST
-    }
+    likely = [(text, weight * scale) for text, weight in ranked if weight * scale >= _LEAST]
+    return tuple((*places[text], each) for text, each in [(chosen, chance), *likely])

@@ -67,8 +67,9 @@ class SpanGraph(TaskGraph):
 
         Returns:
             What is `served`, each `[B]`, with `start` and `end` in characters. Also, in bytes: the
-            `picked [B, 2]` span, given or not, with its `chance`; the best `spans [B, S, 2]` with
-            their `shares`; and the memories, `attended [B, M, 2]`, with their `attention`.
+            `picked [B, 2]` span, given or not, with its `chance` and `margin`; the best
+            `spans [B, S, 2]` with their `shares`; and the memories, `attended [B, M, 2]`, with
+            their `attention`.
         """
         fitted, best = Fitted(**policy.calibration), decoding.best_spans(scores, batch)
         pick = decoding.choose(best["spans"], best["margins"], fitted.temperature)
@@ -93,6 +94,7 @@ class SpanGraph(TaskGraph):
             "status": tf.gather([each.name.lower() for each in Status], status),
             "picked": chosen,
             "chance": chance,
+            "margin": pick.margin,
             "spans": _in_bytes(best["spans"], readable[:, None], batch),
             "shares": pick.shares,
             "attended": _in_bytes(scores["memory_span"] - [0, 1], attended, batch),
