@@ -29,10 +29,10 @@ def passage_number(text: str) -> int:
 
 
 @functools.cache
-def code_version() -> str:
+def code_version(folders: tuple[str, ...] = _READING_CODE) -> str:
     """Hashes the code that reads text, so that no cache outlives a change to it."""
     digest = hashlib.sha256()
-    for folder in _READING_CODE:
+    for folder in folders:
         for path in sorted((_PACKAGE / folder).rglob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

@@ -18,24 +18,25 @@ def f1(prediction: str, answers: Sequence[str]) -> float:
 
     Where `answers` is empty the passage has no answer, and only an empty prediction scores.
     """
-    given = Counter(_words(prediction))
-    return max(_shared(given, Counter(words)) for words in _acceptable(answers))
+    given = Counter(words(prediction))
+    return max(_shared(given, Counter(each)) for each in _acceptable(answers))
 
 
 def exact_match(prediction: str, answers: Sequence[str]) -> float:
     """Returns 1 if the prediction has the words of an acceptable answer in order, and else 0."""
-    return float(_words(prediction) in _acceptable(answers))
+    return float(words(prediction) in _acceptable(answers))
 
 
-def _words(text: str) -> list[str]:
+def words(text: str) -> list[str]:
+    """Returns the words of a text that count."""
     return _ARTICLE.sub(" ", text.lower().translate(_NO_PUNCTUATION)).split()
 
 
 def _acceptable(answers: Sequence[str]) -> list[list[str]]:
     """An answer without a word that counts is ignored. If none is left, silence is right."""
-    return [words for words in map(_words, answers) if words] or [[]]
+    return [each for each in map(words, answers) if each] or [[]]
 
 
 def _shared(given: Counter[str], wanted: Counter[str]) -> float:
-    words = given.total() + wanted.total()
-    return 2 * (given & wanted).total() / words if words else 1.0
+    total = given.total() + wanted.total()
+    return 2 * (given & wanted).total() / total if total else 1.0
