@@ -5,7 +5,7 @@ import dataclasses
 import tensorflow as tf
 
 from mcmemnet.core import ragged
-from mcmemnet.text import lexicon
+from mcmemnet.core.hyphens import COMPOUND_ENDS, COMPOUND_STARTS
 from mcmemnet.text.tokens import Tokens
 
 
@@ -51,8 +51,8 @@ def _rejoined(tokens: Tokens, owner: tf.Tensor) -> Tokens:
     pairs = halves(tf.concat([cut, unbroken], 0))
     seen_hyphenated = _is_in(pairs[: tf.size(cut)], pairs[tf.size(cut) :])
     plain = (
-        tokens.at(-1, tokens.match(r".*\pL") & ~tokens.among(lexicon.COMPOUND_STARTS))
-        & tokens.at(1, tokens.spelt(r"\p{Ll}.*") & ~tokens.among(lexicon.COMPOUND_ENDS))
+        tokens.at(-1, tokens.match(r".*\pL") & ~tokens.among(COMPOUND_STARTS))
+        & tokens.at(1, tokens.spelt(r"\p{Ll}.*") & ~tokens.among(COMPOUND_ENDS))
         & ~tokens.at(-2, dash & tokens.at(1, tokens.glued))
         & ~tokens.at(2, dash)
     )

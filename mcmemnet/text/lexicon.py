@@ -156,13 +156,3 @@ HYPHEN_ENDINGS = _words("""
     area born bound built elect era free held led like made only run owned style based type wide
 """)
 """Short words that follow a name after a hyphen, unlike the "moon" of "Ban Ki-moon"."""
-
-COMPOUND_STARTS = _words("""
-    all anti cross eight five four full half high ill long low nine non one open same self semi
-    seven short six so third three twenty thirty two vice well
-""")
-COMPOUND_ENDS = (HYPHEN_ENDINGS - _words("era led")) | _words("""
-    and class day driven friendly known level month old point related scale specific term time up
-    week year
-""")
-"""A hyphen at a line's end is the word's own if one of these stands before or after it."""

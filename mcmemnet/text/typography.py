@@ -7,7 +7,7 @@ import functools
 import re
 import unicodedata
 
-from mcmemnet.text import lexicon
+from mcmemnet.core import hyphens
 
 INVISIBLE = "\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
 """Soft hyphens, zero-width spaces, direction marks and the like, as the inside of a `[...]`."""
@@ -25,9 +25,6 @@ _SIMPLE = str.maketrans(
     dict.fromkeys(_HYPHENS, "-") | {c: unicodedata.normalize("NFKC", c) for c in _LIGATURES}
 )
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
-_BROKEN = re.compile(r"(?<![^\W_])([^\W_]++)- ?\n ?(?=([^\W_]+))")
-_WORD = re.compile(r"[^\W_]+")
-_PAIR = re.compile(r"(?<![^\W_])([^\W_]++)-(?=([^\W_]+))")
 
 
 @functools.cache
@@ -52,24 +49,4 @@ def clean(text: str) -> str:
         return text
     text = re.sub(LINE_BREAK, "\n", text.replace("\u2029", "\n\n"))
     text = _SPACES.sub(" ", re.sub("[\0-\t\x0e-\x1f\x7f-\x9f]", " ", text))
-    return _rejoined(text) if "-\n" in text or "- \n" in text else text
-
-
-def _rejoined(text: str) -> str:
-    """Joins words that a line's end has cut, by the rules that `hyphenation.rejoin` states."""
-    words, pairs = set(_WORD.findall(text.lower())), set(_PAIR.findall(text.lower()))
-
-    def join(match: re.Match[str]) -> str:
-        left, right = match[1].lower(), match[2].lower()
-        compound = (
-            (left, right) in pairs
-            or left in lexicon.COMPOUND_STARTS
-            or right in lexicon.COMPOUND_ENDS
-            or text.endswith("-", 0, match.start())
-            or text.startswith("-", match.end(2))
-        )
-        plain = left[-1].isalpha() and match[2][0].islower() and not compound
-        return match[1] + ("\0" if plain or left + right in words else "-\0")
-
-    # NUL stands for the line break, which moves behind the word, so that lines keep their length.
-    return re.sub(r"\0([^\s\0]*+) (?!\n)", r"\1\n", _BROKEN.sub(join, text)).replace("\0", "")
+    return hyphens.rejoined(text)
