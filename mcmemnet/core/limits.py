@@ -13,4 +13,11 @@ WORKBOOK_CELLS = 5_000_000
 MEMBER_BYTES = 1_000_000_000
 """One file in an archive. The largest official one, of the Children's Book Test, is 850 MB."""
 DOCUMENT_CHARACTERS = 20_000_000
-"""One text file that questions are made of."""
+"""The text of one document."""
+DOCUMENT_BYTES = 200_000_000
+"""One PDF, Word file or page of markup, unpacked. It is held in memory."""
+DOCUMENT_SECONDS = 300
+"""The time that a library gets to read one such file."""
+ARCHIVE_BYTES = 4_000_000_000
+"""All that one archive of documents unpacks to."""
+ARCHIVE_MEMBERS = 1_000_000

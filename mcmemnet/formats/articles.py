@@ -8,7 +8,7 @@ from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
 from mcmemnet.formats.record import Record
 
-_HIGHLIGHT = re.compile(r"^[ \t]*@highlight[ \t]*$", re.MULTILINE | re.IGNORECASE)
+HIGHLIGHT = re.compile(r"^[ \t]*@highlight[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _BRACKET = re.compile("-L[RSC]B- ?| ?-R[RSC]B-", re.IGNORECASE)
 _QUOTE = re.compile(r"(?<!`)``(?!`) ?| ?''")
@@ -28,6 +28,12 @@ class Article:
 
 def document(lines: Iterator[str], origin: str) -> Record:
     """Reads a whole text file. Each line `@highlight` starts a sentence of its summary."""
+    text, *highlights = HIGHLIGHT.split(whole_text(lines, origin))
+    return Record({"article": text, "highlights": highlights}, origin)
+
+
+def whole_text(lines: Iterator[str], origin: str) -> str:
+    """Joins a file's lines, each ended by a line feed, unless they are over the limit."""
     kept, size = [], 0
     for line in lines:
         kept.append(line)
@@ -37,8 +43,7 @@ def document(lines: Iterator[str], origin: str) -> Record:
                 f"{origin} is over the limit of {limits.DOCUMENT_CHARACTERS:,} characters. "
                 "Split it into several files."
             )
-    text, *highlights = _HIGHLIGHT.split(re.sub(r"\r\n?", "\n", "".join(kept)))
-    return Record({"article": text, "highlights": highlights}, origin)
+    return re.sub(r"\r\n?", "\n", "".join(kept))
 
 
 def parse(record: Record, default_id: str) -> Article:

@@ -1,6 +1,8 @@
 """The lines of a text file."""
 
 import bz2
+import contextlib
+import dataclasses
 import functools
 import gzip
 import io
@@ -25,6 +27,25 @@ def unpacked_name(member: Member) -> PurePosixPath:
     return name.with_suffix("") if name.suffix.lower() in _PACKED else name
 
 
+def unpacked(member: Member) -> Member:
+    """The file as it is without any .gz, .xz or .bz2."""
+    packing = _PACKED.get(PurePosixPath(member.name).suffix.lower())
+    if not packing:
+        return member
+
+    @contextlib.contextmanager
+    def opened() -> Iterator[Any]:
+        with member.open() as raw, packing.open(raw) as file:
+            try:
+                yield file
+            except OSError as error:
+                if error.errno:
+                    raise
+                raise EOFError from error  # This is how bz2 reports damage.
+
+    return dataclasses.replace(member, name=str(unpacked_name(member)), open=opened)
+
+
 def read_lines(
     member: Member, limit: int = limits.LINE_BYTES, *, keep_bad_bytes: bool = False
 ) -> Iterator[str]:
@@ -35,12 +56,11 @@ def read_lines(
         limit: The most bytes that a line may have.
         keep_bad_bytes: Yield bytes that aren't text as `NOT_UNICODE`, and don't refuse the file.
     """
-    packing = _PACKED.get(PurePosixPath(member.name).suffix.lower())
     number = 0
-    with damage_reported(member.origin), member.open() as raw:
+    with damage_reported(member.origin), unpacked(member).open() as raw:
         # Bad bytes are let through as surrogates so that the message can give their line.
         text = io.TextIOWrapper(
-            packing.open(raw) if packing else raw,
+            raw,
             member.encoding or "utf-8",
             errors="surrogateescape",
             newline="",
@@ -59,10 +79,6 @@ def read_lines(
                 yield line
         except UnicodeError as error:
             raise wrong_encoding(f"{member.origin}, line {number or 1}", member.encoding) from error
-        except OSError as error:
-            if error.errno:
-                raise
-            raise EOFError from error  # This is how bz2 reports damage.
 
 
 def wrong_encoding(where: str, encoding: str | None) -> UserError:

@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
@@ -66,6 +66,20 @@ class Member:
         return content
 
 
+class Packed(NamedTuple):
+    """An entry of an archive.
+
+    Attributes:
+        open: Opens it for reading bytes. A link or a device has none.
+        refusal: Why it can't be unpacked, as in "needs a password".
+    """
+
+    name: str
+    size: int
+    open: Callable[[], Any] | None
+    refusal: str = ""
+
+
 def decode(content: bytes, origin: str) -> str:
     try:
         return content.decode("utf-8-sig")
@@ -81,13 +95,8 @@ def is_web_page(path: Path) -> bool:
     return _start(path).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
 
 
-def walk(path: Path, encoding: str | None = None) -> Iterator[Member]:
-    """Yields an archive's members in its order, a folder's files by name, or a lone file.
-
-    Args:
-        path: The archive, folder or file.
-        encoding: The value of --text_encoding.
-    """
+def check_encoding(encoding: str | None) -> None:
+    """Refuses a value of --text_encoding that names none."""
     try:
         "".encode(encoding or "utf-8")
     except (LookupError, ValueError):
@@ -95,6 +104,16 @@ def walk(path: Path, encoding: str | None = None) -> Iterator[Member]:
             f"--text_encoding={encoding} names no encoding. Give one such as cp1252, utf-16, "
             "mac_roman or shift_jis."
         ) from None
+
+
+def walk(path: Path, encoding: str | None = None) -> Iterator[Member]:
+    """Yields an archive's members in its order, a folder's files by name, or a lone file.
+
+    Args:
+        path: The archive, folder or file.
+        encoding: The value of --text_encoding.
+    """
+    check_encoding(encoding)
     if is_archive(path):
         yield from archive_members(path, encoding)
         return
@@ -121,9 +140,9 @@ def files(path: Path) -> Iterator[Path]:
         folders[:] = sorted(
             name
             for name in folders
-            if _shown(name) and name not in ours and os.path.realpath(parent / name) not in seen
+            if shown(name) and name not in ours and os.path.realpath(parent / name) not in seen
         )
-        yield from (parent / name for name in sorted(names) if _shown(name) and name not in ours)
+        yield from (parent / name for name in sorted(names) if shown(name) and name not in ours)
 
 
 def archive_members(path: Path, encoding: str | None = None) -> Iterator[Member]:
@@ -134,19 +153,27 @@ def archive_members(path: Path, encoding: str | None = None) -> Iterator[Member]
             "the host sent instead. Download the archive again in a browser."
         )
     with damage_reported(str(path)):
-        for name, size, opener in (_zip if _start(path).startswith(b"PK") else _tar)(path):
-            if _shown(name.rpartition("/")[2]) and ".ipynb_checkpoints/" not in name:
+        for name, size, opener, refusal in packed_files(path):
+            if refusal:
+                raise ArchiveError(f"{path} {refusal}. Unpack it and give the folder.")
+            if opener and shown(name.rpartition("/")[2]) and ".ipynb_checkpoints/" not in name:
                 origin = f"{path}, {name}"
                 check_size(size, origin)
                 yield Member(name, origin, opener, encoding)
 
 
-def _tar(path: Path) -> Iterator[tuple[str, int, Callable[[], Any]]]:
+def packed_files(path: Path) -> Iterator[Packed]:
+    """Yields all that an archive holds, but for its folders."""
+    return (_zip if _start(path).startswith(b"PK") else _tar)(path)
+
+
+def _tar(path: Path) -> Iterator[Packed]:
     with tarfile.open(path) as tar:
         while member := tar.next():
             tar.members.clear()  # type: ignore[attr-defined]  # Or it keeps 0.5 KB a member.
-            if member.isfile():
-                yield member.name, member.size, functools.partial(tar.extractfile, member)
+            if not member.isdir():
+                opener = functools.partial(tar.extractfile, member) if member.isfile() else None
+                yield Packed(member.name, member.size, opener)
         # tarfile takes a cut between members for the end, and stops short of gzip's checksum.
         stream: Any = tar.fileobj
         if stream.tell() - tar.offset < tarfile.BLOCKSIZE:
@@ -154,18 +181,17 @@ def _tar(path: Path) -> Iterator[tuple[str, int, Callable[[], Any]]]:
         stream.read(limits.LINE_BYTES)
 
 
-def _zip(path: Path) -> Iterator[tuple[str, int, Callable[[], Any]]]:
+def _zip(path: Path) -> Iterator[Packed]:
     with zipfile.ZipFile(path) as archive:
         for member in archive.infolist():
+            refusal = ""
             if member.flag_bits & 1:
-                raise ArchiveError(f"{path} needs a password. Unpack it and give the folder.")
-            if member.compress_type not in _ZIP_METHODS:
-                raise ArchiveError(
-                    f"{path} is packed by a method that can't be read here, such as Deflate64. "
-                    "Unpack it and give the folder."
-                )
+                refusal = "needs a password"
+            elif member.compress_type not in _ZIP_METHODS:
+                refusal = "is packed by a method that can't be read here, such as Deflate64"
             if not member.is_dir():
-                yield member.filename, member.file_size, functools.partial(archive.open, member)
+                opener = functools.partial(archive.open, member)
+                yield Packed(member.filename, member.file_size, opener, refusal)
 
 
 @contextlib.contextmanager
@@ -190,7 +216,8 @@ def _start(path: Path) -> bytes:
         return file.read(256)
 
 
-def _shown(name: str) -> bool:
+def shown(name: str) -> bool:
+    """Whether a file manager would show a file or folder of this name."""
     return not name.startswith((".", "~$"))  # Office keeps a ~$ file beside each open one.
 
 

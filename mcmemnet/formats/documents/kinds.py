@@ -1,0 +1,159 @@
+"""Tells a file's kind, and reads one that is a single document."""
+
+import functools
+import hashlib
+import importlib.metadata
+import importlib.util
+import re
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from mcmemnet.core import hyphens, limits
+from mcmemnet.core.document import Block
+from mcmemnet.formats import articles
+from mcmemnet.formats.documents import plain, worker
+from mcmemnet.formats.documents.outline import Unreadable
+from mcmemnet.formats.lines import read_lines, unpacked, unpacked_name
+from mcmemnet.formats.walk import Member, damage_reported
+
+
+class Kind(NamedTuple):
+    """A kind of document, the module here that reads it, and the libraries that this imports."""
+
+    title: str
+    module: str
+    libraries: tuple[str, ...] = ()
+
+
+PLAIN = Kind("plain text", "plain")
+PDF = Kind("PDF", "pdf", ("pypdfium2",))
+WORD = Kind("Word", "word", ("docx", "lxml"))
+HTML = Kind("HTML", "web_page", ("lxml",))
+MARKDOWN = Kind("Markdown", "markdown", ("markdown_it", "lxml"))
+RST = Kind("reStructuredText", "rst", ("docutils", "lxml"))
+
+_PACKAGES = {
+    "docutils": "docutils",
+    "docx": "python-docx",
+    "lxml": "lxml",
+    "markdown_it": "markdown-it-py",
+    "pypdfium2": "pypdfium2",
+}
+_ENDINGS = {
+    PDF: (".pdf",),
+    WORD: (".docx", ".docm", ".dotx"),
+    HTML: (".html", ".htm", ".xhtml", ".shtml"),
+    MARKDOWN: (".md", ".markdown", ".mdown", ".mkd"),
+    RST: (".rst", ".rest", ".rst.txt"),  # Sphinx publishes its sources under the last.
+    PLAIN: (".txt", ".text", ".story"),
+}
+_SAVE_AS = {
+    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages", ".wpd"), ".docx or PDF"),
+    **dict.fromkeys((".ppt", ".pptx", ".odp", ".epub", ".ps", ".djvu", ".xps"), "PDF"),
+}
+_AN_ENDING = re.compile(r"\.(?=\d*[a-z])[a-z\d]{1,10}~?")
+_NOTES = re.compile(r"(README|NEWS|TODO|COPYING|LICEN[CS]E|INSTALL|CHANGES|(?i:changelog))\.")
+_MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".css", ".js", ".py", ".json", ".xml")
+_WEB_PAGE = re.compile(rb"(?is)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)")
+_PROGRAM = re.compile(rb"#! ?/|['.]\\\"|\.TH ")
+
+
+def kind_by_name(member: Member) -> Kind | None:
+    """The kind that a file's ending shows. A file without an ending may be plain text."""
+    name = unpacked_name(member)
+    for kind, endings in _ENDINGS.items():
+        if name.name.lower().endswith(endings):
+            return kind
+    suffix = name.suffix.lower()
+    is_note = _NOTES.match(name.name) and suffix not in (*_MEDIA, *_SAVE_AS)  # README.Debian
+    return PLAIN if is_note or not _AN_ENDING.fullmatch(suffix) else None
+
+
+def kind_of(member: Member) -> Kind:
+    """A file's kind, by its name and its first bytes.
+
+    Raises:
+        Unreadable: If it is of no kind that is read.
+    """
+    kind, suffix = kind_by_name(member), unpacked_name(member).suffix.lower()
+    if not kind:
+        advice = f". Save it as {_SAVE_AS[suffix]}" if suffix in _SAVE_AS else ""
+        raise Unreadable(f"its kind ({suffix}) isn't read{advice}")
+    with damage_reported(member.origin), unpacked(member).open() as file:
+        start = file.read(1024)
+    if not start:
+        raise Unreadable("it is empty")
+    if start.startswith(b"%PDF-"):
+        return PDF
+    if kind in (PDF, WORD) and _WEB_PAGE.match(start):
+        raise Unreadable(f"it is a web page that is named {suffix}, as when a download fails")
+    if kind is PLAIN and suffix not in _ENDINGS[PLAIN]:
+        if _WEB_PAGE.match(start):
+            return HTML
+        if _PROGRAM.match(start):
+            raise Unreadable("it is a program, or the source of a manual page")
+    if kind in (PLAIN, MARKDOWN, RST) and b"\0" in start.rstrip(b"\0"):
+        _check_wide_text(start, member.encoding)
+    return kind
+
+
+def is_installed(kind: Kind) -> bool:
+    return all(map(_can_import, kind.libraries))
+
+
+def read_blocks(member: Member, kind: Kind) -> list[Block]:
+    """Returns the blocks of a document, of which there is at least one.
+
+    Raises:
+        Unreadable: If the file gives no text.
+        UserError: If it can't be unpacked or decoded.
+    """
+    if not is_installed(kind):
+        raise Unreadable(
+            f"reading {kind.title} needs more libraries: pip install 'mcmemnet[documents]'"
+        )
+    if kind is PLAIN:
+        blocks = plain.read(_text(member))
+    elif kind in (MARKDOWN, RST):
+        blocks = worker.read(kind.module, _text(member).encode(), None)
+    else:
+        content = unpacked(member).read(limits.DOCUMENT_BYTES)
+        blocks = worker.read(kind.module, content, member.encoding)
+    if not blocks:
+        raise Unreadable("it holds no text")
+    if sum(len(block.text) for block in blocks) > limits.DOCUMENT_CHARACTERS:
+        raise Unreadable(f"it is over the limit of {limits.DOCUMENT_CHARACTERS:,} characters")
+    return blocks
+
+
+@functools.cache
+def reader_version() -> str:
+    """Changes whenever a file might be read differently: with this code, or with its libraries."""
+    digest = hashlib.sha256()
+    code = [*Path(__file__).parents[1].rglob("*.py"), Path(hyphens.__file__), Path(limits.__file__)]
+    for path in sorted(code):
+        digest.update(path.read_bytes())
+    for library, package in _PACKAGES.items():
+        if _can_import(library):
+            digest.update(f"{package} {importlib.metadata.version(package)}".encode())
+    return digest.hexdigest()[:16]
+
+
+@functools.cache
+def _can_import(library: str) -> bool:
+    return importlib.util.find_spec(library) is not None
+
+
+def _check_wide_text(start: bytes, encoding: str | None) -> None:
+    """Refuses a file with zero bytes, unless its encoding has them."""
+    if b"\0" in "a".encode(encoding or "utf-8"):
+        return
+    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise Unreadable("it is UTF-16 text. Save it as UTF-8, or pass --text_encoding=utf-16")
+    raise Unreadable("it holds binary data, not text")
+
+
+def _text(member: Member) -> str:
+    text = articles.whole_text(read_lines(member, limits.DOCUMENT_CHARACTERS), member.origin)
+    is_story = PurePosixPath(unpacked_name(member)).suffix.lower() == ".story"
+    return articles.HIGHLIGHT.sub("", text) if is_story else text
