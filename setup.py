@@ -10,7 +10,11 @@ setup(
     python_requires=">=3.11,<3.15",
     packages=[*find_packages(include=["mcmemnet*", "launch*"]), *find_packages("datasets")],
     package_dir={"mcmemnet_datasets": "datasets/mcmemnet_datasets"},
-    package_data={"": ["py.typed", "*.html", "*.txt"], "launch": ["flags/*.flags"]},
+    package_data={
+        "": ["py.typed", "*.html", "*.txt"],
+        "launch": ["flags/*.flags"],
+        "mcmemnet.serving": ["server/static/*"],
+    },
     install_requires=[
         "absl-py>=2.1",
         "beautifulsoup4>=4.12",  # TFDS reads Google Drive's confirmation form with it.

@@ -81,13 +81,24 @@ def trained_run(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def open_in_browser():
-    """Returns a function from a page's path to its tab in Chromium, which lists its `requested`."""
+def browser():
     from playwright.sync_api import sync_playwright
 
     chromium = shutil.which("chromium")
     if not chromium:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+    with sync_playwright() as driver:
+        # Chromium's sandbox refuses to run as root.
+        launched = driver.chromium.launch(
+            executable_path=chromium, chromium_sandbox=os.getuid() != 0
+        )
+        yield launched
+        launched.close()
+
+
+@pytest.fixture(scope="module")
+def open_in_browser(browser):
+    """Returns a function from a page's path to its tab in Chromium, which lists its `requested`."""
 
     def opened(path):
         tab = browser.new_page(offline=True)
@@ -96,10 +107,4 @@ def open_in_browser():
         tab.goto(path.as_uri())
         return tab
 
-    with sync_playwright() as driver:
-        # Chromium's sandbox refuses to run as root.
-        browser = driver.chromium.launch(
-            executable_path=chromium, chromium_sandbox=os.getuid() != 0
-        )
-        yield opened
-        browser.close()
+    return opened

@@ -1,4 +1,4 @@
-"""One self-contained HTML page of answers, which shades each mention by its attention."""
+"""One self-contained HTML page of answers, which shows where in its passage each one stands."""
 
 import collections
 import contextlib
@@ -6,13 +6,12 @@ import functools
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import jinja2
-import numpy as np
 
 from mcmemnet.answering import display
 from mcmemnet.core import files
+from mcmemnet.serving import passage
 from mcmemnet.tasks.answer import Answer
 
 _TEMPLATES = jinja2.Environment(
@@ -22,13 +21,6 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
 )
 _RUNNERS_UP = 5
-
-
-class Piece(NamedTuple):
-    """A stretch of the passage, and the attention on it: None where no memory lies."""
-
-    text: str
-    attention: float | None
 
 
 @contextlib.contextmanager
@@ -42,9 +34,9 @@ def page(path: Path, title: str, notes: Sequence[str] = ()) -> Iterator[Callable
     ):
 
         def add(answer: Answer) -> None:
-            outcome = {True: "right", False: "wrong", None: "unchecked"}[answer.correct]
-            tally.update(["all", outcome, "answered" if answer.answer else "unanswered"])
-            cards.write(_card(answer, outcome))
+            kinds = _kinds(answer)
+            tally.update(["all", *kinds])
+            cards.write(_card(answer, kinds))
 
         yield add
         cards.seek(0)
@@ -54,29 +46,24 @@ def page(path: Path, title: str, notes: Sequence[str] = ()) -> Iterator[Callable
         )
 
 
-def pieces(answer: Answer) -> list[Piece]:
-    """Cuts the passage at the ends of every memory. Where memories overlap, attention adds up."""
-    passage = answer.question.passage
-    cuts = np.unique([0, len(passage), *(at for memory in answer.attention for at in memory[:2])])
-    change = np.zeros((len(cuts), 2))
-    for start, end, weight in answer.attention:
-        change[cuts.searchsorted(start)] += 1, weight
-        change[cuts.searchsorted(end)] -= 1, weight
+def _kinds(answer: Answer) -> list[str]:
+    """The classes of an answer's card, by which it is counted and filtered."""
     return [
-        Piece(passage[start:end], max(weight, 0.0) if memories else None)
-        for start, end, (memories, weight) in zip(cuts, cuts[1:], change.cumsum(0), strict=False)
+        {True: "right", False: "wrong", None: "unchecked"}[answer.correct],
+        "answered" if answer.answer else "unanswered",
+        "quoting" if passage.quoted(answer) else "choosing",
     ]
 
 
-def _card(answer: Answer, outcome: str) -> str:
+def _card(answer: Answer, kinds: list[str]) -> str:
     ranked = sorted(answer.probabilities.items(), key=lambda pair: -pair[1])
     return _TEMPLATES.get_template("card.html").render(
         answer=answer,
         question=answer.question,
-        outcome=outcome,
+        kinds=kinds,
         expected=display.expected(answer.question),
         verdict=display.verdict(answer),
         ranked=[pair for pair in ranked[:_RUNNERS_UP] if pair[1] > 0],
-        pieces=pieces(answer),
+        sections=passage.sections(answer),
         named=functools.partial(display.named, question=answer.question),
     )

@@ -2,7 +2,9 @@ import pytest
 
 from mcmemnet import Question
 from mcmemnet.answering import display
-from mcmemnet.serving.page import page, pieces
+from mcmemnet.serving.page import page
+from mcmemnet.serving.passage import pieces, sections
+from mcmemnet.tasks.span.answer import SpanAnswer
 
 MARKUP = '<script>document.title="ran"</script><img src=x> & {{ 7*7 }} </p></article><!--'
 PASSAGE = f"{MARKUP} Иван Петров met <b>Bo</b> in 東京 🙂.\n\nمرحبا بالعالم"
@@ -19,6 +21,26 @@ QUESTIONS = [
         names={"@entity1": "<i>Ann</i> Lindqvist", "@entity12": "Bo"},
     ),
 ]
+
+FILLER = "Nothing 🙂 of note happened on that day. " * 100
+EVIDENCE = "Zoë opened the <i>mill</i> in 1987."
+BOOK = f"It was built in 1902. {FILLER}{EVIDENCE} {FILLER}{EVIDENCE} {FILLER}"
+
+
+def quotation(answer, /, **label):
+    """A span reader's answer from the book's second `EVIDENCE`."""
+    start = BOOK.rindex(answer) if answer else 0
+    return SpanAnswer(
+        question=Question(passage=BOOK, question="When?", **label),
+        answer=answer,
+        start=start,
+        end=start + len(answer),
+        confidence=0.7,
+        probabilities={"1987": 0.7},
+        evidence=EVIDENCE if answer else "",
+        status="ok" if answer else "no_answer",
+        attention=(),
+    )
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +67,7 @@ def test_mentions_are_shaded_by_attention(tab):
     marks = tab.locator("article").first.locator("mark")
     assert tuple(marks.all_text_contents()) == CANDIDATES
     colours = marks.evaluate_all("all => all.map(m => getComputedStyle(m).backgroundColor)")
-    assert colours == ["rgb(255, 170, 0)", "rgba(255, 170, 0, 0)", "rgba(255, 170, 0, 0)"]
+    assert colours == ["rgb(255, 205, 84)", "rgba(255, 205, 84, 0)", "rgba(255, 205, 84, 0)"]
 
 
 @pytest.mark.slow
@@ -61,6 +83,37 @@ def test_filters(tab):
         tab.get_by_label(label).check()
         cards = tab.locator("article").all()
         assert [number for number, card in enumerate(cards) if card.is_visible()] == list(shown)
+
+
+@pytest.mark.slow
+def test_a_long_passage_is_folded_around_a_span_answer(tmp_path, open_in_browser):
+    with page(tmp_path / "answers.html", "Answers") as add:
+        add(quotation("1987", answer="1902"))
+    card = open_in_browser(tmp_path / "answers.html").locator("article")
+    assert card.locator("mark.found:visible").all_text_contents() == ["1987"]
+    assert card.locator("mark.label:visible").all_text_contents() == ["1902"]
+    assert card.bounding_box()["height"] < 650
+    assert card.inner_text().count(EVIDENCE) == 1
+    card.locator("summary").first.click()
+    assert card.inner_text().count(EVIDENCE) == 2
+
+
+@pytest.mark.parametrize(
+    ("answer", "in_view"),
+    [
+        (quotation("1987"), [False, True, False]),
+        (quotation("1987", answer="in 1987"), [False, True, False]),
+        (quotation("1987", answer="not in the book"), [False, True, False]),
+        (quotation("1987", answer="1902"), [True, False, True, False]),
+        (quotation(""), [True, False]),
+    ],
+)
+def test_folding_keeps_the_whole_passage_and_cuts_no_word(answer, in_view):
+    parts = sections(answer)
+    texts = ["".join(piece.text for piece in part.pieces) for part in parts]
+    assert [not part.folded for part in parts] == in_view
+    assert "".join(texts) == BOOK
+    assert all(text.endswith(" ") for text in texts)
 
 
 def test_overlapping_memories_add_up(choice):
