@@ -1,4 +1,4 @@
-"""Lays a passage out for the page of answers: what is shaded, what is marked, and what is folded."""
+"""Lays a passage out for the page of answers: what is shaded, marked and folded."""
 
 import itertools
 import re
