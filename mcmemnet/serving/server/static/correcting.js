@@ -1,0 +1,77 @@
+// A passage with the reader's answer marked, and the ways to say what the right answer is.
+
+import { link } from "./address.js";
+import { Chooser, cancelChoice } from "./choosing.js";
+import { el, fill } from "./dom.js";
+import { onChange, sameQuestion, save } from "./labelling.js";
+import { button } from "./parts.js";
+import { Passage } from "./passage.js";
+import { canLabel, status } from "./status.js";
+import { quote } from "./wording.js";
+import { toPoints, toUnits } from "./words.js";
+
+/** The span of an answer or a label, in UTF-16 units, or null if it has none. */
+export const spanOf = (passage, { start, end } = {}) => (end > start ? [toUnits(passage, start), toUnits(passage, end)] : null);
+
+/** A cloze or choice reader gives no offsets, so its answer is looked for in its evidence. */
+function marksOf({ passage, answer, evidence, start, end }) {
+  let found = spanOf(passage, { start, end });
+  const at = evidence ? passage.lastIndexOf(evidence, found?.[0]) : -1;
+  if (!found && answer && at >= 0 && evidence.includes(answer)) {
+    const first = at + evidence.indexOf(answer);
+    found = [first, first + answer.length];
+  }
+  return { sentence: at < 0 ? null : [at, at + evidence.length], found };
+}
+
+/** Says where a passage stands, with a link that opens its document there. */
+export function origin({ question, document, page, headings = [], passage, passage_start: from, start, end }) {
+  if (!document) return null;
+  const name = [el("bdi", document), page && `, page ${page}`];
+  const place = from != null && { from, to: from + toPoints(passage, passage.length) };
+  const answer = place && end > start && { start: from + start, end: from + end };
+  return el(
+    "p.origin.small.quiet",
+    status.documents ? link({ view: "document", name: document, q: question, ...place, ...answer }, name) : name,
+    headings.slice(-2).map((heading) => [" › ", el("bdi", heading)]),
+  );
+}
+
+/**
+ * `about` has a question, a passage, its origin, and the reader's answer there if it gave one.
+ * `keys` are the letters that act on this passage, and `labels` those that it may already have.
+ * With `refused`, the reader said that it has no answer.
+ */
+export function correctable(about, { context = 260, keys = "", labels = [], refused = false, more } = {}) {
+  const passage = new Passage(about.passage, { context });
+  const marks = marksOf(about);
+  passage.show(marks);
+  if (!canLabel() || !about.passage.trim()) return el("div.stack", passage.element, more);
+
+  const chooser = new Chooser(passage, (span) => save(about, span));
+  const bound = (letters) => [...letters].filter((letter) => keys.includes(letter));
+  const say = (span) => async () => (await save(about, span)) && cancelChoice();
+  const right = marks.found && button("Right", say(marks.found), { primary: keys.includes("Y"), keys: bound("Y") });
+  const none = refused
+    ? button("Right, no answer here", say(null), { primary: true, keys: bound("YN") })
+    : button("No answer here", say(null), { keys: bound("N") });
+  const select = button(marks.found ? "Select other words" : "Select the answer", () => chooser.begin(), { keys: bound("E") });
+  const saved = el("p.saved.small");
+  const element = el("div.stack", passage.element, el("div.row.actions", right, none, select, more), saved);
+
+  function show(label) {
+    const span = label && spanOf(about.passage, label);
+    passage.show({ ...marks, label: span });
+    chooser.redraw();
+    if (right) right.ariaPressed = String(span) === String(marks.found);
+    none.ariaPressed = Boolean(label?.no_answer);
+    fill(saved, label && ["Your label: ", label.no_answer ? "no answer here" : quote(label.answer)]);
+  }
+
+  show(labels.find((label) => sameQuestion(label, about)));
+  onChange(element, ({ label, previous }) => {
+    if (sameQuestion(label, about)) show(label);
+    else if (sameQuestion(previous, about)) show(null);
+  });
+  return element;
+}

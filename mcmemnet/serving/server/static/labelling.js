@@ -1,0 +1,91 @@
+// Every change to the labels. Nothing is shown as saved before the server has said so.
+
+import { get, post, send } from "./api.js";
+import { notify } from "./notices.js";
+import { button } from "./parts.js";
+import { refreshStatus } from "./status.js";
+import { el } from "./dom.js";
+import { quote } from "./wording.js";
+import { toPoints } from "./words.js";
+
+const undoable = [];
+let last = Promise.resolve();
+
+export const sameQuestion = (one, other) => one?.question.trim() === other.question.trim() && one.passage === other.passage;
+
+/** Calls `listener` with each change that this tab makes, as long as `element` is in the page. */
+export function onChange(element, listener) {
+  element.dataset.watching = "";
+  element.addEventListener("labelled", (event) => listener(event.detail));
+}
+
+/** The labels that a question already has, on any passage. If they can't be had, none. */
+export async function labelsOf(question) {
+  const found = await get("labels", { contains: question, limit: 200 }).catch(() => null);
+  return found?.labels ?? [];
+}
+
+/** Labels `about`, a question and its passage. `span` is in UTF-16 units; null means no answer. */
+export function save(about, span) {
+  const { question, passage, document, page, passage_start, item } = about;
+  return change(() => post("labels", { question, passage, document, page, passage_start, item, ...answerOf(passage, span) }));
+}
+
+export const relabel = (label, span) => edit(label, answerOf(label.passage, span));
+
+export const edit = ({ id, version }, fields) => change(() => send("PUT", `labels/${encodeURIComponent(id)}`, { version, ...fields }));
+
+export const remove = ({ id, version }) => change(() => send("DELETE", `labels/${encodeURIComponent(id)}`, undefined, { version }));
+
+export function undo() {
+  return inTurn("Not undone.", async () => {
+    if (!undoable.length) return notify("plain", "There is nothing to undo in this tab.");
+    const token = undoable.pop();
+    const done = await post("labels/undo", { undo: token }).catch((error) => {
+      if (!["conflict", "not_found"].includes(error.code)) undoable.push(token);
+      throw error;
+    });
+    const redo = button("Redo", () => change(() => post("labels/undo", { undo: done.undo })));
+    const now = done.label ? ["The label is ", answerIn(done.label), " again."] : "That label is gone.";
+    notify("plain", [el("b", "Undone. "), now], redo);
+    return done;
+  });
+}
+
+function answerOf(passage, span) {
+  if (!span) return { no_answer: true };
+  const [start, end] = span.map((at) => toPoints(passage, at));
+  return { start, end, answer: passage.slice(...span) };
+}
+
+const answerIn = (label) => (label.no_answer ? "“no answer here”" : quote(label.answer));
+
+function change(request) {
+  return inTurn("Not saved.", async () => {
+    const done = await request();
+    undoable.push(done.undo);
+    const news = done.label ? [el("b", "Saved: "), answerIn(done.label)] : [el("b", "Removed the label of "), quote(done.previous.question)];
+    notify("good", news, button("Undo", undo, { keys: ["U"] }));
+    return done;
+  });
+}
+
+/** Changes go one at a time, so that undo takes them in the order in which they were made. */
+function inTurn(preface, action) {
+  return (last = last.then(async () => {
+    try {
+      const detail = await action();
+      if (!detail) return false;
+      for (const element of document.querySelectorAll("[data-watching]")) {
+        element.dispatchEvent(new CustomEvent("labelled", { detail }));
+      }
+      return true;
+    } catch (error) {
+      // A request whose reply was lost may have been carried out.
+      notify("bad", [el("b", error.code === "lost" ? "Not confirmed." : preface), " ", error.message]);
+      return false;
+    } finally {
+      refreshStatus();
+    }
+  }));
+}

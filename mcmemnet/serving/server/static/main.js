@@ -1,0 +1,59 @@
+// Starts the page, and shows the view that the address names.
+
+import { follow, here } from "./address.js";
+import { cancelChoice } from "./choosing.js";
+import { el, fill } from "./dom.js";
+import { listenForKeys } from "./keys.js";
+import { dismiss } from "./notices.js";
+import { empty, loader } from "./parts.js";
+import { canLabel, loadStatus, status, watchStatus } from "./status.js";
+import { ask } from "./views/ask.js";
+import { wholeDocument } from "./views/document.js";
+import { documents } from "./views/documents.js";
+import { labels } from "./views/labels.js";
+import { quick } from "./views/quick.js";
+import { teach } from "./views/teach.js";
+
+// Each view fills the element that it is given, and stops its work once that has left the page.
+const VIEWS = new Map([
+  ["ask", { title: "Ask", show: ask }],
+  ["paste", { title: "Ask a passage", show: ask }],
+  ["document", { title: "Document", show: wholeDocument }],
+  ["documents", { title: "Documents", show: documents }],
+  ["quick", { title: "Label quickly", show: quick, needsLabels: true }],
+  ["labels", { title: "Labels", show: labels, needsLabels: true }],
+  ["teach", { title: "Teach", show: teach, needsLabels: true }],
+]);
+
+const main = document.querySelector("main");
+
+function show() {
+  const place = here();
+  const name = VIEWS.has(place.view) ? place.view : "ask";
+  const view = VIEWS.get(name);
+  cancelChoice();
+  dismiss();
+  document.title = `${place.name || place.q || view.title} · mcmemnet`;
+  for (const tab of document.querySelectorAll("nav a")) {
+    tab.ariaCurrent = tab.dataset.views.split(" ").includes(name) ? "page" : null;
+  }
+  const root = el("div.view.stack");
+  fill(main, root).focus({ preventScroll: true });
+  if (view.needsLabels && !canLabel()) fill(root, el("h1", view.title), whyNoLabels());
+  else view.show(root, place);
+}
+
+function whyNoLabels() {
+  if (status.task !== "span") {
+    const advice = ["To label and teach, start the server with a span reader's run, or without ", el("code", "--model_dir"), "."];
+    return empty("This reader can't be taught here", advice);
+  }
+  return empty("This server keeps no labels", ["Start it again with ", el("code", "--labels=labels.jsonl"), " to correct answers and teach the reader."]);
+}
+
+loader(main, "Connecting…", loadStatus, () => {
+  follow(show);
+  listenForKeys();
+  watchStatus();
+  show();
+})();

@@ -1,0 +1,78 @@
+// A whole document, opened at the place that the address names. Its offsets count code points.
+
+import { link } from "../address.js";
+import { get } from "../api.js";
+import { Chooser } from "../choosing.js";
+import { spanOf } from "../correcting.js";
+import { el, fill } from "../dom.js";
+import { labelsOf, onChange, save } from "../labelling.js";
+import { loader } from "../parts.js";
+import { Passage } from "../passage.js";
+import { canLabel } from "../status.js";
+import { quote } from "../wording.js";
+import { toPoints } from "../words.js";
+
+const BETWEEN_BLOCKS = "\n\n";
+const CONTEXT = 250; // A label keeps about so many characters on each side of its answer.
+
+export function wholeDocument(root, { name = "", q: question, ...place }) {
+  const labelling = question && canLabel();
+  const region = el("div.stack");
+  fill(
+    root,
+    el(
+      "div.stack.tight.pinned",
+      el("h1", el("bdi", name)),
+      el("p.small.quiet", question ? link({ q: question }, "← ", quote(question)) : link({ view: "documents" }, "← All documents"), labelling && " Select words to save them as its answer."),
+    ),
+    region,
+  );
+  const load = () => Promise.all([get("document", { name }), labelling ? labelsOf(question) : []]);
+  loader(region, "Opening…", load, ([{ blocks }, labels]) => {
+    const text = blocks.map((block) => block.text).join(BETWEEN_BLOCKS);
+    const passage = new Passage(text, { blocks: laidOut(blocks) });
+    const inText = (start, end) => (end <= text.length ? spanOf(text, { start: Number(start), end: Number(end) }) : null);
+    const marks = { sentence: inText(place.from, place.to), found: inText(place.start, place.end) };
+
+    const isHere = (label) => label?.document === name && label.question === question && text.includes(label.passage);
+    const mark = (label) => {
+      const at = isHere(label) && !label.no_answer && label.passage_start;
+      const span = Number.isInteger(at) && inText(at + label.start, at + label.end);
+      passage.show({ ...marks, label: span && text.slice(...span) === label.answer ? span : null });
+    };
+    mark(labels.find((label) => isHere(label) && !label.no_answer));
+    if (labelling) {
+      const chooser = new Chooser(passage, (span) => {
+        const [from, to] = around(span, marks.sentence, passage.blocks);
+        const { page } = passage.blocks.findLast((block) => block.span[0] <= span[0]);
+        const about = { question, passage: text.slice(from, to), document: name, page, passage_start: toPoints(text, from) };
+        return save(about, span.map((at) => at - from));
+      });
+      onChange(region, ({ label, previous }) => {
+        if (isHere(label) || isHere(previous)) mark(label);
+        chooser.redraw();
+      });
+    }
+    fill(region, el("div.card.document", passage.element));
+    passage.element.focus({ preventScroll: true });
+    (region.querySelector("mark.found") ?? region.querySelector("mark"))?.scrollIntoView({ block: "center" });
+  })();
+}
+
+function laidOut(blocks) {
+  let at = 0;
+  return blocks.map(({ text, headings, page }, number) => {
+    const span = [at, at + text.length];
+    at = span[1] + BETWEEN_BLOCKS.length;
+    const tag = text === headings.at(-1) ? `h${Math.min(headings.length + 1, 4)}` : "p";
+    const turned = page && page !== blocks[number - 1]?.page;
+    return { span, page, element: el(tag, { dir: "auto", "data-page": turned ? page : null }) };
+  });
+}
+
+/** The passage for a label: the one that the reader read, or else the blocks around the answer. */
+function around([start, end], read, blocks) {
+  if (read && read[0] <= start && end <= read[1]) return read;
+  const near = blocks.filter(({ span }) => span[1] > start - CONTEXT && span[0] < end + CONTEXT);
+  return [near[0].span[0], near.at(-1).span[1]];
+}

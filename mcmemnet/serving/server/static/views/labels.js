@@ -1,0 +1,99 @@
+// Every label, to change, remove or download.
+
+import { link } from "../address.js";
+import { get } from "../api.js";
+import { Chooser } from "../choosing.js";
+import { origin, spanOf } from "../correcting.js";
+import { el, fill } from "../dom.js";
+import { edit, onChange, relabel, remove } from "../labelling.js";
+import { button, empty, field, form, loader, pager } from "../parts.js";
+import { Passage } from "../passage.js";
+import { refreshStatus, status } from "../status.js";
+import { counted } from "../wording.js";
+
+const FORMATS = { squad: "SQuAD JSON", csv: "CSV", jsonl: "JSON Lines" };
+const USES = { train: "For training", validation: "For validation", test: "Held out for testing" };
+
+export function labels(root, { contains }) {
+  const summary = el("div.stack");
+  const region = el("div.stack.result", { tabindex: -1 });
+  const pages = pager("Search the labels", 20, (options) => reload(options), contains);
+  const load = () => Promise.all([get("labels", pages.query), refreshStatus()]);
+  const reload = loader(region, "Loading the labels…", load, ([{ total, labels: found }]) => {
+    const hadFocus = region.contains(document.activeElement);
+    pages.box.hidden = !status.labels.count;
+    fill(summary, summaryOf(status.labels));
+    fill(region, found.map((label) => card(label, reload)), !total && nothing(), pages.controls(total));
+    if (hadFocus) region.focus({ preventScroll: true });
+  });
+  // A label that only changes stays where it is, under the reader's eyes.
+  onChange(root, ({ label, previous }) => label?.id === previous?.id || reload({ quietly: true }));
+  fill(root, el("h1", "Labels"), summary, pages.box, region);
+  reload();
+}
+
+function nothing() {
+  if (status.labels.count) return empty("No label has those words", "The search looks at questions, answers and documents' names.");
+  return empty("No labels yet", [link({}, "Ask a question"), " and say whether the answer is right, or ", link({ view: "quick" }, "label many quickly"), "."]);
+}
+
+function summaryOf({ file, count, train, validation, test, unreadable }) {
+  const downloads = Object.entries(FORMATS).map(([format, name]) => el("a", { href: `/api/labels/download?format=${format}`, download: true }, name));
+  return [
+    count > 0 && [
+      el("p.quiet", `${counted(count, "label")} in `, el("bdi", file), `: ${train} for training, ${validation} for validation and ${test} held out for testing.`),
+      el("p.row.small", el("span.quiet", "Download as"), downloads),
+    ],
+    unreadable.length > 0 &&
+      el(
+        "div.note.warn",
+        el("p", `${counted(unreadable.length, "line")} of `, el("bdi", file), " couldn't be read. They stay in the file, for you to mend in an editor."),
+        unreadable.slice(0, 10).map(({ line, reason }) => el("p.small", `Line ${line}: ${reason}`)),
+      ),
+  ];
+}
+
+function card(label, reload) {
+  const element = el("article.card.stack", { tabindex: -1 });
+  // A refused change most often means that another tab came first, so the list is read again.
+  const orReload = async (change) => (await change) || void (await get("health").then(() => reload({ quietly: true }), () => {}));
+
+  function show() {
+    const passage = new Passage(label.passage, { context: 60 });
+    passage.show({ label: spanOf(label.passage, label) });
+    const chooser = new Chooser(passage, (span) => orReload(relabel(label, span)));
+    const heading = el("div.row.apart.headline", el("h2", { dir: "auto" }, label.question), el("span.badge.plain", USES[label.split]));
+    const reword = () => {
+      const box = el("input", { value: label.question, required: true, dir: "auto" });
+      const submit = () => orReload(edit(label, { question: box.value.trim() }));
+      const buttons = el("div.row.actions", el("button.primary", "Save the question"), button("Cancel", redraw));
+      heading.replaceWith(form(submit, field("Question", box), buttons));
+      box.focus();
+    };
+    fill(
+      element,
+      el("div.stack.tight", heading, el("p", el("span.quiet", "Answer: "), el("b", el("bdi", label.no_answer ? "no answer here" : label.answer))), origin(label)),
+      passage.element,
+      el(
+        "div.row.actions",
+        button("Select other words", () => chooser.begin()),
+        !label.no_answer && button("No answer here", () => orReload(relabel(label, null))),
+        button("Reword the question", reword),
+        button("Remove", () => orReload(remove(label)), { class: "danger" }),
+      ),
+    );
+  }
+
+  function redraw() {
+    show();
+    element.focus({ preventScroll: true });
+  }
+
+  show();
+  onChange(element, (change) => {
+    if (change.label?.id !== label.id) return;
+    label = change.label;
+    redraw();
+  });
+  return element;
+}

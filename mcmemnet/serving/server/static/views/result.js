@@ -1,0 +1,62 @@
+// What the reader said to a question: its answer and the other likely ones, or why it has none.
+
+import { correctable, origin } from "../correcting.js";
+import { el } from "../dom.js";
+import { confidence, percent } from "../wording.js";
+
+const WHY_NONE = {
+  no_answer: "The passage doesn't seem to say.",
+  low_confidence: "The best answer is less sure than this server was told to accept.",
+  too_long: "The passage or the question is too long. Try a part of it.",
+  no_candidate: "The passage holds none of the possible answers.",
+  no_blank: "This reader needs a blank. Write ___ where the answer belongs.",
+};
+
+/** `answer` is the server's, with the question and any pasted passage. */
+export function result(answer, labels) {
+  const asked = (place) => ({ ...place, question: answer.question });
+  const card = (place, heading, options) =>
+    el("article.card.stack", el("div.stack.tight", heading, origin(asked(place))), correctable(asked(place), { labels, ...options }));
+  const others = (answer.others ?? []).map((other) => card(other, headline("h3", other), { context: 40 }));
+
+  if (answer.status === "ok") {
+    const best = card(answer, headline("h2.answer", answer), { keys: "YNE" });
+    best.append(...alsoIn(answer, asked));
+    return [best, answer.others ? section("Other likely answers", others) : chances(answer, "Other likely answers")];
+  }
+  const none = (why) => el("div.stack.tight", el("h2.answer", "No answer"), el("p.quiet", why));
+  if (!("others" in answer || "nearest" in answer)) {
+    const read = ["no_answer", "low_confidence"].includes(answer.status);
+    const heading = none(WHY_NONE[answer.status]);
+    const options = { keys: "YNE", refused: answer.status === "no_answer" };
+    return [read ? card(answer, heading, options) : el("div.card", heading), chances(answer, "The best guesses")];
+  }
+  // N takes the nearest passages one after another.
+  const nearest = (answer.nearest ?? []).map((place) => card(place, null, { keys: "N" }));
+  const searched = nearest.length
+    ? "The documents don't seem to say. Try other words, or look through the nearest passages."
+    : "No passage shares a word with this question. Try other words.";
+  const why = ["no_answer", "no_candidate"].includes(answer.status) ? searched : WHY_NONE[answer.status];
+  return [el("div.card", none(why)), section("Nearest passages", nearest), section("The best guesses", others)];
+}
+
+function headline(kind, { answer, confidence: chance, probabilities }) {
+  return el("div.row.apart.headline", el(kind, { dir: "auto" }, answer), confidence(chance ?? probabilities[answer]));
+}
+
+const section = (title, cards) => cards.length > 0 && el("section.stack", el("h2.section", title), cards);
+
+function alsoIn(answer, asked) {
+  const same = (place) => place.document === answer.document && place.passage_start === answer.passage_start;
+  const places = (answer.sources ?? []).filter((place) => !same(place));
+  return places.length ? [el("div.also.stack.tight", el("h3.small.quiet", "The same answer is also in"), places.map(asked).map(origin))] : [];
+}
+
+/** Of a pasted passage, the other answers come without their places. */
+function chances({ answer, probabilities }, title) {
+  const rows = Object.entries(probabilities)
+    .filter(([text, chance]) => text !== answer && chance >= 0.005)
+    .sort((a, b) => b[1] - a[1])
+    .map(([text, chance]) => el("tr", el("th", { scope: "row" }, el("bdi", text)), el("td.number.quiet", percent(chance))));
+  return section(title, rows.length ? [el("div.card", el("table.list", el("tbody", rows.slice(0, 5))))] : []);
+}

@@ -1,0 +1,33 @@
+// Puts numbers and places into plain words.
+
+import { el } from "./dom.js";
+
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Never 0% or 100%: the reader is never certain. */
+export const percent = (share) => `${Math.min(99, Math.max(1, Math.round(100 * share)))}%`;
+
+const CONFIDENCE = [
+  [85, "good", "Very likely right"],
+  [65, "good", "Probably right"],
+  [40, "warn", "Could be right"],
+  [0, "plain", "Only a guess"],
+];
+
+export function confidence(share) {
+  const [, tone, words] = CONFIDENCE.find(([least]) => Math.round(100 * share) >= least);
+  const title = "The reader's own estimate of the chance that this answer is right";
+  return el(`span.badge.${tone}`, { title }, `${words} · ${percent(share)}`);
+}
+
+/** Some words in quotation marks. Of many, the middle is left out, as the ends matter most. */
+export function quote(text) {
+  const all = [...text.replace(/\s+/g, " ")];
+  const short = all.length > 90 ? [...all.slice(0, 50), " … ", ...all.slice(-35)] : all;
+  return ["“", el("bdi", short.join("")), "”"];
+}
+
+export function duration(seconds) {
+  const whole = Math.round(seconds);
+  return whole < 60 ? `${whole} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
+}
