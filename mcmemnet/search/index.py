@@ -1,0 +1,166 @@
+"""Keeps the index of a folder up to date."""
+
+import contextlib
+import functools
+import logging
+import shutil
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import filelock
+import tantivy
+
+from mcmemnet.core import files
+from mcmemnet.core.document import Unread
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.hashes import code_version
+from mcmemnet.core.progress import progress
+from mcmemnet.formats.documents import Listed, list_files, read_documents, reader_version
+from mcmemnet.search import records, words
+from mcmemnet.search.snapshot import Snapshot
+
+FOLDER = "mcmemnet_indexes"
+COMMIT_SECONDS = 10.0
+"""The most work that a kill undoes, besides the file that was being read."""
+_WRITER_BYTES = 256_000_000
+_log = logging.getLogger("mcmemnet")
+
+
+class Index:
+    """The index of the documents under `root`. Threads and processes may share it.
+
+    A file is known by its stamp: a hash of its name, size and times. To be up to date is to hold
+    exactly the stamps that the folder has now.
+
+    Attributes:
+        snapshot: What it held at the last `refresh`.
+    """
+
+    snapshot: Snapshot
+
+    def __init__(self, root: Path, data_dir: Path, encoding: str | None = None) -> None:
+        self.root, self._encoding = root.absolute(), encoding
+        real, data_dir = root.resolve(), data_dir.resolve()
+        name = records.number_of(str(real), "" if root.is_dir() else root.name, encoding)
+        self.folder = data_dir / FOLDER / f"{name % 2**64:016x}" / _version()
+        ours = data_dir if real in data_dir.parents else data_dir / FOLDER
+        self._ours = f"{ours.relative_to(real).as_posix()}/" if real in ours.parents else None
+        self._unlisted: list[Unread] = []
+        self._refreshing = threading.Lock()
+        self.refresh()
+
+    @property
+    def unread(self) -> list[Unread]:
+        return sorted([*self._unlisted, *self.snapshot.unread])
+
+    def refresh(self) -> None:
+        """Reads the files that are new or changed, and forgets those that have gone."""
+        with self._refreshing:
+            listed = self._list()
+            if hasattr(self, "snapshot") and self.snapshot.stamps == listed.keys():
+                return
+            with self._locked() as waited:
+                self.snapshot = self._update(self._list() if waited else listed)
+
+    def _list(self) -> dict[int, Listed]:
+        if not self.root.exists():
+            raise UserError(f"There is no file or folder {self.root}. Check the path.")
+        listed, unlisted, newest = {}, set(), 0
+        for item in list_files(self.root):
+            if self._ours and item.name.startswith(self._ours):
+                if not item.name.startswith((f"{FOLDER}/", f"{self._ours}{FOLDER}/")):
+                    unlisted.add(Unread(self._ours, "it is the folder for caches, --data_dir"))
+            elif isinstance(item, Unread):
+                unlisted.add(item)
+            else:
+                changed = _changed_ns(item.path)
+                listed[records.number_of(item.name, item.size, item.modified_ns, changed)] = item
+                newest = max(newest, changed)
+        # A second edit within one tick of the disk's clock would get the same stamp as the first.
+        tick = 0.02 if newest % 10**9 else 2.0
+        if 0 <= (age := time.time() - newest / 1e9) < tick:
+            time.sleep(tick - age)
+        self._unlisted = list(unlisted)
+        return listed
+
+    @contextlib.contextmanager
+    def _locked(self) -> Iterator[bool]:
+        """Keeps other processes out, and yields whether it had to wait for one."""
+        self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)  # It holds the documents.
+        lock, waited = filelock.FileLock(self.folder.with_name("lock")), False
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            _log.info(f"Waiting for another process that is indexing {self.root}.")
+            lock.acquire()
+            waited = True
+        try:
+            yield waited
+        finally:
+            lock.release()
+
+    def _update(self, listed: dict[int, Listed]) -> Snapshot:
+        for other in self.folder.parent.iterdir():
+            if other.is_dir() and other != self.folder:  # Another version of our code made it.
+                shutil.rmtree(other, ignore_errors=True)
+        try:
+            index, before = self._open()
+        except ValueError as error:
+            _log.warning(f"The index in {self.folder} is damaged, and is built again ({error}).")
+            files.remove(self.folder)
+            index, before = self._open()
+        if before.stamps == listed.keys():
+            return before
+        new = {stamp: file for stamp, file in listed.items() if stamp not in before.stamps}
+        try:
+            self._write(index, before.stamps - listed.keys(), new)
+        except UserError:
+            raise
+        except ValueError as error:  # The engine has no other exception, even for a full disk.
+            raise UserError(
+                f"Can't write the index in {self.folder}: {error}. Make room there, delete that "
+                "folder, or give another --data_dir."
+            ) from error
+        return Snapshot(index)
+
+    def _open(self) -> tuple[tantivy.Index, Snapshot]:
+        self.folder.mkdir(exist_ok=True)
+        index = tantivy.Index(records.SCHEMA, str(self.folder))
+        index.config_reader("manual")
+        index.register_tokenizer(records.STEMS, words.ANALYZER)
+        return index, Snapshot(index)
+
+    def _write(self, index: tantivy.Index, gone: frozenset[int], new: dict[int, Listed]) -> None:
+        """Commits only between files, so that each is in the index whole or not at all."""
+        writer = index.writer(_WRITER_BYTES, num_threads=1)
+        try:
+            writer.garbage_collect_files()  # What a killed process left would be in the way.
+            for stamp in gone:
+                writer.delete_documents_by_query(records.having("stamp", stamp))
+            committed = time.monotonic()
+            for stamp, file in progress(new.items(), "Indexing", unit=" files"):
+                for record in records.of_file(stamp, read_documents(file, self._encoding)):
+                    writer.add_document(record)
+                if time.monotonic() - committed >= COMMIT_SECONDS:
+                    writer.commit()
+                    committed = time.monotonic()
+            writer.commit()
+        finally:
+            writer.wait_merging_threads()  # Also gives up the engine's own lock.
+
+
+def _changed_ns(path: Path) -> int:
+    """The time of any change to a file, which `cp -p` and `touch` can't set back."""
+    try:
+        return path.stat().st_ctime_ns
+    except OSError:  # Reading it will give the reason.
+        return 0
+
+
+@functools.cache
+def _version() -> str:
+    """Changes with our code, and when a library that reads documents comes, goes or changes."""
+    made_by = code_version(("search", "text")), tantivy.__version__, reader_version()
+    return f"{records.number_of(made_by) % 2**64:016x}"

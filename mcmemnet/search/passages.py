@@ -1,0 +1,75 @@
+"""Divides a document into passages of whole sentences, each under one heading and on one page."""
+
+import bisect
+import itertools
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from mcmemnet.core.document import BETWEEN_BLOCKS, Block, Document
+from mcmemnet.text.plain_sentences import sentence_ends
+
+SIZE = 800
+"""The characters that a passage stays within, but for a part of a sentence at each end."""
+
+
+class Passage(NamedTuple):
+    """A stretch of a document. `start` is its offset in `Document.text`."""
+
+    document: str
+    page: int | None
+    headings: tuple[str, ...]
+    start: int
+    text: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "document": self.document,
+            **({} if self.page is None else {"page": self.page}),
+            "headings": list(self.headings),
+            "passage": self.text,
+            "passage_start": self.start,
+        }
+
+
+def passages_of(document: Document) -> Iterator[Passage]:
+    """Yields passages that together hold all of the document's words, in order."""
+    offset = 0
+    for blocks in _sections(document):
+        text = BETWEEN_BLOCKS.join(block.text for block in blocks)
+        for start, end in itertools.pairwise(_cuts(text)):
+            if words := text[start:end].strip():
+                place = offset + text.index(words[0], start)
+                yield Passage(document.name, blocks[-1].page, blocks[-1].headings, place, words)
+        offset += len(text) + len(BETWEEN_BLOCKS)
+
+
+def _sections(document: Document) -> Iterator[list[Block]]:
+    """Groups blocks by page and headings. A heading with no text of its own joins the next."""
+    section: list[Block] = []
+    for block in document.blocks:
+        if section:
+            last = section[-1]
+            only_headings = all(each.headings[-1:] == (each.text,) for each in section)
+            if block.page != last.page or (block.headings != last.headings and not only_headings):
+                yield section
+                section = []
+        section.append(block)
+    if section:
+        yield section
+
+
+def _cuts(text: str) -> list[int]:
+    """Returns the offsets that divide a text into parts of like size, with 0 and its length."""
+    parts = math.ceil(len(text) / SIZE)
+    ends = [0, *sentence_ends(text), len(text)] if parts > 1 else []
+    cuts = {0, len(text)}
+    for part in range(1, parts):
+        even = part * len(text) // parts
+        after = bisect.bisect(ends, even)
+        before, behind = ends[after - 1], ends[after]
+        if behind - before <= SIZE:
+            cuts.add(before if even - before < behind - even else behind)
+        else:  # No sentence is so long. It is a list or a listing, which any space may divide.
+            cuts.add(text.rfind(" ", even - SIZE // 4, even) + 1 or even)
+    return sorted(cuts)

@@ -1,0 +1,108 @@
+"""The index as one commit left it. It never changes, so threads share it without a lock."""
+
+import functools
+import math
+from typing import Any
+
+import tantivy
+from tantivy import Occur, Query
+
+from mcmemnet.core.document import Document, Unread
+from mcmemnet.search import records
+from mcmemnet.search.passages import Passage
+from mcmemnet.search.records import having
+
+_MOST_TIED = 100_000
+_ROUNDING = 1e-5
+
+
+class Snapshot:
+    """Reads an index.
+
+    Attributes:
+        stamps: Those of the files that it holds.
+        size: The number of its passages.
+    """
+
+    def __init__(self, index: tantivy.Index) -> None:
+        index.reload()
+        self._searcher = searcher = index.searcher()
+        self._with_deleted = sum(searcher.doc_freq("kind", kind) for kind in records.KINDS)
+        self._files = self._all(having("kind", records.FILE))
+        self.stamps = frozenset(self._numbers("stamp", self._files))
+        self.size = self._count("kind", records.PASSAGE)
+
+    @functools.cached_property
+    def names(self) -> list[str]:
+        return sorted({name for file in self._files for name in self._value(file)})
+
+    @functools.cached_property
+    def unread(self) -> list[Unread]:
+        return [Unread(*self._value(at)) for at in self._all(having("kind", records.UNREAD))]
+
+    def document(self, name: str) -> Document:
+        found = self._all(_within(name, having("kind", records.DOCUMENT)))
+        if not found:
+            raise KeyError(name)
+        return records.as_document(name, self._value(found[0]))
+
+    def rarity(self, stem: str) -> float:
+        """BM25's weight for a word, by the passages that are there now."""
+        return _rarity(self._count("words", stem), self.size)
+
+    def matching(self, rarities: dict[str, float], count: int, name: str | None) -> list[Passage]:
+        """Returns the passages that the engine's BM25 finds best, of one document or of all."""
+        terms = []
+        for stem, rarity in rarities.items():
+            # The engine goes on counting deleted passages until it happens to merge their files.
+            own = _rarity(self._searcher.doc_freq("words", stem), self._with_deleted)
+            terms.append((Occur.Should, Query.boost_query(having("words", stem), rarity / own)))
+        query, limit = _within(name, Query.boolean_query(terms)), 2 * count
+        hits = self._searcher.search(query, limit, count=False).hits
+        least = hits[count - 1][0] if len(hits) >= count else 0.0
+        # Copies of a text tie, and the engine would take those that were indexed first.
+        while len(hits) == limit < _MOST_TIED and hits[-1][0] > least * (1 - _ROUNDING):
+            limit *= 16
+            hits = self._searcher.search(query, limit, count=False).hits
+        ahead = [at for score, at in hits if score > least * (1 + _ROUNDING)]
+        tied = [at for score, at in hits[len(ahead) :] if score > least * (1 - _ROUNDING)]
+        ordered = sorted(zip(self._numbers("order", tied), tied, strict=True), key=lambda p: p[0])
+        return self._passages([*ahead, *(at for _, at in ordered)][:count])
+
+    def opening(self, count: int, name: str | None) -> list[Passage]:
+        """Returns the first passages of a document; without a name, always of the same one."""
+        query = _within(name, having("kind", records.PASSAGE))
+        found = self._searcher.search(
+            query, count, count=False, order_by_field="order", order=tantivy.Order.Asc
+        )
+        return self._passages([at for _, at in found.hits])
+
+    def _count(self, field: str, value: int | str) -> int:
+        if self._with_deleted == self._searcher.num_docs:
+            return self._searcher.doc_freq(field, value)
+        found: Any = self._searcher.search(having(field, value), 1)
+        return found.count
+
+    def _all(self, query: Query) -> list[tantivy.DocAddress]:
+        found: Any = self._searcher.search(query, 1)
+        return [at for _, at in self._searcher.search(query, found.count + 1).hits]
+
+    def _numbers(self, field: str, addresses: list[tantivy.DocAddress]) -> list[Any]:
+        return self._searcher.fast_field_values(field, addresses) if addresses else []
+
+    def _passages(self, addresses: list[tantivy.DocAddress]) -> list[Passage]:
+        return [records.as_passage(self._value(at)) for at in addresses]
+
+    def _value(self, address: tantivy.DocAddress) -> Any:
+        return records.value_of(self._searcher.doc(address))
+
+
+def _within(name: str | None, query: Query) -> Query:
+    if name is None:
+        return query
+    document = Query.const_score_query(having("document", records.number_of(name)), 0.0)
+    return Query.boolean_query([(Occur.Must, document), (Occur.Must, query)])
+
+
+def _rarity(holding: int, among: int) -> float:
+    return math.log(1 + (among - holding + 0.5) / (holding + 0.5))

@@ -1,0 +1,51 @@
+"""The stems by which passages are found."""
+
+import re
+import unicodedata
+
+from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+
+from mcmemnet.core.question import BLANKS
+from mcmemnet.search.passages import Passage
+from mcmemnet.text.lexicon import FUNCTION_WORDS
+
+ANALYZER = (
+    TextAnalyzerBuilder(Tokenizer.simple())
+    .filter(Filter.remove_long(60))
+    .filter(Filter.lowercase())
+    .filter(Filter.ascii_fold())
+    .filter(Filter.stemmer("english"))
+    .build()
+)
+_MOST_ASKED = 32
+_WORD = re.compile(r"[^\W_]+")
+_SUFFIXES = re.compile(r"(?:\.[A-Za-z][A-Za-z0-9]{1,3})+(?=/|$)")
+_EMPTY = frozenset(word for entry in FUNCTION_WORDS for word in entry.split("'")) - {"won"} | {"s"}
+
+
+def plain(text: str) -> str:
+    """Composes accents and undoes ligatures. Half a character, as in some names, becomes "?"."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", text).replace("\xad", "").encode(errors="replace").decode()
+
+
+def stems(text: str) -> list[str]:
+    return ANALYZER.analyze(plain(text))
+
+
+def asked_stems(question: str) -> list[str]:
+    """Returns the distinct stems that say what a question is about; failing those, any."""
+    words = _WORD.findall(plain(BLANKS.sub(" ", question)))
+    telling = [word for word in words if word.lower() not in _EMPTY or _is_acronym(word, question)]
+    return list(dict.fromkeys(stems(" ".join(telling or words))))[-_MOST_ASKED:]
+
+
+def title_of(passage: Passage) -> str:
+    """What a passage is about without having to say so: its file's name and its headings."""
+    return "\n".join([_SUFFIXES.sub("", passage.document), *passage.headings])
+
+
+def _is_acronym(word: str, question: str) -> bool:
+    """WHO, US and IT are names, unless the whole question is in capitals."""
+    return len(word) > 1 and word.isupper() and not question.isupper()
