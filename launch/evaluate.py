@@ -1,9 +1,11 @@
 """Prints a reader's accuracy or F1 on a split, as JSON.
 
 python -m launch.evaluate --model_dir=runs/demo --data=demo_news/target --split=test
+python -m launch.evaluate --documents=manuals --data=questions.csv
 """
 
 import dataclasses
+from typing import Any
 
 from launch import _command
 from launch._model import RunFlags
@@ -17,13 +19,37 @@ class Flags(DataOptions, RunFlags):
     split: str | None = option(
         None, "Default: test, or all if there is no test split.", choices=(*SPLITS, "all")
     )
+    documents: str | None = option(
+        None, "Search this folder for each answer, and ignore the questions' own passages."
+    )
 
 
 def main(flags: Flags) -> None:
+    _command.print_json(_on_passages(flags) if flags.documents is None else _on_documents(flags))
+
+
+def _on_passages(flags: Flags) -> dict[str, Any]:
     from mcmemnet.answering.evaluate import evaluate
 
+    return evaluate(flags.load(flags.download), flags.data, flags.split, flags)[0]
+
+
+def _on_documents(flags: Flags) -> dict[str, Any]:
+    from mcmemnet.answering.library import Library, check_not_empty, check_task, open_index
+    from mcmemnet.data.asked import open_questions
+
+    check_task(flags.spec.task)
+    dataset = open_questions(flags.data, flags)
+    check_not_empty(index := open_index(flags.documents or "", flags))
+
+    from mcmemnet.answering.evaluate import adopted, usual_split
+    from mcmemnet.answering.library_scores import evaluate_library
+    from mcmemnet.answering.reader import Reader
+
     run = flags.load(flags.download)
-    _command.print_json(evaluate(run, flags.data, flags.split, flags)[0])
+    dataset = adopted(run, dataset, flags)
+    split, trained_on = flags.split or usual_split(run, dataset), run.history.passages.trained_on
+    return evaluate_library(Library(index, Reader(run)), dataset, split, trained_on)
 
 
 if __name__ == "__main__":

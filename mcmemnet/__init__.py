@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from mcmemnet import _earlier_paths
 
 if TYPE_CHECKING:
+    from mcmemnet.answering.library import Library
     from mcmemnet.answering.reader import Reader
     from mcmemnet.core.errors import UserError
     from mcmemnet.core.question import Question
@@ -15,12 +16,23 @@ if TYPE_CHECKING:
     from mcmemnet.tasks.answer import Answer
     from mcmemnet.training.run import train
 
-__all__ = ["Answer", "Config", "Question", "Reader", "UserError", "as_dataset", "compare", "train"]
+__all__ = [
+    "Answer",
+    "Config",
+    "Library",
+    "Question",
+    "Reader",
+    "UserError",
+    "as_dataset",
+    "compare",
+    "train",
+]
 
 # Imported on first use, so that help and flag errors don't wait for TensorFlow.
 _HOMES = {
     "Answer": "tasks.answer",
     "Config": "runs.config",
+    "Library": "answering.library",
     "Question": "core.question",
     "Reader": "answering.reader",
     "UserError": "core.errors",

@@ -32,10 +32,9 @@ def evaluate(
     dataset = open_for(run, data, options)
     dataset.check_answers()
     terms = read_terms(options.terms, options.text_encoding)
-    all_new = not run.manifest.data and dataset.source_split == "all"
     selection = Selection(
         dataset,
-        split or ("test" if "test" in dataset.splits and not all_new else "all"),
+        split or usual_split(run, dataset),
         task=run.manifest.task,
         terms=tuple(dict.fromkeys([*run.manifest.terms, *terms])),
         text=getattr(run.model, "needs_text", False),
@@ -57,9 +56,19 @@ def evaluate(
     return overlap.added_to(summary_of(corpus, outcomes)), outcomes
 
 
+def usual_split(run: Trained, dataset: Dataset) -> str:
+    all_new = not run.manifest.data and dataset.source_split == "all"
+    return "test" if "test" in dataset.splits and not all_new else "all"
+
+
 def open_for(run: Trained, data: str, options: DataOptions) -> Dataset:
     """Opens data for a run to answer. Each passage that the run has met keeps its split."""
-    dataset = run.history.divide(open_data(data, options))
+    return adopted(run, open_data(data, options), options)
+
+
+def adopted(run: Trained, dataset: Dataset, options: DataOptions) -> Dataset:
+    """Does the same for data that is open already."""
+    dataset = run.history.divide(dataset)
     check_task(dataset.name, dataset.task, run.manifest.task)
     warn_of_unused_flags(options, [dataset])
     for warning in dataset.source_warnings:

@@ -1,0 +1,134 @@
+"""Answers questions from a folder of documents.
+
+python -m launch.ask --documents=manuals --question="How often is the filter changed?"
+python -m launch.ask --documents=manuals --input=questions.txt > answers.jsonl
+python -m launch.ask --documents=manuals
+"""
+
+import contextlib
+import dataclasses
+import itertools
+import logging
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterable, Iterator
+
+from launch import _command
+from launch._model import AnswerFlags
+from mcmemnet.answering import library_text
+from mcmemnet.answering.library import Library, check_not_empty, check_task, open_index
+from mcmemnet.answering.library_answer import LibraryAnswer
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import DataOptions, option
+from mcmemnet.core.question import SPLITS, Question
+from mcmemnet.data.asked import open_questions
+from mcmemnet.formats.record import tidy
+
+_REFRESH_SECONDS = 2.0
+_log = logging.getLogger("mcmemnet")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Flags(DataOptions, AnswerFlags):
+    documents: str = option("", "A folder of documents, an archive or one file.", required=True)
+    question: tuple[str, ...] = option(
+        (), "May be repeated. With neither this nor --input, you are asked for them.", text=True
+    )
+    input: str | None = option(
+        None, "The questions: a .txt file with one on each line, or any data. Passages are ignored."
+    )
+    split: str = option("all", "Which of them.", choices=(*SPLITS, "all"))
+    limit: int | None = option(None, "Answer only the first so many.", least=1)
+    format: str | None = option(
+        None, "Default: text in a terminal, and else json.", choices=("json", "text")
+    )
+    unread: bool = option(False, "Only update the index, and list the files that gave no text.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.input and self.question:
+            raise UserError("Give either --input or --question, not both.")
+        if self.unread and (self.input or self.question):
+            raise UserError("--unread answers no questions. Give either it or them.")
+        if "question" in self.given and not (self.question and all(map(str.strip, self.question))):
+            raise UserError("--question is empty. Write one, or leave the flag out to be asked.")
+
+    def without_effect(self) -> dict[str, str]:
+        about_files = ("split", "limit", "columns", "split_seed", "manual_dir")
+        unused = () if self.input else about_files
+        return super().without_effect() | dict.fromkeys(unused, "without --input")
+
+    @property
+    def as_text(self) -> bool:
+        return self.format == "text" if self.format else sys.stdout.isatty()
+
+
+def main(flags: Flags) -> None:
+    check_task(flags.spec.task)
+    if flags.unread:
+        for name, reason in open_index(flags.documents, flags, warn=False).unread:
+            if flags.as_text:
+                print(library_text.safe(f"{name}: {reason}"))
+            else:
+                _command.print_json({"document": name, "reason": reason})
+        return
+    dataset = open_questions(flags.input, flags) if flags.input else None
+    index = open_index(flags.documents, flags)
+    check_not_empty(index)
+
+    from mcmemnet.answering.evaluate import adopted
+    from mcmemnet.answering.reader import Reader
+
+    run = flags.load(flags.download)
+    questions: Iterable[str | Question] = flags.question
+    if dataset:
+        questions = itertools.islice(
+            adopted(run, dataset, flags).questions(flags.split), flags.limit
+        )
+    opened = Library(index, Reader(run, min_confidence=flags.min_confidence))
+    for answer in opened.ask_all(questions) if dataset or flags.question else _converse(opened):
+        _show(answer, flags)
+
+
+def _converse(library: Library) -> Iterator[LibraryAnswer]:
+    """Answers each line of stdin as it comes, from the documents as they are then."""
+    typed = sys.stdin.isatty()
+    if typed:
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401  It gives `input` editing and a history.
+        _log.info(f"Ask about {len(library.index.snapshot.names):,} documents. Ctrl-D ends.")
+    refreshed = time.monotonic()
+    for number, line in enumerate(filter(str.strip, _lines(typed)), 1):
+        if typed or time.monotonic() - refreshed > _REFRESH_SECONDS:
+            known = set(library.unread())
+            library.refresh()
+            refreshed = time.monotonic()
+            library_text.warn_of([file for file in library.unread() if file not in known])
+        yield from library.ask_all([Question(id=str(number), passage="", question=tidy(line))])
+
+
+def _lines(typed: bool) -> Iterator[str]:
+    with contextlib.suppress(EOFError):
+        while True:
+            prompt = "> " if typed else ""
+            if not sys.stdout.isatty():  # The prompt is no result.
+                print(prompt, end="", file=sys.stderr, flush=True)
+                prompt = ""
+            yield input(prompt)
+    if typed:
+        print(file=sys.stderr)
+
+
+def _show(answer: LibraryAnswer, flags: Flags) -> None:
+    if not flags.as_text:
+        _command.print_json(answer.to_dict())
+        return
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    styled, width = sys.stdout.isatty() and not plain, min(shutil.get_terminal_size().columns, 100)
+    print(library_text.as_text(answer, styled, width), flush=True)
+
+
+if __name__ == "__main__":
+    _command.run(main, Flags)

@@ -1,0 +1,75 @@
+"""Answers a batch of questions from an index: search, read the best passages, rank the answers."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
+
+from mcmemnet.answering import ranking
+from mcmemnet.answering.library_answer import LibraryAnswer
+from mcmemnet.answering.ranking import Reading
+from mcmemnet.core import limits
+from mcmemnet.core.question import Question
+from mcmemnet.search.scoring import Hit, search
+from mcmemnet.search.snapshot import Snapshot
+from mcmemnet.tasks.span.answer import SpanAnswer
+from mcmemnet.tasks.span.fitted import Fitted
+
+if TYPE_CHECKING:
+    from mcmemnet.answering.reader import Reader
+
+
+def answers_from(
+    snapshot: Snapshot, reader: "Reader", questions: Sequence[Question], document: str | None = None
+) -> list[LibraryAnswer]:
+    """Asks the document of that name, or all of them. The questions' own passages are ignored."""
+    fitted = _fitted_of(reader)
+    faults = [_fault_of(question.question) for question in questions]
+    hits = [
+        [] if fault else _hits(snapshot, question.question, document, fitted.always_answer)
+        for question, fault in zip(questions, faults, strict=True)
+    ]
+    readings = _read(reader, questions, hits)
+    return [
+        LibraryAnswer(question=question, status=faults[row])
+        if faults[row]
+        else ranking.decide(question, hits[row], readings[row], fitted)
+        for row, question in enumerate(questions)
+    ]
+
+
+def _fitted_of(reader: "Reader") -> Fitted:
+    calibration, least = reader.policy.calibration, reader.policy.min_confidence
+    least = max(least, Fitted(**calibration).least_confidence)
+    return Fitted(**{**calibration, "least_confidence": least})
+
+
+def _fault_of(question: str) -> str:
+    """The status of a question that can't be asked, or ""."""
+    if len(question.encode(errors="replace")) > limits.QUESTION_BYTES:
+        return "too_long"
+    return "" if question.strip() else "no_blank"
+
+
+def _hits(snapshot: Snapshot, question: str, document: str | None, needed: bool) -> list[Hit]:
+    hits = search(snapshot, question, ranking.SEARCHED, document)
+    if hits or not needed:
+        return hits
+    return [Hit(passage, 0.0, 0.0) for passage in snapshot.opening(1, document)]
+
+
+def _read(
+    reader: "Reader", questions: Sequence[Question], hits: Sequence[Sequence[Hit]]
+) -> list[list[Reading]]:
+    """Reads in rounds, since what one passage gave decides whether the next is needed."""
+    readings: list[list[Reading]] = [[] for _ in questions]
+    while wanted := [
+        (row, hit)
+        for row in range(len(questions))
+        for hit in ranking.to_read(hits[row], readings[row])
+    ]:
+        answers = reader.answer_all(
+            Question(passage=hit.passage.text, question=questions[row].question)
+            for row, hit in wanted
+        )
+        for (row, hit), read in zip(wanted, answers, strict=True):
+            readings[row].append(Reading(hit, cast(SpanAnswer, read)))
+    return readings

@@ -1,0 +1,89 @@
+"""Scores a library's answers to labelled questions."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from mcmemnet.answering.library import Library
+from mcmemnet.answering.library_answer import LibraryAnswer
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.hashes import passage_number
+from mcmemnet.core.progress import progress
+from mcmemnet.core.question import Question
+from mcmemnet.data import Dataset
+from mcmemnet.stats import overlap
+from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.tasks.span.summary import span_summary
+
+_ASKED = ("ok", "no_answer", "low_confidence")
+_log = logging.getLogger("mcmemnet")
+
+
+def evaluate_library(
+    library: Library, dataset: Dataset, split: str, trained_on: frozenset[int] = frozenset()
+) -> dict[str, Any]:
+    """Returns what `launch.evaluate --documents` prints.
+
+    Args:
+        library: What to ask.
+        dataset: The questions. Their own passages aren't read.
+        split: Which of them.
+        trained_on: The `passage_number` of each passage that the reader was trained on.
+    """
+    questions = list(dataset.questions(split))
+    unlabelled = [question for question in questions if not question.labelled]
+    if len(unlabelled) == len(questions):
+        raise UserError(
+            f"No question in {dataset.name} has an answer to check. Use launch.ask, or if the "
+            "answers' column has another name, give it as in --columns=answer=label."
+        )
+    if unlabelled:
+        _log.warning(
+            f"Questions without an answer to check count as wrong: {len(unlabelled):,} of "
+            f"{len(questions):,}, the first at {unlabelled[0].origin or unlabelled[0].id}."
+        )
+    answers = list(progress(library.ask_all(questions), "Asking", total=len(questions)))
+    summary = span_summary(outcomes_of(answers)) | dataset.describe(split)
+    summary["documents"] = len(library.index.snapshot.names)
+    if seen := sum(passage_number(question.passage) in trained_on for question in questions):
+        summary["seen_in_training"] = seen
+        _log.warning(
+            f"{seen:,} of the {len(questions):,} questions are about passages that the model was "
+            "trained on, so the score is likely higher than on new questions."
+        )
+    return summary
+
+
+def outcomes_of(answers: Sequence[LibraryAnswer]) -> Outcomes:
+    """The credit is F1. What is withheld counts as an empty answer."""
+    questions = [answer.question for answer in answers]
+    guesses = [answer.found[0].answer if answer.found else "" for answer in answers]
+    given = [answer.answer for answer in answers]
+
+    def credits(texts: Sequence[str], measure: Any = overlap.f1) -> list[float]:
+        pairs = zip(texts, questions, strict=True)
+        return [measure(text, _accepted(each)) * each.labelled for text, each in pairs]
+
+    def among(*statuses: str) -> list[bool]:
+        return [answer.question.labelled and answer.status in statuses for answer in answers]
+
+    return Outcomes(
+        ids=[question.id for question in questions],
+        passages=[passage_number(each.passage or each.question) for each in questions],
+        correct=credits(given),
+        confidence=[answer.confidence for answer in answers],
+        categories=[question.category for question in questions],
+        details={
+            "exact": credits(given, overlap.exact_match),
+            "labelled": [question.labelled for question in questions],
+            "scored": among(*_ASKED),
+            "has_answer": [bool(question.answer) for question in questions],
+            "offered": among("ok", "low_confidence"),
+            "answered": among("ok"),
+            "span_f1": credits(guesses),
+        },
+    )
+
+
+def _accepted(question: Question) -> list[str]:
+    return [question.names.get(text) or text for text in question.answers]
