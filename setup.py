@@ -44,7 +44,7 @@ setup(
             "docutils>=0.21",
             "lxml>=5.2",
             "markdown-it-py>=3.0",
-            "pypdfium2>=4.30",
+            "pypdfium2>=5.0",
             "python-docx>=1.1",
         ],
         "reread": [],  # The rereader once needed more, and installs still ask for it.
