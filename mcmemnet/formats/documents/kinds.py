@@ -9,10 +9,9 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from mcmemnet.core import hyphens, limits
-from mcmemnet.core.document import Block
 from mcmemnet.formats import articles
 from mcmemnet.formats.documents import plain, worker
-from mcmemnet.formats.documents.outline import Unreadable
+from mcmemnet.formats.documents.outline import Text, Unreadable
 from mcmemnet.formats.lines import read_lines, unpacked, unpacked_name
 from mcmemnet.formats.walk import Member, damage_reported
 
@@ -101,29 +100,30 @@ def is_installed(kind: Kind) -> bool:
     return all(map(_can_import, kind.libraries))
 
 
-def read_blocks(member: Member, kind: Kind) -> list[Block]:
-    """Returns the blocks of a document, of which there is at least one.
+def read(member: Member) -> Text:
+    """Returns the text of a document, which has at least one block.
 
     Raises:
         Unreadable: If the file gives no text.
         UserError: If it can't be unpacked or decoded.
     """
+    kind = kind_of(member)
     if not is_installed(kind):
         raise Unreadable(
             f"reading {kind.title} needs more libraries: pip install 'mcmemnet[documents]'"
         )
     if kind is PLAIN:
-        blocks = plain.read(_text(member))
+        text = Text(plain.read(_text(member)))
     elif kind in (MARKDOWN, RST):
-        blocks = worker.read(kind.module, _text(member).encode(), None)
+        text = worker.read(kind.module, _text(member).encode(), None)
     else:
         content = unpacked(member).read(limits.DOCUMENT_BYTES)
-        blocks = worker.read(kind.module, content, member.encoding)
-    if not blocks:
+        text = worker.read(kind.module, content, member.encoding)
+    if not text.blocks:
         raise Unreadable("it holds no text")
-    if sum(len(block.text) for block in blocks) > limits.DOCUMENT_CHARACTERS:
+    if sum(len(block.text) for block in text.blocks) > limits.DOCUMENT_CHARACTERS:
         raise Unreadable(f"it is over the limit of {limits.DOCUMENT_CHARACTERS:,} characters")
-    return blocks
+    return text
 
 
 @functools.cache

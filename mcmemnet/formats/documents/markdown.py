@@ -4,8 +4,8 @@ import re
 
 from markdown_it import MarkdownIt
 
-from mcmemnet.core.document import Block
 from mcmemnet.formats.documents import web_page
+from mcmemnet.formats.documents.outline import Text
 
 _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+)[ \t]*\n(?=[\w\"-]+ ?[:=]|#.*\n[\w-]+:)(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)",
@@ -20,10 +20,10 @@ _EXTENSIONS = re.compile(
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
-def read(content: bytes, encoding: str | None) -> list[Block]:
+def read(content: bytes, encoding: str | None) -> Text:
     text = re.sub(r"\r\n?", "\n", content.decode())
     if front := _FRONT_MATTER.match(text):
         text, title = text[front.end() :], _TITLE.search(front[2])
         if title and not text.lstrip().startswith("# "):
             text = f"# {title[2]}\n\n{text}"
-    return web_page.blocks_of(web_page.parse(_PARSER.render(_EXTENSIONS.sub("", text))))
+    return Text(web_page.blocks_of(web_page.parse(_PARSER.render(_EXTENSIONS.sub("", text)))))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from mcmemnet.core.document import Block
 
@@ -12,6 +13,13 @@ _LONGEST_LABEL = 60
 
 class Unreadable(Exception):
     """A file gives no text. The message is the reason, as `Unread` words it."""
+
+
+class Text(NamedTuple):
+    """What was read of a file, and the reason for any part that wasn't."""
+
+    blocks: list[Block]
+    left_out: str = ""
 
 
 class Outline:
@@ -34,13 +42,21 @@ class Outline:
             self._headings = (*self._headings[: len(self._levels) - 1], text)
         self.paragraph(text, page)
 
-    def row(self, cells: Sequence[str], header: Sequence[str] = ()) -> None:
+    def row(
+        self, cells: Sequence[str], header: Sequence[str] = (), page: int | None = None
+    ) -> None:
         """Adds a table's row. Under a header, each cell is named, so that the row stands alone."""
         labels = [spaced(label).rstrip(":") for label in header]
         if len(labels) != len(cells) or max(map(len, labels), default=0) > _LONGEST_LABEL:
             labels = [""] * len(cells)
         pairs = zip(labels, map(spaced, cells), strict=True)
-        self.paragraph(" | ".join(f"{a}: {b}" if a else b for a, b in pairs if b))
+        self.paragraph(" | ".join(f"{a}: {b}" if a else b for a, b in pairs if b), page)
+
+
+def is_title(text: str) -> bool:
+    """Whether a line of its own would be a heading, if it were in bold."""
+    starts_well = text[:1].isupper() or text[:1].isdigit()
+    return starts_well and len(text) < 100 and not text.endswith((".", ",", ";"))
 
 
 def spaced(text: str) -> str:

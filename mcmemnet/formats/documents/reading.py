@@ -77,7 +77,10 @@ def _file(member: Member) -> Iterator[Document | Unread]:
         yield from _table(member)
     else:
         file_kinds.refuse_other_tables(member)
-        yield Document(member.name, tuple(kinds.read_blocks(member, kinds.kind_of(member))))
+        blocks, left_out = kinds.read(member)
+        yield Document(member.name, tuple(blocks))
+        if left_out:
+            yield Unread(f"{member.name} (in part)", left_out)
 
 
 def _archive(listed: Listed, encoding: str | None) -> Iterator[Document | Unread]:

@@ -10,7 +10,7 @@ from bs4.dammit import EncodingDetector
 
 from mcmemnet.core.document import Block
 from mcmemnet.formats.documents import plain
-from mcmemnet.formats.documents.outline import Outline, Unreadable, spaced
+from mcmemnet.formats.documents.outline import Outline, Text, Unreadable, spaced
 
 _NEVER_TEXT = {
     *("head", "title", "script", "style", "noscript", "template", "svg", "canvas", "iframe"),
@@ -36,7 +36,7 @@ _WIDEST_SPAN = 50
 _LONGEST_CELL = 1_500
 
 
-def read(content: bytes, encoding: str | None) -> list[Block]:
+def read(content: bytes, encoding: str | None) -> Text:
     root = parse(_decoded(content, encoding))
     title = spaced(root.findtext("head/title") or "")
     _drop_surroundings(root)
@@ -44,8 +44,8 @@ def read(content: bytes, encoding: str | None) -> list[Block]:
     if not blocks:
         raise Unreadable("it holds no text but for menus, or for what its scripts would fetch")
     if not title or root.find(".//h1") is not None or title in blocks[0].headings:
-        return blocks
-    return [Block(text, (title, *headings)) for text, headings, _ in [Block(title), *blocks]]
+        return Text(blocks)
+    return Text([Block(text, (title, *above)) for text, above, _ in [Block(title), *blocks]])
 
 
 def parse(markup: str) -> Any:

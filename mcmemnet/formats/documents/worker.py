@@ -16,7 +16,7 @@ from typing import Any
 
 from mcmemnet.core import limits
 from mcmemnet.core.document import Block
-from mcmemnet.formats.documents.outline import Unreadable
+from mcmemnet.formats.documents.outline import Text, Unreadable
 
 _START = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
@@ -32,7 +32,7 @@ _workers: dict[int, subprocess.Popen[bytes]] = {}
 """By the id of the process that started it, since a fork must not share its parent's pipes."""
 
 
-def read(module: str, content: bytes, encoding: str | None) -> list[Block]:
+def read(module: str, content: bytes, encoding: str | None) -> Text:
     """Returns what `read` in one of this package's modules makes of a file's content."""
     request = [module, len(content), encoding, limits.DOCUMENT_SECONDS]
     with _lock:
@@ -53,7 +53,8 @@ def read(module: str, content: bytes, encoding: str | None) -> list[Block]:
     reply = json.loads(line)
     if isinstance(reply, str):
         raise Unreadable(reply)
-    return [Block(text, tuple(headings), page) for text, headings, page in reply]
+    blocks, left_out = reply
+    return Text([Block(text, tuple(headings), page) for text, headings, page in blocks], left_out)
 
 
 @atexit.register
@@ -107,7 +108,7 @@ def serve() -> None:
         replies.flush()
 
 
-def _reply(module: str, content: bytes, encoding: str | None) -> list[Block] | str:
+def _reply(module: str, content: bytes, encoding: str | None) -> Text | str:
     try:
         return importlib.import_module(f"{__package__}.{module}").read(content, encoding)
     except Unreadable as error:
