@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from mcmemnet.runs.trained import Trained
 
 _MODEL_SETTINGS = [field.name for field in dataclasses.fields(registry.AnsweringFlags)]
+_UNTRAINED_SETTINGS = [
+    field.name for own in registry.UNTRAINED.answering_flags for field in dataclasses.fields(own)
+]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -37,7 +40,8 @@ class RunFlags(registry.AnsweringFlags):
     def without_effect(self) -> dict[str, str]:
         unused, task = super().without_effect(), task_named(self.spec.task)
         if not self.model_dir:
-            unused |= dict.fromkeys(_MODEL_SETTINGS, "without --model_dir")
+            others = [name for name in _MODEL_SETTINGS if name not in _UNTRAINED_SETTINGS]
+            unused |= dict.fromkeys(others, "without --model_dir")
         if not task.may_find_nothing:
             unused["always_answer"] = f"on a {task.name} reader, which never says no_answer"
         if not task.uses_terms:
@@ -48,10 +52,13 @@ class RunFlags(registry.AnsweringFlags):
         from mcmemnet.runs.trained import Trained
 
         self.warn_of_ignored()
-        if not self.model_dir:
-            return Trained.pretrained(self.encoder, download).always_answering(self.always_answer)
-        settings = {name: getattr(self, name) for name in _MODEL_SETTINGS}
-        return Trained.load(self.model_dir, **settings).always_answering(self.always_answer)
+        names = _MODEL_SETTINGS if self.model_dir else _UNTRAINED_SETTINGS
+        settings = {name: getattr(self, name) for name in names}
+        if self.model_dir:
+            run = Trained.load(self.model_dir, **settings)
+        else:
+            run = Trained.pretrained(self.encoder, download, **settings)
+        return run.always_answering(self.always_answer)
 
     @property
     def spec(self) -> Spec:

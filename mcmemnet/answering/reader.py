@@ -59,6 +59,7 @@ class Reader:
         min_confidence: float = 0.0,
         reread_below: float | None = None,
         always_answer: bool | None = None,
+        bfloat16: bool = False,
     ) -> "Reader":
         """Opens a run folder.
 
@@ -68,12 +69,13 @@ class Reader:
             min_confidence: An answer less probable than this is withheld.
             reread_below: Replaces that setting of a model that rereads.
             always_answer: Never say "no_answer". By default, as the run was trained.
+            bfloat16: A span reader then uses that where it is faster, and a few answers change.
 
         Raises:
             UserError: If the folder holds no run, or a setting doesn't fit it.
         """
-        run = Trained.load(folder, reread_below=reread_below).always_answering(always_answer)
-        return cls(run, terms=terms, min_confidence=min_confidence)
+        run = Trained.load(folder, reread_below=reread_below, bfloat16=bfloat16 or None)
+        return cls(run.always_answering(always_answer), terms=terms, min_confidence=min_confidence)
 
     @classmethod
     def pretrained(
@@ -82,6 +84,7 @@ class Reader:
         *,
         min_confidence: float = 0.0,
         always_answer: bool = False,
+        bfloat16: bool = False,
         download: bool = True,
     ) -> "Reader":
         """Returns a reader that needs no training, and quotes any words of the passage.
@@ -90,10 +93,8 @@ class Reader:
             name: An encoder with an answer head: a Hugging Face name, or a folder.
             download: Whether to fetch one that isn't in Hugging Face's cache.
         """
-        run = Trained.pretrained(str(name) if name else None, download).always_answering(
-            always_answer
-        )
-        return cls(run, min_confidence=min_confidence)
+        run = Trained.pretrained(str(name) if name else None, download, bfloat16=bfloat16)
+        return cls(run.always_answering(always_answer), min_confidence=min_confidence)
 
     def answer(
         self, passage: str, question: str, candidates: Iterable[str] | None = None

@@ -15,6 +15,7 @@ import numpy as np
 from mcmemnet.batching.batcher import Batcher
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.files import refuse_url
+from mcmemnet.core.options import Options
 from mcmemnet.readers import registry
 from mcmemnet.readers.base import make_weights
 from mcmemnet.runs import manifest, passages, run_folder
@@ -45,25 +46,30 @@ class Trained:
             **settings: Fields of `registry.AnsweringFlags`.
         """
         checked = registry.AnsweringFlags(**settings)
-        run = cls._read(folder)
-        for name in checked.given:
-            if not hasattr(run.model, name):
-                raise UserError(
-                    f"--{name} has no effect on {folder}: its model has no such setting. "
-                    "Leave it out."
-                )
-            setattr(run.model, name, getattr(checked, name))
-        return run
+        return cls._read(folder)._with_settings(checked, str(folder))
 
     @classmethod
-    def pretrained(cls, encoder: str | None = None, download: bool = True) -> "Trained":
+    def pretrained(
+        cls, encoder: str | None = None, download: bool = True, **settings: Any
+    ) -> "Trained":
         """Returns the model that needs no training, as a run that has seen no data."""
         spec = registry.UNTRAINED
         flags = {"model": spec.name, "encoder": encoder or spec.default("encoder")}
         start = pkgutil.resolve_name(spec.start)(spec, flags)
         start.read_files(None, download)
         described = Manifest(task=spec.task, flags=flags, data=[], terms=[], environment={})
-        return cls(described, Vocabulary(), start.untrained())
+        run = cls(described, Vocabulary(), start.untrained())
+        return run._with_settings(registry.AnsweringFlags(**settings), "the pretrained reader")
+
+    def _with_settings(self, settings: Options, called: str) -> "Trained":
+        for name in settings.given:
+            if not hasattr(self.model, name):
+                raise UserError(
+                    f"--{name} has no effect on {called}: its model has no such setting. "
+                    "Leave it out."
+                )
+            setattr(self.model, name, getattr(settings, name))
+        return self
 
     def always_answering(self, always: bool | None) -> "Trained":
         """Returns the run with `--always_answer` set or unset; for None, as it is."""

@@ -36,7 +36,8 @@ class Projection(keras.layers.Layer):
         values = tf.reshape(values, [-1, self.widths[0]])
         values = tf.matmul(values, tf.reshape(self.kernel, self.widths))
         values = tf.nn.bias_add(values, tf.reshape(self.bias, [-1]))
-        return tf.reshape(values, [-1, *self.bias.shape])
+        # Even an idle reshape would keep oneDNN from fusing the activation with the product.
+        return tf.reshape(values, [-1, *self.bias.shape]) if len(self.bias.shape) > 1 else values
 
 
 @keras.saving.register_keras_serializable("mcmemnet")

@@ -9,12 +9,13 @@ import keras
 
 
 @contextlib.contextmanager
-def fastest(layer: keras.Layer) -> Iterator[None]:
-    """What is traced within it runs `layer` in bfloat16, if oneDNN is on and the CPU has it.
+def fastest(*layers: keras.Layer) -> Iterator[None]:
+    """What is traced within it runs `layers` in bfloat16, if oneDNN is on and the CPU has it.
 
-    The weights stay in float32. Use it for training only: answers would depend on the machine.
+    The weights stay in float32. Answers then depend a little on the machine, so they use it only
+    when the user asks.
     """
-    parts = layer._flatten_layers() if has_bfloat16() else []
+    parts = [part for layer in layers for part in layer._flatten_layers()] if has_bfloat16() else []
     for part in parts:
         part.dtype_policy = "mixed_bfloat16"
     try:

@@ -42,11 +42,16 @@ class SpanReader(MemoryModel):
         excerpts: The most excerpts that are read for a question.
         keeps_pretrained: Whether it has a frozen copy of those blocks, for unfamiliar questions.
         read_on_below: The next is read while no span's margin over "no answer" reaches this.
+
+    Attributes:
+        bfloat16: Whether it also answers in bfloat16 where that is faster. It isn't saved, as it
+            belongs to the machine.
     """
 
     task = "span"
     needs_text = True
     questions_at_once = 8
+    bfloat16 = False
 
     def __init__(
         self,
@@ -185,9 +190,16 @@ class SpanReader(MemoryModel):
             for name in ("piece_id", "piece_segment")
         )
         states = self.transformer.embeddings(ids, segments, training=False)
-        for block in self.transformer.blocks[: self._frozen]:
-            states, _ = block(states, ids >= 0, training=False)
-        return states
+        with self._precision():
+            for block in self.transformer.blocks[: self._frozen]:
+                states, _ = block(states, ids >= 0, training=False)
+        return tf.cast(states, tf.float32)
+
+    def _precision(self, training: bool = False) -> contextlib.AbstractContextManager[None]:
+        """The embeddings and the heads always stay in float32."""
+        copies = self.pretrained_top[:-1] if self.keeps_pretrained else []
+        blocks = [*self.transformer.blocks, *copies] if training or self.bfloat16 else []
+        return precision.fastest(*blocks)
 
     def _point(
         self,
@@ -204,11 +216,11 @@ class SpanReader(MemoryModel):
         They are taken less those of the excerpt's first piece, which stands for "no answer", so
         that different excerpts can be compared. `row` is the question of each of the `states`.
         """
-        if self.keeps_pretrained and not training:
-            familiar = self.familiarity(states, row, tf.size(number))
-            pointed = top.routed(familiar, self._top, self.pretrained_top, states, row)
-        else:
-            with precision.fastest(self.transformer) if training else contextlib.nullcontext():
+        with self._precision(training):
+            if self.keeps_pretrained and not training:
+                familiar = self.familiarity(states, row, tf.size(number))
+                pointed = top.routed(familiar, self._top, self.pretrained_top, states, row)
+            else:
                 pointed = top.pointed(self._top, states, row, training)
         word = ragged.where(features["word_excerpt"] == tf.gather(number, features["word_row"]))
         opening = tf.gather(

@@ -8,6 +8,13 @@ from mcmemnet.readers.spec import LARGE_OPS, EpochBudget, Spec
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
+class PrecisionFlags(Options):
+    bfloat16: bool | None = option(
+        None, "Read in bfloat16 if the processor has it: faster, but a few answers change."
+    )
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Flags(Options):
     trained_blocks: int = option(
         3, "How many of the encoder's top blocks to train. The others are run only once.", least=0
@@ -25,7 +32,8 @@ SPEC = Spec(
     name="span",
     task="span",
     model_class="mcmemnet.readers.span.model:SpanReader",
-    flags=(EncoderFlags, Flags),
+    flags=(EncoderFlags, PrecisionFlags, Flags),
+    answering_flags=(PrecisionFlags,),
     defaults={
         "encoder": "deepset/tinyroberta-squad2",
         "batch_size": 8,

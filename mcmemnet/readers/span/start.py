@@ -16,6 +16,7 @@ from mcmemnet.readers.span.excerpts import Sizes
 from mcmemnet.readers.span.memories import memories_of
 from mcmemnet.readers.span.model import SHARPNESS, SpanReader
 from mcmemnet.readers.start import Start, StoreOfSplit
+from mcmemnet.tasks.task import Calibration
 from mcmemnet.text.vocabulary import Vocabulary
 
 _LEAST_GAIN = 2
@@ -39,11 +40,21 @@ class SpanStart(Start):
                 f"--encoder={self.flags['encoder']} was never trained to point at answers, so it "
                 "needs many more labels, and perhaps more --trained_blocks."
             )
-        return SpanReader.of(
+        model = SpanReader.of(
             self._encoder,
             trained_blocks=self.flags["trained_blocks"],
             keeps_pretrained=bool(self._encoder.answer_head),
         )
+        return self._with_precision(model)
+
+    def continued(
+        self, earlier: keras.Model, calibration: Calibration, vocabulary: Vocabulary
+    ) -> keras.Model:
+        return self._with_precision(earlier)
+
+    def _with_precision(self, model: Any) -> keras.Model:
+        model.bfloat16 = bool(self.flags.get("bfloat16"))
+        return model
 
     def untrained(self) -> keras.Model:
         if not self._encoder.answer_head:
