@@ -38,6 +38,7 @@ class Options(DataOptions):
     test_size: int | None = option(None, "Ask only the test questions with the smallest ids.")
     general: str | None = option(None, "A file of general questions, also asked of each run.")
     general_size: int | None = option(None, "Likewise, of that.")
+    bfloat16: bool = option(False, "Train and answer with that flag.")
 
     @property
     def spec(self) -> Any:
@@ -61,8 +62,9 @@ def evaluated(options: Options, run: Path | None, data: Path, always: bool) -> O
     from mcmemnet.answering.evaluate import evaluate
     from mcmemnet.runs.trained import Trained
 
-    reader = (Trained.load(run) if run else Trained.pretrained()).always_answering(always)
-    return evaluate(reader, str(data), "test", options)[1]
+    settings = {"bfloat16": options.bfloat16}
+    reader = Trained.load(run, **settings) if run else Trained.pretrained(**settings)
+    return evaluate(reader.always_answering(always), str(data), "test", options)[1]
 
 
 def trained(options: Options, run: Path, flags: list[str]) -> dict[str, Any]:
@@ -70,6 +72,7 @@ def trained(options: Options, run: Path, flags: list[str]) -> dict[str, Any]:
     command = [sys.executable, "-m", "launch.train", "--flagfile=span.flags", *flags]
     command += [f"--workdir={run}", "--overwrite", f"--min_precision={PRECISION}"]
     command += [f"--data_dir={options.data_dir}"] * bool(options.data_dir)
+    command += ["--bfloat16"] * options.bfloat16
     start = time.perf_counter()
     _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
     if status:

@@ -19,6 +19,7 @@ ACTIVATIONS = {
     "relu": tf.nn.relu,
     "silu": tf.nn.silu,
 }
+_ROUND_SIZE = 32
 
 
 @keras.saving.register_keras_serializable("mcmemnet")
@@ -122,6 +123,15 @@ class Block(keras.layers.Layer):
     def call(
         self, states: tf.Tensor, real: tf.Tensor, training: bool = False
     ) -> tuple[tf.Tensor, tf.Tensor]:
+        if states.dtype != tf.bfloat16:
+            return self._transform(states, real, training)
+        count, length = tf.shape(states)[0], tf.shape(real)[1]
+        states, attention = self._transform(*_in_round_sizes(states, real), training)
+        return states[:count], attention[:-1, :, :length, :length]
+
+    def _transform(
+        self, states: tf.Tensor, real: tf.Tensor, training: bool
+    ) -> tuple[tf.Tensor, tf.Tensor]:
         query = _by_head(self.query(states) * self.query.bias.shape[-1] ** -0.5, real)
         key, value = _by_head(self.key(states), real), _by_head(self.value(states), real)
         padding = tf.cast(tf.where(real, 0.0, ragged.MASKED), states.dtype)[:, None, None]
@@ -137,6 +147,17 @@ def padded(values: tf.Tensor, real: tf.Tensor) -> tf.Tensor:
     """Turns `[N, ...]` into `[B, L, ...]`, with zeros where `real [B, L]` is false."""
     shape = [*tf.unstack(tf.shape(real, tf.int64), 2), *values.shape[1:]]
     return tf.scatter_nd(tf.where(real), values, shape)
+
+
+def _in_round_sizes(states: tf.Tensor, real: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """Adds padding, and a last row of filler, so that few shapes occur.
+
+    In bfloat16, oneDNN takes longer to build the kernel for a new shape than to run it.
+    """
+    real = tf.pad(real, [[0, 0], [0, -tf.shape(real)[1] % _ROUND_SIZE]])
+    filler = -tf.shape(states)[0] % _ROUND_SIZE
+    last_row = tf.sequence_mask([filler], tf.shape(real)[1])
+    return tf.pad(states, [[0, filler], [0, 0]]), tf.concat([real, last_row], 0)
 
 
 def _by_head(values: tf.Tensor, real: tf.Tensor) -> tf.Tensor:
