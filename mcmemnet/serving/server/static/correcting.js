@@ -48,9 +48,17 @@ export function correctable(about, { context = 260, keys = "", labels = [], refu
   passage.show(marks);
   if (!canLabel() || !about.passage.trim()) return el("div.stack", passage.element, more);
 
-  const chooser = new Chooser(passage, (span) => save(about, span));
+  // A key that comes while a label is being saved was meant for the next question, not for this one.
+  let saving = false;
+  async function saveOnce(span) {
+    if (saving) return false;
+    saving = true;
+    return save(about, span).finally(() => (saving = false));
+  }
+
+  const chooser = new Chooser(passage, saveOnce);
   const bound = (letters) => [...letters].filter((letter) => keys.includes(letter));
-  const say = (span) => async () => (await save(about, span)) && cancelChoice();
+  const say = (span) => async () => (await saveOnce(span)) && cancelChoice();
   const right = marks.found && button("Right", say(marks.found), { primary: keys.includes("Y"), keys: bound("Y") });
   const none = refused
     ? button("Right, no answer here", say(null), { primary: true, keys: bound("YN") })

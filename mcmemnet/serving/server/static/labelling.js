@@ -5,13 +5,13 @@ import { notify } from "./notices.js";
 import { button } from "./parts.js";
 import { refreshStatus } from "./status.js";
 import { el } from "./dom.js";
-import { quote } from "./wording.js";
+import { oneLine, quote } from "./wording.js";
 import { toPoints } from "./words.js";
 
 const undoable = [];
 let last = Promise.resolve();
 
-export const sameQuestion = (one, other) => one?.question.trim() === other.question.trim() && one.passage === other.passage;
+export const sameQuestion = (one, other) => one?.passage === other.passage && oneLine(one.question) === oneLine(other.question);
 
 /** Calls `listener` with each change that this tab makes, as long as `element` is in the page. */
 export function onChange(element, listener) {

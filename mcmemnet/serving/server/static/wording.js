@@ -20,9 +20,11 @@ export function confidence(share) {
   return el(`span.badge.${tone}`, { title }, `${words} · ${percent(share)}`);
 }
 
+export const oneLine = (text) => text.replace(/\s+/g, " ").trim();
+
 /** Some words in quotation marks. Of many, the middle is left out, as the ends matter most. */
 export function quote(text) {
-  const all = [...text.replace(/\s+/g, " ")];
+  const all = [...oneLine(text)];
   const short = all.length > 90 ? [...all.slice(0, 50), " … ", ...all.slice(-35)] : all;
   return ["“", el("bdi", short.join("")), "”"];
 }

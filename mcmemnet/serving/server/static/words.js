@@ -15,12 +15,14 @@ export function toPoints(text, units) {
 
 // The reader's words (text/tokenizer.py), except that an emoji is never cut.
 const UNSPACED = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar"].map((name) => `\\p{sc=${name}}`).join("");
+const RAISED = "¹²³⁰⁴-⁹";
 const ATTACHED = String.raw`[\p{M}\p{Emoji_Modifier}\u{e0020}-\u{e007f}]*`;
 const WORD = new RegExp(
   [
     String.raw`['’](?:s|t|d|m|re|ve|ll)(?![\p{L}\p{M}\p{N}])`,
     String.raw`\d+(?:[.,:]\d+)+`,
-    String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}][\p{M}\u00ad\u200c\u200d]*)+`,
+    `[a-z]{1,2}[²³]|[${RAISED}]+`,
+    String.raw`(?:(?![${UNSPACED}${RAISED}])[\p{L}\p{N}][\p{M}\u00ad\u200c\u200d]*)+`,
     String.raw`\p{Regional_Indicator}{2}`,
     String.raw`\S${ATTACHED}(?:\u200d\S${ATTACHED})*`,
   ].join("|"),

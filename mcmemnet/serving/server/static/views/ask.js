@@ -6,7 +6,7 @@ import { el, fill } from "../dom.js";
 import { labelsOf } from "../labelling.js";
 import { empty, field, form, loader } from "../parts.js";
 import { canLabel, status } from "../status.js";
-import { counted } from "../wording.js";
+import { counted, oneLine } from "../wording.js";
 import { result } from "./result.js";
 
 // Back shows an answer at once, and as it was, unless the reader has been switched since.
@@ -17,7 +17,7 @@ let draft = { passage: "", candidates: "" };
 export function ask(root, { view, q = "" }) {
   const pasting = view === "paste" || !status.documents;
   const pasted = history.state?.passage ? history.state : null;
-  const question = q.trim();
+  const question = oneLine(q);
   const ready = question && (!pasting || pasted);
   const box = el("input.question", {
     value: q, required: true, pattern: ".*\\S.*", title: "Type a question", dir: "auto", autocomplete: "off", enterkeyhint: "search",
@@ -25,7 +25,7 @@ export function ask(root, { view, q = "" }) {
     "aria-label": "Question", "aria-keyshortcuts": "/",
   });
   const asking = el("div.asking", box, el("button.primary", "Ask"));
-  const submit = () => go(address({ view, q: box.value.trim() }), pasting ? draft : {});
+  const submit = () => go(address({ view, q: oneLine(box.value) }), pasting ? draft : {});
   const region = el("div.stack.result", { tabindex: -1, role: "region", "aria-label": "Answer" });
   if (pasted) draft = { passage: pasted.passage, candidates: pasted.candidates };
   fill(

@@ -86,15 +86,14 @@ export function teach(root) {
     return [el("span.badge.good", "The new reader is in use"), previous && button("Go back to the one before", use(previous))];
   }
 
-  function readerList({ runs, reader }) {
+  function readerList({ runs, reader, base }) {
     const row = (each) =>
       el(
         "tr",
         el("th", { scope: "row" }, each.name, each.folder && el("p.small.quiet", el("code", each.folder))),
         el("td.number", each.id === reader.id ? el("span.badge.good", "In use") : button("Use", use(each), { "aria-label": `Use ${each.id}` })),
       );
-    const base = [reader, ...runs.map((run) => run.comparison.old_reader)].find((each) => each.id === "base");
-    return [el("h2.section", "All readers"), el("div.card", el("table.list", el("tbody", [...runs.toReversed(), base ?? { id: "base", name: "the starting reader" }].map(row))))];
+    return [el("h2.section", "All readers"), el("div.card", el("table.list", el("tbody", [...runs.toReversed(), base].map(row))))];
   }
 
   // Another tab may start teaching too, so this goes on while the view is shown.
