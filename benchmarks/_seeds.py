@@ -4,8 +4,8 @@ import dataclasses
 from collections.abc import Mapping
 from pathlib import Path
 
+from mcmemnet.core.workers import Workers
 from mcmemnet.experiments.jobs import runner
-from mcmemnet.experiments.jobs.workers import Workers
 from mcmemnet.runs.config import Config
 
 Rows = Mapping[str, Config]

@@ -17,8 +17,8 @@ from matplotlib.figure import Figure
 from benchmarks._seeds import Rows, trained
 from launch import _command, _flags
 from mcmemnet.core.options import DataOptions, option
+from mcmemnet.core.workers import Workers
 from mcmemnet.experiments.jobs import runner
-from mcmemnet.experiments.jobs.workers import Workers
 from mcmemnet.readers.match.spec import MATCH_PARTS
 from mcmemnet.runs.config import Config
 from mcmemnet.stats.paired import compare, mean_accuracy

@@ -11,10 +11,10 @@ from benchmarks._seeds import trained
 from launch import _command, _flags
 from mcmemnet.baselines import Baseline, run_baseline
 from mcmemnet.core.options import DataOptions, option
+from mcmemnet.core.workers import Workers
 from mcmemnet.data import open_data
 from mcmemnet.experiments.jobs import runner
 from mcmemnet.experiments.jobs.variations import varied
-from mcmemnet.experiments.jobs.workers import Workers
 from mcmemnet.runs.config import Config
 from mcmemnet.stats.outcomes import Outcomes
 from mcmemnet.stats.paired import compare, mean_accuracy

@@ -11,7 +11,7 @@ from typing import Any
 from launch import _command, _flags
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import option
-from mcmemnet.experiments.jobs.workers import Workers
+from mcmemnet.core.workers import Workers
 from mcmemnet.experiments.sweep import BEST_FLAGS
 from mcmemnet.runs.config import Config
 

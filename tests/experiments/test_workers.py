@@ -6,7 +6,8 @@ import dask
 import pytest
 
 from mcmemnet import UserError
-from mcmemnet.experiments.jobs.workers import Workers, run_jobs
+from mcmemnet.core.workers import Workers
+from mcmemnet.experiments.jobs.workers import run_jobs
 
 
 def jobs_in(folder, *names):

@@ -13,8 +13,9 @@ from typing import Any
 from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
+from mcmemnet.core.workers import Workers
 from mcmemnet.data import data_dir, open_data, storage
-from mcmemnet.experiments.jobs.workers import Job, Workers, run_jobs
+from mcmemnet.experiments.jobs.workers import Job, run_jobs
 from mcmemnet.runs import manifest, run_folder
 from mcmemnet.runs.config import Config
 from mcmemnet.runs.run_folder import finished

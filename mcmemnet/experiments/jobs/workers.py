@@ -1,70 +1,28 @@
 """Spreads jobs over local processes or a Dask cluster, so that one's failure spares the rest."""
 
 import contextlib
-import dataclasses
 import logging
-import os
-import threading
 import time
 import traceback
-import warnings
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import joblib
 
 from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.options import Options, option
+from mcmemnet.core.workers import Surroundings, Workers, as_worker, joblib_backend
 
 LOG = "log.txt"
 _SECONDS = "seconds.txt"
 Job = Callable[[], None]
-
-# Otherwise the first process takes nearly all of a GPU's memory.
-_SHARED_GPU = {"TF_FORCE_GPU_ALLOW_GROWTH": "true"}
-_PASSED_ON = (
-    *("KERAS_BACKEND", "NO_GCE_CHECK", "TF_CPP_MIN_LOG_LEVEL", "TF_ENABLE_ONEDNN_OPTS"),
-    *_SHARED_GPU,
-)
-# Runs side by side waste less time than the threads of one run do.
-_ONE_THREAD = {"TF_NUM_INTRAOP_THREADS": "1", "TF_NUM_INTEROP_THREADS": "1"}
-# Keras's seed belongs to the process, and a Dask worker may have several threads.
-_ONE_AT_A_TIME = threading.Lock()
 _log = logging.getLogger("mcmemnet")
-
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Workers(Options):
-    """Where runs are done."""
-
-    jobs: int | None = option(
-        None, "Local processes of one thread each; 1 stays in this one. Default: cores.", least=1
-    )
-    dask: str | None = option(
-        None, "Address of the scheduler of a Dask cluster that shares these folders.", text=True
-    )
-
-    @property
-    def processes(self) -> int:
-        return self.jobs or joblib.cpu_count()
-
-
-class _Setup(NamedTuple):
-    """What another process needs in order to do a job as this one would."""
-
-    directory: Path
-    environment: dict[str, str]
 
 
 def run_jobs(jobs: Mapping[Path, Job], workers: Workers) -> dict[Path, str]:
     """Does each job, given by the folder that it writes. Returns each failure's reason."""
     waiting, failures = dict(jobs), {}
-    remote = bool(workers.dask) or workers.processes > 1
-    passed_on = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
-    setup = _Setup(Path.cwd(), _SHARED_GPU | passed_on | _ONE_THREAD) if remote else None
+    setup = workers.surroundings()
 
     def finish(folder: Path, failure: str) -> None:
         del waiting[folder]
@@ -82,9 +40,7 @@ def run_jobs(jobs: Mapping[Path, Job], workers: Workers) -> dict[Path, str]:
 
     if not jobs:
         return failures
-    with _backend(workers) as process_died, warnings.catch_warnings():
-        # joblib replaces a process whose memory has grown, which is as it should be.
-        warnings.filterwarnings("ignore", "A worker stopped")
+    with joblib_backend(workers) as process_died:
         while waiting:
             try:
                 send(list(waiting))
@@ -104,35 +60,11 @@ def seconds_taken(folder: Path) -> float | None:
     return float(path.read_text()) if path.is_file() else None
 
 
-@contextlib.contextmanager
-def _backend(workers: Workers) -> Iterator[type[Exception]]:
-    """Configures joblib, and yields the exception that it raises when a process dies."""
-    if not workers.dask:
-        with joblib.parallel_config("loky", n_jobs=workers.processes, inner_max_num_threads=1):
-            yield BrokenExecutor
-        return
-    try:
-        import distributed
-    except ImportError as error:
-        raise UserError("--dask needs Dask: pip install 'mcmemnet[dask]'.") from error
-    try:
-        client = distributed.Client(workers.dask)
-    except (OSError, ValueError) as error:
-        raise UserError(f"Can't reach a Dask scheduler at {workers.dask}: {error}") from error
-    with client, joblib.parallel_config("dask", n_jobs=-1) as settings:
-        backend: Any = settings["backend"]
-        # With room for one job, joblib would do the work here instead of on the cluster.
-        backend.effective_n_jobs = lambda _: max(2, sum(client.nthreads().values()))
-        yield distributed.KilledWorker
-
-
-def _attempt(folder: Path, job: Job, setup: _Setup | None) -> tuple[Path, str]:
+def _attempt(folder: Path, job: Job, setup: Surroundings | None) -> tuple[Path, str]:
     """Returns the folder, and "" or the reason for failing."""
-    with _ONE_AT_A_TIME, contextlib.ExitStack() as stack:
+    with contextlib.ExitStack() as stack:
         try:
-            if setup:
-                os.environ.update(setup.environment)
-                stack.enter_context(contextlib.chdir(setup.directory))
+            stack.enter_context(as_worker(setup))
             fresh, start = not folder.exists(), time.monotonic()
             folder.mkdir(parents=True, exist_ok=True)
             handler = logging.FileHandler(folder / LOG, encoding="utf-8", delay=True)

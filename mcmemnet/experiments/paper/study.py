@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions, option
-from mcmemnet.experiments.jobs.workers import Workers
+from mcmemnet.core.workers import Workers
 from mcmemnet.runs.config import Config
 
 

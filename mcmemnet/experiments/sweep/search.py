@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from mcmemnet.core.errors import UserError
+from mcmemnet.core.workers import Workers
 from mcmemnet.experiments.jobs import dry_run, outputs, page
 from mcmemnet.experiments.jobs.runner import check_same_questions, run_all
-from mcmemnet.experiments.jobs.workers import Workers
 from mcmemnet.experiments.sweep import BEST_FLAGS
 from mcmemnet.experiments.sweep.grid import Point
 from mcmemnet.runs import run_folder
