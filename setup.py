@@ -13,7 +13,7 @@ setup(
     package_data={
         "": ["py.typed", "*.html", "*.txt"],
         "launch": ["flags/*.flags"],
-        "mcmemnet.serving": ["server/static/*"],
+        "mcmemnet.serving": ["server/static/*", "server/static/views/*"],
     },
     install_requires=[
         "absl-py>=2.1",
