@@ -3,6 +3,7 @@
 python -m launch.ask --documents=manuals --question="How often is the filter changed?"
 python -m launch.ask --documents=manuals --input=questions.txt > answers.jsonl
 python -m launch.ask --documents=manuals
+python -m launch.ask --documents=contracts --input=questions.txt --each --output=answers.csv
 """
 
 import contextlib
@@ -16,12 +17,12 @@ import time
 from collections.abc import Iterable, Iterator
 
 from launch import _command
-from launch._model import AnswerFlags
+from launch._each import EachFlags, write_table
 from mcmemnet.answering import library_text
 from mcmemnet.answering.library import Library, check_not_empty, check_task, open_index
 from mcmemnet.answering.library_answer import LibraryAnswer
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.options import DataOptions, option
+from mcmemnet.core.options import option
 from mcmemnet.core.question import SPLITS, Question
 from mcmemnet.data.asked import open_questions
 from mcmemnet.formats.record import tidy
@@ -31,7 +32,7 @@ _log = logging.getLogger("mcmemnet")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Flags(DataOptions, AnswerFlags):
+class Flags(EachFlags):
     documents: str = option("", "A folder of documents, an archive or one file.", required=True)
     question: tuple[str, ...] = option(
         (), "May be repeated. With neither this nor --input, you are asked for them.", text=True
@@ -52,13 +53,16 @@ class Flags(DataOptions, AnswerFlags):
             raise UserError("Give either --input or --question, not both.")
         if self.unread and (self.input or self.question):
             raise UserError("--unread answers no questions. Give either it or them.")
+        if self.each and not (self.input or self.question):
+            raise UserError("--each needs the questions: give --question or --input.")
         if "question" in self.given and not (self.question and all(map(str.strip, self.question))):
             raise UserError("--question is empty. Write one, or leave the flag out to be asked.")
 
     def without_effect(self) -> dict[str, str]:
         about_files = ("split", "limit", "columns", "split_seed", "manual_dir")
         unused = () if self.input else about_files
-        return super().without_effect() | dict.fromkeys(unused, "without --input")
+        table = {"format": "with --each"} if self.each else {}
+        return super().without_effect() | dict.fromkeys(unused, "without --input") | table
 
     @property
     def as_text(self) -> bool:
@@ -75,6 +79,11 @@ def main(flags: Flags) -> None:
                 _command.print_json({"document": name, "reason": reason})
         return
     dataset = open_questions(flags.input, flags) if flags.input else None
+    if flags.each:
+        listed = itertools.islice(dataset.questions(flags.split), flags.limit) if dataset else ()
+        asked = [*flags.question, *(each.question for each in listed)]
+        write_table(flags, flags.documents, asked, flags.input)
+        return
     index = open_index(flags.documents, flags)
     check_not_empty(index)
 

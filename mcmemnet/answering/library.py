@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mcmemnet.answering import library_text
+from mcmemnet.answering import each, library_text
 from mcmemnet.answering.asking import answers_from
 from mcmemnet.answering.library_answer import LibraryAnswer
 from mcmemnet.core.document import Unread
@@ -84,6 +84,11 @@ class Library:
         asked = itertools.starmap(_as_question, enumerate(questions, 1))
         batches = iter(lambda: list(itertools.islice(asked, _BATCH)), [])
         return itertools.chain.from_iterable(map(self._answer, batches))
+
+    def ask_each(self, questions: Iterable[str]) -> Iterator[each.Row]:
+        """Puts every question to every document. Yields `(document, answers)`, by name."""
+        asked, snapshot = each.checked(questions), self.index.snapshot
+        return (each.row_of(snapshot.document(name), self.reader, asked) for name in snapshot.names)
 
     def _answer(self, questions: Sequence[Question]) -> list[LibraryAnswer]:
         return answers_from(self.index.snapshot, self.reader, questions)

@@ -1,0 +1,1 @@
+"""A spreadsheet of the same questions put to every document."""
