@@ -13,6 +13,7 @@ STOP = re.compile(r"[.!?:。！？][\"'”’)\]]*$")
 """The end of a sentence, at the end of a line."""
 
 _BLANK_LINES = re.compile(r"\n\s*\n")
+_EDITOR_MODE = re.compile(r"\A(.*?)-\*-.*-\*-")
 _RULE = re.compile(r"\s*([-=~*^#+_])\1{2,}\s*")
 _HASHES = re.compile(r"(#{1,6}) +(\S.*)")
 _BORDER = re.compile(r"[-=+|:\s─-╿]+")
@@ -27,6 +28,7 @@ def read(text: str) -> list[Block]:
     outline, underlines = Outline(), []
     if "\r" in text:
         text = re.sub(r"\r+\n|\r", "\n", text)
+    text = _EDITOR_MODE.sub(r"\1", text[:200]) + text[200:]
     words = hyphens.Words(text)
     for chunk in _BLANK_LINES.split(text):
         lines = [line.rstrip() for line in chunk.splitlines() if line.strip()]

@@ -28,8 +28,12 @@ _AROUND_NAME = re.compile(
     r"(?:(?:site|page|main|top|global|doc|mobile)[-_]?)?"
     r"(?:nav(?:bar|header|footer|igation|-panel)?|menu(?:bar)?|footer|breadcrumbs?)"
     r"|sphinxsidebar|skip-?(?:link|to-content)|cookies?[-_]?(?:banner|notice|consent|bar)"
-    r"|headerlink|mw-editsection|sr-only|visually-hidden|linenos?"
+    r"|headerlink|mw-editsection|sr-only|visually-hidden|linenos?|toc"
 )
+_NOTE_MARK = re.compile(r"footnote-?ref|doc-noteref|doc-backlink|fnref")
+_CODE_NAME = re.compile(r"language-|highlight|code|literal-block|programlisting|screen|example")
+_ANCHOR_SIGNS = ("¶", "#", "§", "🔗", "↩", "↩︎")
+_TURNS = {"next", "prev", "previous", "up"}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _AS_BROWSERS_READ = {"iso8859-1": "cp1252", "ascii": "cp1252", "gb2312": "gbk", "utf-16": "utf-8"}
 _WIDEST_SPAN = 50
@@ -63,7 +67,8 @@ def blocks_of(root: Any) -> list[Block]:
     """Returns the text of a tree, in order."""
     for element in list(root.iter()):
         hidden = element.get("hidden") in ("", "hidden") or _HIDDEN.search(element.get("style", ""))
-        if element.tag in _NEVER_TEXT or (hidden and element.tag not in ("html", "body")):
+        hidden = hidden and element.tag not in ("html", "body")
+        if hidden or element.tag in _NEVER_TEXT or _is_mark(element):
             _drop(element)
     outline = Outline()
     _add(root, outline)
@@ -91,6 +96,18 @@ def _drop(element: Any) -> None:
     element.clear(keep_tail=True)
 
 
+def _is_mark(element: Any) -> bool:
+    """Whether an element is the sign by which a heading or a footnote is linked to."""
+    if element.tag != "a" or not element.get("href", "").startswith("#"):
+        return False
+    text = element.text_content().strip()
+    if text in _ANCHOR_SIGNS:
+        return True
+    is_raised = element.getparent().tag == "sup" or element.find("sup") is not None
+    is_named = _NOTE_MARK.search(f"{element.get('class', '')} {element.get('role', '')}")
+    return bool(is_raised or is_named) and len(text.strip("[]")) <= 3
+
+
 def _drop_surroundings(root: Any) -> None:
     """Takes out what a site repeats around each page's own text."""
     mains = root.xpath("//main | //*[@role='main']")
@@ -106,7 +123,9 @@ def _drop_surroundings(root: Any) -> None:
                 _drop(element)
         elif element.tag in ("header", "footer", "aside"):
             if not _is_own(element, mains):
+                titles = _titles(element, mains)
                 _drop(element)
+                element.extend(titles)
         elif _is_links(element) or (
             any(map(_AROUND_NAME.fullmatch, names)) and not _is_section(element, size)
         ):
@@ -119,9 +138,17 @@ def _is_own(element: Any, mains: list[Any]) -> bool:
         return True
     if any(up in mains for up in element.iterancestors()):
         return element.tag != "footer"
-    if element.tag == "header":
-        return element.find(".//h1") is not None and all(m.find(".//h1") is None for m in mains)
-    return element.tag == "aside" and not mains
+    if mains:
+        return False
+    return element.tag == "aside" or (element.tag == "header" and element.find(".//h1") is not None)
+
+
+def _titles(element: Any, mains: list[Any]) -> list[Any]:
+    """The title in a site's header and the paragraphs beside it, if the main part has no title."""
+    title = element.find(".//h1") if element.tag == "header" else None
+    if title is None or any(main.find(".//h1") is not None for main in mains):
+        return []
+    return [title, *title.itersiblings("p")]
 
 
 def _is_section(element: Any, size: int) -> bool:
@@ -137,10 +164,11 @@ def _is_links(element: Any) -> bool:
         return False
     links = [link for link in element.iter("a") if link.get("href")]
     own = [link for link in links if not re.match(r"[a-z]+:|//", link.get("href"))]
-    if len(own) < 3 or next(element.iter("h1"), None) is not None:
+    turns = any(link.get("rel") in _TURNS for link in own)  # As in "Next: Sizes, Up: Types".
+    if (len(own) < 3 and not turns) or next(element.iter("h1"), None) is not None:
         return False
     linked = sum(_letters(link) for link in own)
-    return _letters(element) - linked <= min(0.1 * linked, 40)
+    return _letters(element) - linked <= max(min(0.1 * linked, 40), turns * len("NextPreviousUp"))
 
 
 def _letters(element: Any) -> int:
@@ -193,13 +221,20 @@ def _add_whole(element: Any, outline: Outline) -> bool:
     if element.tag in _HEADINGS:
         outline.heading(_flat(element).strip().removesuffix("¶"), int(element.tag[1]))
     elif element.tag == "pre":
-        for block in plain.read(_flat(element, "\n")):
-            outline.paragraph(block.text)
+        text = _flat(element, "\n")
+        for line in text.splitlines() if _is_code(element) else (b.text for b in plain.read(text)):
+            outline.paragraph(line)
     elif element.tag == "table" and _holds_data(element):
         _add_table(element, outline)
     else:
         return False
     return True
+
+
+def _is_code(pre: Any) -> bool:
+    """Whether preformatted text is marked as a program, whose lines no margin has wrapped."""
+    marked = (pre, pre.getparent(), *pre.iterchildren("code"))
+    return any(_CODE_NAME.search(element.get("class", "")) for element in marked)
 
 
 def _flat(root: Any, line_break: str = " ") -> str:

@@ -13,6 +13,13 @@ from mcmemnet.formats.documents.pdf.pages import Line
 from mcmemnet.formats.documents.plain import ITEM, STOP
 
 _SENTENCE_END = re.compile(r"(?<=[a-z)\]]{2}[.!?])\s+(?=[A-Z])")
+_CUT_ADDRESS = re.compile(
+    r"(?<!\S)([^\s/]*+/\S*?)(?:(?<=/)-|(?<=[/.]))\n(?=(?<=\.\n)[a-z]|[^\s/.=]*+[/.=]\w)"
+)
+"""A URL or a path that the margin cut after a slash or a dot."""
+_CONTINUED = "\n,→"
+"""How Sphinx marks a line of code that it had to wrap."""
+_COVER_CHARACTERS = 400
 _TALLEST_CELL = 9
 """In font sizes. Text that starts higher up than this, further right, is the next column."""
 
@@ -41,12 +48,12 @@ def blocks(lines: list[Line]) -> list[Block]:
     body = body_size(line for line in lines if not line.typed or line is lines[0])
     full = _full_lines(lines)
     groups = _across_breaks(_groups(lines, full), full)
-    outline = Outline()
+    outline, credits = Outline(), _below_title(lines)
     header: list[str] = []
     for group in groups:
         texts = [_text(cell, words) for cell in group.cells]
         page = group.first.page
-        if _is_heading(group, " ".join(texts), body):
+        if group.first not in credits and _is_heading(group, " ".join(texts), body):
             outline.heading(" ".join(texts), -round(2 * group.first.size), page)
             header = []
         elif len(texts) == 1:
@@ -61,7 +68,17 @@ def blocks(lines: list[Line]) -> list[Block]:
 
 
 def _text(lines: list[Line], words: hyphens.Words) -> str:
-    return hyphens.rejoined("\n".join(line.text for line in lines), words)
+    text = "\n".join(line.text for line in lines).replace(_CONTINUED, "")
+    return hyphens.rejoined(_CUT_ADDRESS.sub(r"\1", text) if "/" in text else text, words)
+
+
+def _below_title(lines: list[Line]) -> set[Line]:
+    """The lines of a cover page that are smaller than its title, such as the author's name."""
+    cover = [line for line in lines if line.page == 1]
+    if lines[-1].page < 3 or sum(len(line.text) for line in cover) > _COVER_CHARACTERS:
+        return set()
+    largest = max((line.size for line in cover), default=0)
+    return {line for line in cover if line.size < largest}
 
 
 def _add_paragraph(lines: list[Line], text: str, outline: Outline, words: hyphens.Words) -> None:
@@ -165,6 +182,8 @@ def _goes_on(paragraph: list[Line], line: Line, reach: float, full: set[Line]) -
     above = paragraph[-1]
     if not 0 < above.baseline - line.baseline < reach or line.left > above.right:
         return False
+    if f"\n{line.text}".startswith(_CONTINUED):
+        return True
     ended = STOP.search(above.text[-6:])
     if abs(above.size - line.size) > 0.12 * line.size:
         return False

@@ -1,6 +1,7 @@
 """Takes out what only helps to find a page: headers, footers, page numbers and the contents."""
 
 import collections
+import itertools
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
@@ -14,7 +15,10 @@ _PAGE_NUMBER = re.compile(
 )
 _LEADER = re.compile(r"(?: ?[.·…]){4,} ?")
 _CONTENTS_ENTRY = re.compile(r"(?:[.·…] ?){3}\s*(\d{1,5}|[ivx]+)(?:, \d+)*,?$")
+_CONTENTS_TITLE = re.compile(r"(?i)(?:table of )?contents|index|list of (?:figures|tables)")
+_CHAPTER = re.compile(r"(?i)(?:chapter|appendix) \w+[.:] ")
 _MOST_ROWS = 3
+_PAGES_WITH_INDEX = 20
 
 
 class _Edge(NamedTuple):
@@ -102,6 +106,8 @@ def _keys(edge: _Edge) -> Iterator[Hashable]:
     """What a header shares with the next: its text, or a number that goes up with the page."""
     text = edge.text
     yield edge.baseline, text
+    if _CHAPTER.match(text):  # The section's name may follow, and change on every page.
+        yield edge.baseline, _CHAPTER
     for number in _NUMBER.finditer(text):
         offset = int(number[0]) - edge.page
         yield edge.baseline, offset, text[: number.start()], text[number.end() :]
@@ -111,9 +117,34 @@ def _keys(edge: _Edge) -> Iterator[Hashable]:
 
 def _contents(lines: list[Line], pages: int) -> list[Line]:
     """Returns the rows of a table of contents or an index, whose dots lead to a page's number."""
-    found = []
-    for row in _rows(lines) if sum(". ." in x.text or "..." in x.text for x in lines) > 2 else ():
-        entry = _CONTENTS_ENTRY.search(" ".join(line.text for line in row)[-60:])
-        if entry and (entry[1].isalpha() or int(entry[1]) <= pages):
-            found.append(row)
-    return [line for row in found for line in row] if len(found) > 2 else []
+    if sum(". ." in line.text or "..." in line.text for line in lines) < 3:
+        return []
+    rows = _rows(lines)
+    texts = [" ".join(line.text for line in row) for row in rows]
+    entries = {
+        at: entry[1]
+        for at, text in enumerate(texts)
+        if (entry := _CONTENTS_ENTRY.search(text[-60:]))
+        and (entry[1].isalpha() or int(entry[1]) <= pages)
+    }
+    numbers = [int(number) for number in entries.values() if number.isdigit()]
+    may_be_prices = pages < _PAGES_WITH_INDEX and (
+        numbers != sorted(numbers) or not any(map(_CONTENTS_TITLE.fullmatch, texts))
+    )
+    if len(entries) < 3 or may_be_prices:
+        return []
+    # A chapter's entry often has no dots, and a long entry has them only on its last row.
+    found = set(entries)
+    for start, end in itertools.pairwise(entries):
+        if end - start <= 1 + _MOST_ROWS:
+            found.update(range(start, end))
+    for at, step in ((min(entries), -1), (max(entries), 1)):
+        while 0 <= (at := at + step) < len(rows) and (
+            _CONTENTS_TITLE.fullmatch(texts[at]) or _ends_in_page_number(rows[at], pages)
+        ):
+            found.add(at)
+    return [line for at in found for line in rows[at]]
+
+
+def _ends_in_page_number(row: list[Line], pages: int) -> bool:
+    return len(row) > 1 and bool(_NUMBER.fullmatch(row[-1].text)) and int(row[-1].text) <= pages

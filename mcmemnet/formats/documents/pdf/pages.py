@@ -12,6 +12,8 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from mcmemnet.formats.documents.outline import Unreadable
+from mcmemnet.formats.documents.pdf import cells
+from mcmemnet.formats.documents.pdf.cells import Word
 
 _LINE_END_HYPHEN = "\x02"
 """PDFium puts this for the hyphen, and no line break after it."""
@@ -25,11 +27,9 @@ _SPELLING = str.maketrans(
 _ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-z])")
 _NO_LETTER = re.compile("[\0-\x08\x0e-\x1a\ue000-\uf8ff\ufffd]")
-_MARK = re.compile(r"[^\w\s]|o|\(?\w{1,4}[.)]|[A-Z\d]{1,2}(?:\.\d+)+\.?|\[\d+\]")
+_STRAY_ACCENTS = re.compile("[\u0300-\u036f]+")
 _BOLD = re.compile(rb"(?i:bold|black|heavy|demi)|-Medi(?!um)|CMB|SFBX|CMSSBX")
 _TYPED = re.compile(rb"(?i:mono|courier|consol|NimbusMon)|CM\w*TT|SFTT")
-_COLUMN_GAP = 1.1
-"""In font sizes. A wider gap, among narrow ones, parts two cells of a row."""
 
 
 class Line(NamedTuple):
@@ -62,15 +62,6 @@ class Page(NamedTuple):
     @property
     def is_lost(self) -> bool:
         return self.is_garbled or self.is_picture
-
-
-class _Word(NamedTuple):
-    text: str
-    start: int
-    left: float
-    right: float
-    baseline: float
-    size: float
 
 
 def read(content: bytes) -> list[Page]:
@@ -121,34 +112,11 @@ def _is_filled_by_picture(page: Any) -> bool:
 
 
 def _lines(letters: Any, page: int) -> Iterator[Line]:
-    row: list[_Word] = []
-    for word in _words(letters):
-        if row:
-            last = row[-1]
-            size = max(word.size, last.size)
-            if abs(word.baseline - last.baseline) > 0.6 * size or word.left < last.left - size:
-                yield from (_line(letters, cell, page) for cell in _cells(row))
-                row = []
-        row.append(word)
-    if row:
-        yield from (_line(letters, cell, page) for cell in _cells(row))
+    for words in cells.of_words(_words(letters)):
+        yield _line(letters, words, page)
 
 
-def _cells(row: list[_Word]) -> Iterator[list[_Word]]:
-    """Cuts a row of words at its wide gaps. Justified text has only wide ones, all alike."""
-    gaps = [after.left - before.right for before, after in zip(row, row[1:], strict=False)]
-    usual = sorted(gaps)[len(gaps) // 2] if len(gaps) > 2 else 0
-    start = 0
-    for at, gap in enumerate(gaps, 1):
-        size = row[at].size
-        is_wide = gap > 2.5 * size or gap > max(_COLUMN_GAP * size, 2.2 * usual)
-        if is_wide and not (at == 1 and _MARK.fullmatch(row[0].text) and gap < 4 * size):
-            yield row[start:at]
-            start = at
-    yield row[start:]
-
-
-def _line(letters: Any, words: list[_Word], page: int) -> Line:
+def _line(letters: Any, words: list[Word], page: int) -> Line:
     text = words[0].text
     for before, word in zip(words, words[1:], strict=False):
         text += " " * (abs(word.left - before.right) > 0.04 * word.size) + word.text
@@ -175,7 +143,7 @@ def _font(letters: Any, index: int) -> bytes:
     return name.value.rpartition(b"+")[2]
 
 
-def _words(letters: Any) -> Iterator[_Word]:
+def _words(letters: Any) -> Iterator[Word]:
     """Yields the words, each placed as if the page were turned to set it upright."""
     codes = [
         pdfium.FPDFText_GetUnicode(letters, at) for at in range(pdfium.FPDFText_CountChars(letters))
@@ -184,6 +152,8 @@ def _words(letters: Any) -> Iterator[_Word]:
     matrix, box = pdfium.FS_MATRIX(), pdfium.FS_RECTF()
     x, y = ctypes.c_double(), ctypes.c_double()
     for match in _WORD.finditer(text):
+        if _STRAY_ACCENTS.fullmatch(match[0]):
+            continue
         start, end = match.span()
         pdfium.FPDFText_GetMatrix(letters, start, matrix)
         pdfium.FPDFText_GetCharOrigin(letters, start, x, y)
@@ -200,7 +170,7 @@ def _words(letters: Any) -> Iterator[_Word]:
             place = (
                 (y.value, box.top, -x.value) if matrix.b > 0 else (-y.value, -box.bottom, x.value)
             )
-        yield _Word(word.translate(_SPELLING), start, *place, max(round(size, 1), 1.0))
+        yield Word(word.translate(_SPELLING), start, *place, max(round(size, 1), 1.0))
 
 
 def _with_raised_number(letters: Any, word: str, start: int) -> str:
