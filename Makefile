@@ -7,8 +7,15 @@ demo: .venv/base-installed
 	$(BIN)/python -m launch.train --flagfile=demo.flags --workdir=runs/demo --overwrite
 	$(BIN)/python -m launch.predict --model_dir=runs/demo --input=demo_news/target \
 		--split=test --limit=3 --format=text
+	$(BIN)/python -m launch.ask --documents=docs --format=text \
+		--question="How large is the model that the first command downloads?" \
+		--question="Which flag withholds answers to keep a share of them right?" \
+		--question="Who won the World Cup in 1998?" \
+		|| { test $$? = 2 && echo "Skipped the questions about docs/, for the reason above." \
+		"They need the pretrained reader, which is downloaded once."; }
 
 test: lint
+	bash .ci/get-browser
 	$(BIN)/python -m pytest --numprocesses=2 --dist=loadfile
 
 lint: .venv/test-installed
@@ -21,7 +28,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/base-installed: setup.py | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --editable '.[documents]'
 	touch $@
 
 .venv/test-installed: setup.py | $(BIN)/python
