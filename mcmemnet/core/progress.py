@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import os
 import sys
 from collections.abc import Iterable
 from typing import Any
@@ -21,7 +22,9 @@ class _AsLines:
 def progress(items: Iterable[Any] | None, label: str, **settings: Any) -> tqdm:
     """Returns a tqdm bar on stderr. In a log file it is a plain line now and then."""
     live = {"mininterval": 0.2, "delay": 0.5}
-    logged = {"mininterval": 15, "delay": 10, "file": _AsLines(), "ncols": 0, "position": 0}
+    every = float(os.environ.get("TQDM_MININTERVAL", 15))
+    logged = {"mininterval": every, "delay": min(every, 10), "file": _AsLines()}
+    logged |= {"ncols": 0, "position": 0}
     return tqdm(
         items,
         desc=label,

@@ -25,9 +25,8 @@ def divide(
     """
     draws = {key: _draw(key, seed) for key in keys}
     splits = {}
-    for key, draw in draws.items():
-        tenth = int(int(draw, 16) / 16 ** len(draw) / HELD_OUT_SHARE)
-        splits[key] = settled.get(key) or (held_out[tenth] if tenth < len(held_out) else "train")
+    for key in draws:
+        splits[key] = settled.get(key) or own_split(key, held_out, seed)
     needed = ("train", *held_out)
     for at, split in enumerate(needed):
         sizes = collections.Counter(splits.values())
@@ -41,6 +40,13 @@ def divide(
         if spare:
             splits[(max if split == "train" else min)(spare, key=draws.__getitem__)] = split
     return splits
+
+
+def own_split(key: str, held_out: Sequence[str], seed: int = 0) -> str:
+    """Returns the split that a passage's hash gives it."""
+    draw = _draw(key, seed)
+    tenth = int(int(draw, 16) / 16 ** len(draw) / HELD_OUT_SHARE)
+    return held_out[tenth] if tenth < len(held_out) else "train"
 
 
 def divide_by_rank(keys: Iterable[str], held_out: Sequence[str], seed: int) -> dict[str, str]:

@@ -13,7 +13,7 @@ from mcmemnet.formats.cells import JSON
 from mcmemnet.formats.columns import Columns
 from mcmemnet.formats.record import Record
 
-_NOT_DATA = ("//", "#", "```")
+NOT_DATA = ("//", "#", "```")
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\0\x1a]|(?://|#|```).*)*+")
 
 
@@ -43,7 +43,7 @@ def _values(lines: Iterator[str], origin: str) -> Iterator[tuple[Any, str]]:
     by_line = False
     for number, raw in enumerate(lines, 1):
         line = raw.strip().strip("\0\x1a")
-        if not line or line.startswith(_NOT_DATA):
+        if not line or line.startswith(NOT_DATA):
             continue
         try:
             value = JSON.decode(line.removesuffix(","))

@@ -1,0 +1,72 @@
+"""The folder that is served. Its text comes from the index, so no request ever names a file."""
+
+import logging
+import threading
+import time
+from typing import Any
+
+from mcmemnet.answering import library_text
+from mcmemnet.core.document import Document
+from mcmemnet.search.index import Index
+from mcmemnet.serving.server.errors import NotFound
+from mcmemnet.serving.server.labels.label import whole_characters
+
+REFRESH_SECONDS = 2.0
+_log = logging.getLogger("mcmemnet")
+
+
+class Documents:
+    """Keeps an index up to date in the background.
+
+    Attributes:
+        error: Why the last look at the folder failed, if it did.
+    """
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self.error: str | None = None
+        self._closed = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def get(self, name: str) -> Document:
+        snapshot = self.index.snapshot
+        if "\ufffd" in name:  # A browser can't send back a file's name that isn't Unicode.
+            name = next((own for own in snapshot.names if whole_characters(own) == name), name)
+        try:
+            return snapshot.document(name)
+        except KeyError:
+            raise NotFound(
+                "There is no such document. It may have been moved or removed since."
+            ) from None
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "name": self.index.root.resolve().name,
+            "count": len(self.index.snapshot.names),
+            "unread": len(self.index.unread),
+            "error": self.error,
+        }
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _watch(self) -> None:
+        pause = REFRESH_SECONDS
+        while not self._closed.wait(pause):
+            before, start = self.index.snapshot, time.monotonic()
+            self._refresh()
+            # Looking through a large folder in vain gets a twentieth of the time.
+            in_vain = time.monotonic() - start if self.index.snapshot is before else 0
+            pause = max(REFRESH_SECONDS, min(20 * in_vain, 60))
+
+    def _refresh(self) -> None:
+        known = set(self.index.unread)
+        try:
+            self.index.refresh()
+        except Exception as error:  # Answers go on from the documents as they last were.
+            if str(error) != self.error:
+                _log.warning(f"Changes to the documents aren't being picked up: {error}")
+            self.error = str(error)
+        else:
+            self.error = None
+            library_text.warn_of([file for file in self.index.unread if file not in known])

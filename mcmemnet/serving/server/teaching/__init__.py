@@ -1,0 +1,1 @@
+"""Training on the labels, and comparing the result with the reader in use."""

@@ -1,0 +1,102 @@
+"""A server on loopback whose readers and training need no TensorFlow."""
+
+import contextlib
+import re
+import sys
+import threading
+from pathlib import Path
+from types import SimpleNamespace
+
+import httpx
+
+from mcmemnet.answering.library import open_index
+from mcmemnet.core.options import DataOptions
+from mcmemnet.core.question import Question
+from mcmemnet.serving.server import listening
+from mcmemnet.serving.server.access import Access
+from mcmemnet.serving.server.app import app_of
+from mcmemnet.serving.server.labels.store import Labels
+from mcmemnet.serving.server.readers import Base
+from mcmemnet.serving.server.service import Labelling, Service
+from mcmemnet.serving.server.teaching.workdir import Workdir
+from mcmemnet.tasks.span.answer import SpanAnswer
+
+TRAIN = [sys.executable, "-S", str(Path(__file__).with_name("fake_train.py"))]
+
+
+class FakeReader:
+    """Answers with the first match of `pattern`, and is as sure as "sure 37" in the passage says.
+
+    Attributes:
+        batches: The size of each that it was given.
+        gate: It waits while this is clear.
+    """
+
+    task = "span"
+    policy = SimpleNamespace(calibration={}, min_confidence=0.0)
+
+    def __init__(self, pattern=r"\d{4}"):
+        self.pattern, self.batches, self.gate = pattern, [], threading.Event()
+        self.gate.set()
+
+    def answer(self, passage, question, candidates=None):
+        return self._read(Question(passage=passage, question=question))
+
+    def answer_all(self, questions):
+        questions = list(questions)
+        self.batches += [len(questions)] * bool(questions)
+        assert self.gate.wait(30)
+        return map(self._read, questions)
+
+    def _read(self, question):
+        found, sure = (re.search(each, question.passage) for each in (self.pattern, r"sure (\d+)"))
+        start, end = found.span() if found else (0, 0)
+        answer, chance = question.passage[start:end], int(sure[1]) / 100 if sure else 0.9
+        return SpanAnswer(
+            answer=answer,
+            start=start,
+            end=end,
+            confidence=chance,
+            probabilities={answer: chance} if found else {},
+            guesses=((start, end, chance),) if found else (),
+            margin=8.0 if found else -8.0,
+            evidence=question.passage if found else "",
+            status="ok" if found else "no_answer",
+            question=question,
+            attention=(),
+        )
+
+
+def service(folder, documents=None, labels=True, reader=None, taught=None, **settings):
+    """`documents` maps names to texts. A taught reader also takes the "in" before the year."""
+    for name, text in (documents or {}).items():
+        (folder / "docs" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "docs" / name).write_text(text, "utf-8")
+    options = DataOptions(data_dir=folder / "cache")
+    index = open_index(folder / "docs", options) if documents else None
+    reader, taught = reader or FakeReader(), taught or FakeReader(r"in \d{4}")
+    base, most = settings.pop("base", Base(None, "fake")), settings.pop("most_waiting", 64)
+    labelling = labels and Labelling(
+        labels=Labels(folder / "labels.jsonl"),
+        workdir=Workdir(folder / "runs"),
+        **{"train": TRAIN} | settings,
+    )
+    return Service(base, lambda run: taught if run else reader, index, labelling or None, most)
+
+
+@contextlib.contextmanager
+def running(served, access=None):
+    """Yields a client of a real server on loopback, whatever address `access` names."""
+    with listening.listen("127.0.0.1", 0) as listener, contextlib.closing(served):
+        url, server = (
+            listening.url_of(listener),
+            listening.server_of(app_of(served, access or Access())),
+        )
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            with httpx.Client(base_url=url, timeout=120, trust_env=False, verify=False) as client:
+                yield client
+        finally:
+            server.should_exit = True
+            thread.join()
