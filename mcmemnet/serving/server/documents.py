@@ -3,13 +3,14 @@
 import logging
 import threading
 import time
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from mcmemnet.answering import library_text
-from mcmemnet.core.document import Document
+from mcmemnet.core.document import Document, Unread
 from mcmemnet.search.index import Index
 from mcmemnet.serving.server.errors import NotFound
-from mcmemnet.serving.server.labels.label import whole_characters
 
 REFRESH_SECONDS = 2.0
 _log = logging.getLogger("mcmemnet")
@@ -18,22 +19,28 @@ _log = logging.getLogger("mcmemnet")
 class Documents:
     """Keeps an index up to date in the background.
 
+    Args:
+        ours: What the server writes. If that is in the folder, it isn't reported as unread.
+
     Attributes:
         error: Why the last look at the folder failed, if it did.
     """
 
-    def __init__(self, index: Index) -> None:
-        self.index = index
+    def __init__(self, index: Index, ours: Iterable[Path]) -> None:
+        self.index, self._root = index, index.root.resolve()
+        inside = [path for path in map(Path.resolve, ours) if self._root in path.parents]
+        self._ours = tuple(f"{path.relative_to(self._root).as_posix()}/" for path in inside)
         self.error: str | None = None
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
+    @property
+    def unread(self) -> list[Unread]:
+        return [file for file in self.index.unread if not f"{file.name}/".startswith(self._ours)]
+
     def get(self, name: str) -> Document:
-        snapshot = self.index.snapshot
-        if "\ufffd" in name:  # A browser can't send back a file's name that isn't Unicode.
-            name = next((own for own in snapshot.names if whole_characters(own) == name), name)
         try:
-            return snapshot.document(name)
+            return self.index.snapshot.document(name)
         except KeyError:
             raise NotFound(
                 "There is no such document. It may have been moved or removed since."
@@ -41,9 +48,9 @@ class Documents:
 
     def summary(self) -> dict[str, Any]:
         return {
-            "name": self.index.root.resolve().name,
+            "name": self._root.name,
             "count": len(self.index.snapshot.names),
-            "unread": len(self.index.unread),
+            "unread": len(self.unread),
             "error": self.error,
         }
 
@@ -60,7 +67,7 @@ class Documents:
             pause = max(REFRESH_SECONDS, min(20 * in_vain, 60))
 
     def _refresh(self) -> None:
-        known = set(self.index.unread)
+        known = set(self.unread)
         try:
             self.index.refresh()
         except Exception as error:  # Answers go on from the documents as they last were.
@@ -69,4 +76,4 @@ class Documents:
             self.error = str(error)
         else:
             self.error = None
-            library_text.warn_of([file for file in self.index.unread if file not in known])
+            library_text.warn_of([file for file in self.unread if file not in known])

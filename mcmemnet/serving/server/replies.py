@@ -9,7 +9,7 @@ from mcmemnet.serving.server.errors import Refusal
 
 
 class Json(JSONResponse):
-    """In ASCII, since a file's name may hold what UTF-8 can't."""
+    """In ASCII, since a message may quote a path that UTF-8 can't hold."""
 
     def render(self, content: Any) -> bytes:
         return json.dumps(content, allow_nan=False).encode()

@@ -58,7 +58,8 @@ class Service:
     ) -> None:
         self.readers = readers = Readers(base, load, labelling.workdir if labelling else None)
         self.desk = Desk(self._answer, most_waiting)
-        self._documents = documents = Documents(index) if index else None
+        ours = (*labelling.labels.files, labelling.workdir.path) if labelling else ()
+        self._documents = documents = Documents(index, ours) if index else None
         self._loop: _Loop | None = None
         if labelling:
             labels, workdir, give_way = labelling.labels, labelling.workdir, self.desk.give_way

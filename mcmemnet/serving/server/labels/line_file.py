@@ -22,7 +22,8 @@ class LineFile:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()  # Replacing a link would cut it off from its file.
         self._threads = threading.Lock()
-        self._processes = filelock.FileLock(self.path.with_name(f".{self.path.name}.lock"))
+        self.lock_path = self.path.with_name(f".{self.path.name}.lock")
+        self._processes = filelock.FileLock(self.lock_path)
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:

@@ -49,7 +49,7 @@ class Labels:
         if path.suffix.lower() not in JSON_LINES:
             raise UserError(f"--labels must end in .jsonl, not {path.name!r}.")
         self._file = LineFile(path)
-        self.path = self._file.path
+        self.path, self.files = self._file.path, (self._file.path, self._file.lock_path)
         self._seen: tuple[object, Contents] = None, Contents([], {})
         self._changes: collections.OrderedDict[str, Change] = collections.OrderedDict()
         self.path.parent.mkdir(parents=True, exist_ok=True)

@@ -43,9 +43,9 @@ class Document(Shape):
 @router.get("/documents", **gives(DocumentList))
 def list_documents(search: Search, service: Served) -> dict[str, Any]:
     """The documents' names, and the files that gave no text."""
-    index = service.documents.index
-    names = [name for name in index.snapshot.names if search.matches(name)]
-    unread = [file._asdict() for file in index.unread if search.matches(file.name)]
+    documents = service.documents
+    names = [name for name in documents.index.snapshot.names if search.matches(name)]
+    unread = [file._asdict() for file in documents.unread if search.matches(file.name)]
     return {"total": len(names), "documents": search.page(names), "unread": unread}
 
 

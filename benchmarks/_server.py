@@ -1,0 +1,38 @@
+"""`launch.serve` in another process, and a client of it."""
+
+import contextlib
+import json
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import requests
+
+
+class Client:
+    """One connection, for one thread. A reply that is no success raises."""
+
+    def __init__(self, url: str) -> None:
+        self.url, self._session = url, requests.Session()
+        self._session.trust_env = False  # A proxy mustn't be asked for loopback.
+
+    def send(self, method: str, path: str, body: Any = None) -> Any:
+        reply = self._session.request(method, f"{self.url}api/{path}", json=body, timeout=600)
+        if not reply.ok:
+            raise requests.HTTPError(f"{reply.status_code} from {path}: {reply.text}")
+        return reply.json()
+
+
+@contextlib.contextmanager
+def started(flags: Sequence[str]) -> Iterator[tuple[subprocess.Popen[str], str]]:
+    """Yields the process and its address, once it is ready."""
+    command = [sys.executable, "-m", "launch.serve", "--port=0", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout
+            if not (line := process.stdout.readline()):
+                raise SystemExit(f"This failed: {' '.join(command)}")
+            yield process, json.loads(line)["url"]
+        finally:
+            process.terminate()

@@ -1,0 +1,74 @@
+"""Labels training questions through the API, teaches, switches, and asks the test questions.
+
+python -m benchmarks.server_teaching --data=real-questions/policy --folder=runs/taught \
+    --flag=--always_answer
+
+The labels are the questions that `launch.train --target_size` takes, each with its first answer
+only, as a person at the page would give. `benchmarks.span` has that command's figure.
+"""
+
+import dataclasses
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks import _server
+from launch import _command
+from mcmemnet.core.options import DataOptions, option
+from mcmemnet.core.question import Question
+from mcmemnet.data import open_data
+from mcmemnet.stats import overlap
+from mcmemnet.stats.outcomes import percent
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Flags(DataOptions):
+    data: str = option("", "Questions with a training and a test split.", required=True)
+    folder: str = option("", "A new folder for the labels and the run.", required=True)
+    size: int = option(256, "Questions to label.", least=1)
+    test_size: int | None = option(None, "Ask only the test questions with the smallest ids.")
+    flag: tuple[str, ...] = option((), "A flag for launch.serve. May be repeated.", text=True)
+
+
+def label_of(question: Question) -> dict[str, Any]:
+    about = {"question": question.question, "passage": question.passage}
+    if question.no_answer:
+        return about | {"no_answer": True}
+    given = next(iter(question.answer_starts), None)
+    start = question.passage.index(question.answer, given)
+    return about | {"start": start, "end": start + len(question.answer)}
+
+
+def main(flags: Flags) -> None:
+    dataset, folder = open_data(flags.data, flags), Path(flags.folder)
+    folder.mkdir(parents=True)
+    with _server.started([f"--labels={folder / 'labels.jsonl'}", *flags.flag]) as (_, url):
+        client = _server.Client(url)
+        for question in dataset.questions("train", flags.size):
+            client.send("POST", "labels", label_of(question))
+        teaching = client.send("POST", "teach")
+        while teaching["job"]["state"] == "running":
+            time.sleep(1)
+            teaching = client.send("GET", "teach")
+        if teaching["job"]["error"]:
+            raise SystemExit(teaching["job"]["error"])
+        run = teaching["runs"][-1]
+        client.send("POST", "reader", {"id": run["id"]})
+        scores = []
+        for each in dataset.questions("test", flags.test_size):
+            reply = client.send("POST", "ask", {"question": each.question, "passage": each.passage})
+            scores.append(overlap.f1(reply["answer"], each.answers))
+        _command.print_json(
+            {
+                "labels": client.send("GET", "status")["labels"],
+                "teaching_seconds": teaching["job"]["seconds"],
+                "comparison": run["comparison"],
+                "test": {"f1": percent(np.mean(scores)), "questions": len(scores)},
+            }
+        )
+
+
+if __name__ == "__main__":
+    _command.run(main, Flags)
