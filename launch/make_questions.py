@@ -21,7 +21,7 @@ from mcmemnet.formats.terms import read_terms
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class MakeOptions(Options):
     input: str = option(
-        None, "Folder, archive or file of .txt or .story files, or JSON Lines.", required=True
+        None, "A folder, archive or file of documents, or a table of articles.", required=True
     )
     output: str = option(None, "The .jsonl file to write.", required=True)
     overwrite: bool = option(False, "Replace the output file if it exists.")

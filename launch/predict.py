@@ -26,7 +26,9 @@ class Flags(DataOptions, AnswerFlags):
     split: str = option("all", "Which of them.", choices=(*SPLITS, "all"))
     limit: int | None = option(None, "Answer only the first so many.", least=1)
     passage: str | None = option(None, "In place of --input: the text to read.", text=True)
-    passage_file: str | None = option(None, "In place of --passage: a file of plain text.")
+    passage_file: str | None = option(
+        None, "In place of --passage: a document of any kind that is read."
+    )
     question: str | None = option(None, "The question about the passage.", text=True)
     candidates: tuple[str, ...] = option(
         (), "Its possible answers, joined by | or by commas.", text=True

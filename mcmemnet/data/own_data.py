@@ -25,12 +25,12 @@ def open_own(path: Path, options: DataOptions) -> Dataset:
     if files.contents.questions:
         files.contents.check_questions()
         return OwnData(str(path), files, options, files.contents.unread_beside_questions())
-    if not files.contents.articles:
+    if not files.contents.articles and not files.contents.archives:
         raise files.nothing_found("questions or articles")
     notes = from_articles.unasked_warnings(files)
     newest, *earlier = from_articles.cached(files, options)
     written, seeded = OwnFiles(newest, Columns()), DataOptions(split_seed=options.split_seed)
-    return OwnData(str(path), written, seeded, notes, earlier)
+    return OwnData(str(path), written, seeded, [*notes, *files.notes], earlier)
 
 
 class OwnData(Dataset):

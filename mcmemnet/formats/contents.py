@@ -1,14 +1,18 @@
 """Sorts the files under a path into questions, articles and strays, and accounts for each."""
 
+import collections
 import dataclasses
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from mcmemnet.core.document import Unread
 from mcmemnet.core.errors import UserError
 from mcmemnet.formats import file_kinds
 from mcmemnet.formats.columns import UnknownColumns, is_article, suggests_questions
+from mcmemnet.formats.documents.kinds import kind_by_name
+from mcmemnet.formats.documents.listing import printable
 from mcmemnet.formats.file_kinds import DOCUMENTS, JSON_LINES, TABLES
 from mcmemnet.formats.lines import unpacked_name
 from mcmemnet.formats.record import Record
@@ -42,6 +46,9 @@ class Contents:
         questions: Files of questions.
         articles: Documents, and files with an article in each row.
         documents: The names of those `articles` that are one text each.
+        unopened: The names of those `documents` that can hold no questions, such as PDFs. They
+            are costly to read, so it isn't known yet whether they give any text.
+        archives: Those that lie in a folder. Only their articles are read.
         first_articles: The first record of each of the other `articles`.
         strays: Files of a kind that we read, but with neither in them.
         others: Files of other kinds, such as pictures.
@@ -50,6 +57,8 @@ class Contents:
     questions: dict[str, PurePosixPath] = dataclasses.field(default_factory=dict)
     articles: dict[str, PurePosixPath] = dataclasses.field(default_factory=dict)
     documents: set[str] = dataclasses.field(default_factory=set)
+    unopened: set[str] = dataclasses.field(default_factory=set)
+    archives: dict[str, PurePosixPath] = dataclasses.field(default_factory=dict)
     first_articles: list[Record] = dataclasses.field(default_factory=list)
     strays: list[Stray] = dataclasses.field(default_factory=list)
     others: list[PurePosixPath] = dataclasses.field(default_factory=list)
@@ -71,11 +80,11 @@ class Contents:
     def unread_beside_questions(self) -> list[str]:
         """Warnings of every file that might hold questions, but isn't read."""
         texts = [path for path in self.articles.values() if not _ABOUT_THE_DATA.match(path.name)]
-        archives = [path for path in self.others if path.name.lower().endswith(ARCHIVES)]
+        archives = list(self.archives.values())
         return [
             *self._stray_warnings(),
             *_not_read(texts, "only questions are read where there are some"),
-            *_not_read(archives, "an archive inside a folder isn't opened"),
+            *_not_read(archives, "an archive inside a folder isn't opened for questions"),
         ]
 
     def unread_beside_articles(self) -> list[str]:
@@ -83,7 +92,7 @@ class Contents:
         return [
             *self._stray_warnings(),
             *_not_read(list(self.questions.values()), "questions are not articles"),
-            *_not_read(self.others, "to use a document, save it as plain text (.txt)"),
+            *_not_read(self.others, "to use a document, save it as PDF, .docx or plain text"),
         ]
 
     def _stray_warnings(self) -> list[str]:
@@ -107,7 +116,14 @@ def survey(
     for member in members:
         path = unpacked_name(member)
         if path.suffix.lower() not in _MAY_HOLD_DATA:
-            found.others.append(path)
+            if member.name.lower().endswith(ARCHIVES):
+                found.archives[member.name] = PurePosixPath(member.name)
+            elif kind_by_name(member):
+                found.articles[member.name] = path
+                found.documents.add(member.name)
+                found.unopened.add(member.name)
+            else:
+                found.others.append(path)
             continue
         try:
             first = next(read(member), None)
@@ -127,6 +143,9 @@ def survey(
         elif is_article(first.fields):
             found.first_articles.append(first)
     _set_copies_aside(found)
+    about = [name for name in found.unopened if _ABOUT_THE_DATA.match(found.articles[name].name)]
+    if found.strays and len(about) == len(found.articles):
+        found.articles.clear()  # The user meant the faulty file, not its licence.
     return found
 
 
@@ -143,6 +162,14 @@ def _set_copies_aside(found: Contents) -> None:
             del found.questions[name]
             cause = f"{path} is taken for a copy of {twin.name}. If it isn't, rename it."
             found.strays.append(Stray(path, UnknownColumns(cause)))
+
+
+def by_reason(unread: Iterable[Unread]) -> list[str]:
+    """A warning for each reason, which names its files."""
+    paths = collections.defaultdict(list)
+    for name, reason in unread:
+        paths[reason].append(PurePosixPath(printable(name)))
+    return [line for reason, each in paths.items() for line in _not_read(each, reason)]
 
 
 def _not_read(paths: list[PurePosixPath], reason: str) -> list[str]:

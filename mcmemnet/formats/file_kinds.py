@@ -19,9 +19,10 @@ DOCUMENTS = (".txt", ".story", ".md")
 READABLE = (*TABLES, *JSON_LINES, ".json", *WORKBOOKS, *DOCUMENTS)
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 OTHER_TABLES = (".parquet", ".arrow", ".feather")
+TOP_LINES = 60
+"""So many lines tell whether a text file holds data."""
 
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
-_TOP_LINES = 60
 
 
 def suffix_of(member: Member) -> str:
@@ -55,7 +56,7 @@ def records_of_text(member: Member, columns: Columns, lone: bool) -> Iterator[Re
         lone: Whether the user named this very file. Only then may a .md file be a table.
     """
     lines = read_lines(member)
-    top = list(itertools.islice(lines, _TOP_LINES))
+    top = list(itertools.islice(lines, TOP_LINES))
     lines = itertools.chain(top, lines)
     may_be_data = lone or suffix_of(member) == ".txt"
     if may_be_data and _JSON_START.match("".join(top[:3])):
@@ -71,6 +72,12 @@ def records_of_text(member: Member, columns: Columns, lone: bool) -> Iterator[Re
         )
     else:
         yield articles.document(lines, member.origin)
+
+
+def starts_like_data(top: list[str], columns: Columns) -> bool:
+    """Whether a file's first lines are JSON, a table of ours, or questions in another layout."""
+    is_json = _JSON_START.match("".join(top[:3]))
+    return bool(is_json or _starts_a_table(top, columns) or labelled_text.layout_of(top))
 
 
 def refuse_other_tables(member: Member) -> None:

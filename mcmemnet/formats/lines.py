@@ -21,6 +21,14 @@ NOT_UNICODE = re.compile("[\ud800-\udfff]")
 _PACKED: dict[str, Any] = {".bz2": bz2, ".gz": gzip, ".xz": lzma}
 
 
+class WrongEncoding(UserError):
+    """A file's bytes aren't text in the encoding that it was read with."""
+
+    def __init__(self, message: str, where: str = "") -> None:
+        super().__init__(message)
+        self.where = where
+
+
 def unpacked_name(member: Member) -> PurePosixPath:
     """The file's name less any .gz, .xz or .bz2."""
     name = PurePosixPath(member.name)
@@ -82,8 +90,9 @@ def read_lines(
 
 
 def wrong_encoding(where: str, encoding: str | None) -> UserError:
-    return UserError(
+    return WrongEncoding(
         f"{where} is not {encoding or 'UTF-8'} text. Name the file's encoding, as in "
         '--text_encoding=cp1252 for Excel\'s plain "CSV" in western Europe and America, or '
-        '--text_encoding=utf-16 for its "Unicode text". Or save it as UTF-8 ("CSV UTF-8").'
+        '--text_encoding=utf-16 for its "Unicode text". Or save it as UTF-8 ("CSV UTF-8").',
+        where,
     )

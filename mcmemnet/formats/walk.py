@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import errno
 import functools
 import gzip
 import lzma
@@ -120,8 +121,17 @@ def walk(path: Path, encoding: str | None = None) -> Iterator[Member]:
     root = path.absolute() if path.is_dir() else path.absolute().parent
     for file in files(path):
         inner = file.relative_to(path).as_posix() if file != path else file.name
-        opener = functools.partial(file.open, "rb")
+        opener = functools.partial(file.open, "rb") if file == path else _opener(file)
         yield Member(f"{root.name}/{inner}", str(file), opener, encoding)
+
+
+def _opener(file: Path) -> Callable[[], Any]:
+    def opened() -> Any:
+        if file.is_fifo():  # Opening it would wait for a writer.
+            raise OSError(errno.ESPIPE, "It is a pipe, not a file", str(file))
+        return file.open("rb")
+
+    return opened
 
 
 def files(path: Path) -> Iterator[Path]:

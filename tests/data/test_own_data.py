@@ -81,7 +81,7 @@ def test_a_changed_file_is_noticed(tmp_path):
 
 def test_spreadsheets_and_other_files(tmp_path):
     (tmp_path / "q.pdf").write_bytes(b"%PDF")
-    with pytest.raises(UserError, match="holds no questions or articles"):
+    with pytest.raises(UserError, match=r"holds no articles. Not read: \S+q.pdf .it is truncated"):
         open_own(tmp_path, DataOptions())
     (tmp_path / "q.ods").write_bytes(b"PK")
     for path in (tmp_path, tmp_path / "q.ods"):

@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import itertools
+import json
 import logging
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,6 +21,7 @@ from mcmemnet.data.making import question_making
 from mcmemnet.data.making.question_making import Material
 from mcmemnet.formats import articles, own, table
 from mcmemnet.formats.columns import suggests_questions
+from mcmemnet.formats.documents import reader_version
 from mcmemnet.formats.own_files import OwnFiles
 from mcmemnet.formats.terms import read_terms
 from mcmemnet.text.finder import find_candidates
@@ -131,9 +133,14 @@ def cached(files: OwnFiles, options: DataOptions) -> list[Path]:
     settings = ("1", path.absolute().name, options.columns, terms)  # The first release's key.
     key = storage.fingerprint("made", repr(settings), path, *storage.encoding_of(options))
     folder = storage.data_dir(options) / "mcmemnet" / "made" / key
-    output = folder / code_version() / "questions.jsonl"
-    if not output.exists():
+    output = folder / f"{code_version()}-{reader_version()}" / "questions.jsonl"
+    notes = output.with_name("notes.json")  # What reading passed over, to be told each time.
+    if output.exists() and notes.exists():
+        files.notes = list(dict.fromkeys([*files.notes, *json.loads(notes.read_bytes())]))
+    else:
         write_questions(files, output, terms=terms)
+        with whole(notes) as partial:
+            partial.write_text(json.dumps(files.notes), "utf-8")
     return [output, *sorted(set(folder.rglob(output.name)) - {output})]
 
 

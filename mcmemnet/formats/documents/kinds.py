@@ -1,9 +1,11 @@
 """Tells a file's kind, and reads one that is a single document."""
 
+import dataclasses
 import functools
 import hashlib
 import importlib.metadata
 import importlib.util
+import io
 import re
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -12,7 +14,7 @@ from mcmemnet.core import hyphens, limits
 from mcmemnet.formats import articles
 from mcmemnet.formats.documents import plain, worker
 from mcmemnet.formats.documents.outline import Text, Unreadable
-from mcmemnet.formats.lines import read_lines, unpacked, unpacked_name
+from mcmemnet.formats.lines import WrongEncoding, read_lines, unpacked, unpacked_name
 from mcmemnet.formats.walk import Member, damage_reported
 
 
@@ -31,6 +33,8 @@ HTML = Kind("HTML", "web_page", ("lxml",))
 MARKDOWN = Kind("Markdown", "markdown", ("markdown_it", "lxml"))
 RST = Kind("reStructuredText", "rst", ("docutils", "lxml"))
 
+INSTALL = "pip install 'mcmemnet[documents]'"
+
 _PACKAGES = {
     "docutils": "docutils",
     "docx": "python-docx",
@@ -44,7 +48,7 @@ _ENDINGS = {
     HTML: (".html", ".htm", ".xhtml", ".shtml"),
     MARKDOWN: (".md", ".markdown", ".mdown", ".mkd"),
     RST: (".rst", ".rest", ".rst.txt"),  # Sphinx publishes its sources under the last.
-    PLAIN: (".txt", ".text", ".story"),
+    PLAIN: (".txt", ".text", ".story", ".readme"),
 }
 _SAVE_AS = {
     **dict.fromkeys((".doc", ".odt", ".rtf", ".pages", ".wpd"), ".docx or PDF"),
@@ -55,6 +59,12 @@ _NOTES = re.compile(r"(README|NEWS|TODO|COPYING|LICEN[CS]E|INSTALL|CHANGES|(?i:c
 _MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".css", ".js", ".py", ".json", ".xml")
 _WEB_PAGE = re.compile(rb"(?is)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)")
 _PROGRAM = re.compile(rb"#! ?/|['.]\\\"|\.TH ")
+_MARKUP = {
+    MARKDOWN: re.compile(r"\]\(https?://|^```[a-z]+$", re.MULTILINE),
+    RST: re.compile(r"^\.\. (?:[\w-]+::|_[^:\n]+: https?:)", re.MULTILINE),
+}
+_MARKUP_CHARACTERS = 10_000
+_START_BYTES, _PART_BYTES = 1_024, 65_536
 
 
 def kind_by_name(member: Member) -> Kind | None:
@@ -68,57 +78,50 @@ def kind_by_name(member: Member) -> Kind | None:
     return PLAIN if is_note or not _AN_ENDING.fullmatch(suffix) else None
 
 
-def kind_of(member: Member) -> Kind:
-    """A file's kind, by its name and its first bytes.
+def opened(member: Member) -> tuple[Kind, Member]:
+    """Returns a file's kind, by its name and its first bytes, and the file unpacked in memory.
+
+    The file is opened once, since going back in a compressed tar means unpacking it from its start.
 
     Raises:
-        Unreadable: If it is of no kind that is read.
+        Unreadable: If it is of no kind that is read, or too large.
     """
     kind, suffix = kind_by_name(member), unpacked_name(member).suffix.lower()
     if not kind:
         advice = f". Save it as {_SAVE_AS[suffix]}" if suffix in _SAVE_AS else ""
         raise Unreadable(f"its kind ({suffix}) isn't read{advice}")
-    with damage_reported(member.origin), unpacked(member).open() as file:
-        start = file.read(1024)
-    if not start:
-        raise Unreadable("it is empty")
-    if start.startswith(b"%PDF-"):
-        return PDF
-    if kind in (PDF, WORD) and _WEB_PAGE.match(start):
-        raise Unreadable(f"it is a web page that is named {suffix}, as when a download fails")
-    if kind is PLAIN and suffix not in _ENDINGS[PLAIN]:
-        if _WEB_PAGE.match(start):
-            return HTML
-        if _PROGRAM.match(start):
-            raise Unreadable("it is a program, or the source of a manual page")
-    if kind in (PLAIN, MARKDOWN, RST) and b"\0" in start.rstrip(b"\0"):
-        _check_wide_text(start, member.encoding)
-    return kind
+    member = unpacked(member)
+    with damage_reported(member.origin), member.open() as file:
+        content = bytearray(file.read(_START_BYTES))
+        kind = _kind_by_start(bytes(content), kind, suffix, member.encoding)
+        while part := file.read(_PART_BYTES):
+            content += part
+            if len(content) > limits.DOCUMENT_BYTES:
+                raise Unreadable(f"it is over the limit of {limits.DOCUMENT_BYTES:,} bytes")
+    return kind, dataclasses.replace(member, open=functools.partial(io.BytesIO, bytes(content)))
 
 
 def is_installed(kind: Kind) -> bool:
     return all(map(_can_import, kind.libraries))
 
 
-def read(member: Member) -> Text:
-    """Returns the text of a document, which has at least one block.
+def read(kind: Kind, member: Member) -> Text:
+    """Returns the text of a document that was `opened`, which has at least one block.
 
     Raises:
         Unreadable: If the file gives no text.
-        UserError: If it can't be unpacked or decoded.
+        UserError: If it can't be decoded.
     """
-    kind = kind_of(member)
     if not is_installed(kind):
-        raise Unreadable(
-            f"reading {kind.title} needs more libraries: pip install 'mcmemnet[documents]'"
-        )
-    if kind is PLAIN:
-        text = Text(plain.read(_text(member)))
-    elif kind in (MARKDOWN, RST):
-        text = worker.read(kind.module, _text(member).encode(), None)
+        raise Unreadable(f"reading {kind.title} needs more libraries: {INSTALL}")
+    if kind in (PLAIN, MARKDOWN, RST):
+        source = _text(member)
+        if kind is PLAIN and unpacked_name(member).suffix.lower() not in _ENDINGS[PLAIN]:
+            kind = _kind_by_markup(source)
+        is_plain = kind is PLAIN
+        text = Text(plain.read(source)) if is_plain else worker.read(kind.module, source.encode())
     else:
-        content = unpacked(member).read(limits.DOCUMENT_BYTES)
-        text = worker.read(kind.module, content, member.encoding)
+        text = worker.read(kind.module, member.open().read(), member.encoding)
     if not text.blocks:
         raise Unreadable("it holds no text")
     if sum(len(block.text) for block in text.blocks) > limits.DOCUMENT_CHARACTERS:
@@ -144,6 +147,29 @@ def _can_import(library: str) -> bool:
     return importlib.util.find_spec(library) is not None
 
 
+def _kind_by_start(start: bytes, named: Kind, suffix: str, encoding: str | None) -> Kind:
+    if not start:
+        raise Unreadable("it is empty")
+    if start.startswith(b"%PDF-"):
+        return PDF
+    if named in (PDF, WORD) and _WEB_PAGE.match(start):
+        raise Unreadable(f"it is a web page that is named {suffix}, as when a download fails")
+    if named is PLAIN and suffix not in _ENDINGS[PLAIN]:
+        if _WEB_PAGE.match(start):
+            return HTML
+        if _PROGRAM.match(start):
+            raise Unreadable("it is a program, or the source of a manual page")
+    if named in (PLAIN, MARKDOWN, RST) and b"\0" in start.rstrip(b"\0"):
+        _check_wide_text(start, encoding)
+    return named
+
+
+def _kind_by_markup(text: str) -> Kind:
+    """A README without an ending is often Markdown or reStructuredText."""
+    found = (kind for kind, signs in _MARKUP.items() if signs.search(text, 0, _MARKUP_CHARACTERS))
+    return next(filter(is_installed, found), PLAIN)
+
+
 def _check_wide_text(start: bytes, encoding: str | None) -> None:
     """Refuses a file with zero bytes, unless its encoding has them."""
     if b"\0" in "a".encode(encoding or "utf-8"):
@@ -154,6 +180,12 @@ def _check_wide_text(start: bytes, encoding: str | None) -> None:
 
 
 def _text(member: Member) -> str:
-    text = articles.whole_text(read_lines(member, limits.DOCUMENT_CHARACTERS), member.origin)
+    try:
+        text = articles.whole_text(read_lines(member, limits.DOCUMENT_CHARACTERS), member.origin)
+    except WrongEncoding as error:  # Its own advice is about spreadsheets.
+        raise Unreadable(
+            f"{error.where} is not {member.encoding or 'UTF-8'} text. Save it as UTF-8, or name "
+            "its encoding, as in --text_encoding=cp1252"
+        ) from error
     is_story = PurePosixPath(unpacked_name(member)).suffix.lower() == ".story"
     return articles.HIGHLIGHT.sub("", text) if is_story else text

@@ -2,9 +2,10 @@
 
 import collections
 import contextlib
+import dataclasses
 import functools
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from mcmemnet.core import limits
 from mcmemnet.core.document import Block, Document, Unread
@@ -21,6 +22,7 @@ _TABLES = (*file_kinds.TABLES, *file_kinds.JSON_LINES, ".json", *file_kinds.WORK
 _TITLES = ("title", "headline", "heading", "subject")
 IT = "it"
 """As a file's origin, this makes a message about the file into a reason."""
+Check = Callable[[kinds.Kind, Member], None]
 
 
 def read_documents(listed: Listed, encoding: str | None = None) -> Iterator[Document | Unread]:
@@ -46,6 +48,17 @@ def read_documents(listed: Listed, encoding: str | None = None) -> Iterator[Docu
             name = f"{each.name} ({seen[each.name]})"
         seen[name] = 1
         yield Unread(name, each.reason) if isinstance(each, Unread) else Document(name, each.blocks)
+
+
+def read_document(member: Member, check: Check | None = None) -> list[Document | Unread]:
+    """Returns a file that is no table or archive as a document, or the reason for giving none.
+
+    Args:
+        member: The file. After its document may come the reason for a part that is left out.
+        check: Is given its kind and its content, and may raise `Unreadable`.
+    """
+    member = dataclasses.replace(member, origin=IT)
+    return list(_accounted(member.name, _document(member, check)))
 
 
 def _accounted(name: str, found: Iterator[Document | Unread]) -> Iterator[Document | Unread]:
@@ -77,10 +90,17 @@ def _file(member: Member) -> Iterator[Document | Unread]:
         yield from _table(member)
     else:
         file_kinds.refuse_other_tables(member)
-        blocks, left_out = kinds.read(member)
-        yield Document(member.name, tuple(blocks))
-        if left_out:
-            yield Unread(f"{member.name} (in part)", left_out)
+        yield from _document(member, None)
+
+
+def _document(member: Member, check: Check | None) -> Iterator[Document | Unread]:
+    kind, held = kinds.opened(member)
+    blocks, left_out = kinds.read(kind, held)
+    if check:
+        check(kind, held)
+    yield Document(member.name, tuple(blocks))
+    if left_out:
+        yield Unread(f"{member.name} (in part)", left_out)
 
 
 def _archive(listed: Listed, encoding: str | None) -> Iterator[Document | Unread]:

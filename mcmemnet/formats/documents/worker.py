@@ -32,7 +32,7 @@ _workers: dict[int, subprocess.Popen[bytes]] = {}
 """By the id of the process that started it, since a fork must not share its parent's pipes."""
 
 
-def read(module: str, content: bytes, encoding: str | None) -> Text:
+def read(module: str, content: bytes, encoding: str | None = None) -> Text:
     """Returns what `read` in one of this package's modules makes of a file's content."""
     request = [module, len(content), encoding, limits.DOCUMENT_SECONDS]
     with _lock:
