@@ -11,10 +11,13 @@ export function address(place) {
 
 export const link = (place, ...children) => el("a", { href: address(place) }, children);
 
+/** A link to the view from which this one was opened or, in a new tab, to `place`. */
+export const back = (place, ...children) => el("a", { href: history.state?.from ?? address(place), "data-back": Boolean(history.state?.from) }, children);
+
 /** `state` is kept with the browser's history: it is for what is too long for an address. */
 export function go(to, state = {}) {
-  const entry = { ...state, entry: Math.random() };
   const same = new URL(to, location).href === location.href && state.passage === history.state?.passage;
+  const entry = { ...state, entry: Math.random(), from: same ? history.state?.from : location.href };
   history[same ? "replaceState" : "pushState"](entry, "", to);
   scrollTo(0, 0);
   dispatchEvent(new Event("moved"));
@@ -28,6 +31,7 @@ export function follow(show) {
     const target = event.target.closest("a[href]");
     if (target?.pathname !== "/" || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    go(target.href);
+    if ("back" in target.dataset) history.back();
+    else go(target.href);
   });
 }

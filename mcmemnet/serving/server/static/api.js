@@ -1,6 +1,7 @@
 // Talks to the server. Every failure is an error whose message can be shown as it is.
 
 import { trouble } from "./notices.js";
+import { askForToken } from "./token.js";
 
 const TRIES = 4;
 
@@ -32,12 +33,18 @@ function parsed(response, text) {
   throw new ApiError(body?.error ?? `The server replied with status ${response.status}.`, body?.code);
 }
 
-/** A busy server has done nothing with a request, so it is safe to send any of them again. */
+const signIn = async (token) => parsed(...(await once("POST", "/api/token", { token })));
+
+/** A server that is busy or wants its token has done nothing, so any request is safe to send again. */
 export async function send(method, path, body, query = {}) {
   const address = `/api/${path}?${new URLSearchParams(query)}`;
   for (let tried = 1; ; tried++) {
     const [response, text] = await once(method, address, body);
-    if (response.status !== 503 || tried === TRIES) return parsed(response, text);
+    if (![401, 503].includes(response.status) || tried === TRIES) return parsed(response, text);
+    if (response.status === 401) {
+      await askForToken(signIn);
+      continue;
+    }
     const seconds = Number(response.headers.get("Retry-After") ?? 1) || 0;
     trouble("busy", "The server is busy with other questions. The page will try again in a moment.");
     await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));

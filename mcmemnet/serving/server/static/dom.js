@@ -31,6 +31,16 @@ export function svg(kind, ...parts) {
   return build(document.createElementNS("http://www.w3.org/2000/svg", tag), classes, parts);
 }
 
+/** Calls `listener` with each announcement of that name, as long as `element` is in the page. */
+export function listen(element, name, listener) {
+  element.dataset.listening = "";
+  element.addEventListener(name, (event) => listener(event.detail));
+}
+
+export function announce(name, detail) {
+  for (const element of document.querySelectorAll("[data-listening]")) element.dispatchEvent(new CustomEvent(name, { detail }));
+}
+
 /** Has a screen reader say something that the eye sees elsewhere. */
 export function speak(text) {
   byId("spoken").textContent = text;

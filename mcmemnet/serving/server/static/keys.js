@@ -11,11 +11,13 @@ export function listenForKeys() {
   document.addEventListener("keydown", (event) => {
     // A key that is held down must not label question after question.
     if (event.repeat || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (!event.key || event.target.closest("input:not([type=checkbox]), textarea")) return;
+    if (!event.key || event.target.closest("input:not([type=checkbox]), textarea, dialog")) return;
     if (event.key === "Enter" && event.target.closest("a, button, summary")) return;
     const key = nameOf(event);
     if (key.length === 1 && !wanted.checked) return;
-    const control = [...document.querySelectorAll("[aria-keyshortcuts]")].find(
+    // While words are chosen, Y could be taken to mean those, so the letters of the view rest.
+    const within = key !== "/" && byId("choice").firstChild ? byId("choice") : document;
+    const control = [...within.querySelectorAll("[aria-keyshortcuts]")].find(
       (each) => each.ariaKeyShortcuts.split(" ").includes(key) && each.ariaPressed !== "true",
     );
     if (control?.matches("input")) {

@@ -1,27 +1,27 @@
 // Every change to the labels. Nothing is shown as saved before the server has said so.
 
 import { get, post, send } from "./api.js";
+import { announce, el, listen } from "./dom.js";
 import { notify } from "./notices.js";
 import { button } from "./parts.js";
 import { refreshStatus } from "./status.js";
-import { el } from "./dom.js";
 import { oneLine, quote } from "./wording.js";
 import { toPoints } from "./words.js";
 
 const undoable = [];
 let last = Promise.resolve();
 
-export const sameQuestion = (one, other) => one?.passage === other.passage && oneLine(one.question) === oneLine(other.question);
+/** The server stores a question on one line, with its accents composed. */
+export const sameWords = (one, other) => oneLine(one).normalize() === oneLine(other).normalize();
+
+export const sameQuestion = (one, other) => one?.passage === other.passage && sameWords(one.question, other.question);
 
 /** Calls `listener` with each change that this tab makes, as long as `element` is in the page. */
-export function onChange(element, listener) {
-  element.dataset.watching = "";
-  element.addEventListener("labelled", (event) => listener(event.detail));
-}
+export const onChange = (element, listener) => listen(element, "labelled", listener);
 
 /** The labels that a question already has, on any passage. If they can't be had, none. */
 export async function labelsOf(question) {
-  const found = await get("labels", { contains: question, limit: 200 }).catch(() => null);
+  const found = await get("labels", { contains: question, limit: 2000 }).catch(() => null);
   return found?.labels ?? [];
 }
 
@@ -76,9 +76,7 @@ function inTurn(preface, action) {
     try {
       const detail = await action();
       if (!detail) return false;
-      for (const element of document.querySelectorAll("[data-watching]")) {
-        element.dispatchEvent(new CustomEvent("labelled", { detail }));
-      }
+      announce("labelled", detail);
       return true;
     } catch (error) {
       // A request whose reply was lost may have been carried out.

@@ -1,5 +1,6 @@
 // The small pieces that every view is made of.
 
+import { address, here } from "./address.js";
 import { el, fill } from "./dom.js";
 
 /** A button that ignores presses until its action is over. Any of `keys` presses it too. */
@@ -57,21 +58,27 @@ export function loader(region, text, load, show) {
   };
 }
 
-/** A search box and the pages of a long list. `changed` is called when `query` is another. */
-export function pager(label, limit, changed, contains = "") {
-  const query = { contains, offset: 0, limit };
+/** A search box and the pages of a long list. `changed` is called when `query`, which the address holds, is another. */
+export function pager(label, limit, changed) {
+  const { contains = "", page } = here();
+  const query = { contains, offset: /^[1-9]\d{0,5}$/.test(page) ? (page - 1) * limit : 0, limit };
+  const moved = (options) => {
+    const place = { ...here(), contains: query.contains || null, page: query.offset ? query.offset / limit + 1 : null };
+    history.replaceState(history.state, "", address(place));
+    return changed(options);
+  };
   const box = el("input", { type: "search", value: contains, "aria-label": label, placeholder: label, "aria-keyshortcuts": "/" });
   let timer;
   box.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(() => {
       Object.assign(query, { contains: box.value.trim(), offset: 0 });
-      changed({ quietly: true });
+      if (box.isConnected) moved({ quietly: true });
     }, 200);
   });
   const turn = (by) => async () => {
     query.offset += by;
-    await changed();
+    await moved();
     box.closest("main")?.focus();
   };
   const controls = (total) =>

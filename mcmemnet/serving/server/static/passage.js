@@ -3,7 +3,9 @@
 import { el, fill } from "./dom.js";
 import { counted } from "./wording.js";
 
-const LEAST_FOLDED = 160;
+const LEAST_FOLDED = 100;
+const BLANK_LINES = /((?:[ \t]{0,8}\r?\n){2,})/;
+const BETWEEN_SENTENCES = /[.!?]\s+|。|\n\s*\n\s*/g;
 
 export class Passage {
   #runs = []; // Each text node, with the offset at which it starts.
@@ -67,11 +69,7 @@ export class Passage {
 
   #marked([start, end], marks) {
     if (start >= end) return null;
-    if (!marks.length) {
-      const node = new Text(this.text.slice(start, end));
-      this.#runs.push({ node, at: start });
-      return node;
-    }
+    if (!marks.length) return this.#plain(start, end);
     const [[name, span], ...inner] = marks;
     const [from, to] = span.map((at) => Math.min(Math.max(at, start), end));
     return [
@@ -81,21 +79,39 @@ export class Passage {
     ];
   }
 
+  /** Empty lines stay in the text, but are drawn as the gap between two paragraphs. */
+  #plain(at, end) {
+    return this.text.slice(at, end).split(BLANK_LINES).map((text, number) => {
+      if (!text) return null;
+      const node = new Text(text);
+      this.#runs.push({ node, at });
+      at += text.length;
+      return number % 2 ? el("span.gap", node) : node;
+    });
+  }
+
+  /** Folds begin and end between sentences where they can, and else between words. */
   #far(kept) {
     if (this.context === Infinity) return [];
     const folds = [];
     let shown = 0;
     // With nothing marked, the beginning is shown.
     for (const [start, end] of kept.length ? kept.sort((a, b) => a[0] - b[0]) : [[0, 2 * this.context]]) {
-      folds.push([shown, this.#nextWord(start - this.context)]);
-      shown = Math.max(shown, this.#nextWord(end + this.context));
+      const [before, after] = [Math.max(start - this.context, 0), end + this.context];
+      if (before > 0) folds.push([shown, this.#sentenceStarts(before, start)[0] ?? Math.min(this.#nextWord(before), start)]);
+      const last = after < this.text.length ? this.#sentenceStarts(end - 1, after).at(-1) : this.text.length;
+      shown = Math.max(shown, last ?? this.#nextWord(after));
     }
     return [...folds, [shown, this.text.length]].filter(([start, end]) => end - start >= LEAST_FOLDED);
   }
 
+  #sentenceStarts(from, to) {
+    return Array.from(this.text.slice(from, to).matchAll(BETWEEN_SENTENCES), (match) => from + match.index + match[0].length);
+  }
+
   #nextWord(at) {
     const restOfWord = /\S{0,40}\p{M}*\s*/uy;
-    restOfWord.lastIndex = Math.max(at, 0);
+    restOfWord.lastIndex = at;
     return restOfWord.test(this.text) ? restOfWord.lastIndex : this.text.length;
   }
 

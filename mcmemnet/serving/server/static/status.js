@@ -2,7 +2,7 @@
 
 import { link } from "./address.js";
 import { get } from "./api.js";
-import { byId, el, fill } from "./dom.js";
+import { announce, byId, el, fill } from "./dom.js";
 import { trouble } from "./notices.js";
 import { counted } from "./wording.js";
 
@@ -52,4 +52,5 @@ function show() {
     documents?.unread > 0 && [link({ view: "documents" }, `${counted(documents.unread, "file")} couldn't be read`), " · "],
     `Reader: ${reader.name}`,
   );
+  announce("status");
 }

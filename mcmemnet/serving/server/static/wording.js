@@ -22,12 +22,14 @@ export function confidence(share) {
 
 export const oneLine = (text) => text.replace(/\s+/g, " ").trim();
 
-/** Some words in quotation marks. Of many, the middle is left out, as the ends matter most. */
-export function quote(text) {
+/** Of many words the middle is left out, as the ends matter most. */
+export function shortened(text) {
   const all = [...oneLine(text)];
-  const short = all.length > 90 ? [...all.slice(0, 50), " … ", ...all.slice(-35)] : all;
-  return ["“", el("bdi", short.join("")), "”"];
+  if (all.length <= 90) return all.join("");
+  return `${all.slice(0, 50).join("").replace(/ \S*$/, "")} … ${all.slice(-35).join("").replace(/^\S* /, "")}`;
 }
+
+export const quote = (text) => ["“", el("bdi", shortened(text)), "”"];
 
 export function duration(seconds) {
   const whole = Math.round(seconds);

@@ -91,6 +91,6 @@ function aboutDocuments() {
           ["You can also ", paste, "."],
         )
       : empty("There are no documents yet", ["Put some files into ", el("bdi", name), ": they are picked up without a restart. Or ", paste, "."]),
-    unread > 0 && el("p.note.warn", `${counted(unread, "file")} couldn't be read. `, list("See which, and why"), "."),
+    unread > 0 && el("p.small.quiet.centred", `${counted(unread, "file")} couldn't be read. `, list("See which, and why"), "."),
   ];
 }

@@ -1,11 +1,11 @@
 // A whole document, opened at the place that the address names. Its offsets count code points.
 
-import { link } from "../address.js";
+import { back } from "../address.js";
 import { get } from "../api.js";
 import { Chooser } from "../choosing.js";
 import { spanOf } from "../correcting.js";
 import { el, fill } from "../dom.js";
-import { labelsOf, onChange, save } from "../labelling.js";
+import { labelsOf, onChange, sameWords, save } from "../labelling.js";
 import { loader } from "../parts.js";
 import { Passage } from "../passage.js";
 import { canLabel } from "../status.js";
@@ -22,8 +22,8 @@ export function wholeDocument(root, { name = "", q: question, ...place }) {
     root,
     el(
       "div.stack.tight.pinned",
-      el("h1", el("bdi", name)),
-      el("p.small.quiet", question ? link({ q: question }, "← ", quote(question)) : link({ view: "documents" }, "← All documents"), labelling && " Select words to save them as its answer."),
+      el("div.row.apart.headline", el("h1", el("bdi", name)), back(question ? { q: question } : { view: "documents" }, "← Back")),
+      question && el("p.small.quiet", labelling ? "Select words to save them as the answer to " : "Opened for ", quote(question)),
     ),
     region,
   );
@@ -34,7 +34,7 @@ export function wholeDocument(root, { name = "", q: question, ...place }) {
     const inText = (start, end) => (end <= text.length ? spanOf(text, { start: Number(start), end: Number(end) }) : null);
     const marks = { sentence: inText(place.from, place.to), found: inText(place.start, place.end) };
 
-    const isHere = (label) => label?.document === name && label.question === question && text.includes(label.passage);
+    const isHere = (label) => label?.document === name && sameWords(label.question, question) && text.includes(label.passage);
     const mark = (label) => {
       const at = isHere(label) && !label.no_answer && label.passage_start;
       const span = Number.isInteger(at) && inText(at + label.start, at + label.end);

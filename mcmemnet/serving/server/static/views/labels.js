@@ -14,10 +14,10 @@ import { counted } from "../wording.js";
 const FORMATS = { squad: "SQuAD JSON", csv: "CSV", jsonl: "JSON Lines" };
 const USES = { train: "For training", validation: "For validation", test: "Held out for testing" };
 
-export function labels(root, { contains }) {
+export function labels(root) {
   const summary = el("div.stack");
   const region = el("div.stack.result", { tabindex: -1 });
-  const pages = pager("Search the labels", 20, (options) => reload(options), contains);
+  const pages = pager("Search the labels", 20, (options) => reload(options));
   const load = () => Promise.all([get("labels", pages.query), refreshStatus()]);
   const reload = loader(region, "Loading the labels…", load, ([{ total, labels: found }]) => {
     const hadFocus = region.contains(document.activeElement);

@@ -4,11 +4,11 @@ import { link } from "../address.js";
 import { get, post, send } from "../api.js";
 import { cancelChoice } from "../choosing.js";
 import { correctable, origin } from "../correcting.js";
-import { el, fill } from "../dom.js";
+import { el, fill, listen } from "../dom.js";
 import { onChange, sameQuestion } from "../labelling.js";
 import { attempt } from "../notices.js";
 import { button, empty, field, form, loader } from "../parts.js";
-import { status } from "../status.js";
+import { refreshStatus, status } from "../status.js";
 import { confidence, counted } from "../wording.js";
 
 const AHEAD = 3;
@@ -19,14 +19,14 @@ export function quick(root) {
   let waiting = []; // The first is the one that is shown.
   let skipped = [];
   const done = [];
-  let queue, fetching;
+  let total, fetching;
 
   /** Keeps a few questions in hand, so that the next one shows without a wait. */
   function fetchMore() {
     return (fetching ??= post("queue/next", { count: AHEAD, skip: [...skipped, ...waiting.map((item) => item.id)] })
       .then((reply) => {
         const known = (item) => skipped.includes(item.id) || [...waiting, ...done].some((other) => other.id === item.id);
-        queue = reply;
+        total = reply.total;
         waiting.push(...reply.items.filter((item) => !known(item)));
       })
       .finally(() => (fetching = null)));
@@ -34,8 +34,7 @@ export function quick(root) {
 
   const advance = loader(region, "The reader is preparing a proposal…", async () => waiting.length || fetchMore(), () => {
     cancelChoice();
-    fill(progress, queue.total > 0 && progressOf(queue));
-    fill(region, waiting.length ? card(waiting[0], skip) : nothingLeft(queue.total, skipped.length, unskip));
+    fill(region, waiting.length ? card(waiting[0], skip) : nothingLeft(total, skipped.length, unskip));
     if (!document.activeElement.closest("form")) region.focus({ preventScroll: true });
     if (region.getBoundingClientRect().top < 0) scrollTo(0, 0);
     // If this fails, it is tried again, and reported, when the questions in hand run out.
@@ -59,15 +58,18 @@ export function quick(root) {
     const at = from.findIndex((item) => sameQuestion(label ?? previous, item));
     if (at < 0) return;
     to.unshift(...from.splice(at, 1));
-    queue.remaining = Math.min(queue.total, Math.max(0, queue.remaining + (label ? -1 : 1)));
     next();
   });
 
   const restart = async () => {
     await fetching?.catch(() => {});
     waiting = [];
+    refreshStatus();
     unskip();
   };
+  const showProgress = () => fill(progress, status.queue.total > 0 && progressOf(status.queue));
+  listen(root, "status", showProgress);
+  showProgress();
   fill(root, el("h1", "Label quickly"), progress, region, status.documents && questionList(restart));
   next();
 }

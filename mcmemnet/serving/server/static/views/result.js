@@ -2,7 +2,7 @@
 
 import { correctable, origin } from "../correcting.js";
 import { el } from "../dom.js";
-import { confidence, percent } from "../wording.js";
+import { confidence, percent, shortened } from "../wording.js";
 
 const WHY_NONE = {
   no_answer: "The passage doesn't seem to say.",
@@ -17,28 +17,40 @@ export function result(answer, labels) {
   const asked = (place) => ({ ...place, question: answer.question });
   const card = (place, heading, options) =>
     el("article.card.stack", el("div.stack.tight", heading, origin(asked(place))), correctable(asked(place), { labels, ...options }));
-  const others = (answer.others ?? []).map((other) => card(other, headline("h3", other), { context: 40 }));
 
   if (answer.status === "ok") {
     const best = card(answer, headline("h2.answer", answer), { keys: "YNE" });
     best.append(...alsoIn(answer, asked));
-    return [best, answer.others ? section("Other likely answers", others) : chances(answer, "Other likely answers")];
+    const others = answer.others?.map((other) => card(other, headline("h3", other), { context: 40 }));
+    return [best, others ? section("Other likely answers", others) : chances(answer, "Other likely answers")];
   }
   const none = (why) => el("div.stack.tight", el("h2.answer", "No answer"), el("p.quiet", why));
-  if (!("others" in answer || "nearest" in answer)) {
+  if (!answer.nearest) {
     const read = ["no_answer", "low_confidence"].includes(answer.status);
     const heading = none(WHY_NONE[answer.status]);
     const options = { keys: "YNE", refused: answer.status === "no_answer" };
     return [read ? card(answer, heading, options) : el("div.card", heading), chances(answer, "The best guesses")];
   }
-  // N takes the nearest passages one after another.
-  const nearest = (answer.nearest ?? []).map((place) => card(place, null, { keys: "N" }));
+  const nearest = withGuesses(answer).map((place, rank) => card(place, place.answer && guess(place), { keys: rank ? "" : "NE", context: 160 }));
   const searched = nearest.length
     ? "The documents don't seem to say. Try other words, or look through the nearest passages."
     : "No passage shares a word with this question. Try other words.";
   const why = ["no_answer", "no_candidate"].includes(answer.status) ? searched : WHY_NONE[answer.status];
-  return [el("div.card", none(why)), section("Nearest passages", nearest), section("The best guesses", others)];
+  return [el("div.card", none(why)), section("Nearest passages", nearest)];
 }
+
+const samePassage = (one, other) => one.document === other.document && one.passage_start === other.passage_start;
+
+/** Each passage once, with the best guess in it: first the nearest, and then any other that has one. */
+function withGuesses({ nearest, others }) {
+  const places = [...nearest, ...others];
+  return places
+    .filter((place) => places.find((first) => samePassage(first, place)) === place)
+    .map((place) => others.find((other) => samePassage(other, place)) ?? place);
+}
+
+const guess = ({ answer, confidence: chance }) =>
+  el("div.row.apart.headline", el("p", el("span.quiet", "Best guess here: "), el("b", el("bdi", shortened(answer)))), confidence(chance));
 
 function headline(kind, { answer, confidence: chance, probabilities }) {
   return el("div.row.apart.headline", el(kind, { dir: "auto" }, answer), confidence(chance ?? probabilities[answer]));
@@ -47,8 +59,7 @@ function headline(kind, { answer, confidence: chance, probabilities }) {
 const section = (title, cards) => cards.length > 0 && el("section.stack", el("h2.section", title), cards);
 
 function alsoIn(answer, asked) {
-  const same = (place) => place.document === answer.document && place.passage_start === answer.passage_start;
-  const places = (answer.sources ?? []).filter((place) => !same(place));
+  const places = (answer.sources ?? []).filter((place) => !samePassage(place, answer));
   return places.length ? [el("div.also.stack.tight", el("h3.small.quiet", "The same answer is also in"), places.map(asked).map(origin))] : [];
 }
 
