@@ -4,6 +4,7 @@ import contextlib
 import re
 import sys
 import threading
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -100,3 +101,26 @@ def running(served, access=None):
         finally:
             server.should_exit = True
             thread.join()
+
+
+def label(client, passage, answer=None, question="When?", **more):
+    """Labels the first place of `answer`, or for None that there is no answer."""
+    start = passage.index(answer) if answer else None
+    selection = {"start": start, "end": start + len(answer)} if answer else {"no_answer": True}
+    body = {"question": question, "passage": passage, **selection, **more}
+    return client.post("/api/labels", json=body).raise_for_status().json()
+
+
+def until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value
+
+
+def taught(client):
+    """Teaches, and returns the state when that has ended."""
+    client.post("/api/teach").raise_for_status()
+    until(lambda: client.get("/api/teach").json()["job"]["state"] != "running", 600)
+    return client.get("/api/teach").json()

@@ -1,0 +1,142 @@
+import csv
+import io
+
+import pytest
+
+from mcmemnet.core.options import DataOptions
+from mcmemnet.data import open_data
+from mcmemnet.serving.server.labels.words import snapped
+from tests.server.fakes import label
+
+PASSAGE = "👩‍🔬 Zoe\u0308 paid 1,250.50 for the café in 1987."
+
+
+def listed(client, **query):
+    return client.get("/api/labels", params=query).json()["labels"]
+
+
+def as_training_reads(path):
+    dataset = open_data(str(path), DataOptions(download=False))
+    return {
+        (split, each.question, each.passage, each.answer, each.answer_starts, each.no_answer)
+        for split in dataset.splits
+        for each in dataset.questions(split)
+    }
+
+
+@pytest.mark.parametrize(
+    ("passage", "selected", "whole"),
+    [
+        (PASSAGE, "oe", "Zoe\u0308"),
+        (PASSAGE, " the caf", "the café"),
+        (PASSAGE, "250", "1,250.50"),
+        (PASSAGE, "🔬", "👩‍🔬"),
+        (PASSAGE, "1987", "1987"),
+        ("東京は大きい", "東京", "東京"),
+    ],
+)
+def test_a_selection_snaps_to_whole_words(passage, selected, whole):
+    start = passage.index(selected)
+    assert passage[slice(*snapped(passage, start, start + len(selected)))] == whole
+
+
+def test_adding_changing_removing_and_undoing(serve, tmp_path):
+    client, path = serve(), tmp_path / "labels.jsonl"
+    first = label(client, PASSAGE, "98", document="a.pdf", page=3, passage_start=0)["label"]
+    assert PASSAGE[first["start"] : first["end"]] == first["answer"] == "1987"
+    assert (first["document"], first["page"], first["passage_start"]) == ("a.pdf", 3, 0)
+    label(client, "Nothing here.", question="Who?")
+    before = path.read_bytes()
+
+    again = label(client, PASSAGE, "café")
+    assert again["previous"] == first and len(listed(client)) == 2
+    reworded = client.put(f"/api/labels/{first['id']}", json={"question": "What?"}).json()
+    assert [each["answer"] for each in listed(client, contains="WHAT")] == ["café"]
+    removed = client.delete(f"/api/labels/{reworded['label']['id']}").json()
+    assert [each["question"] for each in listed(client)] == ["Who?"]
+
+    for change in (removed, reworded, again):
+        undone = client.post("/api/labels/undo", json={"undo": change["undo"]}).json()
+    assert path.read_bytes() == before
+    redone = client.post("/api/labels/undo", json={"undo": undone["undo"]}).json()
+    assert redone["label"]["answer"] == "café"
+
+
+def test_a_stale_tab_changes_nothing(serve):
+    client = serve()
+    added = label(client, PASSAGE, "1987")
+    address, stale = f"/api/labels/{added['label']['id']}", {"version": added["label"]["version"]}
+    label(client, PASSAGE, "café")
+    other = label(client, PASSAGE, "paid", "Did what?")["label"]
+    replies = [
+        client.put(address, json=stale | {"no_answer": True}),
+        client.delete(address, params=stale),
+        client.post("/api/labels/undo", json={"undo": added["undo"]}),
+        client.put(f"/api/labels/{other['id']}", json={"question": "When?"}),
+    ]
+    assert [reply.status_code for reply in replies] == [409] * 4
+    assert [each["answer"] for each in listed(client)] == ["paid", "café"]
+
+
+def test_a_bad_label_is_refused(serve):
+    client = serve()
+    for fields, said in [
+        ({}, "start and end"),
+        ({"start": 2, "end": 99}, "characters"),
+        ({"start": 1, "end": 2}, "no words"),
+        ({"start": 2, "end": 5, "no_answer": True}, "not both"),
+        ({"start": 3, "end": 6, "answer": "Ann"}, "not UTF-16"),
+        ({"no_answer": True, "question": "?" * 5000}, "Shorten"),
+    ]:
+        body = {"question": "Who?", "passage": "😀 Ann left."} | fields
+        reply = client.post("/api/labels", json=body)
+        assert reply.status_code == 422 and said in reply.json()["error"]
+    assert listed(client) == []
+
+
+def test_training_reads_the_file_and_each_download_alike(serve, tmp_path):
+    client = serve()
+    odd = [
+        "NA",
+        "None",
+        "007",
+        "1.50",
+        "[1, 2]",
+        '"Yes", he said',
+        "a|b",
+        "two\r\nlines",
+        "a\u2028b",
+    ]
+    for number, answer in enumerate(odd * 5):
+        label(
+            client, f" 😀 {answer} or {answer} ({number})\n", answer, document=f"{number % 3}.txt"
+        )
+    label(client, PASSAGE)
+    expected = {
+        (each["split"], "When?", each["passage"], each["answer"], starts, each["no_answer"])
+        for each in listed(client)
+        for starts in [() if each["no_answer"] else (each["start"],)]
+    }
+    assert {row[3] for row in expected} == {"", *odd}
+    assert as_training_reads(tmp_path / "labels.jsonl") == expected
+    for format, name in [("jsonl", "a.jsonl"), ("squad", "a.json"), ("csv", "a.csv")]:
+        (tmp_path / name).write_bytes(client.get(f"/api/labels/download?format={format}").content)
+        assert as_training_reads(tmp_path / name) == expected, format
+
+
+def test_no_cell_is_a_formula_and_the_answer_still_reads_back(serve, tmp_path):
+    client = serve()
+    label(client, "=SUM(A1) gave -40 degrees", "-40", "+How cold?", document="@a.txt")
+    content = client.get("/api/labels/download?format=csv").content
+    _, row = csv.reader(io.StringIO(content.decode("utf-8-sig")))
+    assert not any(cell.startswith(tuple("=+-@")) for cell in row)
+    (tmp_path / "a.csv").write_bytes(content)
+    ((_, _, passage, answer, (start,), _),) = as_training_reads(tmp_path / "a.csv")
+    assert passage[start : start + 3] == answer == "-40"
+
+
+def test_overlapping_passages_of_a_document_share_a_split(serve):
+    client = serve()
+    for number in range(30):
+        label(client, f"Part {number} of the text.", document="a.txt", passage_start=10 * number)
+    assert len({each["split"] for each in listed(client)}) == 1

@@ -1,0 +1,84 @@
+import pytest
+
+from mcmemnet import Question
+from tests.server.fakes import FakeReader, label, until
+
+QUESTIONS = [
+    Question(passage=f"It opened in 1987, sure {number}.", question="When?") for number in range(60)
+]
+DOCUMENTS = {"mill.txt": "The mill opened in 1987.", "dam.txt": "Goats graze here."}
+
+
+def offered(client, count=1, skip=()):
+    return client.post("/api/queue/next", json={"count": count, "skip": list(skip)}).json()
+
+
+def accept(client, item):
+    more = {"question": item["question"], "item": item["id"], "document": item.get("document")}
+    return label(client, item["passage"], item["proposal"]["answer"], **more)
+
+
+def label_all(client):
+    """Returns the split and the confidence of each item, in the order in which they came."""
+    order = []
+    while items := offered(client)["items"]:
+        order.append(
+            (accept(client, items[0])["label"]["split"], items[0]["proposal"]["confidence"])
+        )
+    return order
+
+
+def test_the_least_sure_come_first_but_held_out_questions_come_at_random(serve, tmp_path):
+    at_random = label_all(serve(questions=QUESTIONS, order="random"))
+    (tmp_path / "labels.jsonl").unlink()
+    reader = FakeReader()
+    client = serve(questions=QUESTIONS, order="least_sure", reader=reader)
+    offered(client)
+    until(lambda: sum(reader.batches) == len(QUESTIONS))
+    by_doubt = label_all(client)
+
+    def training(order):
+        return [sure for split, sure in order if split == "train"]
+
+    def held_out(order):
+        return [(turn, *item) for turn, item in enumerate(order) if item[0] != "train"]
+
+    assert len(at_random) == len(QUESTIONS)
+    assert training(by_doubt) == sorted(training(at_random)) != training(at_random)
+    assert held_out(by_doubt) == held_out(at_random) != []
+
+
+@pytest.mark.parametrize("order", ["random", "least_sure"])
+def test_skipping_undoing_rewording_and_restarting(serve, order):
+    client = serve(questions=QUESTIONS[:3] * 2, order=order)
+    first, second, third = offered(client, 9)["items"]
+    assert offered(client, 9, [first["id"]])["items"] == [second, third]
+    client.post("/api/labels/undo", json={"undo": accept(client, first)["undo"]})
+    assert offered(client)["items"] == [first]
+    client.put(f"/api/labels/{accept(client, first)['label']['id']}", json={"question": "Year?"})
+    label(client, second["passage"])  # As from the page for asking.
+    again = offered(serve(questions=QUESTIONS[:3], order=order), 9)
+    assert again == {"items": [third], "total": 3, "remaining": 1, "order": order}
+
+
+def test_a_list_is_put_to_every_document(serve):
+    client = serve(DOCUMENTS)
+    given = {"questions": [" When did  it open? ", "", "When did it open?"]}
+    assert client.put("/api/queue/questions", json=given).json()["questions"] == [
+        "When did it open?"
+    ]
+    items = offered(serve(DOCUMENTS), 9)["items"]
+    assert {item["document"]: (item["passage"], item["proposal"]["answer"]) for item in items} == {
+        "mill.txt": (DOCUMENTS["mill.txt"], "1987"),
+        "dam.txt": (DOCUMENTS["dam.txt"], ""),
+    }
+    accept(client, items[0])
+    assert offered(client, 9)["items"] == items[1:]
+
+
+def test_a_question_without_a_passage_is_asked_of_the_documents(serve):
+    client = serve(DOCUMENTS, questions=[Question(passage="", question="When did the mill open?")])
+    (item,) = offered(client)["items"]
+    assert (item["document"], item["proposal"]["answer"]) == ("mill.txt", "1987")
+    accept(client, item)
+    assert offered(client)["remaining"] == 0
