@@ -125,7 +125,7 @@ def main(flags: Flags) -> None:
 
 def service_of(flags: Flags) -> Service:
     labelling = _labelling(flags) if flags.keeps_labels else None
-    index = open_index(flags.documents, flags) if flags.documents else None
+    index = open_index(flags.documents, flags, warn=False) if flags.documents else None
     return Service(flags.base, functools.partial(_load, flags), index, labelling, flags.max_waiting)
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import mcmemnet
 import mcmemnet_datasets
-from launch import _flags, baseline, export, make_questions, predict, reproduce, sweep
+from launch import _flags, baseline, export, make_questions, predict, reproduce, serve, sweep
 from mcmemnet import Config, UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import data_dir, open_data
@@ -30,6 +30,7 @@ def _nothing_is_written(tmp_path, monkeypatch):
         (predict.Flags, "--model_dir=m --input=q", "html input terms"),
         (make_questions.MakeOptions, "--input=i --output=o.jsonl", "input output"),
         (baseline.Options, "--data=q", "word_vectors stop_words"),
+        (serve.Flags, "--labels=l.jsonl", "documents labels workdir input"),
         (sweep.Options, "--target=q --grid=epochs=1", "workdir"),
         (reproduce.Options, "--target=q", "workdir categories paper_model"),
     ],

@@ -58,6 +58,8 @@ def test_a_chosen_run_that_has_gone_gives_way_to_the_starting_reader(serve, tmp_
     client.post("/api/reader", json={"id": taught(client)["runs"][0]["id"]})
     shutil.rmtree(tmp_path / "runs" / "run-1")
     assert answer(serve()) == "2001" and "run-1 can't be opened" in caplog.text
+    (tmp_path / "runs" / "run-1.jsonl").unlink()
+    assert taught(client)["runs"][0]["id"] == "run-2"
 
 
 def test_asking_and_labelling_go_on_until_it_is_stopped(serve, tmp_path):

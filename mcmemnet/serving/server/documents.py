@@ -31,6 +31,7 @@ class Documents:
         inside = [path for path in map(Path.resolve, ours) if self._root in path.parents]
         self._ours = tuple(f"{path.relative_to(self._root).as_posix()}/" for path in inside)
         self.error: str | None = None
+        library_text.warn_of(self.unread)
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 

@@ -48,6 +48,7 @@ class Teaching(Shape):
     runs: list[Run] = Field(description="The oldest first.")
     reader: ReaderName
     previous: ReaderName | None
+    base: ReaderName
 
 
 class Point(Shape):

@@ -66,6 +66,7 @@ class Teacher:
             "runs": runs,
             "reader": self._readers.current.to_dict(),
             "previous": self._readers.previous,
+            "base": {"id": BASE, "name": self._readers.base.name},
         }
 
     def history(self) -> list[dict[str, Any]]:

@@ -68,7 +68,9 @@ class Workdir:
         """Makes the empty labels file of the next run."""
         self.path.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(self.path / ".lock"):
-            found = (_RUN.match(path.name) for path in self.path.iterdir())
+            choice = self.state().get("reader", {})  # A removed run may still be in memory.
+            names = [choice.get("id", ""), choice.get("previous", "")]
+            found = map(_RUN.match, [*names, *(path.name for path in self.path.iterdir())])
             number = 1 + max((int(each[1]) for each in found if each), default=0)
             (path := self.path / f"run-{number}.jsonl").touch()
         return path
