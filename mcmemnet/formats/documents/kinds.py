@@ -13,7 +13,7 @@ from typing import NamedTuple
 from mcmemnet.core import hyphens, limits
 from mcmemnet.formats import articles
 from mcmemnet.formats.documents import plain, worker
-from mcmemnet.formats.documents.outline import Text, Unreadable
+from mcmemnet.formats.documents.outline import COLOUR_CODES, Text, Unreadable
 from mcmemnet.formats.lines import WrongEncoding, read_lines, unpacked, unpacked_name
 from mcmemnet.formats.walk import Member, damage_reported
 
@@ -64,6 +64,7 @@ _MARKUP = {
     RST: re.compile(r"^\.\. (?:[\w-]+::|_[^:\n]+: https?:)", re.MULTILINE),
 }
 _MARKUP_CHARACTERS = 10_000
+_STRAY_ZEROS = 2
 _START_BYTES, _PART_BYTES = 1_024, 65_536
 
 
@@ -159,8 +160,8 @@ def _kind_by_start(start: bytes, named: Kind, suffix: str, encoding: str | None)
             return HTML
         if _PROGRAM.match(start):
             raise Unreadable("it is a program, or the source of a manual page")
-    if named in (PLAIN, MARKDOWN, RST) and b"\0" in start.rstrip(b"\0"):
-        _check_wide_text(start, encoding)
+    if named in (PLAIN, MARKDOWN, RST):
+        _check_is_text(start, encoding)
     return named
 
 
@@ -170,13 +171,14 @@ def _kind_by_markup(text: str) -> Kind:
     return next(filter(is_installed, found), PLAIN)
 
 
-def _check_wide_text(start: bytes, encoding: str | None) -> None:
-    """Refuses a file with zero bytes, unless its encoding has them."""
+def _check_is_text(start: bytes, encoding: str | None) -> None:
+    """Refuses a file with many zero bytes, unless its encoding has them."""
     if b"\0" in "a".encode(encoding or "utf-8"):
         return
     if start.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise Unreadable("it is UTF-16 text. Save it as UTF-8, or pass --text_encoding=utf-16")
-    raise Unreadable("it holds binary data, not text")
+    if start.rstrip(b"\0").count(0) > _STRAY_ZEROS:
+        raise Unreadable("it holds binary data, not text")
 
 
 def _text(member: Member) -> str:
@@ -187,5 +189,6 @@ def _text(member: Member) -> str:
             f"{error.where} is not {member.encoding or 'UTF-8'} text. Save it as UTF-8, or name "
             "its encoding, as in --text_encoding=cp1252"
         ) from error
+    text = COLOUR_CODES.sub("", text).replace("\xa0", " ").replace("\0", "")
     is_story = PurePosixPath(unpacked_name(member)).suffix.lower() == ".story"
     return articles.HIGHLIGHT.sub("", text) if is_story else text

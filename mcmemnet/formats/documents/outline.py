@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from mcmemnet.core.document import Block
 
-_CONTROLS = re.compile("[\0-\x08\x0e-\x1b\x7f\ufeff]")
+COLOUR_CODES = re.compile(r"\x1b\[[\d;]*[mK]")
+"""What a terminal's output keeps when it is saved."""
+_CONTROLS = re.compile(COLOUR_CODES.pattern + "|[\0-\x08\x0e-\x1b\x7f\ufeff]")
 _LONGEST_HEADING = 200
 _LONGEST_LABEL = 60
 

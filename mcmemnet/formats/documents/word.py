@@ -10,7 +10,7 @@ import lxml.etree
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.opc.package import OpcPackage
 
-from mcmemnet.core import hyphens
+from mcmemnet.core import hyphens, limits
 from mcmemnet.formats.documents.outline import Outline, Text, Unreadable, is_title
 from mcmemnet.formats.documents.word_styles import Numbering, Styles, W, is_on, value
 
@@ -27,6 +27,9 @@ def read(content: bytes, encoding: str | None) -> Text:
     if content.startswith(_COMPOUND_FILE):
         raise Unreadable("it needs a password, or is an old .doc file. Save it again as .docx")
     try:
+        parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
+        if sum(part.file_size for part in parts) > limits.MEMBER_BYTES:
+            raise Unreadable(f"it unpacks to over the limit of {limits.MEMBER_BYTES:,} bytes")
         main = OpcPackage.open(io.BytesIO(content)).main_document_part
     except (KeyError, zipfile.BadZipFile):
         raise Unreadable("it is truncated or damaged, or isn't a Word file") from None

@@ -8,6 +8,8 @@ from typing import NamedTuple
 _MARK = re.compile(r"[^\w\s]|o|\(?\w{1,4}[.)]|[A-Z\d]{1,2}(?:\.\d+)+\.?|\[\d+\]")
 _COLUMN_GAP = 1.1
 """In font sizes. A wider gap, among narrow ones, may part two cells of a row."""
+_TABLE_ROWS = 12
+"""Columns are looked for so many lines up and down."""
 
 
 class Word(NamedTuple):
@@ -38,6 +40,8 @@ def of_words(words: Iterable[Word]) -> Iterator[list[Word]]:
     for number, row in enumerate(rows):
         near = [*rows[max(number - 1, 0) : number], *rows[number + 1 : number + 2]]
         cuts = [at for at in row.cuts if not _is_stretched_space(row.words, at, near)]
+        table = rows[max(number - _TABLE_ROWS, 0) : number + _TABLE_ROWS]
+        cuts = sorted({*cuts, *_column_starts(row.words, table)})
         for start, end in itertools.pairwise([0, *cuts, len(row.words)]):
             yield row.words[start:end]
 
@@ -64,6 +68,18 @@ def _wide_gaps(row: list[Word]) -> Iterator[int]:
         size = row[at].size
         is_wide = gap > 2.5 * size or gap > max(_COLUMN_GAP * size, 2.2 * usual)
         if is_wide and not (at == 1 and _MARK.fullmatch(row[0].text) and gap < 4 * size):
+            yield at
+
+
+def _column_starts(words: list[Word], rows: list[_Row]) -> Iterator[int]:
+    """The words after a narrow gap that start just where a cell of another row does."""
+    lefts = [other[at].left for other, cuts in rows if other is not words for at in (0, *cuts)]
+    gaps = [after.left - before.right for before, after in itertools.pairwise(words)]
+    for at, gap in enumerate(gaps, 1) if lefts else ():
+        word = words[at]
+        is_wider = gap > 0.7 * word.size and (len(gaps) == 1 or gap > 2 * min(gaps))
+        is_aligned = is_wider and any(abs(word.left - left) < 0.03 * word.size for left in lefts)
+        if is_aligned and not (at == 1 and _MARK.fullmatch(words[0].text)):
             yield at
 
 

@@ -180,6 +180,8 @@ def _add_cell(groups: list[_Group], line: Line) -> None:
 
 def _goes_on(paragraph: list[Line], line: Line, reach: float, full: set[Line]) -> bool:
     above = paragraph[-1]
+    if above in full and line.text[0].islower() and not STOP.search(above.text[-6:]):
+        reach *= 1.25  # A raised or larger letter pushes two lines apart.
     if not 0 < above.baseline - line.baseline < reach or line.left > above.right:
         return False
     if f"\n{line.text}".startswith(_CONTINUED):

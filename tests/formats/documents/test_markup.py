@@ -1,0 +1,116 @@
+"""Plain text, HTML, Markdown and reStructuredText."""
+
+import pytest
+
+from mcmemnet.core.document import Block
+from tests.document_files import blocks, read, texts, write
+
+SOURCES = {
+    "a.txt": """-*- text -*-
+The mill
+========
+
+Zoë Kask bought the old mill from Acme in the spring, and she man-
+aged it for years.
+""",
+    "a.md": """---
+layout: page
+---
+# The mill
+
+[![build](https://example.org/b.svg)](https://example.org)
+
+Zoë Kask bought the **old** mill from [Acme](https://example.org) in the spring,
+and she managed it for years.<!-- check -->
+""",
+    "a.rst": """The mill
+========
+
+.. image:: https://example.org/b.svg
+
+.. contents::
+
+Zoë Kask bought the *old* mill from :ref:`Acme <acme>` in the spring,
+and she managed it for years.
+""",
+    "a.html": """<title>Site</title><script>var a = "<p>";</script>
+<header><nav><a href="/">Home</a></nav>Welcome</header>
+<div class="cookie-banner">We keep one cookie.</div>
+<p>Next: <a href="b.html" rel="next">The barn</a></p>
+<h1>The mill<a href="#mill">#</a></h1>
+<ul><li><a href="#a">Wheel</a><li><a href="#b">Pond</a><li><a href="#c">Roof</a></ul>
+<p>Zoë Kask bought the <b>old</b> mill from Acme in the spring,<sup><a href="#n">1</a></sup>
+and she managed it for years.<span style="display: none">Buy now</span></p>
+<footer>All rights reserved</footer>
+""",
+}
+SOURCES["README"] = SOURCES["a.md"]
+SOURCES["NEWS.Debian"] = SOURCES["a.rst"]
+SAVED = {
+    "as it is": lambda text: text,
+    "on Windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "from a terminal": lambda text: text.replace("Zoë", "\x1b[32mZoë\x1b[0m"),
+    "pasted": lambda text: text.replace(" The mill", "\xa0The mill").replace("Kask", "Kask\0"),
+}
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("name", SOURCES)
+def test_every_kind_gives_the_same_text(tmp_path, name, saved):
+    text = "Zoë Kask bought the old mill from Acme in the spring, and she managed it for years."
+    assert blocks(tmp_path, name, SAVED[saved](SOURCES[name])) == (
+        Block("The mill", ("The mill",)),
+        Block(text, ("The mill",)),
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.md", "| Day | Price |\n|--|--|\n| Monday | 4 |\n| Monday | 5 |"),
+        ("a.rst", "====== =====\nDay    Price\n====== =====\nMonday 4\nMonday 5\n====== ====="),
+        ("a.htm", "<table><tr><th>Day<th>Price<tr><td rowspan=2>Monday<td>4<tr><td>5</table>"),
+    ],
+)
+def test_a_row_names_its_columns(tmp_path, name, source):
+    assert texts(tmp_path, name, source) == ["Day: Monday | Price: 4", "Day: Monday | Price: 5"]
+
+
+def test_items_fields_and_code_keep_their_lines(tmp_path):
+    listed = ["- Open on Monday", "- Closed on Sunday"]
+    fields = ["Owner: Zoë Kask, who bought it from Acme in the spring", "Built: 1850"]
+    assert texts(tmp_path, "a.txt", "\n".join([*listed, "", *fields])) == listed + fields
+    code = ["mill --open --wheel=north --sluice=half --log=today.txt", "mill --close"]
+    assert texts(tmp_path, "a.md", "\n".join(["```sh", *code, "```"])) == code
+
+
+def test_a_section_about_a_menu_and_links_to_elsewhere_are_text(tmp_path):
+    links = "".join(f'<li><a href="https://example.org/{n}">Farm {n}</a>' for n in "ABC")
+    page = (
+        "<header><h1>Inn</h1><ul><li>Sign in</ul></header>"
+        f'<main><section id="menu"><h2>Menu</h2>Soup costs 4.</section><ul>{links}</ul></main>'
+    )
+    assert texts(tmp_path, "a.html", page)[:4] == ["Inn", "Menu", "Soup costs 4.", "Farm A"]
+
+
+def test_encodings(tmp_path):
+    files = {
+        "declared.html": '<meta charset="iso-8859-1"><p>Zoë’s mill'.encode("cp1252"),
+        "western.txt": "Mill\n\nZoë’s mill".encode("cp1252"),
+        "wide.txt": "Zoë’s mill".encode("utf-16"),
+    }
+    documents, reasons = read(write(tmp_path, files))
+    assert documents["declared.html"].text == "Zoë’s mill"
+    assert reasons["western.txt"].startswith("line 3 is not UTF-8 text. Save it as UTF-8, or")
+    assert "--text_encoding=utf-16" in reasons["wide.txt"]
+    assert read(tmp_path, "cp1252")[0]["western.txt"].text == "Mill\n\nZoë’s mill"
+    assert read(tmp_path, "utf-16")[0]["wide.txt"].text == "Zoë’s mill"
+
+
+def test_restructured_text_opens_no_other_file(tmp_path):
+    other = write(tmp_path, {"other.csv": "private"}) / "other.csv"
+    source = (
+        f"Start.\n\n.. include:: {other}\n\n.. csv-table::\n   :file: {other}\n\n"
+        ".. unknown:: Bring\n   :colour: red\n\n   boots.\n"
+    )
+    assert texts(tmp_path, "a.rst", source) == ["Start.", "Bring", "boots."]
