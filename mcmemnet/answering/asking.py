@@ -27,11 +27,11 @@ def answers_from(
         [] if fault else _hits(snapshot, question.question, document, fitted.always_answer)
         for question, fault in zip(questions, faults, strict=True)
     ]
-    readings = _read(reader, questions, hits)
+    readings, searched = _read(reader, questions, hits), snapshot.size_of(document)
     return [
         LibraryAnswer(question=question, status=faults[row])
         if faults[row]
-        else ranking.decide(question, hits[row], readings[row], fitted)
+        else ranking.decide(question, hits[row], readings[row], searched, fitted)
         for row, question in enumerate(questions)
     ]
 
@@ -50,10 +50,10 @@ def _fault_of(question: str) -> str:
 
 
 def _hits(snapshot: Snapshot, question: str, document: str | None, needed: bool) -> list[Hit]:
-    hits = search(snapshot, question, ranking.SEARCHED, document)
+    hits = search(snapshot, question, document)
     if hits or not needed:
         return hits
-    return [Hit(passage, 0.0, 0.0) for passage in snapshot.opening(1, document)]
+    return [Hit(passage) for passage in snapshot.opening(1, document)]
 
 
 def _read(
@@ -61,15 +61,15 @@ def _read(
 ) -> list[list[Reading]]:
     """Reads in rounds, since what one passage gave decides whether the next is needed."""
     readings: list[list[Reading]] = [[] for _ in questions]
-    while wanted := [
-        (row, hit)
+    while wanted := {
+        row: copies
         for row in range(len(questions))
-        for hit in ranking.to_read(hits[row], readings[row])
-    ]:
+        if (copies := ranking.to_read(hits[row], readings[row]))
+    }:
         answers = reader.answer_all(
-            Question(passage=hit.passage.text, question=questions[row].question)
-            for row, hit in wanted
+            Question(passage=copies[0].passage.text, question=questions[row].question)
+            for row, copies in wanted.items()
         )
-        for (row, hit), read in zip(wanted, answers, strict=True):
-            readings[row].append(Reading(hit, cast(SpanAnswer, read)))
+        for (row, copies), read in zip(wanted.items(), answers, strict=True):
+            readings[row].append(Reading(copies, cast(SpanAnswer, read)))
     return readings

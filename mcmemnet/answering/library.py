@@ -12,9 +12,10 @@ from mcmemnet.core.document import Unread
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.files import refuse_url
 from mcmemnet.core.options import DataOptions
-from mcmemnet.core.question import Question
+from mcmemnet.core.question import Question, TaskName
 from mcmemnet.data import storage
 from mcmemnet.search.index import Index
+from mcmemnet.tasks import task_named
 
 if TYPE_CHECKING:
     from mcmemnet.answering.reader import Reader
@@ -110,8 +111,8 @@ def check_not_empty(index: Index) -> None:
         raise UserError(f"{index.root} holds no text that could be read, so nothing can be asked.")
 
 
-def check_task(task: str) -> None:
-    if task != "span":
+def check_task(task: TaskName) -> None:
+    if not task_named(task).may_find_nothing:
         raise UserError(
             f"A {task} reader can't answer from documents: it chooses among candidates for one "
             "passage, and can't say that a passage has no answer. Use the pretrained reader, or a "

@@ -1,6 +1,9 @@
 """Orders the passages that the engine nominates, by more than it knows."""
 
 import collections
+import itertools
+import math
+import re
 from typing import NamedTuple
 
 from mcmemnet.search import words
@@ -9,37 +12,74 @@ from mcmemnet.search.snapshot import Snapshot
 
 _NOMINATED = 24
 _SATURATION, _LENGTH_EFFECT, _USUAL_WORDS = 0.9, 0.4, 100
+_USUAL_RARITY = 20.0
+_ROUGH_SENTENCE_END = re.compile(r"[.!?] |\n")
+
+
+class _Match(NamedTuple):
+    """How a passage matches a question. Each is about 1 at best, and 0 at worst.
+
+    Attributes:
+        bm25: Of the telling words, in the passage and its title.
+        sentence: Their share, by rarity, that the title and the best sentence have.
+        pairs: The share of the question's pairs of adjacent words that it has.
+        wording: The share of the question's words that aren't telling, and that it has.
+    """
+
+    bm25: float
+    sentence: float
+    pairs: float
+    wording: float
+
+
+_WEIGHTS = _Match(bm25=6.1, sentence=7.6, pairs=5.7, wording=4.8)
 
 
 class Hit(NamedTuple):
     """A passage that search found.
 
     Attributes:
-        score: About 1 if it has each of the question's words once, and 0 if it has none.
-        coverage: The share of the question's words that it or its title has, by their rarity.
+        score: A logit, among the hits of one question, for being the passage with the answer.
+        likeness: From 0 to about 1, for a passage that has the whole question in one sentence.
     """
 
     passage: Passage
-    score: float
-    coverage: float
+    score: float = 0.0
+    likeness: float = 0.0
 
 
-def search(snapshot: Snapshot, question: str, count: int, document: str | None = None) -> list[Hit]:
-    """Returns up to `count` passages that share a word with the question, the best first."""
+def search(snapshot: Snapshot, question: str, document: str | None = None) -> list[Hit]:
+    """Returns the best passages that share a telling word with the question, the best first."""
     rarities = {stem: snapshot.rarity(stem) for stem in words.asked_stems(question)}
-    nominated = snapshot.matching(rarities, max(count, _NOMINATED), document) if rarities else []
-    hits = [_scored(passage, rarities) for passage in nominated]
-    return sorted(hits, key=lambda hit: (-hit.score, hit.passage.document, hit.passage.start))[
-        :count
+    if not rarities:
+        return []
+    asked = words.stems(question)
+    hits = [
+        _hit(each, asked, rarities) for each in snapshot.matching(rarities, _NOMINATED, document)
     ]
+    return sorted(hits, key=lambda hit: (-hit.score, hit.passage.document, hit.passage.start))
 
 
-def _scored(passage: Passage, rarities: dict[str, float]) -> Hit:
-    stems = words.stems(f"{words.title_of(passage)}\n{passage.text}")
+def _hit(passage: Passage, asked: list[str], rarities: dict[str, float]) -> Hit:
+    title = words.stems(words.title_of(passage))
+    sentences = [words.stems(each) for each in _ROUGH_SENTENCE_END.split(passage.text)]
+    stems = list(itertools.chain(title, *sentences))
     counts, whole = collections.Counter(stems), sum(rarities.values())
+    held = {stem: rarity / whole for stem, rarity in rarities.items() if stem in counts}
     half = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(stems) / _USUAL_WORDS)
-    score = sum(
-        rarity * counts[stem] * (1 + _SATURATION) / (counts[stem] + half)
-        for stem, rarity in rarities.items()
+    pairs = set(itertools.pairwise(asked))
+    match = _Match(
+        bm25=sum(
+            share * counts[stem] * (1 + _SATURATION) / (counts[stem] + half)
+            for stem, share in held.items()
+        ),
+        sentence=max(
+            sum(share for stem, share in held.items() if stem in each or stem in title)
+            for each in sentences
+        ),
+        pairs=len(pairs.intersection(itertools.pairwise(stems))) / max(len(pairs), 1),
+        wording=sum(stem in counts for stem in set(asked) - rarities.keys()) / max(len(asked), 1),
     )
-    return Hit(passage, score / whole, sum(r for s, r in rarities.items() if counts[s]) / whole)
+    summed = sum(a * b for a, b in zip(match, _WEIGHTS, strict=True))
+    # To match a long or unusual question says more than to match a short, common one.
+    return Hit(passage, summed * math.sqrt(whole / _USUAL_RARITY), summed / sum(_WEIGHTS))

@@ -46,6 +46,13 @@ class Snapshot:
             raise KeyError(name)
         return records.as_document(name, self._value(found[0]))
 
+    def size_of(self, name: str | None) -> int:
+        """The number of passages of one document, or of all."""
+        if name is None:
+            return self.size
+        found: Any = self._searcher.search(_within(name, having("kind", records.PASSAGE)), 1)
+        return found.count
+
     def rarity(self, stem: str) -> float:
         """BM25's weight for a word, by the passages that are there now."""
         return _rarity(self._count("words", stem), self.size)
