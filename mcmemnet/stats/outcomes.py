@@ -32,7 +32,7 @@ class Outcomes:
         correct: Credit from 0 to 1; a fraction for a span's F1, or when tied answers share it.
         confidence: The probability of the given answer, or NaN where there is none.
         categories: A label by which to group, or "".
-        details: Further columns that a task needs for its summary.
+        details: The `answer` that a reader gave, and what else a task needs for its summary.
     """
 
     ids: np.ndarray

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import mcmemnet
-from mcmemnet import Question, UserError
+from mcmemnet import Question, Reader, UserError
 from mcmemnet.answering.evaluate import evaluate
 from mcmemnet.models import SelfSupervised
 from mcmemnet.runs.trained import Trained
@@ -65,6 +65,15 @@ def test_a_question_that_cannot_be_scored_is_counted_and_wrong(first):
         assert (run.results[split]["questions"], run.results[split]["unanswerable"]) == (size, 1)
         assert outcomes.correct[outcomes.ids == "odd"].tolist() == [0]
         assert run.results[split]["accuracy"] == round(100 * outcomes.correct.mean(), 2) > 0
+
+
+def test_outcomes_hold_the_answer_given(first):
+    outcomes = Outcomes.load(first[0].folder / "outcomes" / "test.json")
+    asked = [*invented.questions(9, "test"), UNANSWERABLE]
+    given = {
+        each.question.id: each.answer for each in Reader.load(first[0].folder).answer_all(asked)
+    }
+    assert dict(zip(outcomes.ids, outcomes.details["answer"], strict=True)) == given
 
 
 def test_outcomes_have_the_datas_categories_or_else_rule_made_ones(first, trained_run):

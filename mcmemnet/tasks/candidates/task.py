@@ -1,6 +1,7 @@
 """Labels, accuracy and calibration where the answer is one of the candidates."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy import special
 
 from mcmemnet.batching.offsets import characters
 from mcmemnet.batching.status import Status
+from mcmemnet.batching.store import Store
 from mcmemnet.core.question import Question
 from mcmemnet.stats.calibration import fit_temperature
 from mcmemnet.stats.outcomes import Outcomes
@@ -26,7 +28,12 @@ class CandidateTask(Task):
         numbers, problems = zip(
             *map(answer_number, questions, columns, batch["status"]), strict=True
         )
-        return Labels({"answer": np.array(numbers, np.int32)}, list(problems))
+        choices = [
+            json.dumps([question.candidates[column] for column in kept]).encode()
+            for question, kept in zip(questions, columns, strict=True)
+        ]
+        entries = {"answer": np.array(numbers, np.int32), "choices": np.array(choices, object)}
+        return Labels(entries, list(problems))
 
     def score(
         self, predictions: Arrays, data: Labelled, rows: np.ndarray, flags: Mapping[str, Any]
@@ -57,6 +64,7 @@ class CandidateTask(Task):
             correct=logits.argmax(1) == data.store.column("answer"),
             confidence=np.where(data.store.column("status") == Status.OK, confidence, 0),
             categories=np.array(data.categories, object),
+            details={"answer": np.array([*_texts(data.store, logits.argmax(1))], object)},
         )
 
     def answer(self, question: Question, given: Sequence[str], outputs: Arrays) -> Answer:
@@ -72,3 +80,13 @@ class CandidateTask(Task):
             question=question,
             attention=tuple(zip(starts, ends, outputs["attention"][real].tolist(), strict=True)),
         )
+
+
+def _texts(store: Store, numbers: np.ndarray) -> Iterator[str]:
+    """Yields each question's candidate of that number, or "" if it can't be answered."""
+    for rows in store.parts(1024):
+        batch = store.read(rows, names=("choices", "status"))
+        for choices, status, number in zip(
+            batch["choices"], batch["status"], numbers[rows], strict=True
+        ):
+            yield json.loads(choices)[number] if status == Status.OK else ""

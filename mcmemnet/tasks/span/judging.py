@@ -21,7 +21,7 @@ class Judged:
         pick: As NumPy arrays.
         scored: Whether the question has a label and could be read. The others score 0.
         has_answer: Whether its label is an answer.
-        f1, exact: Of the span.
+        text, f1, exact: Of the span.
         silence: What an empty answer scores: 0 or 1.
     """
 
@@ -41,13 +41,15 @@ class Judged:
         self.labelled = store.column("labelled")[rows]
         self.scored = self.readable & self.labelled
         self.has_answer = store.column("accepted_count")[rows] > 0
+        texts = list(_texts(store, rows, self.pick.span))
+        self.text = np.array([text for text, _ in texts], object)
         marks = [
             (
                 overlap.f1(text, accepted),
                 overlap.exact_match(text, accepted),
                 overlap.f1("", accepted),
             )
-            for text, accepted in _texts(store, rows, self.pick.span)
+            for text, accepted in texts
         ]
         f1, exact, silence = np.array(marks).T
         self.f1, self.exact, self.silence = (

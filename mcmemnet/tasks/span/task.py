@@ -101,7 +101,8 @@ class SpanTask(Task):
         judged = _judged(predictions, data, fitted.temperature)
         silent, chance, silence_chance = map(np.asarray, decoding.confidences(judged.pick, fitted))
         offered = judged.scored & ~silent
-        answered = offered & (chance >= np.float32(fitted.least_confidence))
+        given = judged.readable & ~silent & (chance >= np.float32(fitted.least_confidence))
+        answered = offered & given
         return Outcomes(
             ids=np.array(data.ids, object),
             passages=data.passages,
@@ -109,6 +110,7 @@ class SpanTask(Task):
             confidence=np.where(silent, silence_chance, chance) * judged.readable,
             categories=np.array(data.categories, object),
             details={
+                "answer": np.where(given, judged.text, ""),
                 "exact": np.where(answered, judged.exact, judged.silence),
                 "labelled": judged.labelled,
                 "scored": judged.scored,
