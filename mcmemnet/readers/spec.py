@@ -49,6 +49,7 @@ class Spec:
         kept: Other flags that fine-tuning keeps.
         inherited: Flags that fine-tuning keeps unless they are given.
         from_files: Maps a flag to another. If that names a file, the file gives the default.
+        objective_with: Maps a flag to the objective that it switches on.
         epoch_budget: Gives the number of epochs where `defaults` doesn't.
         optimizer: A function of the model, the run's flags and its steps that returns an `Update`.
         start: A subclass of `Start`, which makes the model that training begins with.
@@ -70,6 +71,7 @@ class Spec:
     kept: tuple[str, ...] = ()
     inherited: tuple[str, ...] = ()
     from_files: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    objective_with: Mapping[str, str] = dataclasses.field(default_factory=dict)
     epoch_budget: EpochBudget = EpochBudget(200, 3, 12)
     optimizer: str = "mcmemnet.readers.updates:adamw"
     start: str = "mcmemnet.readers.start:Start"

@@ -98,9 +98,11 @@ class Setup:
     def recipe(self, features: SplitFeatures) -> Recipe:
         config = self._config
         optimizer = pkgutil.resolve_name(config.spec.optimizer)
+        switched = [its for flag, its in config.spec.objective_with.items() if config.setting(flag)]
+        objective = switched[0] if switched else config.setting("objective")
         return Recipe(
             update=functools.partial(optimizer, self.model, config.flags),
-            objective=self.task.graph.objectives[config.setting("objective")],
+            objective=self.task.graph.objectives[objective],
             metric=self.task.metric,
             batch_size=config.setting("batch_size"),
             patience=config.patience,

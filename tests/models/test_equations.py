@@ -68,6 +68,39 @@ def test_a_named_candidate_can_be_ruled_out(batch, kind):
     assert softmax(logits[0]).tolist() == [1, 0]
 
 
+def test_the_top_window_answers_only_outside_training(batch):
+    model = scrambled(SelfSupervised(len(VOCABULARY), 4, top_window=True))
+    logits = embed(model.a, WINDOWS) @ embed(model.a, QUERY)
+    for training, ann in ((False, logits[[0, 2]].max()), (True, logsumexp(logits[[0, 2]]))):
+        got = model(batch, training=training)["candidate_logits"][0]
+        np.testing.assert_allclose(got, [ann, logits[1]], rtol=1e-4)
+
+
+@pytest.mark.parametrize("kind", [SelfSupervised, EndToEnd])
+def test_renumbering_swaps_whole_entities_and_only_in_training(batch, kind):
+    model = scrambled(kind(len(VOCABULARY), 4, renumber=True))
+    kept = model(batch)["candidate_logits"].numpy()
+    drawn = [model(batch, training=True)["candidate_logits"].numpy() for _ in range(24)]
+    for table in model.weights:
+        rows = table.numpy()
+        rows[[ANN, BO]] = rows[[BO, ANN]]
+        table.assign(rows)
+    swapped = model(batch)["candidate_logits"].numpy()
+    seen = {tuple(np.allclose(each, way, atol=1e-5) for way in (kept, swapped)) for each in drawn}
+    assert seen == {(True, False), (False, True)}
+
+
+def test_self_supervision_adds_the_hard_rule_to_equation_3(batch):
+    scores = scrambled(EndToEnd(len(VOCABULARY), 4))(batch)
+    attention, chances = (
+        softmax(scores[name][0]) for name in ("memory_logits", "candidate_logits")
+    )
+    wrong = int(attention.argmax() != 1)  # The answer that the top window doesn't support.
+    support = attention[1] if wrong else attention[[0, 2]].max()
+    loss = objectives.binary_and_hard(scores, tf.constant([wrong]))
+    np.testing.assert_allclose(loss, [-2 * np.log(chances[wrong]) - np.log(support)], rtol=1e-4)
+
+
 def test_equation_3():
     logits = np.array([[1, 3, 2], [2, 0, MASKED], [5, MASKED, MASKED]], np.float32)
     first, second = softmax(logits[0]), softmax(logits[1, :2])

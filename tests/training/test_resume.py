@@ -93,6 +93,17 @@ def refused(config, message, model=None):
     assert invented.contents(config.folder) == before
 
 
+def test_entities_are_renumbered_alike_after_a_stop(tmp_path):
+    whole = config(
+        tmp_path, model="end_to_end", objective=None, renumber=True, self_supervision=True
+    )
+    stopped = invented.changed(whole, workdir=tmp_path / "stopped")
+    train(whole)
+    interrupt(stopped, at=5)
+    train(stopped)
+    assert ending(stopped) == ending(whole)
+
+
 def damage(path):
     content = bytearray(path.read_bytes())
     content[len(content) // 2] ^= 1

@@ -5,11 +5,9 @@ from typing import Any
 import keras
 
 from mcmemnet.batching.batch import Batch
-from mcmemnet.core import ragged
 from mcmemnet.layers import CandidateScorer, MemoryAttention
 from mcmemnet.readers import base
 from mcmemnet.readers.window.model import WindowModel
-from mcmemnet.tasks.cloze.graph import candidate_ids
 
 
 @keras.saving.register_keras_serializable("mcmemnet")
@@ -46,20 +44,19 @@ class EndToEnd(WindowModel):
         self.built = True
 
     def score(self, features: Batch, training: bool = False) -> base.Scores:
-        windows, row = features["memory_window"], features["candidate_row"]
-        ids = candidate_ids(ragged.positions(row, features["candidate_count"]))[:, None]
+        windows, query, ids = self._ids(features, training)
         if self.tied:
-            keys, question, candidates = self.a.read(windows, features["window"], ids)
+            keys, question, candidates = self.a.read(windows, query, ids[:, None])
         else:
-            keys, question = self.a.read(windows, features["window"])
-            [candidates] = self.u.read(ids)
+            keys, question = self.a.read(windows, query)
+            [candidates] = self.u.read(ids[:, None])
         [values] = self.b.read(windows)
 
         state = question.vectors()
         for _ in range(self.hops):
             memory_logits, retrieved = self.attention(state, keys, values, features["memory_row"])
             state += retrieved
-        logits = self.scorer(state, candidates, row)
+        logits = self.scorer(state, candidates, features["candidate_row"])
         if self.exclude_named:
             logits -= self._penalty(features)
         return base.scores(features, memory_logits, logits)

@@ -9,8 +9,13 @@ from mcmemnet.readers.window.spec import window_spec
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Flags(Options):
     objective: str | None = option(None, "The loss.", choices=("hard", "summed", "binary"))
+    top_window: bool = option(False, "Answer with the top window's candidate, not by summing.")
 
 
 SPEC = window_spec(
-    "self_supervised", "mcmemnet.readers.self_supervised.model:SelfSupervised", "hard", Flags
+    "self_supervised",
+    "mcmemnet.readers.self_supervised.model:SelfSupervised",
+    "hard",
+    Flags,
+    ("top_window",),
 )

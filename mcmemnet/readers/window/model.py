@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import keras
 import numpy as np
 import tensorflow as tf
 
@@ -9,6 +10,8 @@ from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
 from mcmemnet.layers import WindowEmbedding
 from mcmemnet.readers import base
+from mcmemnet.tasks.cloze.graph import candidate_ids
+from mcmemnet.text.vocabulary import FIRST_CANDIDATE, FIRST_WORD
 
 WINDOW = 5
 _RULED_OUT = 1e4
@@ -24,6 +27,7 @@ class WindowModel(base.MemoryModel):
         row_norm: See `WindowEmbedding`.
         slot_sharing: See `WindowEmbedding`.
         exclude_named: Rule out the candidates that the question names.
+        renumber: In training, shuffle the numbers of each question's candidates.
     """
 
     def __init__(
@@ -34,6 +38,7 @@ class WindowModel(base.MemoryModel):
         row_norm: float = 2.0,
         slot_sharing: float = 0.3,
         exclude_named: bool = False,
+        renumber: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -44,6 +49,9 @@ class WindowModel(base.MemoryModel):
         self.row_norm, self.slot_sharing = row_norm, slot_sharing
         self.slots = WINDOW if encoding == "positional" else 1
         self.a = self._table("a", self.slots)
+        self.renumber = renumber
+        if renumber:  # Its state is a variable, so a checkpoint holds it.
+            self.seeds = keras.random.SeedGenerator()
 
     def _table(self, name: str, slots: int) -> WindowEmbedding:
         sizes = self.vocabulary_size, self.embedding_size, slots
@@ -69,10 +77,28 @@ class WindowModel(base.MemoryModel):
         """Returns the row of A for each word of the vocabulary, `[V, p]`."""
         return self.a.word_vectors()
 
+    def _ids(self, features: Batch, training: bool) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+        """Returns the ids of the memories `[M, W]`, queries `[B, W]` and candidates `[K]`."""
+        row, count = features["candidate_row"], features["candidate_count"]
+        own = candidate_ids(ragged.positions(row, count))
+        if not (training and self.renumber):
+            return features["memory_window"], features["window"], own
+        draws = keras.random.uniform(tf.shape(row), seed=self.seeds)
+        own = tf.gather(own, tf.argsort(tf.cast(row, tf.float64) + tf.cast(draws, tf.float64)))
+
+        def renumbered(ids: tf.Tensor, row: tf.Tensor) -> tf.Tensor:
+            number, first = ids - FIRST_CANDIDATE, tf.gather(ragged.starts(count), row)[:, None]
+            mention = (number >= 0) & (number < tf.gather(count, row)[:, None]) & (ids < FIRST_WORD)
+            return tf.where(mention, ragged.take(own, first + number, mention), ids)
+
+        memories = renumbered(features["memory_window"], features["memory_row"])
+        return memories, renumbered(features["window"], tf.range(tf.size(count))), own
+
     def _penalty(self, features: Batch) -> tf.Tensor:
         """Returns what each candidate loses for being named in the question, `[K]`."""
         return _RULED_OUT * tf.cast(features["candidate_named"], tf.float32)
 
     def get_config(self) -> dict[str, Any]:
-        names = "vocabulary_size embedding_size encoding row_norm slot_sharing exclude_named"
-        return super().get_config() | {name: getattr(self, name) for name in names.split()}
+        sizes = ("vocabulary_size", "embedding_size")
+        names = (*sizes, "encoding", "row_norm", "slot_sharing", "exclude_named", "renumber")
+        return super().get_config() | {name: getattr(self, name) for name in names}

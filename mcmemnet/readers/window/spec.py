@@ -12,6 +12,9 @@ class WindowFlags(Options):
     encoding: str = option("bag", "How a window is embedded.", choices=("bag", "positional"))
     row_norm: float | None = option(None, "Length of an embedding at the start.", least=1e-6)
     exclude_named: bool = option(False, "Rule out the candidates that the question names.")
+    renumber: bool = option(
+        False, "Number a question's entities at random each time it is trained."
+    )
     momentum: float = option(0.9, "Momentum of SGD.", least=0, most=0.9999)
 
 
@@ -32,7 +35,7 @@ def window_spec(
             "max_norm": 40.0,
             "objective": objective,
         },
-        shape=("encoding", "embedding_size", "row_norm", "exclude_named", *shape),
+        shape=("encoding", "embedding_size", "row_norm", "exclude_named", "renumber", *shape),
         from_files={"embedding_size": "word_vectors"},
         optimizer="mcmemnet.readers.window.optimizer:sgd",
         start="mcmemnet.readers.window.start:WindowStart",

@@ -32,8 +32,15 @@ def hard(scores: Scores, answer: tf.Tensor) -> tf.Tensor:
     return _cross_entropy(logits, support) * tf.cast(mistaken, logits.dtype)
 
 
+def binary_and_hard(scores: Scores, answer: tf.Tensor) -> tf.Tensor:
+    """Equation 3 on the answer, and self-supervision on the attention that led to it."""
+    return binary(scores, answer) + hard(scores, answer)
+
+
 def _cross_entropy(logits: tf.Tensor, target: tf.Tensor) -> tf.Tensor:
     return tf.nn.sparse_softmax_cross_entropy_with_logits(target, logits)
 
 
-OBJECTIVES: dict[str, Objective] = {"binary": binary, "summed": summed, "hard": hard}
+OBJECTIVES: dict[str, Objective] = {
+    each.__name__: each for each in (binary, summed, hard, binary_and_hard)
+}
