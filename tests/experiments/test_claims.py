@@ -48,6 +48,8 @@ def test_verdicts(results):
         ("The", 2.5, "Not shown"),
         ("The", 0, "Not shown"),
         ("Joint", 50, "Supported"),
+        ("Joint", 0, "Not shown"),
+        ("Joint", 50, "Supported"),
         ("Joint", 50, "Supported"),
         ("Weighting", 0, "Not shown"),
         ("Weighting", -50, "Contradicted"),
@@ -58,6 +60,13 @@ def test_verdicts(results):
     paired = mcmemnet.compare(results.folders(rows.CIT, 20), results.folders(rows.PLAIN, 20))
     assert (claims[0].p_value, (claims[0].low, claims[0].high)) == (paired.p_value, paired.interval)
     assert (claims[0].paper, claims[0].same_corpus) == (pytest.approx(49.04 - 46.08), False)
+
+
+def test_weighting_is_not_judged_where_it_changes_no_weight(results, monkeypatch):
+    monkeypatch.setitem(results.corpora.source.counts, "train", 41)
+    claims, (untested,) = judge_claims(results)
+    assert [c.difference for c in claims if c.claim.startswith("Weighting")] == [0]
+    assert "F is 0.976" in untested
 
 
 def test_holm():
@@ -85,6 +94,6 @@ def test_failed_runs_count_as_missing(results):
     failed = [*results.folders(rows.CIT, 20), results.folders(rows.PLAIN, 20)[2]]
     fewer = Results(results.rows, results.corpora, failed)
     claims, untested = judge_claims(fewer)
-    assert len(claims) == 8 and "needs runs of both MemNN+CIT and MemNN" in untested[0]
+    assert len(claims) == 10 and "needs runs of both MemNN+CIT and MemNN" in untested[0]
     cell = tables.table_2(fewer).cells[2]
     assert (cell.value, cell.seeds, cell.missing_seeds) == (pytest.approx(100 * 10.5 / 40), 2, 1)

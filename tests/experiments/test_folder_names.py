@@ -43,4 +43,4 @@ def test_a_report(flags):
     planned = rows.plan_rows(*studies.parse(*flags.split()))
     paths = {run.folder for row in planned for run in row.runs}
     paths |= {run.tuning for run in rows.baseline_runs(planned)}
-    assert sorted(path.as_posix() for path in paths) == RELEASED["reproduce"][flags]
+    assert {path.as_posix() for path in paths} >= set(RELEASED["reproduce"][flags])

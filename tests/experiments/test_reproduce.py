@@ -41,7 +41,7 @@ def study(tmp_path_factory):
         *studies.write_inputs(folder),
         f"--mctest={corpus_files.write_mctest(folder)}/MCTest.zip/mc500",
         f"--word_vectors={folder / 'vectors.txt'}",
-        *("--seeds=1", "--skip=MemNN+CIT+Jo-train"),
+        *("--seeds=1", "--skip=MemNN+CIT+Jo-train", "--skip=MemNN untrained"),
         *("--positional_model=", "--match_model=", "--choice_model="),
     ]
     save = checkpoint.save

@@ -36,6 +36,8 @@ def test_each_row_differs_from_plain_training_as_its_name_says(official):
         runs = planned[f"MemNN+{name}"].runs
         assert {k: v for k, v in runs[0].flags.items() if plain.get(k, v) != v} == changes
         assert [run.seed for run in runs] == [0, 1, 2]
+    untrained = planned[rows.UNTRAINED].runs[0].flags
+    assert untrained == plain | {"epochs": 1, "learning_rate": 1e-12}
     papers = [name for name, row in planned.items() if row.part == rows.PAPER]
     assert len(papers) == 13 and all(published.accuracies(name, "CNN-22K")[2] for name in papers)
     ours = [row.runs[0].flags for row in planned.values() if row.part == rows.OURS]
@@ -49,8 +51,8 @@ def test_each_row_differs_from_plain_training_as_its_name_says(official):
 def test_no_run_is_planned_twice(official):
     planned = rows.plan_rows(*official)
     runs = rows.training_runs(*official, planned)
-    # A seed has 13 rows at each of three sizes, one source-only run, and two of the choice reader.
-    assert len({repr(run.flags) for run in runs}) == len(runs) == 3 * (13 * 3 + 1 + 2)
+    # A seed has 14 rows at each of three sizes, one source-only run, and two of the choice reader.
+    assert len({repr(run.flags) for run in runs}) == len(runs) == 3 * (14 * 3 + 1 + 2)
     needed = {folder for run in rows.baseline_runs(planned) for folder in run.needs}
     assert needed <= {run.folder for run in runs} - rows.spare_models(planned)
 

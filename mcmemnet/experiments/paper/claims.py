@@ -14,6 +14,7 @@ from mcmemnet.stats.paired import Comparison, compare, compare_gains
 
 _AT_EACH_SIZE = (
     ("The curriculum beats plain training", rows.CIT, rows.PLAIN),
+    ("Joint training beats plain training", rows.JOINT, rows.PLAIN),
     ("Joint training beats pre-training", rows.JOINT, rows.PRETRAIN),
     ("Weighting beats plain joint training", rows.WEIGHTED, rows.JOINT),
     ("The full method beats plain training", rows.BEST, rows.PLAIN),
@@ -77,6 +78,8 @@ def judge_claims(results: Results) -> tuple[list[Claim], list[str]]:
             if row.depends_on_seed
         ]
         try:
+            if (contrast.a, contrast.b) == (rows.WEIGHTED, rows.JOINT):
+                _check_weighting_acts(results, contrast.columns[0])
             if not all(runs for pair in sides for runs in pair):
                 raise UserError(f"It needs runs of both {contrast.a} and {contrast.b}.")
             comparison = (
@@ -115,6 +118,21 @@ def _contrasts(results: Results) -> Iterator[_Contrast]:
             yield _Contrast(claim, row.name, row.control, (row.column,))
 
 
+def _check_weighting_acts(results: Results, column: Column) -> None:
+    """Refuses to judge two rows that train alike, as when both domains have the same size."""
+    corpora = results.corpora
+    runs = [
+        row.runs[0] for row in results.rows if (row.name, row.column) == (rows.WEIGHTED, column)
+    ]
+    if corpora.source and runs and getattr(runs[0], "gamma", None) == 0.5:
+        ratio = corpora.columns[column].counts["train"] / corpora.source.counts["train"]
+        if 0.9 < ratio < 1.1:
+            raise UserError(
+                f"On {corpora.columns[column].label} F is {ratio:.3f} and γ is 0.5, so weighted "
+                "training is all but the same as joint training."
+            )
+
+
 def _claim(
     results: Results, contrast: _Contrast, comparison: Comparison, one_seed: bool, corrected: float
 ) -> Claim:
@@ -130,7 +148,7 @@ def _claim(
     if comparison.significant and corrected >= _LEVEL:
         remarks.append("This does not survive Holm's correction.")
     if paper is not None and paper > max(high, 0):
-        remarks.append("A gain as large as the paper's is ruled out on this data.")
+        remarks.append("With these settings, the interval falls short of the paper's gain.")
     if one_seed:
         remarks.append("With one seed, the spread over seeds is not counted.")
     return Claim(

@@ -74,7 +74,7 @@ def sections(study: Study, results: Results) -> dict[str, list[str]]:
     return {
         "Data": list(dict.fromkeys([*_data(study, results.corpora), *_not_trained_on(results)])),
         "Settings": list(dict.fromkeys(_settings(results))),
-        "Departures from the paper": [*_DEPARTURES, *_weighting(results.corpora, study.gamma)],
+        "Departures from the paper": list(_DEPARTURES),
         "Versions": list(dict.fromkeys(_versions(results))),
     }
 
@@ -109,17 +109,6 @@ def _not_trained_on(results: Results) -> Iterator[str]:
                         f"and {data['duplicates_dropped']:,} were dropped as copies of held-out "
                         "passages. Each run's log.txt says more."
                     )
-
-
-def _weighting(corpora: Corpora, gamma: float) -> Iterator[str]:
-    for column, data in corpora.columns.items():
-        if corpora.source and not isinstance(column, str):
-            ratio = data.counts["train"] / corpora.source.counts["train"]
-            if gamma == 0.5 and 0.9 < ratio < 1.1:
-                yield (
-                    f"On {data.label} F is {ratio:.2f} and γ is 0.5, so the weighted rows are "
-                    "all but the same as the joint ones, and comparing them shows little."
-                )
 
 
 def _settings(results: Results) -> Iterator[str]:

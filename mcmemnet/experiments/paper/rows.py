@@ -16,6 +16,7 @@ from mcmemnet.runs.config import Config
 PLAIN, CIT, BEST = "MemNN", "MemNN+CIT", "MemNN+W+CIT+Jo-train"
 PRETRAIN, JOINT, WEIGHTED = "MemNN+Pre-train", "MemNN+Jo-train", "MemNN+W+Jo-train"
 SOURCE_ONLY, REVERSED, SHUFFLED = "MemNN+SrcOnly", "MemNN+CIT reversed", "MemNN+CIT random"
+UNTRAINED = "MemNN untrained"
 PAPER, CONTROLS, OURS = "The paper's methods", "Controls", "Our own readers"
 
 Column = int | str | None
@@ -128,6 +129,8 @@ def _cloze_rows(study: Study, models: Models, size: int | None) -> Iterator[Row]
         yield trained(BEST, cit, transfer="weighted", gamma=study.gamma)
     if study.source or study.word_vectors:
         yield window("SW+random", _random_vectors(study), part=CONTROLS)
+    # Such steps are lost in rounding, so this row shows what the start alone is worth.
+    yield trained(UNTRAINED, plain, CONTROLS, epochs=1, learning_rate=1e-12)
     if study.order_controls:
         yield trained(REVERSED, cit, CONTROLS, order="hard_first")
         yield trained(SHUFFLED, cit, CONTROLS, order="random")
