@@ -6,6 +6,10 @@ import { button } from "./parts.js";
 import { quote } from "./wording.js";
 import { Words } from "./words.js";
 
+const TAP_LAST = "For more words, pick the last one.";
+const BY_TOUCH = "Tap the first word of the answer, and then the last.";
+const BY_KEYS = "Drag over words, or use the arrow keys. Shift takes more.";
+
 const choosers = new WeakMap();
 let active = null;
 
@@ -65,17 +69,17 @@ export class Chooser {
     CSS.highlights?.set("choice", new Highlight(this.passage.rangeOf(this.span)));
   }
 
-  #choose(ends, awaitsLast = false) {
+  #choose(ends, hint = "") {
     active = this;
     this.#ends = ends;
-    this.#awaitsLast = awaitsLast;
+    this.#awaitsLast = hint === TAP_LAST;
     this.redraw();
     const save = async () => (await this.save(this.span)) && active === this && cancelChoice();
     fill(
       byId("choice"),
       el(
         "div.docked.chosen",
-        el("p", el("b", quote(this.passage.text.slice(...this.span))), awaitsLast && el("span.quiet.small", " For more words, tap the last one.")),
+        el("p", el("b", quote(this.passage.text.slice(...this.span))), el("span.hint.quiet.small", hint)),
         el("div.row", button("Save as the answer", save, { primary: true, keys: ["Enter"] }), button("Cancel", cancelChoice, { keys: ["Escape"] })),
       ),
     );
@@ -91,7 +95,7 @@ export class Chooser {
     const word = this.words.within([at - 1, at + 1])?.find((number) => this.#covers(number, x, y));
     if (word === undefined) return;
     if (active === this && this.#awaitsLast) this.#choose([this.#ends[0], word]);
-    else this.#choose([word, word], true);
+    else this.#choose([word, word], TAP_LAST);
   }
 
   #covers(word, x, y) {
@@ -125,7 +129,7 @@ export class Chooser {
 
   #step(ends) {
     getSelection().removeAllRanges();
-    this.#choose(ends);
+    this.#choose(ends, matchMedia("(pointer: coarse)").matches ? BY_TOUCH : BY_KEYS);
     speak(this.passage.text.slice(...this.span));
     const { top, bottom } = this.passage.rangeOf(this.words.spans[ends[1]]).getBoundingClientRect();
     if (top < 80 || bottom > byId("dock").getBoundingClientRect().top) scrollBy(0, top - innerHeight / 3);

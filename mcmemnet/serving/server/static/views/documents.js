@@ -15,11 +15,14 @@ export function documents(root) {
     const table = (rows) => el("div.card", el("table.list", el("tbody", rows)));
     fill(
       region,
-      unread.length > 0 && !pages.query.offset && [
-        el("h2.section", `${counted(unread.length, "file")} couldn't be read`),
-        el("p.quiet.small", "No answer comes from these. A file that you mend or replace is picked up without a restart."),
-        table(reasons),
-      ],
+      unread.length > 0 && !pages.query.offset &&
+        el(
+          "details",
+          { open: unread.length <= 10 },
+          el("summary", `${counted(unread.length, "file")} couldn't be read`),
+          el("p.quiet.small", "No answer comes from these. A file that you mend or replace is picked up without a restart."),
+          table(reasons),
+        ),
       total
         ? [el("h2.section", counted(total, "document")), table(links)]
         : empty("No documents", pages.query.contains ? "None has that in its name." : "Put some files into the folder."),

@@ -4,13 +4,16 @@ import { link } from "../address.js";
 import { get, post } from "../api.js";
 import { el, fill, speak } from "../dom.js";
 import { attempt, dismiss, notify } from "../notices.js";
-import { button, loader } from "../parts.js";
+import { button, empty, loader } from "../parts.js";
 import { refreshStatus, status } from "../status.js";
 import { counted, duration } from "../wording.js";
 import { comparison } from "./comparison.js";
 import { plot } from "./plot.js";
 
 const EVERY_MS = 1000;
+
+const nothingTaught = () =>
+  empty("No reader has been taught yet", "The old and the new reader will stand here side by side, on labels that neither has seen.");
 
 export function teach(root) {
   const region = el("div.stack");
@@ -41,7 +44,7 @@ export function teach(root) {
     else bar.value = job.fraction;
     fill(stage, job && [el("span", job.stage), el("span", duration(job.seconds))]);
     draw(control, [job?.state, state.can_start, state.why_not, status.labels.count], () => (job?.state === "running" ? running(job) : idle(state)));
-    draw(outcome, [runs, reader, previous], () => runs.length > 0 && [comparison(runs.at(-1), switches(state)), plot()]);
+    draw(outcome, [runs, reader, previous], () => (runs.length ? [comparison(runs.at(-1), switches(state)), plot()] : nothingTaught()));
     draw(readers, [runs, reader], () => runs.length > 0 && readerList(state));
   }
 

@@ -1,0 +1,35 @@
+import contextlib
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.tab import Tab
+from tests.server.fakes import running, service
+
+PATIENCE_MS = 6_000
+"""Only a failing test waits so long."""
+
+
+@pytest.fixture
+def serve(browser, tmp_path):
+    """Returns a function that starts a server, as `fakes.service` sets it up, and opens its page.
+
+    Afterwards no script may have failed, and nothing may have been fetched from anywhere else.
+    """
+    expect.set_options(timeout=PATIENCE_MS)
+    faults = []
+
+    def start(documents=None, at="/", access=None, device=None, **settings):
+        served = service(tmp_path, documents, **settings)
+        client = stack.enter_context(running(served, access))
+        home = str(client.base_url)
+        context = stack.enter_context(browser.new_context(base_url=home, **device or {}))
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda failure: faults.append(failure.error.stack))
+        context.on("request", lambda sent: sent.url.startswith(home) or faults.append(sent.url))
+        context.on("console", lambda line: "Security" in line.text and faults.append(line.text))
+        return Tab(context, client, tmp_path, at)
+
+    with contextlib.ExitStack() as stack:
+        yield start
+    assert not faults

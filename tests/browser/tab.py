@@ -1,0 +1,84 @@
+"""What a person does on the server's page."""
+
+import json
+
+from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
+
+# The box of the first or last letter of some words that stand together in the passage's text.
+_LETTER_BOX = """(passage, [words, last]) => {
+  let at = passage.textContent.indexOf(words) + (last ? words.length - 1 : 0);
+  const texts = document.createTreeWalker(passage, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode().length <= at) at -= texts.currentNode.length;
+  const range = new Range();
+  range.setStart(texts.currentNode, at);
+  range.setEnd(texts.currentNode, at + 1);
+  return range.getBoundingClientRect().toJSON();
+}"""
+
+
+class Tab:
+    """A tab of the browser. Whatever it doesn't define is that of Playwright's `Page`.
+
+    Attributes:
+        api: A client of the same server.
+        folder: Where the server keeps its documents, labels and runs.
+    """
+
+    def __init__(self, context, api, folder, at="/"):
+        self.page, self.api, self.folder = context.new_page(), api, folder
+        self.page.goto(at)
+        self.cards, self.notice = self.page.locator("article"), self.page.locator("#notice")
+        self.main, self.choice = self.page.locator("main"), self.page.locator("#choice b")
+
+    def __getattr__(self, name):
+        return getattr(self.page, name)
+
+    def another(self, at):
+        return Tab(self.page.context, self.api, self.folder, at)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True).first
+
+    def visit(self, view):
+        self.page.get_by_role("navigation").get_by_role("link", name=view).click()
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def ask(self, question):
+        self.page.get_by_label("Question", exact=True).fill(question)
+        self.keys("Enter")
+        expect(self.page.get_by_role("region", name="Answer")).to_be_focused()
+
+    def drag_over(self, words, backwards=False):
+        """From the left of their first letter to the right of their last."""
+        first, last = self._letter(words), self._letter(words, last=True)
+        ends = [(first["left"] + 1, first["top"] + 8), (last["right"] - 1, last["top"] + 8)]
+        start, end = reversed(ends) if backwards else ends
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=2)
+        self.page.mouse.up()
+
+    def touch(self, word):
+        box = self._letter(word)
+        self.page.touchscreen.tap(box["left"] + box["width"] / 2, box["top"] + 8)
+
+    def stored(self, *fields):
+        """Those fields of each line of the labels file."""
+        rows = map(json.loads, (self.folder / "labels.jsonl").read_bytes().splitlines())
+        return [tuple(map(row.get, fields)) for row in rows]
+
+    def add_labels(self, count, first=0):
+        """Writes labels with which the taught reader agrees, and the first one doesn't."""
+        with (self.folder / "labels.jsonl").open("a") as file:
+            for number in range(first, first + count):
+                row = {"passage": f"Mill {number} opened in 1999.", "answer": "in 1999"}
+                print(json.dumps(row | {"question": f"When did mill {number} open?"}), file=file)
+
+    def _letter(self, words, last=False):
+        passage = self.page.locator(".passage", has_text=words).first
+        return passage.evaluate(_LETTER_BOX, [words, last])

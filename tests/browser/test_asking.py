@@ -1,0 +1,127 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from mcmemnet.serving.server.access import Access
+from tests.browser.tab import PHONE
+from tests.server.fakes import FakeReader
+
+pytestmark = pytest.mark.slow
+
+DOCUMENTS = {
+    "mill.md": "# History\n\n" + "Rain 🙂 fell all day.\n\n" * 80 + "The mill opened in 1987.",
+    "old/mill.txt": "An earlier mill burned in 1902.",
+    "goats.txt": "Bo feeds the goats.",
+}
+MARKUP = "<img src=x onerror=alert(1)><i>&amp; #?%20"
+
+
+def test_an_answer_comes_with_its_place_and_opens_its_document_there(serve):
+    tab = serve(DOCUMENTS)
+    expect(tab.main).to_contain_text("3 documents")
+    tab.ask("When was the mill opened?")
+    best, other = tab.cards.all()
+    expect(best.get_by_role("heading")).to_have_text("1987")
+    expect(best.locator(".badge")).to_have_text(re.compile(r"[A-Z][a-z ]+ · \d+%"))
+    expect(best.locator(".origin")).to_have_text("mill.md › History")
+    expect(best.locator("mark.sentence")).to_have_text("The mill opened in 1987.")
+    expect(other.locator("mark.found")).to_have_text("1902")
+
+    best.get_by_role("link").click()
+    found = tab.locator(".document mark.found")
+    expect(found).to_have_text("1987")
+    expect(found).to_be_in_viewport()
+    expect(tab.get_by_role("heading", name="History")).not_to_be_in_viewport()
+    tab.get_by_role("link", name="Back").click()
+    expect(best.get_by_role("heading")).to_have_text("1987")
+
+
+def test_the_address_holds_the_question_and_no_answer_shows_the_nearest_passages(serve):
+    tab = serve(DOCUMENTS, at="/?q=What+burned%3F")
+    expect(tab.locator("h2.answer")).to_have_text("1902")
+    tab.ask("Who feeds goats?")
+    expect(tab.locator("h2.answer")).to_have_text("No answer")
+    expect(tab.locator(".passage")).to_have_text(["Bo feeds the goats."])
+    assert tab.url.endswith("/?q=Who+feeds+goats%3F")
+    tab.ask("Zebras?")
+    expect(tab.main).to_contain_text("No passage shares a word")
+    tab.go_back()
+    tab.go_back()
+    expect(tab.locator("h2.answer")).to_have_text("1902")
+    expect(tab.get_by_label("Question", exact=True)).to_have_value("What burned?")
+
+
+def test_a_pasted_passage_is_folded_and_a_server_without_labels_says_how_to_keep_them(serve):
+    passage = "Rain fell. " * 200 + "It opened in 1987. " + "Snow fell. " * 200
+    tab = serve(labels=False, reader=FakeReader(r"\d{4}"))
+    tab.get_by_label("Passage", exact=True).fill(passage)
+    tab.ask("When?")
+    expect(tab.locator("mark.found")).to_have_text("1987")
+    expect(tab.button("Right")).to_have_count(0)
+    tab.visit("Teach")
+    expect(tab.main).to_contain_text("--labels=labels.jsonl")
+
+
+def test_markup_stays_text_and_long_words_fit_a_phone(serve):
+    name, question = f"{MARKUP}{'n' * 80}.txt", f"Mill {MARKUP} {'q' * 80}"
+    text = f"The mill {MARKUP} 1987 {'w' * 80}"
+    tab = serve({name: text}, device=PHONE, reader=FakeReader(r"<img.*1987"))
+
+    def check(*texts):
+        for each in texts:
+            expect(tab.main).to_contain_text(each)
+        assert tab.main.locator("img, i").count() == 0
+        assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+
+    tab.ask(question)
+    check(name, text)
+    tab.button("Right").tap()
+    expect(tab.notice).to_contain_text(MARKUP)
+    tab.cards.get_by_role("link").tap()
+    expect(tab.locator(".document")).to_have_text(text)
+    check(name)
+    tab.visit("Labels")
+    check(name, question)
+    tab.get_by_role("link", name="1 document").tap()
+    check(name)
+
+
+def test_the_page_says_when_it_waits_and_when_the_server_is_busy_or_gone(serve):
+    reader = FakeReader()
+    tab = serve(DOCUMENTS, reader=reader)
+    busy = {"status": 503, "headers": {"Retry-After": "1"}, "json": {"error": "", "code": "busy"}}
+    tab.route("**/api/ask?", lambda route: route.fulfill(**busy), times=1)
+    reader.gate.clear()
+    tab.get_by_label("Question", exact=True).fill("What burned?")
+    tab.keys("Enter")
+    expect(tab.main).to_contain_text("Reading…")
+    reader.gate.set()
+    expect(tab.locator("h2.answer")).to_have_text("1902")
+
+    tab.context.set_offline(True)
+    tab.button("Ask").click()
+    expect(tab.main.get_by_role("alert")).to_contain_text("The server can't be reached")
+    tab.context.set_offline(False)
+    tab.button("Try again").click()
+    expect(tab.locator("h2.answer")).to_have_text("1902")
+
+
+def test_the_token_is_asked_for_and_what_was_being_done_goes_on(serve):
+    token = "0123456789abcdef"
+    tab = serve(DOCUMENTS, at="/?q=What+burned", access=Access(token=token))
+    box = tab.get_by_label("Token", exact=True)
+    box.fill("guess")
+    tab.keys("Enter")
+    expect(tab.get_by_role("dialog")).to_contain_text("That is not this server's token.")
+    tab.keys("Escape")
+    box.fill(token)
+    tab.keys("Enter")
+    expect(tab.locator("h2.answer")).to_have_text("1902")
+
+    tab.context.clear_cookies()
+    tab.button("Right").dispatch_event("click")
+    box.fill(token)
+    tab.keys("Enter")
+    expect(tab.notice).to_contain_text("Saved")
+    assert tab.stored("answer") == [("1902",)]
