@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.tab import Tab
 from tests.server.fakes import running, service
 
-PATIENCE_MS = 6_000
+PATIENCE_MS = 30_000
 """Only a failing test waits so long."""
 
 

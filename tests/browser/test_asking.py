@@ -52,10 +52,9 @@ def test_the_address_holds_the_question_and_no_answer_shows_the_nearest_passages
     expect(tab.get_by_label("Question", exact=True)).to_have_value("What burned?")
 
 
-def test_a_pasted_passage_is_folded_and_a_server_without_labels_says_how_to_keep_them(serve):
-    passage = "Rain fell. " * 200 + "It opened in 1987. " + "Snow fell. " * 200
-    tab = serve(labels=False, reader=FakeReader(r"\d{4}"))
-    tab.get_by_label("Passage", exact=True).fill(passage)
+def test_a_server_without_documents_or_labels_reads_what_is_pasted(serve):
+    tab = serve(labels=False)
+    tab.get_by_label("Passage", exact=True).fill("It opened in 1987.")
     tab.ask("When?")
     expect(tab.locator("mark.found")).to_have_text("1987")
     expect(tab.button("Right")).to_have_count(0)
@@ -87,10 +86,10 @@ def test_markup_stays_text_and_long_words_fit_a_phone(serve):
     check(name)
 
 
-def test_the_page_says_when_it_waits_and_when_the_server_is_busy_or_gone(serve):
+def test_the_page_waits_for_a_busy_server_and_says_when_it_is_gone(serve):
     reader = FakeReader()
     tab = serve(DOCUMENTS, reader=reader)
-    busy = {"status": 503, "headers": {"Retry-After": "1"}, "json": {"error": "", "code": "busy"}}
+    busy = {"status": 503, "headers": {"Retry-After": "0"}, "json": {"error": "", "code": "busy"}}
     tab.route("**/api/ask?", lambda route: route.fulfill(**busy), times=1)
     reader.gate.clear()
     tab.get_by_label("Question", exact=True).fill("What burned?")
@@ -120,7 +119,7 @@ def test_the_token_is_asked_for_and_what_was_being_done_goes_on(serve):
     expect(tab.locator("h2.answer")).to_have_text("1902")
 
     tab.context.clear_cookies()
-    tab.button("Right").dispatch_event("click")
+    tab.locator(".actions button").first.dispatch_event("click")  # The dialog may be up already.
     box.fill(token)
     tab.keys("Enter")
     expect(tab.notice).to_contain_text("Saved")

@@ -8,7 +8,9 @@ from tests.browser.tab import PHONE
 pytestmark = pytest.mark.slow
 
 NAME = "Zoe\u0308 Lefèvre"
-PASSAGE = f"👩‍👩‍👧 🇳🇴 𝒜 cafe\u0301 🙂 opened in 1987. Then {NAME} sold the mill for 1,250.50 pounds."
+PASSAGE = (
+    f"👩‍👩‍👧 🇳🇴 𝒜 cafe\u0301 🙂 opened in 1987. Then {NAME} sold the mill for 1,250.50 pounds."
+)
 ASKED = "/?q=Who+sold+the+mill%3F"
 
 
@@ -96,6 +98,23 @@ def test_words_anywhere_in_the_document_can_be_the_answer(serve):
     assert passage[start:].startswith("Ann 🙂 Berg bought it.")
     tab.reload()
     expect(tab.locator("mark.label")).to_have_text("Ann 🙂 Berg")
+
+
+def test_offsets_count_what_is_folded_away(tab):
+    passage = (
+        "Rain 🙂 fell.\n\n" * 60 + "Ann sold it in 1987. " + "Snow 🙂 fell. " * 60 + "Bo wept."
+    )
+    start = passage.index("1987")
+    new = {"question": "Who?", "passage": passage, "start": start, "end": start + 4}
+    tab.api.post("/api/labels", json=new).raise_for_status()
+    tab.visit("Labels")
+    expect(tab.locator(".fold")).to_have_count(2)
+    expect(tab.cards).not_to_contain_text("Bo wept.")
+    tab.locator(".fold").last.click()
+    tab.drag_over("o wep")
+    tab.keys("Enter")
+    expect(tab.cards).to_contain_text("Answer: Bo wept")
+    assert tab.stored("answer_start") == [(passage.index("Bo wept"),)]
 
 
 def test_a_label_that_was_not_saved_is_not_shown_as_saved(tab):
