@@ -8,7 +8,7 @@ import { Words } from "./words.js";
 
 const TAP_LAST = "For more words, pick the last one.";
 const BY_TOUCH = "Tap the first word of the answer, and then the last.";
-const BY_KEYS = "Drag over words, or use the arrow keys. Shift takes more.";
+const BY_KEYS = "Drag over words, or use the arrows and Shift.";
 
 const choosers = new WeakMap();
 let active = null;

@@ -1,9 +1,9 @@
 // What the server has and is doing, kept up to date in the header and the footer.
 
-import { link } from "./address.js";
+import { here, link } from "./address.js";
 import { get } from "./api.js";
 import { announce, byId, el, fill } from "./dom.js";
-import { trouble } from "./notices.js";
+import { notify, trouble } from "./notices.js";
 import { counted } from "./wording.js";
 
 const EVERY_MS = 4000;
@@ -19,6 +19,9 @@ export async function loadStatus() {
   const loaded = await get("status");
   if (status && mine !== latest) return;
   const changed = JSON.stringify(loaded) !== JSON.stringify(status);
+  if (status?.teaching && !loaded.teaching && here().view !== "teach") {
+    notify("plain", ["Teaching has ended. ", link({ view: "teach" }, "See how it went"), "."]);
+  }
   status = loaded;
   if (changed) show();
 }

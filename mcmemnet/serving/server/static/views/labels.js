@@ -47,7 +47,7 @@ function summaryOf({ file, count, train, validation, test, unreadable }) {
     unreadable.length > 0 &&
       el(
         "div.note.warn",
-        el("p", `${counted(unreadable.length, "line")} of `, el("bdi", file), " couldn't be read. They stay in the file, for you to mend in an editor."),
+        el("p", `${counted(unreadable.length, "line")} of `, el("bdi", file), " couldn't be read. Such lines stay in the file, for you to mend in an editor."),
         unreadable.slice(0, 10).map(({ line, reason }) => el("p.small", `Line ${line}: ${reason}`)),
       ),
   ];

@@ -76,7 +76,7 @@ export function teach(root) {
       job?.state === "failed" && el("p.note.bad.verbatim", el("b", "Teaching failed. "), job.error),
       job?.state === "stopped" && el("p.note.plain", "Teaching was stopped. The reader in use is unchanged."),
       el(
-        "div.row.apart.headline",
+        "div.row.apart.offer",
         el("p", can_start ? `Train a new reader on your ${counted(status.labels.count, "label")}. Some are held out, to compare it with the one in use. Nothing changes until you switch.` : [why_not, " ", link({ view: "quick" }, "Label quickly")]),
         button("Teach the reader", start, { primary, disabled: !can_start }),
       ),
