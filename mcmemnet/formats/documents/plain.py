@@ -27,7 +27,7 @@ def read(text: str) -> list[Block]:
     """Returns the blocks of a text. Only spacing changes, and words that a margin cut."""
     outline, underlines = Outline(), []
     if "\r" in text:
-        text = re.sub(r"\r+\n|\r", "\n", text)
+        text = re.sub(r"\r\r?\n|\r", "\n", text)
     text = _EDITOR_MODE.sub(r"\1", text[:200]) + text[200:]
     words = hyphens.Words(text)
     for chunk in _BLANK_LINES.split(text):

@@ -67,8 +67,8 @@ def blocks_of(root: Any) -> list[Block]:
     """Returns the text of a tree, in order."""
     for element in list(root.iter()):
         hidden = element.get("hidden") in ("", "hidden") or _HIDDEN.search(element.get("style", ""))
-        hidden = hidden and element.tag not in ("html", "body")
-        if hidden or element.tag in _NEVER_TEXT or _is_mark(element):
+        is_page = element.tag in ("html", "body")  # It is hidden only until its scripts have run.
+        if (hidden and not is_page) or element.tag in _NEVER_TEXT or _is_mark(element):
             _drop(element)
     outline = Outline()
     _add(root, outline)
