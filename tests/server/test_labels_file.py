@@ -98,15 +98,21 @@ def test_a_torn_last_line_is_kept_as_a_comment(path, torn, restarted):
 
 
 def test_a_users_own_lines_stay_as_they_are(path):
-    row = {"Context": "In 1987 or 1988.", "Question": "Mine?", "Answer": "1987", "by": "me"}
+    row = {
+        "Context": "In 1987 or 1988.",
+        "Question": "Mine?",
+        "Answer": "1987",
+        "by": "me",
+        "page": 3.0,
+    }
     own = b"\xef\xbb\xbf# Notes\r\nnot json\r\n\r\n" + json.dumps(row).encode()
     path.write_bytes(own)
     labels = Labels(path)
     add(labels, "New?")
     assert path.read_bytes().startswith(own + b"\n")
     assert [each.line for each in labels.contents().unreadable] == [2]
-    labels.add(row["Context"], "Mine?", {"answer": "1988", "answer_start": 11}, {})
-    assert b'"by": "me"' in path.read_bytes()
+    changed = labels.add(row["Context"], "Mine?", {"answer": "1988", "answer_start": 11}, {})
+    assert changed.label.page == 3 and b'"by": "me"' in path.read_bytes()
     path.write_bytes(path.read_bytes().replace(b"not json", b""))
     assert trained_on(path) == {"Mine?": "1988", "New?": "1987"}
 

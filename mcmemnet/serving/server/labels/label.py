@@ -198,7 +198,8 @@ def _record(line: bytes) -> Record:
 
 
 def _number(text: str) -> int | None:
-    return int(text) if text.isdecimal() and len(text) < 16 else None
+    digits = text.removesuffix(".0")  # As pandas writes a column that has gaps.
+    return int(digits) if digits.isdecimal() and len(digits) < 16 else None
 
 
 def _digest(content: bytes) -> str:
