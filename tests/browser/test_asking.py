@@ -21,12 +21,11 @@ def test_an_answer_comes_with_its_place_and_opens_its_document_there(serve):
     tab = serve(DOCUMENTS)
     expect(tab.main).to_contain_text("3 documents")
     tab.ask("When was the mill opened?")
-    best, other = tab.cards.all()
+    best = tab.cards.first
     expect(best.get_by_role("heading")).to_have_text("1987")
     expect(best.locator(".badge")).to_have_text(re.compile(r"[A-Z][a-z ]+ · \d+%"))
     expect(best.locator(".origin")).to_have_text("mill.md › History")
     expect(best.locator("mark.sentence")).to_have_text("The mill opened in 1987.")
-    expect(other.locator("mark.found")).to_have_text("1902")
 
     best.get_by_role("link").click()
     found = tab.locator(".document mark.found")
@@ -50,6 +49,16 @@ def test_the_address_holds_the_question_and_no_answer_shows_the_nearest_passages
     tab.go_back()
     expect(tab.locator("h2.answer")).to_have_text("1902")
     expect(tab.get_by_label("Question", exact=True)).to_have_value("What burned?")
+
+
+def test_another_likely_answer_can_be_called_right(serve):
+    years = {"a.txt": "1987", "b.txt": "1902"}
+    tab = serve({name: f"The mill opened in {years[name]}." for name in years}, at="/?q=mill+opened")
+    other = tab.locator("section", has_text="Other likely answers")
+    other.get_by_role("button", name="Right").click()
+    expect(other).to_contain_text("Your label")
+    [(document, answer)] = tab.stored("document", "answer")
+    assert years[document] == answer != tab.locator("h2.answer").text_content()
 
 
 def test_a_server_without_documents_or_labels_reads_what_is_pasted(serve):

@@ -7,7 +7,7 @@ import { quote } from "./wording.js";
 import { Words } from "./words.js";
 
 const TAP_LAST = "For more words, pick the last one.";
-const BY_TOUCH = "Tap the first word of the answer, and then the last.";
+const BY_TOUCH = "Tap the first word, and then the last.";
 const BY_KEYS = "Drag over words, or use the arrows and Shift.";
 
 const choosers = new WeakMap();

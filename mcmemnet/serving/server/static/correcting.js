@@ -7,7 +7,7 @@ import { onChange, sameQuestion, save } from "./labelling.js";
 import { button } from "./parts.js";
 import { Passage } from "./passage.js";
 import { canLabel, status } from "./status.js";
-import { quote } from "./wording.js";
+import { confidence, quote, shortened } from "./wording.js";
 import { toPoints, toUnits } from "./words.js";
 
 /** The span of an answer or a label, in UTF-16 units, or null if it has none. */
@@ -23,6 +23,9 @@ function marksOf({ passage, answer, evidence, start, end }) {
   }
   return { sentence: at < 0 ? null : [at, at + evidence.length], found };
 }
+
+export const bestGuess = ({ answer, confidence: chance }) =>
+  el("p", el("span.quiet", "Best guess: "), el("b", el("bdi", shortened(answer))), " ", confidence(chance));
 
 /** Says where a passage stands, with a link that opens its document there. */
 export function origin({ question, document, page, headings = [], passage, passage_start: from, start, end }) {
@@ -40,9 +43,10 @@ export function origin({ question, document, page, headings = [], passage, passa
 /**
  * `about` has a question, a passage, its origin, and the reader's answer there if it gave one.
  * `keys` are the letters that act on this passage, and `labels` those that it may already have.
- * With `refused`, the reader said that it has no answer.
+ * With `refused`, the reader said that it has no answer. With `guessed`, the answer wasn't given,
+ * but is the reader's best guess.
  */
-export function correctable(about, { context = 260, keys = "", labels = [], refused = false, more } = {}) {
+export function correctable(about, { context = Math.min(260, innerWidth >> 1), keys = "", labels = [], refused = false, guessed = false, more } = {}) {
   const passage = new Passage(about.passage, { context });
   const marks = marksOf(about);
   passage.show(marks);
@@ -59,13 +63,14 @@ export function correctable(about, { context = 260, keys = "", labels = [], refu
   const chooser = new Chooser(passage, saveOnce);
   const bound = (letters) => [...letters].filter((letter) => keys.includes(letter));
   const say = (span) => async () => (await saveOnce(span)) && cancelChoice();
-  const right = marks.found && button("Right", say(marks.found), { primary: keys.includes("Y"), keys: bound("Y") });
+  const [name, key] = guessed ? ["The guess is right", "G"] : ["Right", "Y"];
+  const right = marks.found && button(name, say(marks.found), { primary: !guessed && keys.includes("Y"), keys: bound(key) });
   const none = refused
     ? button("Right, no answer here", say(null), { primary: true, keys: bound("YN") })
     : button("No answer here", say(null), { keys: bound("N") });
   const select = button(marks.found ? "Select other words" : "Select the answer", () => chooser.begin(), { keys: bound("E") });
   const saved = el("p.saved.small");
-  const element = el("div.stack", passage.element, el("div.row.actions", right, none, select, more), saved);
+  const element = el("div.stack", passage.element, el("div.row.actions", refused ? [none, right] : [right, none], select, more), saved);
 
   function show(label) {
     const span = label && spanOf(about.passage, label);

@@ -3,7 +3,7 @@
 import { link } from "../address.js";
 import { get, post, send } from "../api.js";
 import { cancelChoice } from "../choosing.js";
-import { correctable, origin } from "../correcting.js";
+import { bestGuess, correctable, origin } from "../correcting.js";
 import { el, fill, listen } from "../dom.js";
 import { onChange, sameQuestion } from "../labelling.js";
 import { attempt } from "../notices.js";
@@ -83,12 +83,19 @@ function progressOf({ total, remaining, order }) {
 }
 
 function card({ id, proposal, ...item }, skip) {
-  const about = { ...item, ...proposal, item: id };
-  const proposed = proposal.answer ? [el("b", el("bdi", proposal.answer)), " ", confidence(proposal.confidence)] : el("b", "no answer");
+  const refused = !proposal.answer;
+  const about = { ...item, ...proposal, ...proposal.guess, item: id };
+  const proposed = refused ? el("b", "no answer") : [el("b", el("bdi", proposal.answer)), " ", confidence(proposal.confidence)];
   return el(
     "article.card.stack",
-    el("div.stack.tight", el("h2.answer", { dir: "auto" }, item.question), el("p", el("span.quiet", "The reader says: "), proposed), origin(about)),
-    correctable(about, { keys: "YNE", refused: !proposal.answer, more: button("Skip", skip, { keys: ["S"] }) }),
+    el(
+      "div.stack.tight",
+      el("h2.answer", { dir: "auto" }, item.question),
+      el("p", el("span.quiet", "The reader says: "), proposed),
+      proposal.guess && bestGuess(proposal.guess),
+      origin(about),
+    ),
+    correctable(about, { keys: "YNGE", refused, guessed: refused, more: button("Skip", skip, { keys: ["S"] }) }),
   );
 }
 

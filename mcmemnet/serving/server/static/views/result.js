@@ -1,8 +1,9 @@
 // What the reader said to a question: its answer and the other likely ones, or why it has none.
 
-import { correctable, origin } from "../correcting.js";
+import { bestGuess, correctable, origin } from "../correcting.js";
 import { el } from "../dom.js";
-import { confidence, percent, shortened } from "../wording.js";
+import { confidence, percent } from "../wording.js";
+import { toPoints } from "../words.js";
 
 const WHY_NONE = {
   no_answer: "The passage doesn't seem to say.",
@@ -28,10 +29,12 @@ export function result(answer, labels) {
   if (!answer.nearest) {
     const read = ["no_answer", "low_confidence"].includes(answer.status);
     const heading = none(WHY_NONE[answer.status]);
-    const options = { keys: "YNE", refused: answer.status === "no_answer" };
-    return [read ? card(answer, heading, options) : el("div.card", heading), chances(answer, "The best guesses")];
+    if (!read) return el("div.card", heading);
+    const guess = guessIn(answer);
+    const options = { keys: "YNGE", refused: answer.status === "no_answer", guessed: true };
+    return [card({ ...answer, ...guess }, [heading, guess && bestGuess(guess)], options), chances({ ...answer, ...guess }, "Other guesses")];
   }
-  const nearest = withGuesses(answer).map((place, rank) => card(place, place.answer && guess(place), { keys: rank ? "" : "NE", context: 160 }));
+  const nearest = withGuesses(answer).map((place, rank) => card(place, place.answer && bestGuess(place), { keys: rank ? "" : "NGE", guessed: true, context: 160 }));
   const searched = nearest.length
     ? "The documents don't seem to say. Try other words, or look through the nearest passages."
     : "No passage shares a word with this question. Try other words.";
@@ -49,8 +52,12 @@ function withGuesses({ nearest, others }) {
     .map((place) => others.find((other) => samePassage(other, place)) ?? place);
 }
 
-const guess = ({ answer, confidence: chance }) =>
-  el("div.row.apart.headline", el("p", el("span.quiet", "Best guess here: "), el("b", el("bdi", shortened(answer)))), confidence(chance));
+/** A pasted passage's guesses come without places, so the best is marked where it first stands. */
+function guessIn({ passage, probabilities }) {
+  const [answer, chance] = Object.entries(probabilities).sort((a, b) => b[1] - a[1])[0] ?? [];
+  const at = chance ? passage.indexOf(answer) : -1;
+  return at >= 0 && { answer, confidence: chance, start: toPoints(passage, at), end: toPoints(passage, at + answer.length) };
+}
 
 function headline(kind, { answer, confidence: chance, probabilities }) {
   return el("div.row.apart.headline", el(kind, { dir: "auto" }, answer), confidence(chance ?? probabilities[answer]));
