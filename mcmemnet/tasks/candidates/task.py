@@ -2,20 +2,22 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import special
 
 from mcmemnet.batching.offsets import characters
 from mcmemnet.batching.status import Status
-from mcmemnet.batching.store import Store
 from mcmemnet.core.question import Question
 from mcmemnet.stats.calibration import fit_temperature
 from mcmemnet.stats.outcomes import Outcomes
 from mcmemnet.tasks.answer import Answer
 from mcmemnet.tasks.candidates.labels import answer_number
 from mcmemnet.tasks.task import Arrays, Calibration, Labelled, Labels, Task
+
+if TYPE_CHECKING:
+    from mcmemnet.batching.store import Store
 
 
 class CandidateTask(Task):
@@ -82,7 +84,7 @@ class CandidateTask(Task):
         )
 
 
-def _texts(store: Store, numbers: np.ndarray) -> Iterator[str]:
+def _texts(store: "Store", numbers: np.ndarray) -> Iterator[str]:
     """Yields each question's candidate of that number, or "" if it can't be answered."""
     for rows in store.parts(1024):
         batch = store.read(rows, names=("choices", "status"))
