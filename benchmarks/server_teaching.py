@@ -8,7 +8,9 @@ only, as a person at the page would give. `benchmarks.span` has that command's f
 """
 
 import dataclasses
+import functools
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +43,11 @@ def label_of(question: Question) -> dict[str, Any]:
     return about | {"start": start, "end": start + len(question.answer)}
 
 
+def f1_of(url: str, question: Question) -> float:
+    body = {"question": question.question, "passage": question.passage}
+    return overlap.f1(_server.Client(url).send("POST", "ask", body)["answer"], question.answers)
+
+
 def main(flags: Flags) -> None:
     dataset, folder = open_data(flags.data, flags), Path(flags.folder)
     folder.mkdir(parents=True)
@@ -56,10 +63,9 @@ def main(flags: Flags) -> None:
             raise SystemExit(teaching["job"]["error"])
         run = teaching["runs"][-1]
         client.send("POST", "reader", {"id": run["id"]})
-        scores = []
-        for each in dataset.questions("test", flags.test_size):
-            reply = client.send("POST", "ask", {"question": each.question, "passage": each.passage})
-            scores.append(overlap.f1(reply["answer"], each.answers))
+        with ThreadPoolExecutor(16) as pool:
+            asked = dataset.questions("test", flags.test_size)
+            scores = list(pool.map(functools.partial(f1_of, url), asked))
         _command.print_json(
             {
                 "labels": client.send("GET", "status")["labels"],

@@ -160,7 +160,8 @@ def _train_flags(flags: Flags) -> list[str]:
     names = ("data_dir", "download", "always_answer", "bfloat16")
     shared = [f"--{name}={getattr(flags, name)}" for name in names if name in flags.given]
     arguments = [f"--model={flags.spec.name}", f"--{start}={flags.base.source}", *shared]
-    arguments += flags.train_flag
+    # A few validation labels would discard good training by chance. Here the user decides.
+    arguments += ["--nokeep_untrained", *flags.train_flag]
     try:
         _flags.parse(Config, [*arguments, "--target=labels.jsonl"])
     except UserError as error:

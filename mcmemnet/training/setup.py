@@ -100,6 +100,7 @@ class Setup:
         optimizer = pkgutil.resolve_name(config.spec.optimizer)
         switched = [its for flag, its in config.spec.objective_with.items() if config.setting(flag)]
         objective = switched[0] if switched else config.setting("objective")
+        keeps = config.flags.get("keep_untrained", True)
         return Recipe(
             update=functools.partial(optimizer, self.model, config.flags),
             objective=self.task.graph.objectives[objective],
@@ -108,7 +109,7 @@ class Setup:
             patience=config.patience,
             measure=functools.partial(features.measure, config.spec.train_sample),
             before_steps=functools.partial(features.show_to, self.start, self.model),
-            may_keep_start=config.spec.works_untrained and self._own is None,
+            may_keep_start=keeps and config.spec.works_untrained and self._own is None,
         )
 
     def after_pretraining(self) -> None:

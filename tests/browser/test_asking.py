@@ -53,7 +53,9 @@ def test_the_address_holds_the_question_and_no_answer_shows_the_nearest_passages
 
 def test_another_likely_answer_can_be_called_right(serve):
     years = {"a.txt": "1987", "b.txt": "1902"}
-    tab = serve({name: f"The mill opened in {years[name]}." for name in years}, at="/?q=mill+opened")
+    tab = serve(
+        {name: f"The mill opened in {years[name]}." for name in years}, at="/?q=mill+opened"
+    )
     other = tab.locator("section", has_text="Other likely answers")
     other.get_by_role("button", name="Right").click()
     expect(other).to_contain_text("Your label")

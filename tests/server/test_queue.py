@@ -1,3 +1,5 @@
+import dataclasses
+
 import pytest
 
 from mcmemnet import Question
@@ -82,3 +84,18 @@ def test_a_question_without_a_passage_is_asked_of_the_documents(serve):
     assert (item["document"], item["proposal"]["answer"]) == ("mill.txt", "1987")
     accept(client, item)
     assert offered(client)["remaining"] == 0
+
+
+def test_a_reader_that_gives_no_answer_still_shows_its_guess(serve):
+    class Doubting(FakeReader):
+        def _read(self, question):
+            silence = {"answer": "", "start": 0, "end": 0, "status": "no_answer", "margin": -50.0}
+            return dataclasses.replace(super()._read(question), **silence)
+
+    asked = [Question(passage=text, question="When did the mill open?") for text in ("", "In 1987")]
+    items = offered(serve(DOCUMENTS, questions=asked, reader=Doubting()), 2)["items"]
+    for item in items:
+        guess = item["proposal"]["guess"]
+        assert item["proposal"]["answer"] == ""
+        assert item["passage"][guess["start"] : guess["end"]] == guess["answer"] == "1987"
+    assert len(items) == 2

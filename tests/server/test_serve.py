@@ -1,12 +1,18 @@
-import json
+import sys
+from pathlib import Path
 
 import pytest
 
 import mcmemnet
 from launch import _command, _flags, serve
+from mcmemnet.core.question import SPLITS
+from mcmemnet.data import open_data
+from mcmemnet.runs import manifest
 from mcmemnet.serving.server import listening
-from tests import tiny_encoder
-from tests.server.fakes import label, running, taught
+from mcmemnet.serving.server.teaching import job
+from tests.server.fakes import TRAIN, FakeReader, label, running, taught
+
+STORED = Path(__file__).parents[1] / "stored/format_2/span"
 
 
 def service(*arguments):
@@ -56,26 +62,43 @@ def test_a_cloze_reader_answers_passages(trained_run, tmp_path):
     assert (status["task"], status["labels"]) == ("cloze", None)
 
 
-@pytest.mark.slow
-def test_teaching_makes_an_ordinary_run(tmp_path):
-    encoder = tiny_encoder.write(tmp_path / "encoder", answer_head=True)
-    flags = [f"--encoder={encoder}", f"--labels={tmp_path / 'mine.jsonl'}", "--always_answer"]
-    flags += ["--train_flag=--epochs=1", "--train_flag=--trained_blocks=0"]
-    with running(service(*flags)) as client:
+def test_a_real_run_is_compared_and_switched_to(tmp_path, monkeypatch):
+    """A copy stands in for training, which is slow. `benchmarks.server_teaching` runs that."""
+    commands, start, load = [], job.Training, serve._load
+    monkeypatch.setattr(
+        job, "Training", lambda command: commands.append(command) or start([*TRAIN, *command[3:]])
+    )
+    monkeypatch.setattr(
+        serve, "_load", lambda flags, run: load(flags, run) if run else FakeReader()
+    )
+    flags = [f"--model_dir={STORED}", f"--labels={tmp_path / 'mine.jsonl'}", "--always_answer"]
+    with running(service(*flags, "--train_flag=--epochs=1")) as client:
         for number in range(24):
             label(client, f"Mill {number} opened in 1987.", "1987")
-        state = taught(client)
-        assert state["job"]["error"] is None
+        counts = client.get("/api/status").json()["labels"]
+        scores = taught(client)["runs"][0]["comparison"]
         client.post("/api/reader", json={"id": "run-1"}).raise_for_status()
-        answer = client.post("/api/ask", json={"question": "When?", "passage": "In 2001."}).json()
-    assert answer["status"] == "ok"
-    results = json.loads((tmp_path / "mine-runs/run-1/results.json").read_text())
-    scores = state["runs"][0]["comparison"]
-    assert (scores["new_f1"], scores["questions"]) == (
-        results["test"]["f1"],
-        results["test"]["questions"],
+        answer = client.post("/api/ask", json={"question": "When?", "passage": "Soon."}).json()
+    assert answer["status"] == "ok" and (scores["old_f1"], scores["questions"]) == (
+        100,
+        counts["test"],
     )
-    assert (
-        f"--target={tmp_path}/mine-runs/run-1.jsonl"
-        in (tmp_path / "mine-runs/run-1/run.flags").read_text()
+    assert manifest.read(tmp_path / "mine-runs/run-1").task == "span"
+
+    assert commands[0][1:3] == ["-m", "launch.train"]
+    config = _flags.parse(mcmemnet.Config, commands[0][3:])
+    settings = config.model, config.epochs, config.always_answer, config.keep_untrained
+    assert settings == ("span", 1, True, False) and not config.download
+    target = open_data(config.target, config)
+    assert all(len([*target.questions(split)]) == counts[split] for split in SPLITS)
+
+
+def test_trainings_own_bars_are_understood():
+    program = (
+        "import logging, time; from mcmemnet.core.progress import progress;"
+        "logging.getLogger('mcmemnet').setLevel('INFO');"
+        "bar = progress(None, 'Training', total=4, delay=0); time.sleep(0.6); bar.update(3)"
     )
+    reports = []
+    job.Training([sys.executable, "-c", program]).wait(lambda *report: reports.append(report))
+    assert reports == [("Training", 0.0), ("Training", 0.75)]

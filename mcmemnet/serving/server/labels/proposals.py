@@ -38,7 +38,7 @@ def offers(items: Sequence[Item], reader: "Reader", snapshot: Snapshot | None) -
     """Returns an offer for each item, by its id."""
     own = [item for item in items if item.passage]
     made = {
-        item.id: {"passage": item.passage, "proposal": _proposal(cast(SpanAnswer, read).to_dict())}
+        item.id: {"passage": item.passage, "proposal": _read(cast(SpanAnswer, read))}
         for item, read in zip(own, reader.answer_all(map(Item.asked, own)), strict=True)
     }
     searched = (item for item in items if not item.passage)
@@ -56,9 +56,21 @@ def _shown(answer: LibraryAnswer, snapshot: Snapshot, document: str | None) -> O
     guessed = [found.sources[0].passage for found in answer.found]
     likeliest = [*guessed, *answer.nearest] or snapshot.opening(1, document)
     place = likeliest[0].to_dict() if likeliest else {"passage": ""}
-    return place | {"proposal": _proposal(answer.to_dict())}
+    guess = answer.found[0].to_dict() if answer.found else None
+    return place | {"proposal": _proposal(answer.to_dict(), guess)}
 
 
-def _proposal(answer: dict[str, Any]) -> dict[str, Any]:
-    names = ("answer", "start", "end", "confidence", "evidence", "status")
-    return {name: answer[name] for name in names}
+def _read(answer: SpanAnswer) -> dict[str, Any]:
+    guess = None
+    if answer.guesses:
+        start, end, chance = answer.guesses[0]
+        text = answer.question.passage[start:end]
+        guess = {"answer": text, "start": start, "end": end, "confidence": chance}
+    return _proposal(answer.to_dict(), guess)
+
+
+def _proposal(answer: dict[str, Any], guess: dict[str, Any] | None) -> dict[str, Any]:
+    """A reader that gives no answer still has a best guess, which is often the right one."""
+    span = ("answer", "start", "end", "confidence")
+    guessed = {name: guess[name] for name in span} if guess and not answer["answer"] else None
+    return {name: answer[name] for name in (*span, "evidence", "status")} | {"guess": guessed}

@@ -17,13 +17,17 @@ class Wanted(Shape):
     skip: list[str] = Field([], description="Ids of items that were skipped, or are in hand.")
 
 
-class Proposal(Shape):
+class Span(Shape):
     answer: str
     start: int
     end: int
     confidence: float
+
+
+class Proposal(Span):
     evidence: str
     status: str
+    guess: Span | None = Field(description="If there is no answer: the best span all the same.")
 
 
 class Item(Place):

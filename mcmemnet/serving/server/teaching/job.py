@@ -1,6 +1,5 @@
 """One teaching: train on a copy of the labels, compare, and only then show the run's folder."""
 
-import json
 import logging
 import threading
 import time
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
     from mcmemnet.answering.reader import Reader
 
 _BATCH = 8
-_KEPT = " Training did no better on the validation labels, so it kept the weights it started with."
 _log = logging.getLogger("mcmemnet")
 
 
@@ -99,6 +97,7 @@ class Job:
             if self._stopping.is_set():
                 self._training.kill()
             self._training.wait(self._report)
+            files.remove(folder / run_folder.CHECKPOINT)  # Most of its size, and of no more use.
             self._report("Loading the new reader", None)
             reader = self._readers.warmed(folder)
             stored.write(folder / stored.RECORD, self._record(folder, reader))
@@ -124,9 +123,6 @@ class Job:
             comparison["statement"] += (
                 f" Labels on passages that a reader was trained on were left out: {left_out:,}."
             )
-        results = json.loads((folder / run_folder.RESULTS).read_bytes())
-        if results.get("untrained", {}).get("kept"):
-            comparison["statement"] += _KEPT
         return {"labels": len(self._labels), "comparison": comparison, "changes": changes}
 
     def _answers(self, reader: "Reader", questions: Sequence[Question]) -> list[str]:

@@ -29,7 +29,8 @@ class Training:
             env=os.environ | {"TQDM_MININTERVAL": "0.5", "PYTHONIOENCODING": "utf-8"},
             encoding="utf-8",
             errors="replace",
-            start_new_session=True,  # Ctrl-C is for the server, which then stops this.
+            # Ctrl-C is for the server. In a new session, Linux would disregard the priority.
+            process_group=0,
         )
         with contextlib.suppress(AttributeError, OSError):  # Windows has no such call.
             os.setpriority(os.PRIO_PROCESS, self._process.pid, 10)
