@@ -95,7 +95,7 @@ function card({ id, proposal, ...item }, skip) {
       proposal.guess && bestGuess(proposal.guess),
       origin(about),
     ),
-    correctable(about, { keys: "YNGE", refused, guessed: refused, more: button("Skip", skip, { keys: ["S"] }) }),
+    correctable(about, { context: Math.min(700, innerWidth), keys: "YNGE", refused, guessed: refused, more: button("Skip", skip, { keys: ["S"] }) }),
   );
 }
 
