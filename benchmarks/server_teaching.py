@@ -14,8 +14,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from benchmarks import _server
 from launch import _command
 from mcmemnet.core.options import DataOptions, option
@@ -71,7 +69,7 @@ def main(flags: Flags) -> None:
                 "labels": client.send("GET", "status")["labels"],
                 "teaching_seconds": teaching["job"]["seconds"],
                 "comparison": run["comparison"],
-                "test": {"f1": percent(np.mean(scores)), "questions": len(scores)},
+                "test": {"f1": percent(sum(scores) / len(scores)), "questions": len(scores)},
             }
         )
 

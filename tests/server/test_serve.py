@@ -1,6 +1,10 @@
+import json
+import os
+import subprocess
 import sys
 from pathlib import Path
 
+import httpx
 import pytest
 
 import mcmemnet
@@ -10,9 +14,10 @@ from mcmemnet.data import open_data
 from mcmemnet.runs import manifest
 from mcmemnet.serving.server import listening
 from mcmemnet.serving.server.teaching import job
-from tests.server.fakes import TRAIN, FakeReader, label, running, taught
+from tests.server.fakes import TRAIN, FakeReader, label, running, taught, until
 
-STORED = Path(__file__).parents[1] / "stored/format_2/span"
+ROOT = Path(__file__).parents[2]
+STORED = ROOT / "tests/stored/format_2/span"
 
 
 def service(*arguments):
@@ -102,3 +107,36 @@ def test_trainings_own_bars_are_understood():
     reports = []
     job.Training([sys.executable, "-c", program]).wait(lambda *report: reports.append(report))
     assert reports == [("Training", 0.0), ("Training", 0.75)]
+
+
+WITH_FAKES = """
+import sys
+from launch import _command, serve
+from mcmemnet.serving.server.teaching import job
+from tests.server import fakes
+serve._load, start = lambda *_: fakes.FakeReader(), job.Training
+job.Training = lambda command: start([*fakes.TRAIN, *command[3:], f"--hold={sys.executable}"])
+_command.run(serve.main, serve.Flags)
+"""
+
+
+@pytest.mark.slow
+def test_the_command_prints_its_address_and_a_signal_also_ends_its_teaching(tmp_path):
+    command = [sys.executable, "-c", WITH_FAKES, "--port=0", f"--labels={tmp_path / 'a.jsonl'}"]
+    token = "a-token-for-this-test"
+    environment = os.environ | {"MCMEMNET_TOKEN": token}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT, env=environment) as process:
+        try:
+            url = json.loads(process.stdout.readline())["url"]
+            assert url.startswith("http://127.0.0.1:")
+            with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+                assert client.get("/api/health").status_code == 401
+                client.headers["Authorization"] = f"Bearer {token}"
+                for number in range(16):
+                    label(client, f"Mill {number}.")
+                client.post("/api/teach").raise_for_status()
+                until(lambda: client.get("/api/teach").json()["job"]["fraction"])
+        finally:
+            process.terminate()
+    assert process.returncode == 0
+    assert [path.name for path in (tmp_path / "a-runs").iterdir() if path.name != ".lock"] == []
