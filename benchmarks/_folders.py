@@ -3,11 +3,27 @@
 import hashlib
 from pathlib import Path
 
+from mcmemnet.core import files
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
 
 
-def passages_by_name(domain: Path) -> dict[str, str]:
-    """The passages of all splits. A name is a hash, so that it tells search nothing."""
-    passages = {each.passage for each in open_data(str(domain), DataOptions()).questions("all")}
-    return {hashlib.sha256(text.encode()).hexdigest()[:12]: text for text in sorted(passages)}
+def folder_of(domain: Path, parent: Path, kind: str = "txt") -> Path:
+    """Returns a folder with a file for each passage of all splits, and makes it if it's missing.
+
+    A file's name is a hash, so that it tells search nothing.
+    """
+    folder = parent / f"{domain.name}-{kind}"
+    if folder.exists():
+        return folder
+    texts = {each.passage for each in open_data(str(domain), DataOptions()).questions("all")}
+    passages = {hashlib.sha256(text.encode()).hexdigest()[:12]: text for text in sorted(texts)}
+    partial = folder.with_suffix(".partial")
+    if kind == "txt":
+        for name, text in passages.items():
+            files.write_text(partial / f"{name}.txt", text)
+    else:
+        from benchmarks._as_documents import write_documents
+
+        write_documents(passages, partial, kind)
+    return partial.rename(folder)

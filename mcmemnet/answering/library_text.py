@@ -22,11 +22,13 @@ def as_text(answer: LibraryAnswer, styled: bool = False, width: int = 100) -> st
     lines = [("Question", safe(answer.question.question))]
     if answer.sources:
         best, *more = answer.sources
+        shown = more if len(more) <= _NAMED + 1 else more[:_NAMED]
         lines += [
             ("Answer", f"{safe(answer.answer)} ({answer.confidence:.0%})"),
             ("Evidence", _marked(best)),
             ("Source", _place(best.passage)),
-            *(("Also in", _place(source.passage)) for source in more),
+            *(("Also in", _place(source.passage)) for source in shown),
+            ("Also in", f"{len(more) - _NAMED} more places" if shown != more else ""),
         ]
         others = [found for found in answer.others if found.confidence >= _WORTH_SHOWING]
         lines += [

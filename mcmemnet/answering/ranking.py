@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mcmemnet.answering.library_answer import Found, LibraryAnswer, Source
 from mcmemnet.core.question import Question
+from mcmemnet.search.passages import Passage
 from mcmemnet.search.scoring import Hit
 from mcmemnet.tasks.span.answer import SpanAnswer
 from mcmemnet.tasks.span.fitted import Fitted
@@ -81,10 +82,17 @@ def decide(
         status, confidence = "no_answer", 1 - confidence
     elif confidence < fitted.least_confidence:
         status = "low_confidence"
-    nearest = () if status == "ok" else tuple(hit.passage for hit in hits[:_NEAREST])
+    nearest = () if status == "ok" else _nearest(hits)
     return LibraryAnswer(
         question=question, status=status, confidence=confidence, found=found, nearest=nearest
     )
+
+
+def _nearest(hits: Sequence[Hit]) -> tuple[Passage, ...]:
+    distinct: dict[str, Passage] = {}
+    for hit in hits:
+        distinct.setdefault(_key(hit.passage.text), hit.passage)
+    return tuple(distinct.values())[:_NEAREST]
 
 
 def _logit(hit: Hit, margin: float) -> float:
@@ -115,12 +123,25 @@ def _by_answer(readings: Sequence[Reading]) -> list[tuple[float, list[_Guess]]]:
         for reading, own in zip(readings, odds, strict=True)
         for start, end, chance in reading.read.guesses
     ]
-    groups: dict[str, list[_Guess]] = {}
+    groups: list[list[_Guess]] = []
     for guess in sorted(guesses, key=lambda guess: -guess.chance):
-        groups.setdefault(_key(guess.sources[0].text), []).append(guess)
-    summed = [(min(sum(each.chance for each in group), 1.0), group) for group in groups.values()]
+        if same := next((group for group in groups if _agree(group[0], guess)), None):
+            same.append(guess)
+        else:
+            groups.append([guess])
+    summed = [(min(sum(each.chance for each in group), 1.0), group) for group in groups]
     ranked = sorted(summed, key=lambda pair: -pair[0])[:_LISTED]
     return ranked[:1] + [pair for pair in ranked[1:] if pair[0] >= _LEAST_LISTED]
+
+
+def _agree(one: _Guess, other: _Guess) -> bool:
+    """Whether they have the same words, or one has more of the same sentence in another passage."""
+    a, b = one.sources[0], other.sources[0]
+    shorter, longer = sorted((_key(a.text), _key(b.text)), key=len)
+    if shorter == longer:
+        return True
+    apart = one.reading is not other.reading
+    return apart and shorter in longer and _key(a.evidence) == _key(b.evidence)
 
 
 def _found(best: _Guess, agreeing: Sequence[_Guess], chance: float) -> Found:

@@ -8,7 +8,7 @@ import tantivy
 from tantivy import Occur, Query
 
 from mcmemnet.core.document import Document, Unread
-from mcmemnet.search import records
+from mcmemnet.search import records, words
 from mcmemnet.search.passages import Passage
 from mcmemnet.search.records import having
 
@@ -55,15 +55,17 @@ class Snapshot:
 
     def rarity(self, stem: str) -> float:
         """BM25's weight for a word, by the passages that are there now."""
-        return _rarity(self._count("words", stem), self.size)
+        holding = sum(self._count("words", form) for form in words.forms(stem))
+        return _rarity(min(holding, self.size), self.size)
 
     def matching(self, rarities: dict[str, float], count: int, name: str | None) -> list[Passage]:
         """Returns the passages that the engine's BM25 finds best, of one document or of all."""
         terms = []
         for stem, rarity in rarities.items():
-            # The engine goes on counting deleted passages until it happens to merge their files.
-            own = _rarity(self._searcher.doc_freq("words", stem), self._with_deleted)
-            terms.append((Occur.Should, Query.boost_query(having("words", stem), rarity / own)))
+            for form in words.forms(stem):
+                # The engine counts deleted passages until it happens to merge their files.
+                own = _rarity(self._searcher.doc_freq("words", form), self._with_deleted)
+                terms.append((Occur.Should, Query.boost_query(having("words", form), rarity / own)))
         query, limit = _within(name, Query.boolean_query(terms)), 2 * count
         hits = self._searcher.search(query, limit, count=False).hits
         least = hits[count - 1][0] if len(hits) >= count else 0.0

@@ -7,7 +7,7 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from mcmemnet.core.question import BLANKS
 from mcmemnet.search.passages import Passage
-from mcmemnet.text.lexicon import FUNCTION_WORDS
+from mcmemnet.text.lexicon import FUNCTION_WORDS, IRREGULAR
 
 ANALYZER = (
     TextAnalyzerBuilder(Tokenizer.simple())
@@ -17,6 +17,19 @@ ANALYZER = (
     .filter(Filter.stemmer("english"))
     .build()
 )
+_MORE_FORMS = (
+    "choose chose chosen|draw drew drawn|drive drove driven|eat ate eaten|grow grew grown"
+    "|break broke broken|keep kept|sleep slept|teach taught|throw threw thrown|wear wore worn"
+    "|hide hid hidden|show shown|sing sang sung|fly flew flown|forbid forbade forbidden"
+    "|foot feet|tooth teeth|mouse mice|license licence|color colour|center centre"
+    "|behavior behaviour|organize organise|optimize optimise|authorize authorise"
+)
+_GROUPS = [
+    tuple(dict.fromkeys(ANALYZER.analyze(group)))
+    for group in f"{IRREGULAR}|{_MORE_FORMS}".split("|")
+]
+_FORMS = {group[0]: group for group in _GROUPS}
+_FIRST_FORM = {stem: group[0] for group in _GROUPS for stem in group}
 _MOST_ASKED = 32
 _WORD = re.compile(r"[^\W_]+")
 _SUFFIXES = re.compile(r"(?:\.[A-Za-z][A-Za-z0-9]{1,3})+(?=/|$)")
@@ -31,7 +44,14 @@ def plain(text: str) -> str:
 
 
 def stems(text: str) -> list[str]:
-    return ANALYZER.analyze(plain(text))
+    """One for each word. "wrote" and "written" get that of "write"."""
+    found = ANALYZER.analyze(plain(text))
+    return list(map(_FIRST_FORM.get, found, found))
+
+
+def forms(stem: str) -> tuple[str, ...]:
+    """What the engine has for one of `stems`, as it knows only regular endings."""
+    return _FORMS.get(stem, (stem,))
 
 
 def asked_stems(question: str) -> list[str]:

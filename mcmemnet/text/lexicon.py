@@ -156,3 +156,15 @@ HYPHEN_ENDINGS = _words("""
     area born bound built elect era free held led like made only run owned style based type wide
 """)
 """Short words that follow a name after a hyphen, unlike the "moon" of "Ban Ki-moon"."""
+
+IRREGULAR = (
+    "say said|be is was are were been|have has had|take took taken|make made|go went gone goes"
+    "|win won|lose lost|tell told|find found|give gave given|hold held|leave left|meet met"
+    "|pay paid|see saw seen|sell sold|buy bought|shoot shot|speak spoke spoken|write wrote written"
+    "|begin began begun|bring brought|come came|become became|fall fell fallen|flee fled|get got"
+    "|know knew known|lead led|run ran|send sent|spend spent|think thought|catch caught"
+    "|build built|fight fought|steal stole stolen|die died dies dead death dying|man men"
+    "|woman women|child children|do did does done|2 two|3 three|4 four|5 five|6 six|7 seven"
+    "|8 eight|9 nine|10 ten"
+)
+"""Groups of forms of one word. Stored runs depend on it."""

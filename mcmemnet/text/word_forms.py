@@ -2,21 +2,13 @@
 
 import tensorflow as tf
 
+from mcmemnet.text.lexicon import IRREGULAR
+
 SHAPES = (r"\d{4}", r"\d.*", r"[^\pL\pN]+", ".{2,}ed", ".{2,}ing", ".{3,}ly", ".{2,}[^s]s")
 """Shape i + 1 is the first pattern that a word matches, and shape 0 is any other word."""
 PUNCTUATION = 3
 
-_IRREGULAR = (
-    "say said|be is was are were been|have has had|take took taken|make made|go went gone goes"
-    "|win won|lose lost|tell told|find found|give gave given|hold held|leave left|meet met"
-    "|pay paid|see saw seen|sell sold|buy bought|shoot shot|speak spoke spoken|write wrote written"
-    "|begin began begun|bring brought|come came|become became|fall fell fallen|flee fled|get got"
-    "|know knew known|lead led|run ran|send sent|spend spent|think thought|catch caught"
-    "|build built|fight fought|steal stole stolen|die died dies dead death dying|man men"
-    "|woman women|child children|do did does done|2 two|3 three|4 four|5 five|6 six|7 seven"
-    "|8 eight|9 nine|10 ten"
-)
-_FORMS = {form: forms.split()[0] for forms in _IRREGULAR.split("|") for form in forms.split()}
+_FORMS = {form: forms.split()[0] for forms in IRREGULAR.split("|") for form in forms.split()}
 _STEM_LETTERS = 6
 
 
