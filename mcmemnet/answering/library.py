@@ -54,6 +54,8 @@ class Library:
         Raises:
             UserError: If there is no such path, or the reader doesn't answer with spans.
         """
+        if isinstance(reader, str | Path):
+            raise UserError(f"reader must be a Reader, such as Reader.load({str(reader)!r}).")
         if reader:
             check_task(reader.task)
         options = DataOptions(data_dir=data_dir and str(data_dir), text_encoding=text_encoding)

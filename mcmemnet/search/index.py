@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import logging
 import shutil
 import threading
@@ -13,7 +14,7 @@ import filelock
 import tantivy
 
 from mcmemnet.core import files
-from mcmemnet.core.document import Unread
+from mcmemnet.core.document import Document, Unread
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import code_version
 from mcmemnet.core.progress import progress
@@ -140,8 +141,8 @@ class Index:
             for stamp in gone:
                 writer.delete_documents_by_query(records.having("stamp", stamp))
             committed = time.monotonic()
-            for stamp, file in progress(new.items(), "Indexing", unit=" files"):
-                for record in records.of_file(stamp, read_documents(file, self._encoding)):
+            for stamp, contents in self._read(new):
+                for record in records.of_file(stamp, contents):
                     writer.add_document(record)
                 if time.monotonic() - committed >= COMMIT_SECONDS:
                     writer.commit()
@@ -149,6 +150,21 @@ class Index:
             writer.commit()
         finally:
             writer.wait_merging_threads()  # Also gives up the engine's own lock.
+
+    def _read(self, new: dict[int, Listed]) -> Iterator[tuple[int, Iterator[Document | Unread]]]:
+        """Yields each file's stamp and contents. Progress also moves inside a large archive."""
+        count = itertools.count(1)
+
+        def shown(item: Document | Unread) -> Document | Unread:
+            if isinstance(item, Document):
+                bar.set_postfix_str(f"{next(count):,} documents", refresh=False)
+                bar.update(0)
+            return item
+
+        with progress(None, "Indexing", total=len(new), unit=" files", miniters=0) as bar:
+            for stamp, file in new.items():
+                yield stamp, map(shown, read_documents(file, self._encoding))
+                bar.update()
 
 
 def _changed_ns(path: Path) -> int:

@@ -1,0 +1,205 @@
+import dataclasses
+import json
+import math
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import mcmemnet
+from mcmemnet.answering import library_text
+from mcmemnet.answering.asking import answers_from
+from mcmemnet.answering.library import Library
+from mcmemnet.core.document import Unread
+from mcmemnet.core.errors import UserError
+from tests.library import fake
+
+_WHO = "Who bought the old mill?"
+_OTHERS = {f"barn{number}.txt": f"Barn {number} is old and holds hay." for number in range(30)}
+
+
+@pytest.fixture
+def library(indexed):
+    def opened(texts, **settings):
+        return Library(indexed(_OTHERS | texts), fake.Reader(**settings))
+
+    return opened
+
+
+def test_an_answer_says_where_it_stands(library):
+    opened = library({"deeds/a.md": "# Café\n\nIt rained. «Ivo» bought the old mill. It is oak."})
+    answer = opened.ask(_WHO)
+    assert (answer.answer, answer.status, answer.document) == ("Ivo", "ok", "deeds/a.md")
+    assert (answer.evidence, answer.nearest) == ("«Ivo» bought the old mill.", ())
+    line = json.loads(json.dumps(answer.to_dict()))
+    assert line["passage"][line["start"] : line["end"]] == "Ivo"
+    assert (line["headings"], line["probabilities"]) == (["Café"], {"Ivo": 0.8})
+    assert "page" not in line
+    assert len(opened.reader.read) == 1
+
+
+def test_it_reads_on_while_unsure_and_five_passages_at_most(library):
+    opened = library({"a.txt": "Who bought the old mill?", "b.txt": "«Ivo» bought the old mill."})
+    assert opened.ask(_WHO).answer == "Ivo"
+    assert opened.reader.read == ["Who bought the old mill?", "«Ivo» bought the old mill."]
+    opened.reader.read.clear()
+    assert opened.ask("What holds hay?").status == "no_answer"
+    assert len(opened.reader.read) == 5
+
+
+def test_a_sure_reader_does_not_outvote_a_much_better_match(library):
+    texts = {"a.txt": "«Ivo» bought the old mill. ~4", "b.txt": "«Mara» bought a hat. ~17"}
+    assert library(texts).ask(_WHO).answer == "Ivo"
+
+
+def test_one_answer_from_several_places_has_them_all_and_a_copy_is_read_once(library):
+    texts = {
+        "a.txt": "«The Lind Trust» bought the old mill.",
+        "copy.txt": "«The Lind Trust» bought the old mill.",
+        "other.txt": "In May «lind trust,» bought the old mill, and then it sold some hay.",
+    }
+    opened = library(texts)
+    answer = opened.ask(_WHO)
+    assert [source.passage.document for source in answer.sources] == list(texts)
+    assert (answer.others, len(opened.reader.read)) == ((), 2)
+    assert answer.confidence == pytest.approx(0.8)
+
+
+def test_more_or_less_of_one_sentence_is_one_answer(library):
+    texts = {
+        "a.txt": "Ask me. «Ivo Kask» bought the old mill.",
+        "b.txt": "Be calm. «Ivo Kask» bought the old mill.",
+    }
+    opened = library(texts)
+    honest = opened.reader._answer
+
+    def shorter_in_b(question):
+        read = honest(question)
+        cut = question.passage.startswith("B")
+        return dataclasses.replace(read, guesses=((read.start + 4 * cut, read.end, 0.8),))
+
+    opened.reader._answer = shorter_in_b
+    answer = opened.ask(_WHO)
+    assert {source.text for source in answer.sources} == {"Ivo Kask", "Kask"}
+    assert answer.others == ()
+
+
+@pytest.mark.parametrize("pair", [("1.5", "15"), ("-5", "5"), ("C++", "C"), ("Ivo", "not Ivo")])
+def test_documents_that_disagree_share_the_confidence(library, pair):
+    first, second = pair
+    texts = {
+        "a.txt": f"«{first}» bought the old mill. ~16",
+        "b.txt": f"«{second}» bought the old mill. ~14",
+    }
+    answer = library(texts).ask(_WHO)
+    assert [found.answer for found in answer.found] == [first, second]
+    share = 1 / (1 + math.exp(-0.17 * 2))
+    assert answer.confidence == pytest.approx(0.8 * share, abs=0.02)
+    assert answer.confidence + answer.others[0].confidence == pytest.approx(0.8)
+
+
+def test_a_passage_that_would_not_answer_is_no_source(library):
+    texts = {"a.txt": "«Ivo» bought the old mill.", "b.txt": "«Ivo» bought the old mill? ~-40"}
+    opened = library(texts)
+    assert [source.passage.document for source in opened.ask(_WHO).sources] == ["a.txt"]
+    assert len(opened.reader.read) == 2
+
+
+def test_the_same_margin_answers_from_a_close_passage_and_not_from_a_far_one(library):
+    opened = library({"a.txt": "«Ivo» bought the old mill. ~2"})
+    assert opened.ask(_WHO).status == "ok"
+    far = opened.ask("Which zeppelin pilot bought Saturn's rings?")
+    assert (far.status, far.answer, far.sources, far.document) == ("no_answer", "", (), "")
+    assert [passage.document for passage in far.nearest] == ["a.txt"]
+    assert far.others[0].answer == "Ivo"
+
+
+def test_a_question_that_shares_no_word_is_not_read(library):
+    opened = library({})
+    answer = opened.ask("Where is Saturn?")
+    assert (answer.status, answer.confidence, opened.reader.read) == ("no_answer", 1.0, [])
+
+
+@pytest.mark.parametrize(
+    ("settings", "question", "status"),
+    [
+        ({"always_answer": True}, "Where is Saturn?", "ok"),
+        ({"always_answer": True}, "What holds hay?", "ok"),
+        ({"least_margin": 40.0}, _WHO, "no_answer"),
+        ({"least_confidence": 0.9}, _WHO, "low_confidence"),
+        ({"min_confidence": 0.9}, _WHO, "low_confidence"),
+        ({"min_confidence": 0.7}, _WHO, "ok"),
+        ({}, " ", "no_blank"),
+        ({}, "mill " * 100_000, "too_long"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_statuses(library, settings, question, status):
+    answer = library({"a.txt": "«Ivo» bought the old mill."}, **settings).ask(question)
+    assert (answer.status, bool(answer.answer)) == (status, status == "ok")
+    assert bool(answer.reason) != (status == "ok")
+
+
+def test_one_document_can_be_asked_alone(library):
+    opened = library({"a.txt": "«Ivo» bought the old mill.", "b.txt": "«Mara» bought a mill."})
+    asked = [mcmemnet.Question(passage="", question=_WHO)]
+    (answer,) = answers_from(opened.index.snapshot, opened.reader, asked, "b.txt")
+    assert [found.answer for found in answer.found] == ["Mara"]
+
+
+def test_batches_and_threads_give_what_single_questions_give(library):
+    opened = library({f"{n}.txt": f"Mill {n} was bought by «owner {n}»." for n in range(40)})
+    questions = [f"Who bought mill {number}?" for number in range(40)]
+    together = list(opened.ask_all(questions))
+    assert [answer.answer for answer in together] == [f"owner {number}" for number in range(40)]
+    with ThreadPoolExecutor(4) as pool:
+        assert [each.found for each in pool.map(opened.ask, questions)] == [
+            each.found for each in together
+        ]
+
+
+def test_refresh_takes_in_changes(folder, tmp_path):
+    opened = Library.open(folder, fake.Reader(), data_dir=tmp_path / "cache")
+    (folder / "a.txt").write_text("«Ivo» bought the old mill.", "utf-8")
+    assert opened.ask(_WHO).status == "no_answer"
+    opened.refresh()
+    assert opened.ask(_WHO).answer == "Ivo"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda opened: opened.ask([_WHO]), "one str"),
+        (lambda opened: opened.ask_all(_WHO), "must be a list"),
+        (lambda opened: list(opened.ask_all([_WHO, None])), r"questions\[1\]"),
+        (lambda opened: Library.open("", opened.reader), "empty"),
+        (lambda opened: Library.open(opened.index.root / "x", opened.reader), "no file or folder"),
+        (lambda opened: Library.open(opened.index.root, "runs/mine"), "Reader.load"),
+    ],
+)
+def test_mistakes_are_named(library, mistake, message):
+    with pytest.raises(UserError, match=message):
+        mistake(library({}))
+
+
+def test_the_text_marks_the_answer_and_lets_no_document_drive_the_terminal(library):
+    answer = library({"a\x1b[2J.md": "# Deeds\n\n«Ivo» bought the\u202e old mill."}).ask(_WHO)
+    assert library_text.as_text(answer).splitlines() == [
+        f"Question: {_WHO}",
+        "Answer:   Ivo (80%)",
+        "Evidence: «[[Ivo]]» bought the old mill.",
+        'Source:   a [2J.md, under "Deeds"',
+    ]
+    assert "«\x1b[1mIvo\x1b[0m»" in library_text.as_text(answer, styled=True)
+
+
+def test_the_text_counts_the_sources_that_it_does_not_name(library):
+    answer = library({f"{n}.txt": "«Ivo» bought the old mill." for n in range(9)}).ask(_WHO)
+    assert library_text.as_text(answer).endswith("Also in:  3.txt\nAlso in:  5 more places\n")
+
+
+def test_unread_files_are_summed_up_by_reason(caplog):
+    library_text.warn_of([Unread(f"{number}.pdf", "it is a scan") for number in range(5)])
+    assert caplog.messages == [
+        "Not read: 0.pdf, 1.pdf, 2.pdf and 2 more (it is a scan).",
+        "5 files in all were not read. launch.ask --unread lists them.",
+    ]
