@@ -1,7 +1,10 @@
+import dataclasses
+
 import pytest
 from playwright.sync_api import expect
 
 from mcmemnet.core.question import Question
+from tests.server.fakes import FakeReader
 
 pytestmark = pytest.mark.slow
 
@@ -27,6 +30,30 @@ def test_each_question_takes_one_key_and_undo_brings_it_back(serve):
     assert press("y") == skipped
     expect(tab.main).to_contain_text("Every question has a label")
     assert tab.stored("question", "answer") == [(q, years[q]) for q in (*labelled, skipped)]
+
+
+class ShyReader(FakeReader):
+    """Keeps its guesses, but never answers."""
+
+    def _read(self, question):
+        nothing = {"answer": "", "start": 0, "end": 0, "evidence": "", "status": "no_answer"}
+        return dataclasses.replace(super()._read(question), **nothing)
+
+
+def test_one_key_takes_the_guess_of_a_reader_that_gave_no_answer(serve):
+    passage = "Rain 🙂 fell. " * 200 + "It opened in 1987."
+    asked = Question(passage=passage, question="When?")
+    tab = serve(at="/?view=quick", questions=[asked], reader=ShyReader())
+    expect(tab.cards).to_contain_text("The reader says: no answer")
+    expect(tab.locator("mark.found")).to_be_in_viewport()
+    tab.keys("g")
+    expect(tab.main).to_contain_text("Every question has a label")
+    tab.visit("Ask")
+    tab.get_by_label("Passage", exact=True).fill(passage)
+    tab.ask("In which year?")
+    tab.keys("g")
+    expect(tab.cards).to_contain_text("Your label")
+    assert tab.stored("answer", "answer_start") == [("1987", passage.index("1987"))] * 2
 
 
 def test_a_list_of_questions_is_put_to_every_document(serve):

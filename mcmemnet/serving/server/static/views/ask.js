@@ -2,7 +2,7 @@
 
 import { address, go, link } from "../address.js";
 import { post } from "../api.js";
-import { el, fill } from "../dom.js";
+import { el, fill, listen } from "../dom.js";
 import { labelsOf } from "../labelling.js";
 import { empty, field, form, loader } from "../parts.js";
 import { canLabel, status } from "../status.js";
@@ -18,7 +18,7 @@ export function ask(root, { view, q = "" }) {
   const pasting = view === "paste" || !status.documents;
   const pasted = history.state?.passage ? history.state : null;
   const question = oneLine(q);
-  const ready = question && (!pasting || pasted);
+  const ready = question && (pasting ? pasted : status.documents.count);
   const box = el("input.question", {
     value: q, required: true, pattern: ".*\\S.*", title: "Type a question", dir: "auto", autocomplete: "off", enterkeyhint: "search",
     placeholder: status.task === "cloze" ? "A question, or a sentence with ___ for the blank" : "Type a question",
@@ -35,7 +35,9 @@ export function ask(root, { view, q = "" }) {
     region,
   );
   if (!ready) {
-    fill(region, pasting ? aboutPasting(question) : aboutDocuments());
+    const introduce = () => fill(region, pasting ? aboutPasting(question) : aboutDocuments());
+    listen(region, "status", introduce);
+    introduce();
     return (pasting && !draft.passage ? root.querySelector("textarea") : box).focus();
   }
 

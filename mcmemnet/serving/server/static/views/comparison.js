@@ -37,8 +37,13 @@ export function comparison(run, switches) {
 
 function changes(id, count) {
   const region = el("div.changes");
-  const load = loader(region, "Loading…", () => get(`teach/runs/${encodeURIComponent(id)}/changes`), (reply) => fill(region, reply.changes.map(change)));
+  const load = loader(region, "Loading…", () => get(`teach/runs/${encodeURIComponent(id)}/changes`), (reply) => fill(region, tally(reply.changes), reply.changes.map(change)));
   return el("details", { ontoggle: (event) => event.target.open && load() }, el("summary", `${counted(count, "answer")} changed`), region);
+}
+
+function tally(all) {
+  const count = (sign) => all.filter((each) => Math.sign(each.new.f1 - each.old.f1) === sign).length;
+  return el("p.small.quiet", `Better: ${count(1)}. Worse: ${count(-1)}. No better: ${count(0)}. Any that got worse come first.`);
 }
 
 function change({ question, expected, old, new: now }) {
