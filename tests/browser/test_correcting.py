@@ -89,7 +89,9 @@ def test_words_anywhere_in_the_document_can_be_the_answer(serve):
     rain = "Rain 🙂 fell all day.\n\n" * 4
     text = f"# Owners\n\n{rain}Ann 🙂 Berg bought it.\n\n# Dates\n\nThe mill was sold in 1987."
     tab = serve({"mill.md": text}, at=ASKED)
-    tab.cards.first.get_by_role("link").click()
+    tab.get_by_role("link", name="Select it in a document").click()
+    expect(tab.main).to_contain_text("Open the one that answers")
+    tab.get_by_role("link", name="mill.md").click()
     expect(tab.locator(".document")).to_be_visible()
     tab.drag_over("nn 🙂 Be")
     tab.keys("Enter")

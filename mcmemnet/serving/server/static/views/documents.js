@@ -4,14 +4,14 @@ import { link } from "../address.js";
 import { get } from "../api.js";
 import { el, fill } from "../dom.js";
 import { empty, loader, pager } from "../parts.js";
-import { counted } from "../wording.js";
+import { counted, quote } from "../wording.js";
 
-export function documents(root) {
+export function documents(root, { q: question }) {
   const region = el("div.stack");
   const pages = pager("Search the files' names", 100, (options) => reload(options));
   const reload = loader(region, "Listing the documents…", () => get("documents", pages.query), ({ total, documents: names, unread }) => {
     const reasons = unread.map(({ name, reason }) => el("tr", el("th", { scope: "row" }, el("bdi", name)), el("td.quiet", reason)));
-    const links = names.map((name) => el("tr", el("td", link({ view: "document", name }, el("bdi", name)))));
+    const links = names.map((name) => el("tr", el("td", link({ view: "document", name, q: question }, el("bdi", name)))));
     const table = (rows) => el("div.card", el("table.list", el("tbody", rows)));
     fill(
       region,
@@ -29,6 +29,6 @@ export function documents(root) {
       pages.controls(total),
     );
   });
-  fill(root, el("h1", "Documents"), pages.box, region);
+  fill(root, el("h1", "Documents"), question && el("p.quiet", "Open the one that answers ", quote(question)), pages.box, region);
   reload();
 }

@@ -1,8 +1,10 @@
 // What the reader said to a question: its answer and the other likely ones, or why it has none.
 
+import { link } from "../address.js";
 import { bestGuess, correctable, origin } from "../correcting.js";
 import { el } from "../dom.js";
-import { confidence, percent } from "../wording.js";
+import { canLabel } from "../status.js";
+import { confidence, counted, percent } from "../wording.js";
 import { toPoints } from "../words.js";
 
 const WHY_NONE = {
@@ -22,8 +24,15 @@ export function result(answer, labels) {
   if (answer.status === "ok") {
     const best = card(answer, headline("h2.answer", answer), { keys: "YNE" });
     best.append(...alsoIn(answer, asked));
-    const others = answer.others?.map((other) => card(other, headline("h3", other), { context: 40 }));
-    return [best, others ? section("Other likely answers", others) : chances(answer, "Other likely answers")];
+    if (!answer.others) return [best, chances(answer, "Other likely answers")];
+    const others = (likely) => answer.others.filter((other) => isLikely(other) === likely).map((other) => card(other, headline("h3", other), { context: 40 }));
+    const unlikely = others(false);
+    return [
+      best,
+      section("Other likely answers", others(true)),
+      unlikely.length > 0 && el("details", el("summary.small", counted(unlikely.length, "unlikely answer")), el("div.stack", unlikely)),
+      elsewhere(answer),
+    ];
   }
   const none = (why) => el("div.stack.tight", el("h2.answer", "No answer"), el("p.quiet", why));
   if (!answer.nearest) {
@@ -39,17 +48,23 @@ export function result(answer, labels) {
     ? "The documents don't seem to say. Try other words, or look through the nearest passages."
     : "No passage shares a word with this question. Try other words.";
   const why = ["no_answer", "no_candidate"].includes(answer.status) ? searched : WHY_NONE[answer.status];
-  return [el("div.card", none(why)), section("Nearest passages", nearest)];
+  return [el("div.card", none(why)), section("Nearest passages", nearest), elsewhere(answer)];
 }
+
+const isLikely = (guess) => guess.confidence >= 0.02;
+
+const elsewhere = ({ question }) =>
+  canLabel() && el("p.small.quiet", "Is the answer somewhere else? ", link({ view: "documents", q: question }, "Select it in a document"), ".");
 
 const samePassage = (one, other) => one.document === other.document && one.passage_start === other.passage_start;
 
 /** Each passage once, with the best guess in it: first the nearest, and then any other that has one. */
 function withGuesses({ nearest, others }) {
-  const places = [...nearest, ...others];
+  const guesses = others.filter(isLikely);
+  const places = [...nearest, ...guesses];
   return places
     .filter((place) => places.find((first) => samePassage(first, place)) === place)
-    .map((place) => others.find((other) => samePassage(other, place)) ?? place);
+    .map((place) => guesses.find((guess) => samePassage(guess, place)) ?? place);
 }
 
 /** A pasted passage's guesses come without places, so the best is marked where it first stands. */
