@@ -153,9 +153,9 @@ def test_a_label_is_found_by_its_offset_or_its_words(label, places):
     assert not problem and (entries["taught"] == -1).all()
 
 
-def test_only_what_lies_near_a_training_question_is_familiar():
+def test_only_what_lies_near_the_training_questions_is_familiar():
     random, gate = np.random.default_rng(0), Familiarity(3)
-    home = [[1, 0, 0] + random.normal(0, 0.1, (100, 3)) for _ in range(2)]
+    home = [[1, 0, 0] + random.normal(0, [0.01, 0.01, 0.1], (100, 3)) for _ in range(2)]
 
     def familiar(states):
         return gate(tf.constant(states, "float32"), tf.range(len(states)), rows=len(states)).numpy()
@@ -164,6 +164,7 @@ def test_only_what_lies_near_a_training_question_is_familiar():
     assert familiar([[0, 1, 0]]).all()
     gate.adapt(*home)
     assert familiar(home[1]).sum() == 98 and not familiar([[0, 1, 0]]).any()
+    assert familiar([[1, 0, 0.1], [1, 0.1, 0]]).tolist() == [True, False]
 
 
 def test_of_many_places_those_near_the_questions_words_are_kept():

@@ -13,6 +13,7 @@ Top = Sequence[keras.Layer]
 """Some blocks, and then the answer head."""
 
 _REMEMBERED = 1024
+_DIRECTIONS = 16
 _TURNED_AWAY = 0.02
 _FEWEST_TO_MEASURE = 30
 
@@ -36,8 +37,9 @@ class Familiarity(keras.layers.Layer):
     """Tells whether an excerpt and its question are like those that a reader was trained on.
 
     A few hundred labels teach one domain's habits, such as long answers, which do harm elsewhere.
-    An excerpt goes by the mean of its frozen states, and is familiar if that is near enough, by
-    cosine, to a training question's. Until `adapt` is called, all are.
+    An excerpt goes by the mean of its frozen states. It is familiar if that lies near enough to
+    the plane in which those of the training questions mostly vary, which lets fewer strangers in
+    than nearness to any one of them does. Until `adapt` is called, all are.
 
     Call arguments:
         states: `[N, H]`, with the question of each in `row [N]`, among `rows`.
@@ -50,11 +52,19 @@ class Familiarity(keras.layers.Layer):
         super().__init__(**kwargs)
         self.examples = self.add_weight((_REMEMBERED, width), "zeros", trainable=False)
         self.least = self.add_weight((), keras.initializers.Constant(-2), trainable=False)
+        self.centre = self.add_weight((width,), "zeros", trainable=False)
+        shape = (min(_DIRECTIONS, width // 3), width)
+        self.directions = self.add_weight(shape, "zeros", trainable=False)
         self.built = True
 
     def call(self, states: tf.Tensor, row: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
-        gists = tf.math.l2_normalize(tf.math.unsorted_segment_mean(states, row, rows), 1)
-        return tf.reduce_max(tf.matmul(gists, self.examples, transpose_b=True), 1) >= self.least
+        return self._nearness(tf.math.unsorted_segment_mean(states, row, rows)) >= self.least
+
+    def _nearness(self, gists: tf.Tensor) -> tf.Tensor:
+        """Returns 1 less the distance from the plane."""
+        offsets = tf.math.l2_normalize(gists, 1) - self.centre
+        within = tf.matmul(offsets, self.directions, transpose_b=True) @ self.directions
+        return 1 - tf.norm(offsets - within, axis=1)
 
     def adapt(self, training: np.ndarray, validation: np.ndarray) -> None:
         """Takes mean states `[N, H]`, and draws the line so that 2% of `validation` fall outside.
@@ -62,15 +72,17 @@ class Familiarity(keras.layers.Layer):
         It goes on knowing what it knew, as far as there is room. With too few validation
         questions, the line stays where it was.
         """
-        training, validation = (
-            each / np.linalg.norm(each, axis=1, keepdims=True) for each in (training, validation)
-        )
+        training = training / np.linalg.norm(training, axis=1, keepdims=True)
         known = self.examples.numpy()
         examples = np.concatenate([training, known[known.any(1)]])
         examples = examples[np.linspace(0, len(examples) - 1, _REMEMBERED).round().astype(int)]
         self.examples.assign(examples)
+        self.centre.assign(examples.mean(0))
+        _, spreads, directions = np.linalg.svd(examples - examples.mean(0), full_matrices=False)
+        real = spreads[:, None] > 1e-3  # A few examples span only a few directions.
+        self.directions.assign((directions * real)[: self.directions.shape[0]])
         if len(validation) >= _FEWEST_TO_MEASURE:
-            nearest = np.sort((validation @ examples.T).max(1))
+            nearest = np.sort(self._nearness(tf.constant(validation, tf.float32)))
             below = int(_TURNED_AWAY * len(nearest))
             # Halfway between two questions, so that rounding moves neither across it.
             self.least.assign(np.append(nearest[0] - 1e-3, nearest)[below : below + 2].mean())
