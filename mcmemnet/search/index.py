@@ -76,9 +76,8 @@ class Index:
             elif isinstance(item, Unread):
                 unlisted.add(item)
             else:
-                changed = _changed_ns(item.path)
-                listed[records.number_of(item.name, item.size, item.modified_ns, changed)] = item
-                newest = max(newest, changed)
+                stamp = records.number_of(item.name, item.size, item.modified_ns, item.changed_ns)
+                listed[stamp], newest = item, max(newest, item.changed_ns)
         # A second edit within one tick of the disk's clock would get the same stamp as the first.
         tick = 0.02 if newest % 10**9 else 2.0
         if 0 <= (age := time.time() - newest / 1e9) < tick:
@@ -165,14 +164,6 @@ class Index:
             for stamp, file in new.items():
                 yield stamp, map(shown, read_documents(file, self._encoding))
                 bar.update()
-
-
-def _changed_ns(path: Path) -> int:
-    """The time of any change to a file, which `cp -p` and `touch` can't set back."""
-    try:
-        return path.stat().st_ctime_ns
-    except OSError:  # Reading it will give the reason.
-        return 0
 
 
 @functools.cache

@@ -17,12 +17,14 @@ class Listed(NamedTuple):
 
     Attributes:
         name: Its path under the folder, with "/". It is valid text even if the path is not.
+        changed_ns: The time of any change to it, which `cp -p` and `touch` can't set back.
     """
 
     name: str
     path: Path
     size: int
     modified_ns: int
+    changed_ns: int
 
 
 def list_files(root: Path) -> Iterator[Listed | Unread]:
@@ -95,7 +97,7 @@ def _entries(folder: Path, prefix: str) -> list[tuple[str, os.DirEntry[str], str
 def _file(name: str, path: Path, status: os.stat_result) -> Listed | Unread:
     if not stat.S_ISREG(status.st_mode):
         return Unread(name, "it is a pipe, a socket or a device, not a file")
-    return Listed(name, path, status.st_size, status.st_mtime_ns)
+    return Listed(name, path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def _link(name: str, path: Path, root: Path) -> Listed | Unread:
