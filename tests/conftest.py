@@ -105,7 +105,9 @@ def browser():
     with sync_playwright() as driver:
         # Chromium's sandbox refuses to run as root.
         launched = driver.chromium.launch(
-            executable_path=chromium, chromium_sandbox=os.getuid() != 0
+            executable_path=chromium,
+            chromium_sandbox=os.getuid() != 0,
+            args=["--disable-gpu", "--disable-software-rasterizer"],  # Emulating one is slow.
         )
         yield launched
         launched.close()

@@ -23,7 +23,8 @@ def serve(browser, tmp_path):
         served = service(tmp_path, documents, **settings)
         client = stack.enter_context(running(served, access))
         home = str(client.base_url)
-        context = stack.enter_context(browser.new_context(base_url=home, **device or {}))
+        options = {"base_url": home, "reduced_motion": "reduce", **(device or {})}
+        context = stack.enter_context(browser.new_context(**options))
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda failure: faults.append(failure.error.stack))
         context.on("request", lambda sent: sent.url.startswith(home) or faults.append(sent.url))
