@@ -25,9 +25,11 @@ class Client:
 
 
 @contextlib.contextmanager
-def started(flags: Sequence[str]) -> Iterator[tuple[subprocess.Popen[str], str]]:
+def started(
+    flags: Sequence[str], module: str = "launch.serve"
+) -> Iterator[tuple[subprocess.Popen[str], str]]:
     """Yields the process and its address, once it is ready."""
-    command = [sys.executable, "-m", "launch.serve", "--port=0", *flags]
+    command = [sys.executable, "-m", module, "--port=0", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout

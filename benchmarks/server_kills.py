@@ -32,7 +32,6 @@ class Flags(Options):
     kills: int = option(20, "How many times to kill.", least=1)
     clients: int = option(3, "How many label at once.", least=1)
     seed: int = option(0, "Seeds the moments.")
-    flag: tuple[str, ...] = option((), "A flag for launch.serve. May be repeated.", text=True)
 
 
 def label_until_killed(url: str, name: str) -> tuple[int, Answers, Answers]:
@@ -66,7 +65,7 @@ def main(flags: Flags) -> None:
     changes = 0
     for kill in range(1, flags.kills + 1):
         with (
-            _server.started([f"--labels={path}", *flags.flag]) as (process, url),
+            _server.started([f"--labels={path}"], "benchmarks._without_reader") as (process, url),
             ThreadPoolExecutor(flags.clients) as pool,
         ):
             names = [f"{kill}-{number}" for number in range(flags.clients)]

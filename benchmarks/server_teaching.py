@@ -3,12 +3,13 @@
 python -m benchmarks.server_teaching --data=real-questions/policy --folder=runs/taught \
     --flag=--always_answer
 
-The labels are the questions that `launch.train --target_size` takes, each with its first answer
-only, as a person at the page would give. `benchmarks.span` has that command's figure.
+The labels are the questions that `launch.train --target_size` takes. `benchmarks.span` has that
+command's figure.
 """
 
 import dataclasses
 import functools
+import itertools
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -28,17 +29,22 @@ class Flags(DataOptions):
     data: str = option("", "Questions with a training and a test split.", required=True)
     folder: str = option("", "A new folder for the labels and the run.", required=True)
     size: int = option(256, "Questions to label.", least=1)
+    first_only: bool = option(False, "Give each only its first answer, as the page does.")
     test_size: int | None = option(None, "Ask only the test questions with the smallest ids.")
     flag: tuple[str, ...] = option((), "A flag for launch.serve. May be repeated.", text=True)
 
 
-def label_of(question: Question) -> dict[str, Any]:
+def label_of(question: Question, first_only: bool) -> dict[str, Any]:
     about = {"question": question.question, "passage": question.passage}
     if question.no_answer:
         return about | {"no_answer": True}
-    given = next(iter(question.answer_starts), None)
-    start = question.passage.index(question.answer, given)
-    return about | {"start": start, "end": start + len(question.answer)}
+    places = itertools.zip_longest(question.answers, question.answer_starts)
+    first, *also = (
+        {"start": start, "end": start + len(answer)}
+        for answer, place in places
+        if (start := question.passage.find(answer, place)) >= 0
+    )
+    return about | first | {"also": [] if first_only else also}
 
 
 def f1_of(url: str, question: Question) -> float:
@@ -52,7 +58,7 @@ def main(flags: Flags) -> None:
     with _server.started([f"--labels={folder / 'labels.jsonl'}", *flags.flag]) as (_, url):
         client = _server.Client(url)
         for question in dataset.questions("train", flags.size):
-            client.send("POST", "labels", label_of(question))
+            client.send("POST", "labels", label_of(question, flags.first_only))
         teaching = client.send("POST", "teach")
         while teaching["job"]["state"] == "running":
             time.sleep(1)

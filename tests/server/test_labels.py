@@ -140,3 +140,13 @@ def test_overlapping_passages_of_a_document_share_a_split(serve):
     for number in range(30):
         label(client, f"Part {number} of the text.", document="a.txt", passage_start=10 * number)
     assert len({each["split"] for each in listed(client)}) == 1
+
+
+def test_a_label_may_have_several_right_answers(serve, tmp_path):
+    client, also = serve(), [{"start": 9, "end": 10}, {"start": 0, "end": 3}]
+    added = label(client, "Ann and Bob came.", "Ann", also=also)["label"]
+    assert (added["answer"], added["also"]) == ("Ann", [{"start": 8, "end": 11}])
+    for format, name in [("jsonl", "a.jsonl"), ("squad", "a.json"), ("csv", "a.csv")]:
+        (tmp_path / name).write_bytes(client.get(f"/api/labels/download?format={format}").content)
+        (read,) = open_data(str(tmp_path / name), DataOptions(download=False)).questions("all")
+        assert (read.answers, read.answer_starts) == (("Ann", "Bob"), (0, 8))

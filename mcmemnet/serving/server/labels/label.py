@@ -5,7 +5,7 @@ import datetime
 import functools
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mcmemnet.core import limits
@@ -133,14 +133,17 @@ class Label:
     def to_dict(self) -> dict[str, Any]:
         """As the API shows it. `start` and `end` are 0 if the passage holds no answer."""
         asked = self.question
-        start = next(iter(self.starts), -1)
+        spans = [
+            {"start": start, "end": start + len(answer)} if start >= 0 else None
+            for answer, start in zip(asked.answers, self.starts, strict=True)
+        ]
         return {
             "version": self.version,
             "question": asked.question,
             "passage": asked.passage,
             "answer": asked.answer,
-            "start": max(start, 0),
-            "end": start + len(asked.answer) if start >= 0 else 0,
+            **(next(iter(spans), None) or {"start": 0, "end": 0}),
+            "also": list(filter(None, spans[1:])),
             "no_answer": asked.no_answer,
             "split": self.split,
             "document": self.document,
@@ -160,15 +163,21 @@ class Label:
 
 
 def answer_fields(
-    passage: str, start: int | None, end: int | None, no_answer: bool, text: str | None
+    passage: str,
+    start: int | None,
+    end: int | None,
+    no_answer: bool,
+    text: str | None,
+    also: Sequence[tuple[int, int]],
 ) -> dict[str, Any]:
     """Checks a selection, and returns the fields that store it.
 
     Args:
         text: What the caller takes `passage[start:end]` to be, if it says.
+        also: The start and end of further answers that are right.
     """
     if no_answer:
-        if start or end or text:
+        if start or end or text or also:
             raise Invalid("Give either no_answer or the answer's start and end, not both.")
         return {"no_answer": True}
     if start is None or end is None:
@@ -179,7 +188,13 @@ def answer_fields(
             f"From {start} to {end} the passage has {passage[start:end][:60]!r}, not "
             f"{text[:60]!r}. Offsets count code points, not UTF-16 units or bytes."
         )
-    return {"answer": passage[first:last], "answer_start": first}
+    spans = list(dict.fromkeys([(first, last), *(snapped(passage, *span) for span in also)]))
+    if len(spans) == 1:
+        return {"answer": passage[first:last], "answer_start": first}
+    return {
+        "answer": [passage[slice(*span)] for span in spans],
+        "answer_start": [span[0] for span in spans],
+    }
 
 
 def _record(line: bytes) -> Record:

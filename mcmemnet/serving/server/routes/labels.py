@@ -19,14 +19,21 @@ _KINDS = {
 }
 
 
+class Offsets(Shape):
+    start: int
+    end: int
+
+
 class _Selection(Shape):
     start: int | None = Field(None, description="With `end`. They are widened to whole words.")
     end: int | None = None
     answer: Text | None = Field(None, description="If given, it must be `passage[start:end]`.")
     no_answer: bool = False
+    also: list[Offsets] = Field([], max_length=50, description="Further answers that are right.")
 
     def stored(self, passage: str) -> dict[str, Any]:
-        return answer_fields(passage, self.start, self.end, self.no_answer, self.answer)
+        also = [(each.start, each.end) for each in self.also]
+        return answer_fields(passage, self.start, self.end, self.no_answer, self.answer, also)
 
 
 class NewLabel(_Selection):
@@ -55,6 +62,7 @@ class Label(Shape):
     answer: str
     start: int
     end: int
+    also: list[Offsets]
     no_answer: bool
     split: Literal["train", "validation", "test"]
     document: str | None
@@ -132,7 +140,9 @@ def download_labels(
 def change_label(id: str, edit: Edit, service: Served) -> dict[str, Any]:
     """Changes the answer, the question, or both."""
     old = service.loop.labels.get(id, edit.version)
-    selects = edit.no_answer or (edit.start, edit.end, edit.answer) != (None, None, None)
+    selects = (
+        edit.no_answer or edit.also or (edit.start, edit.end, edit.answer) != (None, None, None)
+    )
     if not selects and not edit.question:
         raise Invalid("Give a new question, or the answer's start and end, or no_answer.")
     new = old.changed(edit.stored(old.question.passage) if selects else None, edit.question)
