@@ -147,7 +147,7 @@ def test_the_list_changes_removes_and_downloads_labels(tab):
     expect(tab.cards.get_by_role("heading")).to_have_text("So: When did mill 7 open?")
     tab.button("Remove").click()
     expect(tab.main).to_contain_text("No label has those words")
-    assert len(tab.stored()) == 21
+    expect(tab.main).to_contain_text("21 labels in labels.jsonl")
     tab.keys("u")
     expect(tab.cards).to_have_count(1)
     assert tab.stored("question", "answer")[7] == ("So: When did mill 7 open?", "1999")
@@ -167,3 +167,5 @@ def test_a_stale_tab_does_not_overwrite_another_tabs_change(tab):
     expect(stale.notice).to_contain_text("Not saved")
     expect(stale.cards).to_contain_text("Answer: no answer here")
     assert tab.stored("no_answer") == [(True,)]
+    stale.button("Remove").click()
+    expect(stale.main).to_contain_text("No labels yet")

@@ -7,7 +7,7 @@ import { notify, trouble } from "./notices.js";
 import { counted } from "./wording.js";
 
 const EVERY_MS = 4000;
-let latest = 0;
+let [asked, shown] = [0, 0];
 
 /** The last reply of /api/status. */
 export let status = null;
@@ -15,9 +15,10 @@ export let status = null;
 export const canLabel = () => Boolean(status.labels) && status.task === "span";
 
 export async function loadStatus() {
-  const mine = ++latest;
+  const mine = ++asked;
   const loaded = await get("status");
-  if (status && mine !== latest) return;
+  if (mine < shown) return; // A later reply has overtaken this one.
+  shown = mine;
   const changed = JSON.stringify(loaded) !== JSON.stringify(status);
   if (status?.teaching && !loaded.teaching && here().view !== "teach") {
     notify("plain", ["Teaching has ended. ", link({ view: "teach" }, "See how it went"), "."]);
