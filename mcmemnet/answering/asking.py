@@ -67,7 +67,7 @@ def _read(
         if (copies := ranking.to_read(hits[row], readings[row]))
     }:
         answers = reader.answer_all(
-            Question(passage=copies[0].passage.text, question=questions[row].question)
+            Question(passage=copies[0].shown, question=questions[row].question)
             for row, copies in wanted.items()
         )
         for (row, copies), read in zip(wanted.items(), answers, strict=True):

@@ -36,6 +36,16 @@ class Reading(NamedTuple):
         """Among the readings for one question, for being the one with the answer."""
         return _logit(self.hits[0], self.read.margin)
 
+    @property
+    def guesses(self) -> list[tuple[int, int, float]]:
+        """The reader's, as offsets in the passage. The topic before it is no part of any."""
+        shift = len(self.hits[0].shown) - len(self.hits[0].passage.text)
+        return [
+            (max(start - shift, 0), end - shift, chance)
+            for start, end, chance in self.read.guesses
+            if end > shift
+        ]
+
 
 class _Guess(NamedTuple):
     """A span of a reading, and the chance that both the passage and the span are right."""
@@ -52,11 +62,11 @@ class _Guess(NamedTuple):
 def to_read(hits: Sequence[Hit], readings: Sequence[Reading]) -> list[Hit]:
     """Returns the hit to read next with its copies, or nothing if enough has been read."""
     if len(readings) < _MOST_READ:
-        known = {reading.hits[0].passage.text for reading in readings}
+        known = {reading.hits[0].shown for reading in readings}
         best = max(readings, key=lambda reading: reading.logit, default=None)
         for hit in hits:
-            if hit.passage.text not in known and (not best or _is_worth_reading(hit, best)):
-                return [each for each in hits if each.passage.text == hit.passage.text]
+            if hit.shown not in known and (not best or _is_worth_reading(hit, best)):
+                return [each for each in hits if each.shown == hit.shown]
     return []
 
 
@@ -121,7 +131,7 @@ def _by_answer(readings: Sequence[Reading]) -> list[tuple[float, list[_Guess]]]:
     guesses = [
         _Guess(chance * own / sum(odds), reading, (start, end))
         for reading, own in zip(readings, odds, strict=True)
-        for start, end, chance in reading.read.guesses
+        for start, end, chance in reading.guesses
     ]
     groups: list[list[_Guess]] = []
     for guess in sorted(guesses, key=lambda guess: -guess.chance):
@@ -151,7 +161,7 @@ def _found(best: _Guess, agreeing: Sequence[_Guess], chance: float) -> Found:
 
 
 def _is_first(guess: _Guess) -> bool:
-    return guess.span == guess.reading.read.guesses[0][:2]
+    return guess.span == guess.reading.guesses[0][:2]
 
 
 def _key(text: str) -> str:

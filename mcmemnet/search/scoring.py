@@ -6,6 +6,7 @@ import math
 import re
 from typing import NamedTuple
 
+from mcmemnet.core.document import BETWEEN_BLOCKS
 from mcmemnet.search import words
 from mcmemnet.search.passages import Passage
 from mcmemnet.search.snapshot import Snapshot
@@ -41,11 +42,18 @@ class Hit(NamedTuple):
     Attributes:
         score: A logit, among the hits of one question, for being the passage with the answer.
         likeness: From 0 to about 1, for a passage that has the whole question in one sentence.
+        topic: The question's telling words that only the passage's title has.
     """
 
     passage: Passage
     score: float = 0.0
     likeness: float = 0.0
+    topic: str = ""
+
+    @property
+    def shown(self) -> str:
+        """What the reader gets. Without the topic it would refuse "It was written by Ivo"."""
+        return BETWEEN_BLOCKS.join(filter(None, (self.topic, self.passage.text)))
 
 
 def search(snapshot: Snapshot, question: str, document: str | None = None) -> list[Hit]:
@@ -53,14 +61,12 @@ def search(snapshot: Snapshot, question: str, document: str | None = None) -> li
     rarities = {stem: snapshot.rarity(stem) for stem in words.asked_stems(question)}
     if not rarities:
         return []
-    asked = words.stems(question)
-    hits = [
-        _hit(each, asked, rarities) for each in snapshot.matching(rarities, _NOMINATED, document)
-    ]
+    asked, nominated = words.stems(question), snapshot.matching(rarities, _NOMINATED, document)
+    hits = [_hit(passage, question, asked, rarities) for passage in nominated]
     return sorted(hits, key=lambda hit: (-hit.score, hit.passage.document, hit.passage.start))
 
 
-def _hit(passage: Passage, asked: list[str], rarities: dict[str, float]) -> Hit:
+def _hit(passage: Passage, question: str, asked: list[str], rarities: dict[str, float]) -> Hit:
     title = words.stems(words.title_of(passage))
     sentences = [words.stems(each) for each in _ROUGH_SENTENCE_END.split(passage.text)]
     stems = list(itertools.chain(title, *sentences))
@@ -81,5 +87,7 @@ def _hit(passage: Passage, asked: list[str], rarities: dict[str, float]) -> Hit:
         wording=sum(stem in counts for stem in set(asked) - rarities.keys()) / max(len(asked), 1),
     )
     summed = sum(a * b for a, b in zip(match, _WEIGHTS, strict=True))
+    unsaid = (held.keys() & title).difference(*sentences)
+    topic = words.with_stems(question, unsaid) if unsaid else ""
     # To match a long or unusual question says more than to match a short, common one.
-    return Hit(passage, summed * math.sqrt(whole / _USUAL_RARITY), summed / sum(_WEIGHTS))
+    return Hit(passage, summed * math.sqrt(whole / _USUAL_RARITY), summed / sum(_WEIGHTS), topic)

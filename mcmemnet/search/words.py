@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Set
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
@@ -64,6 +65,12 @@ def asked_stems(question: str) -> list[str]:
 def title_of(passage: Passage) -> str:
     """What a passage is about without having to say so: its file's name and its headings."""
     return "\n".join([_SUFFIXES.sub("", passage.document), *passage.headings])
+
+
+def with_stems(question: str, wanted: Set[str]) -> str:
+    """The words of a question that have one of these stems."""
+    words = _WORD.findall(plain(question))
+    return " ".join(dict.fromkeys(word for word in words if wanted & set(stems(word))))
 
 
 def _is_acronym(word: str, question: str) -> bool:

@@ -37,6 +37,15 @@ def test_an_answer_says_where_it_stands(library):
     assert len(opened.reader.read) == 1
 
 
+def test_the_reader_is_told_the_words_that_only_a_name_or_heading_has(library):
+    text = "It was written by «Ivo»."
+    opened = library({"quill/notes/README": text, "sort/README": text, "kiln/README": "Soon."})
+    answer = opened.ask("Who wrote Quill?")
+    assert (answer.answer, answer.document) == ("Ivo", "quill/notes/README")
+    assert opened.reader.read[0] == f"Quill\n\n{text}"
+    assert opened.ask("Where is the kiln?").found == ()  # Its guess was the "k" of "kiln".
+
+
 def test_it_reads_on_while_unsure_and_five_passages_at_most(library):
     opened = library({"a.txt": "Who bought the old mill?", "b.txt": "«Ivo» bought the old mill."})
     assert opened.ask(_WHO).answer == "Ivo"
