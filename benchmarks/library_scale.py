@@ -14,12 +14,15 @@ import random
 import resource
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 from launch import _command
 from mcmemnet.answering.library import Library
@@ -90,8 +93,10 @@ def named(name: str, both: np.ndarray, digits: int = 2) -> Row:
     return dict(zip((name, f"cpu_{name}"), both.round(digits).tolist(), strict=True))
 
 
-def build(documents: Path, data_dir: Path, commit_seconds: float = indexing.COMMIT_SECONDS) -> None:
+def build(documents: Path, data_dir: Path, commit_seconds: float, started: Connection) -> None:
     indexing.COMMIT_SECONDS = commit_seconds
+    tqdm.set_lock(threading.RLock())  # Its own is a semaphore, which a killed process would leak.
+    started.send(True)
     Index(documents, data_dir)
 
 
@@ -152,6 +157,7 @@ def kills(flags: Flags, questions: list[str], draw: random.Random) -> Iterator[R
         hits = [search(snapshot, question) for question in questions]
         return [snapshot.names, snapshot.unread, snapshot.opening(snapshot.size, None), hits]
 
+    _FORK.set_forkserver_preload(["mcmemnet.answering.library", "launch._command"])
     whole, broken = Path(flags.folder, "whole"), Path(flags.folder, "broken")
     seconds = timed(lambda: Index(flags.documents, whole))[0]
     unbroken, killed, same = contents(whole), 0, list[bool]()
@@ -159,8 +165,10 @@ def kills(flags: Flags, questions: list[str], draw: random.Random) -> Iterator[R
         files.remove(broken)
         for _ in range(min(_KILLS_A_RUN, flags.kills - killed)):
             # Frequent commits, so that kills fall before, during and after them.
-            process = _FORK.Process(target=build, args=(flags.documents, broken, seconds / 20))
-            process.start()
+            heard, started = _FORK.Pipe()
+            settings = flags.documents, broken, seconds / 20, started
+            (process := _FORK.Process(target=build, args=settings)).start()
+            heard.recv()  # A kill during its imports would be no test.
             process.join(draw.uniform(0, seconds))
             process.kill()
             process.join()
