@@ -57,8 +57,8 @@ def test_a_port_that_is_taken():
         listening.listen(*taken.getsockname())
 
 
-def test_a_cloze_reader_answers_passages(trained_run, tmp_path):
-    run = trained_run("self_supervised")
+def test_a_cloze_reader_answers_passages(tmp_path):
+    run = STORED.with_name("self_supervised")
     body = {"passage": "Ann met Bo in Oslo.", "question": "Ann met ___ .", "candidates": ["Bo"]}
     with running(service(f"--model_dir={run}", f"--labels={tmp_path / 'a.jsonl'}")) as client:
         answer = client.post("/api/ask", json=body).json()
