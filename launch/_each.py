@@ -45,7 +45,7 @@ def write_table(flags: EachFlags, documents: str, asked: Sequence[str], source: 
     flags.warn_of_ignored()
     output = Path(flags.output).expanduser()
     files.refuse_to_replace(output, "--output", {"--input": [source], "--documents": [documents]})
-    questions = each.checked(dict.fromkeys(asked))
+    questions = each.checked(dict.fromkeys(map(str.strip, asked)))
     index = open_index(documents, flags, warn=False)
     settings = {field.name: getattr(flags, field.name) for field in dataclasses.fields(AnswerFlags)}
     answering = AnswerFlags(**settings)

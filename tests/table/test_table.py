@@ -139,6 +139,46 @@ def test_a_table_of_something_else_is_replaced_only_when_told(fill, table, reade
     assert rows(table)[2][1] == "900 €"
 
 
+def test_another_folders_rows_replace_a_table_only_when_told(fill, table, leases, reader):
+    fill()
+    before, moved = table.read_bytes(), leases.rename(leases.with_name("others"))
+    status, message = fill(f"--documents={moved}")
+    assert (status, "another reader or folder" in message) == (2, True)
+    assert fill(f"--documents={moved}", "--overwrite")["rows_kept"] == 3
+    assert table.read_bytes() == before
+
+
+def test_a_reader_that_cant_load_leaves_the_table(fill, table, reader, monkeypatch):
+    def refuse(*_):
+        raise UserError("No such encoder.")
+
+    fill()
+    before = table.read_bytes()
+    monkeypatch.setattr(_each, "_load", refuse)
+    status, message = fill("--always_answer", "--overwrite")
+    assert (status, "No such encoder" in message, table.read_bytes()) == (2, True, before)
+
+
+def test_an_edit_made_during_the_job_stays(fill, table, reader, monkeypatch):
+    def editing(questions, answer_all=reader.answer_all):
+        if table.exists():
+            table.write_bytes(table.read_bytes().replace(b"900", b"901"))
+        return answer_all(questions)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(reader, "answer_all", editing)
+        assert "edited while" in fill()[1]
+    assert rows(table)[2][1] == "901 €"
+    assert fill("--overwrite")["rows_kept"] == 3
+
+
+def test_a_private_table_stays_private(fill, table, reader):
+    fill()
+    table.chmod(0o600)
+    fill()
+    assert table.stat().st_mode & 0o777 == 0o600
+
+
 def test_a_table_among_the_documents_is_not_one_of_them(fill, leases, reader):
     for kept in (0, 3):
         summary = fill(f"--output={leases}/table.csv")

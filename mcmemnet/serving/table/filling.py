@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import itertools
 import json
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -61,17 +62,27 @@ def fill_table(
         for name in snapshot.names
         if not name.startswith(own)
     }
+    header_key = _hash(job.key, str(root))
+    header = {header_key: lines.header(job.questions)}
     with journal_of(table, data_dir) as journal:
-        _check_replaceable(journal, job, output, overwrite, is_read=inside)
-        header = {job.key: lines.header(job.questions)}
-        journal.replace(header | _known(journal, names))
+        _check_replaceable(journal, header_key, output, overwrite, is_read=inside)
         waiting = [key for key in names if key not in journal.lines]
         if kept := len(names) - len(waiting):
             _log.info(f"{output} has {kept:,} of its {len(names):,} rows already.")
         documents = ((key, snapshot.document(names[key])) for key in waiting)
-        finished = _answered(documents, job, workers) if waiting else ()
-        for key, line in progress(finished, "Asking", total=len(waiting), unit=" documents"):
+        finished = _answered(documents, job, workers) if waiting else iter(())
+        # If the reader or the workers can't start, the table must stay as it was.
+        first = list(itertools.islice(finished, 1))
+        _check_replaceable(journal, header_key, output, overwrite, is_read=inside)
+        journal.replace(header | _known(journal, names))
+        rows = itertools.chain(first, finished)
+        for key, line in progress(rows, "Asking", total=len(waiting), unit=" documents"):
             journal.append(key, line)
+        if not journal.wrote_the_table():
+            raise UserError(
+                f"{output} was edited while it was being filled, so it is left as it is, and may "
+                "lack rows. To have them all in place of the edits, run again with --overwrite."
+            )
         journal.replace(header | _known(journal, names))
     return {
         "output": str(output),
@@ -83,7 +94,7 @@ def fill_table(
 
 
 def _check_replaceable(
-    journal: Journal, job: Job, output: Path, overwrite: bool, is_read: bool
+    journal: Journal, header_key: str, output: Path, overwrite: bool, is_read: bool
 ) -> None:
     if not journal.wrote_the_table():
         if is_read:
@@ -93,10 +104,10 @@ def _check_replaceable(
                 f"{output} exists, and was edited or written by something else. Give another "
                 "--output, or --overwrite."
             )
-    elif len(journal.lines) > 1 and job.key not in journal.lines and not overwrite:
+    elif len(journal.lines) > 1 and header_key not in journal.lines and not overwrite:
         raise UserError(
-            f"{output} holds the answers to other questions, or those of another reader. Give "
-            "another --output, or --overwrite."
+            f"{output} holds the answers to other questions, or those of another reader or "
+            "folder. Give another --output, or --overwrite."
         )
 
 

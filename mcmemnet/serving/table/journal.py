@@ -1,13 +1,14 @@
 """Remembers the lines written to a table, to go on after a stop and to tell a table as ours.
 
-It is a cache, under `--data_dir`. The first line is `[job, header]`, and each other one is
-`[the hash of a document, its line]`.
+It is a cache, under `--data_dir`. The first line is `[the hash of the job and folder, header]`,
+and each other one is `[the hash of a document, its line]`.
 """
 
 import contextlib
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -46,8 +47,10 @@ class Journal:
     def replace(self, lines: Mapping[str, str]) -> None:
         """Makes these the table's lines. If killed between the steps, it still knows every one."""
         self._record(self.lines | dict(lines))
-        with files.whole(self._table) as partial:
-            partial.write_bytes("".join(lines.values()).encode())
+        with files.whole(self._table) as partial, partial.open("wb") as file:
+            if self._table.exists():
+                shutil.copymode(self._table, partial)
+            file.write("".join(lines.values()).encode())
         self._record(lines)
 
     def append(self, key: str, line: str) -> None:
