@@ -36,6 +36,7 @@ class Options(DataOptions):
     size: tuple[int, ...] = option((32, 64, 128), "Labels to train on. May be repeated.", least=1)
     pool: int = option(384, "How many questions there are to choose from.", least=1)
     validation_size: int = option(120, "The most validation questions of a domain.", least=1)
+    epochs: int | None = option(None, "Default: that of launch.train.", least=1)
     bfloat16: bool = option(False, "Train and answer with that flag.")
 
     @property
@@ -63,8 +64,17 @@ def scores(
         lines = (to_line(each, split=split) for split in splits for each in splits[split])
         files.write_text(data, "".join(lines))
         always = not any(question.no_answer for question in labels + validation)
-        settings = {"always_answer": always, "bfloat16": options.bfloat16, "overwrite": True}
-        mcmemnet.train(mcmemnet.Config(model="span", target=data, workdir=run, **settings))
+        config = mcmemnet.Config(
+            model="span",
+            target=data,
+            workdir=run,
+            overwrite=True,
+            epochs=options.epochs,
+            always_answer=always,
+            bfloat16=options.bfloat16,
+            keep_untrained=False,  # As in teaching.
+        )
+        mcmemnet.train(config)
     return Outcomes.load(outcomes).correct
 
 
