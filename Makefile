@@ -11,8 +11,7 @@ demo: .venv/base-installed
 		--question="How large is the model that the first command downloads?" \
 		--question="Which flag withholds answers to keep a share of them right?" \
 		--question="Who won the World Cup in 1998?" \
-		|| { test $$? = 2 && echo "Skipped the questions about docs/, for the reason above." \
-		"They need the pretrained reader, which is downloaded once."; }
+		|| { test $$? = 2 && echo "Skipped the questions about docs/, for the reason above."; }
 
 test: lint
 	bash .ci/get-browser

@@ -66,7 +66,7 @@ def scores(
         always = not any(question.no_answer for question in labels + validation)
         config = mcmemnet.Config(
             model="span",
-            target=data,
+            target=str(data),
             workdir=run,
             overwrite=True,
             epochs=options.epochs,

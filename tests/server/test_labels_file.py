@@ -66,6 +66,15 @@ def test_what_killed_processes_confirmed_is_there(path):
     add(Labels(path), "Still?")
 
 
+def test_a_reworded_label_leaves_its_id_to_the_old_wording(path):
+    labels = Labels(path)
+    first = add(labels, "When?").label
+    labels.replace(first, first.changed(None, "In which year?"))
+    add(labels, "When?")
+    ids = [json.loads(line)["id"] for line in path.read_text().splitlines()]
+    assert ids == list(labels.contents().labels)
+
+
 def test_a_full_disk_changes_nothing(path):
     labels = Labels(path)
     first, before = add(labels, "First?").label, path.read_bytes()

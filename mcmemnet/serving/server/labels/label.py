@@ -142,7 +142,7 @@ class Label:
             "question": asked.question,
             "passage": asked.passage,
             "answer": asked.answer,
-            **(next(iter(spans), None) or {"start": 0, "end": 0}),
+            **((spans and spans[0]) or {"start": 0, "end": 0}),
             "also": list(filter(None, spans[1:])),
             "no_answer": asked.no_answer,
             "split": self.split,
@@ -159,6 +159,8 @@ class Label:
         for ours, (name, value) in zip(_COLUMNS.translate(row), row.items(), strict=True):
             if not (answer and ours in _ANSWER_COLUMNS):
                 fields[name] = question if ours == "question" and question is not None else value
+        if question is not None and fields.get("id") == self.key:  # We gave it that id.
+            fields["id"] = key_of(self.question.passage, question)
         return Label.of({**fields, **(answer or {})})
 
 
