@@ -95,7 +95,7 @@ def kept(
     path = Path(flags.workdir, "answers", f"{name}{'-bfloat16' * flags.bfloat16}.json")
     known = json.loads(path.read_bytes()) if path.exists() else {}
     if new := [question for question in questions if question.id not in known]:
-        known |= zip((question.id for question in new), ask(new), strict=True)
+        known.update(zip((question.id for question in new), ask(new), strict=True))
         files.write_json(path, known)
     return [known[question.id] for question in questions]
 

@@ -58,7 +58,9 @@ class Library:
             raise UserError(f"reader must be a Reader, such as Reader.load({str(reader)!r}).")
         if reader:
             check_task(reader.task)
-        options = DataOptions(data_dir=data_dir and str(data_dir), text_encoding=text_encoding)
+        options = DataOptions(
+            data_dir=str(data_dir) if data_dir else None, text_encoding=text_encoding
+        )
         index = open_index(path, options)
         if not reader:
             from mcmemnet.answering.reader import Reader

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from mcmemnet.answering.library import Library
 from mcmemnet.answering.library_answer import LibraryAnswer
 from mcmemnet.core.errors import UserError
@@ -59,25 +61,27 @@ def outcomes_of(answers: Sequence[LibraryAnswer]) -> Outcomes:
     questions = [answer.question for answer in answers]
     guesses = [answer.found[0].answer if answer.found else "" for answer in answers]
     given = [answer.answer for answer in answers]
+    labelled = np.array([question.labelled for question in questions])
 
-    def credits(texts: Sequence[str], measure: Any = overlap.f1) -> list[float]:
+    def credits(texts: Sequence[str], measure: Any = overlap.f1) -> np.ndarray:
         pairs = zip(texts, questions, strict=True)
-        return [measure(text, _accepted(each)) * each.labelled for text, each in pairs]
+        return np.array([measure(text, _accepted(each)) for text, each in pairs]) * labelled
 
-    def among(*statuses: str) -> list[bool]:
-        return [answer.question.labelled and answer.status in statuses for answer in answers]
+    def among(*statuses: str) -> np.ndarray:
+        return np.array([answer.status in statuses for answer in answers]) & labelled
 
+    passages = [passage_number(each.passage or each.question) for each in questions]
     return Outcomes(
-        ids=[question.id for question in questions],
-        passages=[passage_number(each.passage or each.question) for each in questions],
+        ids=np.array([question.id for question in questions]),
+        passages=np.array(passages),
         correct=credits(given),
-        confidence=[answer.confidence for answer in answers],
-        categories=[question.category for question in questions],
+        confidence=np.array([answer.confidence for answer in answers]),
+        categories=np.array([question.category for question in questions]),
         details={
             "exact": credits(given, overlap.exact_match),
-            "labelled": [question.labelled for question in questions],
+            "labelled": labelled,
             "scored": among(*_ASKED),
-            "has_answer": [bool(question.answer) for question in questions],
+            "has_answer": np.array([bool(question.answer) for question in questions]),
             "offered": among("ok", "low_confidence"),
             "answered": among("ok"),
             "span_f1": credits(guesses),

@@ -8,6 +8,7 @@ import shutil
 import threading
 import time
 from collections.abc import Iterator
+from importlib import metadata
 from pathlib import Path
 
 import filelock
@@ -169,5 +170,5 @@ class Index:
 @functools.cache
 def _version() -> str:
     """Changes with our code, and when a library that reads documents comes, goes or changes."""
-    made_by = code_version(("search", "text")), tantivy.__version__, reader_version()
+    made_by = code_version(("search", "text")), metadata.version("tantivy"), reader_version()
     return f"{records.number_of(made_by) % 2**64:016x}"
