@@ -67,7 +67,7 @@ def scores(
         config = mcmemnet.Config(
             model="span",
             target=str(data),
-            workdir=run,
+            workdir=str(run),
             overwrite=True,
             epochs=options.epochs,
             always_answer=always,

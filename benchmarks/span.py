@@ -62,7 +62,7 @@ def evaluated(options: Options, run: Path | None, data: Path, always: bool) -> O
     from mcmemnet.answering.evaluate import evaluate
     from mcmemnet.runs.trained import Trained
 
-    settings = {"bfloat16": options.bfloat16}
+    settings: dict[str, Any] = {"bfloat16": options.bfloat16}
     reader = Trained.load(run, **settings) if run else Trained.pretrained(**settings)
     return evaluate(reader.always_answering(always), str(data), "test", options)[1]
 
