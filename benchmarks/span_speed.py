@@ -26,6 +26,7 @@ class Options(DataOptions):
     torch_python: str = option("", "An interpreter with PyTorch and Transformers.", required=True)
     questions: int = option(100, "How many to ask: those with the smallest ids.", least=1)
     peer_questions: int | None = option(None, "Ask the peer only so many of them.", least=1)
+    bfloat16: bool = option(False, "Let both read in bfloat16.")
 
     @property
     def spec(self) -> Any:
@@ -36,13 +37,14 @@ def main(options: Options) -> None:
     from mcmemnet.answering.reader import Reader
 
     questions = list(open_data(options.data, options).questions("all", options.questions))
-    reader = Reader.pretrained(always_answer=True)
+    reader = Reader.pretrained(always_answer=True, bfloat16=options.bfloat16)
     reader.answer("Ann met Bo.", "Who met Bo?")
     start = time.perf_counter()
     ours = len(list(reader.answer_all(questions))) / (time.perf_counter() - start)
 
     size = f"--count={options.peer_questions or options.questions}"
-    printed = subprocess.check_output([options.torch_python, _PEER, options.data, size])
+    flags = [options.data, size, *["--bfloat16"] * options.bfloat16]
+    printed = subprocess.check_output([options.torch_python, _PEER, *flags])
     peer = json.loads(printed)["answers_per_second"]
     _command.print_json(
         {"ours": round(ours, 2), "peer": round(peer, 3), "ratio": round(ours / peer, 1)}
