@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test browser lint
 
 demo: .venv/base-installed
 	$(BIN)/python -m launch.train --flagfile=demo.flags --workdir=runs/demo --overwrite
@@ -13,9 +13,11 @@ demo: .venv/base-installed
 		--question="Who won the World Cup in 1998?" \
 		|| { test $$? = 2 && echo "Skipped the questions about docs/, for the reason above."; }
 
-test: lint
-	bash .ci/get-browser
+test: lint browser
 	$(BIN)/python -m pytest --numprocesses=2 --dist=loadfile
+
+browser:
+	bash .ci/get-browser
 
 lint: .venv/test-installed
 	$(BIN)/ruff check .
@@ -31,5 +33,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/test-installed: setup.py | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dask,documents,serve,test,vectors]'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dask,documents,serve,test,vectors]'
 	touch $@

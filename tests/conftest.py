@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import shutil
@@ -11,6 +12,8 @@ import mcmemnet
 from launch._command import ENVIRONMENT
 
 os.environ.update(ENVIRONMENT)
+# Tracing makes millions of objects that stay, and the collector would keep walking them.
+gc.set_threshold(50_000, 20, 10)
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None
 )

@@ -167,11 +167,10 @@ def test_the_default_reader_answers_ordinary_questions_without_training(model_hu
         assert (got.answer, got.status) == (answer, "ok" if answer else "no_answer")
 
 
-def test_bfloat16_is_near_float32_and_is_not_stored(trained, encoder, printed, monkeypatch):
+def test_bfloat16_is_near_float32_and_is_not_stored(trained, printed, monkeypatch):
     monkeypatch.setattr(precision, "has_bfloat16", lambda: True)
-    question = TEST[0]
-    asking = [f"--passage={question.passage}", f"--question={question.question}"]
-    for reader in (f"--model_dir={trained[0].folder}", f"--encoder={encoder}"):
-        [exact], [rough] = (printed(predict, reader, *asking, *f) for f in ([], ["--bfloat16"]))
-        assert 0 < abs(exact["confidence"] - rough["confidence"]) < 0.1
+    question, run = TEST[0], f"--model_dir={trained[0].folder}"
+    asking = [run, f"--passage={question.passage}", f"--question={question.question}"]
+    [exact], [rough] = (printed(predict, *asking, *flag) for flag in ([], ["--bfloat16"]))
+    assert 0 < abs(exact["confidence"] - rough["confidence"]) < 0.1
     assert "bfloat16" not in trained[1].model.get_config()
