@@ -9,7 +9,7 @@ demo: .venv/base-installed
 		--split=test --limit=3 --format=text
 	$(BIN)/python -m launch.ask --documents=docs --format=text \
 		--question="How large is the model that the first command downloads?" \
-		--question="Which flag withholds answers to keep a share of them right?" \
+		--question="Which optimiser do the paper's networks use?" \
 		--question="Who won the World Cup in 1998?" \
 		|| { test $$? = 2 && echo "Skipped the questions about docs/, for the reason above."; }
 
