@@ -26,7 +26,7 @@ from mcmemnet.data.asked import open_questions
 from mcmemnet.formats.terms import read_terms
 from mcmemnet.runs.config import Config
 from mcmemnet.serving.server.access import TOKEN_VARIABLE, Access
-from mcmemnet.serving.server.labels.queue import ORDERS, RANDOM
+from mcmemnet.serving.server.labels.queue import LEAST_SURE, ORDERS
 from mcmemnet.serving.server.labels.store import Labels
 from mcmemnet.serving.server.readers import Base
 from mcmemnet.serving.server.service import MOST_WAITING, Labelling, Service
@@ -56,7 +56,7 @@ class Flags(DataOptions, AnswerFlags):
     )
     split: str = option("all", "Which of them.", choices=(*SPLITS, "all"))
     limit: int | None = option(None, "Offer only the first so many.", least=1)
-    order: str = option(RANDOM, "The order in which they are offered.", choices=ORDERS)
+    order: str = option(LEAST_SURE, "The order in which they are offered.", choices=ORDERS)
     host: str = option("127.0.0.1", "The address to listen on. Any but loopback needs a token.")
     port: int = option(8000, "0 takes any that is free.", least=0, most=65535)
     token: str | None = option(
