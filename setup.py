@@ -47,6 +47,7 @@ setup(
             "pypdfium2>=5.0",
             "python-docx>=1.1",
         ],
+        "numba": ["numba>=0.61.2"],  # Trains the paper's own network several times as fast.
         "reread": [],  # The rereader once needed more, and installs still ask for it.
         "serve": ["fastapi>=0.115", "uvicorn>=0.30"],
         "vectors": ["gensim>=4.4"],  # For binary word2vec files.

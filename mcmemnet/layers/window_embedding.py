@@ -104,6 +104,11 @@ class WindowEmbedding(keras.layers.Layer):
             flat.append(tf.reshape(windows, [-1]))
         distinct, index = tf.unique(tf.concat(flat, 0))
         rows = self.reader(distinct) if self.reader else tf.gather(self.table.value, distinct)
+        # The rows of padding get no gradient, and so stay zero. They are still read, because a
+        # stored model's may have been trained.
+        padding = tf.where(distinct % self.vocabulary_size == PADDING)
+        fixed = tf.gather_nd(tf.stop_gradient(rows), padding)
+        rows = tf.tensor_scatter_nd_update(rows, padding, fixed)
         parts = tf.split(index, [tf.size(ids) for ids in flat])
         return [
             Windows(rows, tf.reshape(part, [-1, windows.shape[1]]))

@@ -7,6 +7,8 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from mcmemnet.batching.batch import Batch
+
 _WARM_UP = 0.06
 
 
@@ -22,6 +24,13 @@ class Update(abc.ABC):
     variables: list[keras.Variable | tf.Variable]
     longest_run: int = 500
     executor: str = ""
+
+    def all_steps(self, batches: Batch, cuts: tf.Tensor) -> tf.Tensor | None:
+        """Traces a whole run of steps and returns its loss, if it has its own way to do that.
+
+        `batches` lie end to end, and `cuts` are the bounds between their questions.
+        """
+        return None
 
     def begin(self) -> None:
         """Traced before a run of steps."""

@@ -106,6 +106,9 @@ class Steps:
         def step(number: tf.Tensor) -> tf.Tensor:
             return self._update.step(lambda: self._losses.of_batch(chunk, number), number)
 
+        total = self._update.all_steps(chunk.batches, chunk.bounds[_QUESTIONS])
+        if total is not None:
+            return total
         self._update.begin()
         total = chunk.total(step)
         self._update.end(chunk.steps)

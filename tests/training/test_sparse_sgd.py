@@ -1,3 +1,5 @@
+import sys
+
 import keras
 import numpy as np
 import pytest
@@ -8,10 +10,11 @@ from mcmemnet.data.features import Featurizer
 from mcmemnet.layers.window_embedding import tables_of
 from mcmemnet.models import EndToEnd, SelfSupervised
 from mcmemnet.readers.updates import DenseUpdate
+from mcmemnet.readers.window.compiled_sgd import CompiledSGD
 from mcmemnet.readers.window.optimizer import sgd
 from mcmemnet.readers.window.sparse_sgd import SparseSGD
 from mcmemnet.tasks.candidates.objectives import OBJECTIVES
-from mcmemnet.text.vocabulary import Vocabulary
+from mcmemnet.text.vocabulary import PADDING, Vocabulary
 from mcmemnet.training.steps import Steps
 from tests import invented
 from tests.batching.tools import batcher
@@ -30,21 +33,25 @@ def data(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("kind", "shape", "objective", "momentum", "decay", "max_norm"),
+    ("update", "kind", "shape", "objective", "momentum", "decay", "max_norm"),
     [
-        (SelfSupervised, {}, "hard", 0.9, 0.5, 0.5),
-        (SelfSupervised, {"encoding": "positional"}, "summed", 0.0, 0.5, 0),
-        (EndToEnd, {"hops": 2}, "binary", 0.5, 0.0, 0),
-        (EndToEnd, {"tied": True, "encoding": "positional"}, "binary", 0.9, 0.1, 0.5),
+        (CompiledSGD, SelfSupervised, {}, "hard", 0.9, 0.5, 0.5),
+        (CompiledSGD, SelfSupervised, {}, "hard", 0.5, 0.0, 0),
+        (SparseSGD, SelfSupervised, {}, "hard", 0.9, 0.5, 0.5),
+        (SparseSGD, SelfSupervised, {"encoding": "positional"}, "summed", 0.0, 0.5, 0),
+        (SparseSGD, EndToEnd, {"hops": 2}, "binary", 0.5, 0.0, 0),
+        (SparseSGD, EndToEnd, {"tied": True, "encoding": "positional"}, "binary", 0.9, 0.1, 0.5),
     ],
 )
-def test_sparse_and_dense_updates_agree(data, kind, shape, objective, momentum, decay, max_norm):
+def test_sparse_and_dense_updates_agree(
+    data, update, kind, shape, objective, momentum, decay, max_norm
+):
     vocabulary, store = data
     keras.utils.set_random_seed(0)
     sparse, dense = (kind(len(vocabulary), 6, row_norm=1.0, **shape) for _ in range(2))
     first = sparse.get_weights()
     dense.set_weights(first)
-    fast = SparseSGD(tables_of(sparse), 0.004, momentum, decay, max_norm)
+    fast = update(tables_of(sparse), 0.004, momentum, decay, max_norm)
     stock = keras.optimizers.SGD(
         0.004, momentum, weight_decay=decay or None, global_clipnorm=max_norm or None
     )
@@ -61,9 +68,44 @@ def test_sparse_and_dense_updates_agree(data, kind, shape, objective, momentum, 
         for ours, theirs in zip(sparse.get_weights(), dense.get_weights(), strict=True):
             np.testing.assert_allclose(ours, theirs, atol=1e-4)
     assert all(np.abs(a - b).max() > 0.05 for a, b in zip(first, dense.get_weights(), strict=True))
+    assert not any(table.by_slot()[:, PADDING].any() for table in tables_of(sparse))
 
 
 def test_the_sparse_update_is_the_default_where_it_is_exact(data, tmp_path):
     model = SelfSupervised(len(data[0]), 2)
     assert isinstance(sgd(model, invented.config(tmp_path).flags, 9), SparseSGD)
     assert isinstance(sgd(model, invented.config(tmp_path, momentum=0.999).flags, 9), DenseUpdate)
+
+
+@pytest.mark.parametrize(
+    ("kind", "shape", "flags", "steps", "expected"),
+    [
+        (SelfSupervised, {}, {}, 5000, CompiledSGD),
+        (SelfSupervised, {}, {}, 50, SparseSGD),
+        (SelfSupervised, {}, {"objective": "summed"}, 5000, SparseSGD),
+        (SelfSupervised, {}, {"momentum": 0.0}, 5000, SparseSGD),
+        (SelfSupervised, {"encoding": "positional"}, {}, 5000, SparseSGD),
+        (SelfSupervised, {"exclude_named": True}, {}, 5000, SparseSGD),
+        (SelfSupervised, {"renumber": True}, {}, 5000, SparseSGD),
+        (EndToEnd, {}, {}, 5000, SparseSGD),
+    ],
+)
+def test_only_a_long_run_of_the_papers_network_is_compiled(
+    tmp_path, kind, shape, flags, steps, expected
+):
+    flags = invented.config(tmp_path, **{"objective": "hard"} | flags).flags
+    assert type(sgd(kind(2000, 2, **shape), flags, steps)) is expected
+
+
+def test_without_numba_it_trains_all_the_same(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "numba", None)
+    flags = invented.config(tmp_path, objective="hard").flags
+    assert type(sgd(SelfSupervised(2000, 2), flags, 5000)) is SparseSGD
+
+
+def test_compiled_steps_show_divergence_in_the_loss(data):
+    vocabulary, store = data
+    model = SelfSupervised(len(vocabulary), 6)
+    update = CompiledSGD(tables_of(model), 1e30, 0.9, 0.0, 0)
+    steps = Steps(model.score, OBJECTIVES["hard"], update, store, 4)
+    assert not np.isfinite(steps.run(steps.chunk(np.arange(48), np.ones(48))))

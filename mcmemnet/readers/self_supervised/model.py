@@ -31,6 +31,10 @@ class SelfSupervised(WindowModel):
         self.summed = SummedAttention()
         self.built = True
 
+    @property
+    def is_plain_bag(self) -> bool:
+        return self.encoding == "bag" and not (self.exclude_named or self.renumber)
+
     def score(self, features: Batch, training: bool = False) -> base.Scores:
         memories, question = self.a.read(*self._ids(features, training)[:2])
         logits = memories.dot(question.vectors(), features["memory_row"])

@@ -53,6 +53,11 @@ class WindowModel(base.MemoryModel):
         if renumber:  # Its state is a variable, so a checkpoint holds it.
             self.seeds = keras.random.SeedGenerator()
 
+    @property
+    def is_plain_bag(self) -> bool:
+        """Whether a memory's logit in training is just its bag of words times the query's."""
+        return False
+
     def _table(self, name: str, slots: int) -> WindowEmbedding:
         sizes = self.vocabulary_size, self.embedding_size, slots
         table = WindowEmbedding(*sizes, self.row_norm, self.slot_sharing, name=name)
