@@ -69,7 +69,7 @@ class Reader:
             min_confidence: An answer less probable than this is withheld.
             reread_below: Replaces that setting of a model that rereads.
             always_answer: Never say "no_answer". By default, as the run was trained.
-            bfloat16: A span reader then uses that where it is faster, and a few answers change.
+            bfloat16: An encoder then uses that where it is faster, and a few answers change.
 
         Raises:
             UserError: If the folder holds no run, or a setting doesn't fit it.

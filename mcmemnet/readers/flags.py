@@ -23,3 +23,12 @@ class EncoderFlags(Options):
         "The pretrained encoder: a folder, or a Hugging Face NAME or NAME@REVISION. Some models "
         "have a default of their own.",
     )
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class PrecisionFlags(Options):
+    """Likewise, and also for the commands that answer."""
+
+    bfloat16: bool | None = option(
+        None, "Read in bfloat16 if the processor has it: faster, but a few answers change."
+    )

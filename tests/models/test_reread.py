@@ -7,7 +7,7 @@ import tensorflow as tf
 
 import mcmemnet
 from mcmemnet import Config, UserError
-from mcmemnet.layers.pretrained import loading
+from mcmemnet.layers.pretrained import loading, precision
 from mcmemnet.models import Rereader
 from mcmemnet.runs.trained import Trained
 from mcmemnet.training.setup import Setup
@@ -43,6 +43,16 @@ def test_only_questions_under_the_threshold_are_reread(trained_run):
     middle = float(np.median(confidence))
     wanted = np.where((confidence < middle)[:, None], chances(1), chances(0))
     np.testing.assert_allclose(chances(middle), wanted, atol=1e-5)
+
+
+def test_bfloat16_is_near_float32(trained_run, monkeypatch):
+    monkeypatch.setattr(precision, "has_bfloat16", lambda: True)
+    logits = []
+    for bfloat16 in (None, True):
+        loaded = Trained.load(trained_run("reread"), reread_below=1.0, bfloat16=bfloat16)
+        batch = loaded.batcher().encode(invented.questions(4))
+        logits.append(loaded.model(batch)["candidate_logits"].numpy())
+    assert 0 < np.abs(logits[0] - logits[1]).max() < 0.1
 
 
 def test_init_from_gives_the_first_hop_under_curriculum_and_transfer(trained_run, tmp_path):

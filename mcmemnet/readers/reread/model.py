@@ -35,9 +35,13 @@ class Rereader(base.MemoryModel):
         reread_below: A question is reread when that confidence is under this. 1 rereads all.
         budget: The most word pieces that are read for a question.
         pieces: The tokeniser, as Keras serialises it. Without it, this is a rereader of format 1.
+
+    Attributes:
+        bfloat16: Whether it also answers in bfloat16 where that is faster. It isn't saved.
     """
 
     needs_text = True
+    bfloat16 = False
 
     def __init__(
         self,
@@ -123,7 +127,8 @@ class Rereader(base.MemoryModel):
             for name in ("piece_id", "piece_segment")
         )
         mask = tf.gather(features["mask"], ragged.where(unsure))
-        with precision.fastest(self.transformer) if training else contextlib.nullcontext():
+        rough = training or self.bfloat16
+        with precision.fastest(self.transformer) if rough else contextlib.nullcontext():
             states, attentions = self.transformer.with_attention(ids, segments, training)
         states = tf.reshape(states, [-1, self.transformer.hidden_dim])
         attention = attention_with(mask, attentions)

@@ -3,7 +3,7 @@
 import dataclasses
 
 from mcmemnet.core.options import Options, option
-from mcmemnet.readers.flags import EncoderFlags
+from mcmemnet.readers.flags import EncoderFlags, PrecisionFlags
 from mcmemnet.readers.match.spec import SPEC as FIRST_HOP
 from mcmemnet.readers.spec import LARGE_OPS, BaseModel, EpochBudget, Spec
 
@@ -31,8 +31,8 @@ _OF_THE_SECOND_HOP = (
 SPEC = Spec(
     name="reread",
     model_class="mcmemnet.readers.reread.model:Rereader",
-    flags=(*FIRST_HOP.flags, EncoderFlags, Flags),
-    answering_flags=(Flags,),
+    flags=(*FIRST_HOP.flags, EncoderFlags, PrecisionFlags, Flags),
+    answering_flags=(PrecisionFlags, Flags),
     defaults={
         "embedding_size": 16,
         "batch_size": 16,

@@ -25,13 +25,14 @@ class RereadStart(Start):
     def continued(
         self, earlier: Any, calibration: Calibration, vocabulary: Vocabulary
     ) -> keras.Model:
-        below = self.flags["reread_below"]
+        below, bfloat16 = self.flags["reread_below"], bool(self.flags.get("bfloat16"))
         if isinstance(earlier, Rereader):
-            earlier.reread_below = below
+            earlier.reread_below, earlier.bfloat16 = below, bfloat16
             return earlier
         settings = {"temperature": calibration.get("temperature", 1.0), "reread_below": below}
         if self.resumed_format == 1:
             settings |= {"pieces": None, "lower_case": self._encoder.pieces.lower_case}
         model = Rereader.of(earlier, self._encoder, **settings)
+        model.bfloat16 = bfloat16
         del self._encoder
         return model

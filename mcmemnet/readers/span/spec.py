@@ -3,15 +3,8 @@
 import dataclasses
 
 from mcmemnet.core.options import Options, option
-from mcmemnet.readers.flags import EncoderFlags
+from mcmemnet.readers.flags import EncoderFlags, PrecisionFlags
 from mcmemnet.readers.spec import LARGE_OPS, EpochBudget, Spec
-
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class PrecisionFlags(Options):
-    bfloat16: bool | None = option(
-        None, "Read in bfloat16 if the processor has it: faster, but a few answers change."
-    )
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
