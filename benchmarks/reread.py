@@ -39,16 +39,17 @@ class Options(DataOptions):
     timed: int = option(256, "Questions on which one of our models is timed.", least=1)
     asked: int = option(50, "Questions for Flan-T5.", least=1)
     torch_python: str = option("python", "An interpreter with PyTorch and Transformers.")
+    bfloat16: bool = option(False, "In sample and flan_t5, the rereader and Flan-T5 use that.")
     plot: str = option("threshold.png", "Where the plot goes.")
 
 
 def answered(
-    folder: str, questions: Sequence[Question], below: float | None = None
+    folder: str, questions: Sequence[Question], below: float | None = None, bfloat16: bool = False
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """Returns whether each answer is right, its probability, and the answers a second."""
     from mcmemnet.answering.reader import Reader
 
-    reader = Reader.load(folder, reread_below=below)
+    reader = Reader.load(folder, reread_below=below, bfloat16=bfloat16)
     reader.answer("Ann and Bo met.", "___ met.", ["Ann", "Bo"])
     start = time.perf_counter()
     answers = list(reader.answer_all(questions))
@@ -91,7 +92,8 @@ def sample(options: Options) -> None:
     named = list(open_data(options.sample, options).questions("all"))
     marked = [dataclasses.replace(question, names={}) for question in named]
     for form, questions in {"real names": named, "markers": marked}.items():
-        accuracy = round(100 * answered(options.model_dir, questions)[0].mean(), 2)
+        right, _, _ = answered(options.model_dir, questions, bfloat16=options.bfloat16)
+        accuracy = round(100 * right.mean(), 2)
         _command.print_json({"form": form, "accuracy": accuracy, "questions": len(questions)})
 
 
@@ -108,14 +110,17 @@ def flan_t5(options: Options) -> None:
         for each in named
     ]
     command = [options.torch_python, str(Path(__file__).parent / "peers" / "flan_t5.py")]
+    command += ["bfloat16"] * options.bfloat16
     given = "\n".join(map(json.dumps, lines))
     printed = subprocess.run(command, input=given, stdout=subprocess.PIPE, text=True, check=True)
-    answers = list(map(json.loads, printed.stdout.splitlines()))
-    right = [a["answer"].lower() == q.answer.lower() for a, q in zip(answers, named, strict=True)]
-    its_speed = len(answers) / sum(answer["seconds"] for answer in answers)
+    peer = json.loads(printed.stdout)
+    right = [a.lower() == q.answer.lower() for a, q in zip(peer.pop("answers"), named, strict=True)]
+    its_speed = len(named) / peer["seconds"]
+    _command.print_json(peer)
     rows = {
         "Flan-T5-base": (np.array(right), None, its_speed),
-        **{run: answered(run, questions) for run in (options.model_dir, *options.beside)},
+        options.model_dir: answered(options.model_dir, questions, bfloat16=options.bfloat16),
+        **{run: answered(run, questions) for run in options.beside},
     }
     for model, (correct, _, speed) in rows.items():
         accuracy = 100 * correct[: options.asked].mean()
