@@ -45,9 +45,9 @@ class Options(DataOptions):
         return UNTRAINED
 
 
-def sample(options: Options, data: Path, size: int | None, name: str) -> tuple[Path, bool]:
+def sample(options: DataOptions, data: Path, size: int | None, stem: Path) -> tuple[Path, bool]:
     """Copies data with a smaller test split. Also returns whether every passage has the answer."""
-    dataset, path = open_data(str(data), options), Path(options.workdir, f"{name}-{size}.jsonl")
+    dataset, path = open_data(str(data), options), Path(f"{stem}-{size}.jsonl")
     questions = [
         (split, question)
         for split in dataset.splits
@@ -94,7 +94,8 @@ def without_withholding(outcomes: Outcomes) -> np.ndarray:
 
 
 def measure(options: Options, domain: str, size: int, seed: int, run: Path) -> dict[str, Any]:
-    data, always = sample(options, Path(options.domains, domain), options.test_size, domain)
+    stem = Path(options.workdir, domain)
+    data, always = sample(options, Path(options.domains, domain), options.test_size, stem)
     row: dict[str, Any] = {"domain": domain, "labels": size, "seed": seed}
     if size:
         flags = [f"--target={data}", f"--target_size={size}", f"--seed={seed}"]
@@ -105,7 +106,8 @@ def measure(options: Options, domain: str, size: int, seed: int, run: Path) -> d
         outcomes.save(run / "outcomes" / "test.json")
     row |= {"questions": len(outcomes), "f1": percent(without_withholding(outcomes).mean())}
     if size and options.general:
-        general, _ = sample(options, Path(options.general), options.general_size, "general")
+        stem = Path(options.workdir, "general")
+        general, _ = sample(options, Path(options.general), options.general_size, stem)
         asked = evaluated(options, run, general, always=True)
         row["general_f1"] = percent(without_withholding(asked).mean())
     return row
