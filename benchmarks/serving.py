@@ -1,6 +1,10 @@
 """Measures a run's SavedModel in a graph session, as TF Serving runs it, on raw held-out text.
 
 python -m benchmarks.serving --model_dir=runs/match --data=cnn.tgz --data=dailymail.tgz
+
+Passages are articles with real names, cut to 750 tokens, and each is sent once. After a warm-up
+come single questions, and then batches of 32 from two threads. `Reader.answer_all` is timed on the
+same batches, and the answers are compared. The times leave out the network and JSON.
 """
 
 import dataclasses

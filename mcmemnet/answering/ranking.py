@@ -1,6 +1,14 @@
 """Decides which passages are worth reading, and ranks the answers that were read in them.
 
-The weights are fitted on training and validation questions, as docs/asking.md describes.
+A passage's probability comes from its search score and the reader's margin over "no answer". An
+answer's confidence is the sum, over the passages that gave it, of that probability times the
+reader's confidence. "no_answer" is a logistic rule on the margin, on how closely the passage
+matches the question, and on the number of passages searched.
+
+The weights are the same for every folder. They were fitted with the pretrained reader on training
+and validation questions of SleepQA, COVID-QA and PolicyQA, and on part of SQuAD 2.0's development
+set. No cross-encoder rescores the passages: reading on recovers most of what one would gain, and
+it takes longer than the rest of a question.
 """
 
 import math

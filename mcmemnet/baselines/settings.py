@@ -47,7 +47,9 @@ class Baseline(Options):
         choices=("cloze", "choice"),
     )
     word_vectors: tuple[str, ...] = option(
-        (), "A file of vectors, a run folder, or random[:SEED] as a control. May be repeated."
+        (),
+        "A word2vec or GloVe file, a run folder for its matrix A, or random[:SEED] as a control. "
+        "May be repeated.",
     )
     stop_words: str | None = option(
         None, "File of words that D ignores. Default: those with the corpus, else our own."

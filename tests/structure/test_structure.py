@@ -1,4 +1,4 @@
-"""What docs/architecture.md promises of the code's layout, beyond what import-linter checks."""
+"""What docs/extending.md promises of the code's layout, beyond what import-linter checks."""
 
 import json
 import re
