@@ -31,9 +31,11 @@ from tests.server.fakes import running
 MEASUREMENTS = ("results.md", "findings.md")
 _TRAINING = "--target=target.jsonl --source=source.jsonl --embedding_size=8 --epochs=3"
 _REPORT = (
-    "--target=target.jsonl --target_size=40 --source= --mctest= --word_vectors= "
-    "--seeds=1 --jobs=1 --workdir=runs/report --paper_model=--embedding_size=8 "
-    "--paper_model=--epochs=1 --positional_model= --match_model= --choice_model= --skip=MemNN+CIT"
+    "--target=target.jsonl --target_size=40 --source=source.jsonl --source_size=40 --mctest= "
+    "--seeds=1 --chapters=2 --jobs=1 --workdir=runs/report --paper_model=--embedding_size=8 "
+    "--paper_model=--epochs=2 --positional_model= --match_model= --choice_model= "
+    "--skip=SW+Source --skip=MemNN+SrcOnly --skip=MemNN+Pre-train --skip=MemNN+CIT "
+    "--skip=MemNN+Jo-train --skip=MemNN+CIT+Jo-train --skip=MemNN+W+Jo-train"
 )
 SMALLER = {
     "--flagfile=demo.flags": f"--flagfile=demo.flags {_TRAINING}",
