@@ -22,7 +22,7 @@ from mcmemnet.experiments.jobs.variations import with_equal_updates
 from mcmemnet.experiments.paper.claims import holm
 from mcmemnet.readers.registry import UNTRAINED
 from mcmemnet.runs.config import Config
-from mcmemnet.stats.paired import compare, mean_accuracy
+from mcmemnet.stats.paired import Comparison, compare, mean_accuracy
 
 _CLAIMS = (("curriculum", "plain"), ("joint", "plain"), ("weighted", "joint"))
 
@@ -63,7 +63,7 @@ def regimes(options: Options, domain: str) -> dict[str, Config]:
 
 
 def main(options: Options) -> None:
-    tests = {}
+    tests: dict[str, Comparison] = {}
     for domain in options.domain:
         runs = trained(regimes(options, domain), options.seeds, options.workdir, options)
         f1 = {name: round(mean_accuracy(folders).accuracy, 2) for name, folders in runs.items()}

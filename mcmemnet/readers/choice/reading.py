@@ -26,7 +26,36 @@ _STATED = 0.4
 
 
 def feature_names(with_vectors: bool) -> tuple[str, ...]:
-    """Names the columns of `memory_features`. docs/choice.md explains them."""
+    """Names the columns of `memory_features`.
+
+    Words match when their stems are equal. A word weighs less if it is a function word, is common
+    in training, or is frequent in the passage. Coverage is the share of the question's or the
+    candidate's weight that is found:
+
+    - in_one, in_three, in_five, in_passage: In the sentence, within one or two of it, or anywhere.
+    - bigrams, other_form: In the sentence, beside the same neighbour or only with another ending.
+    - by_pronoun: As a pronoun, which is taken for the last name before it.
+    - similar_*: Only as a word with a similar vector.
+
+    The others tell:
+
+    - near, far, near_anywhere: How close the candidate's words are to the question's, under two
+      decays; and the best `near` of any sentence.
+    - window, window_anywhere: The best sliding window that ends in the sentence, and in any.
+    - side: Whether the candidate stands before the question's words, as a subject would, or after.
+    - located, named, reason: Whether it follows a word like "in", "called" or "because", if the
+      question asks for a place, name or reason.
+    - cause, direction, end: Whether the sentence's place suits "why", "before" or "after", and
+      "first" or "last".
+    - in_focus, rival, squared: The candidate's coverage in the question's best sentences; the best
+      other candidate's in this one; and its own, squared.
+    - hedged, negation: Whether the sentence has a word like "maybe"; and whether it is negative,
+      and the question or candidate too.
+    - explained, length: How much of the sentence the two account for, and its length.
+    - new_words, weight, missing: How much the candidate adds to the question, its weight, and the
+      part that the passage lacks.
+    - asks_*: The kind of question.
+    """
     coverage = COVERAGE + VECTOR_COVERAGE * with_vectors
     return (*(f"{side}_{name}" for side in ("question", "answer") for name in coverage), *_JOINT)
 

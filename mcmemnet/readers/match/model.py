@@ -30,7 +30,7 @@ class MatchReader(base.MemoryModel):
     Args:
         vocabulary_size: The number of ids.
         embedding_size: The width of a common word's embedding.
-        without: Parts to leave out, to measure what they are worth: see docs/match.md.
+        without: Parts to leave out, to measure what they are worth: see docs/results.md.
         vector_size: The width of the vectors for `set_word_vectors`, or 0 for no soft match.
     """
 

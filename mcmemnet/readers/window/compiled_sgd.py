@@ -12,12 +12,12 @@ class CompiledSGD(SparseSGD):
     """Gives the weights of `SparseSGD`, with momentum, for a bag of words under the hard rule."""
 
     def all_steps(self, batches: Batch, cuts: tf.Tensor) -> tf.Tensor:
-        settings = tuple(map(float, (self._rate, self._mu, self._d, self._c, self._max_norm)))
+        settings = float(self._rate), self._mu, self._d, self._c, float(self._max_norm)
 
         def run(*arrays: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.float32]:
             # These may be the variables' own memory, which is harmless: they take the result.
             u, m = (np.require(table, requirements="W") for table in arrays[:2])
-            return u, m, np.float32(take_steps(u, m, *arrays[2:], settings))
+            return u, m, np.float32(take_steps(u, m, settings, *arrays[2:]))
 
         [table], [momentum] = self._tables, self.variables
         starts = tf.concat([[0], tf.cumsum(batches["memory_count"])], 0)

@@ -65,6 +65,7 @@ def _hard_rule(logits: np.ndarray, candidates: np.ndarray, answer: int) -> float
 def take_steps(
     u: np.ndarray,
     m: np.ndarray,
+    settings: tuple[float, float, float, float, float],
     memories: np.ndarray,
     candidates: np.ndarray,
     starts: np.ndarray,
@@ -72,17 +73,16 @@ def take_steps(
     answers: np.ndarray,
     weights: np.ndarray,
     cuts: np.ndarray,
-    settings: tuple[float, float, float, float, float],
 ) -> float:
     """Takes a step on each batch, and returns the summed loss.
 
     Args:
         u, m: `[V, p]`, the weights and their momentum. Both are changed in place.
+        settings: The learning rate, μ, d, c, and the cap on a gradient's norm or 0.
         memories: `[M, W]` ids, and `candidates [M]` the candidate of each.
         starts: `[N + 1]`, the bounds between the questions' memories.
         queries: `[N, W]` ids, with `answers [N]` and `weights [N]` in the loss.
         cuts: `[S + 1]`, the bounds between the batches' questions.
-        settings: The learning rate, μ, d, c, and the cap on a gradient's norm or 0.
     """
     rate, mu, d, c, max_norm = settings
     size, width = u.shape
@@ -149,7 +149,7 @@ def take_steps(
         squares = 0.0
         for at in range(moved_count):
             if moved[at] != PADDING:
-                squares += _dot(gradient[at], gradient[at])
+                squares += float(_dot(gradient[at], gradient[at]))
         length = rate * max_norm / max(np.sqrt(squares), max_norm) if max_norm else rate
         d_t, mu_t = d_t * d, mu_t * mu
         for at in range(moved_count):
