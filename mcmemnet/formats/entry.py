@@ -2,6 +2,7 @@
 
 import heapq
 import tempfile
+import weakref
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -47,6 +48,7 @@ class SmallestIds:
         self._size = size
         self._heap: list[_Place] = []
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)  # An error may leave it unread.
 
     def add(self, entry: Entry) -> None:
         full = len(self._heap) == self._size

@@ -5,6 +5,7 @@ import dataclasses
 import errno
 import functools
 import gzip
+import io
 import lzma
 import os
 import tarfile
@@ -17,6 +18,7 @@ from typing import Any, NamedTuple
 from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
 from mcmemnet.formats.our_output import written_by_us
+from mcmemnet.formats.plain_tar import PlainFiles
 
 ARCHIVES = (".tgz", ".tar", ".tar.gz", ".tar.xz", ".tar.bz2", ".zip")
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
@@ -163,7 +165,7 @@ def archive_members(path: Path, encoding: str | None = None) -> Iterator[Member]
             "the host sent instead. Download the archive again in a browser."
         )
     with damage_reported(str(path)):
-        for name, size, opener, refusal in packed_files(path):
+        for name, size, opener, refusal in packed_files(path, read_ahead=True):
             if refusal:
                 raise ArchiveError(f"{path} {refusal}. Unpack it and give the folder.")
             if opener and shown(name.rpartition("/")[2]) and ".ipynb_checkpoints/" not in name:
@@ -172,23 +174,42 @@ def archive_members(path: Path, encoding: str | None = None) -> Iterator[Member]
                 yield Member(name, origin, opener, encoding)
 
 
-def packed_files(path: Path) -> Iterator[Packed]:
-    """Yields all that an archive holds, but for its folders."""
-    return (_zip if _start(path).startswith(b"PK") else _tar)(path)
+def packed_files(path: Path, read_ahead: bool = False) -> Iterator[Packed]:
+    """Yields all that an archive holds, but for its folders.
+
+    With `read_ahead`, a tar of many small files is read faster, but a part may be unpacked twice.
+    """
+    return _zip(path) if _start(path).startswith(b"PK") else _tar(path, read_ahead)
 
 
-def _tar(path: Path) -> Iterator[Packed]:
+def _tar(path: Path, read_ahead: bool) -> Iterator[Packed]:
     with tarfile.open(path) as tar:
-        while member := tar.next():
-            tar.members.clear()  # type: ignore[attr-defined]  # Or it keeps 0.5 KB a member.
-            if not member.isdir():
-                opener = functools.partial(tar.extractfile, member) if member.isfile() else None
-                yield Packed(member.name, member.size, opener)
-        # tarfile takes a cut between members for the end, and stops short of gzip's checksum.
         stream: Any = tar.fileobj
-        if stream.tell() - tar.offset < tarfile.BLOCKSIZE:
-            raise EOFError("it has no end marker")
-        stream.read(limits.LINE_BYTES)
+        plain = PlainFiles(stream)
+        if read_ahead:
+            stream.seek(0)
+            with contextlib.suppress(*_DAMAGE):  # Files before the damage may be sound.
+                for name, content in plain:
+                    yield Packed(name, len(content), functools.partial(io.BytesIO, content))
+            if not plain.ended:
+                stream.seek(0)
+        if not plain.ended:
+            yield from _tar_from(tar, plain.offset)
+        stream.read(limits.LINE_BYTES)  # The end marker comes before gzip's checksum.
+
+
+def _tar_from(tar: Any, offset: int) -> Iterator[Packed]:
+    if offset:
+        tar.next()  # The first member was read on opening.
+        tar.offset = offset
+    while member := tar.next():
+        tar.members.clear()  # Or it keeps 0.5 KB a member.
+        if not member.isdir():
+            opener = functools.partial(tar.extractfile, member) if member.isfile() else None
+            yield Packed(member.name, member.size, opener)
+    # tarfile takes a cut between members for the end.
+    if tar.fileobj.tell() - tar.offset < tarfile.BLOCKSIZE:
+        raise EOFError("it has no end marker")
 
 
 def _zip(path: Path) -> Iterator[Packed]:

@@ -1,4 +1,5 @@
 import contextlib
+import io
 import lzma
 import random
 import tarfile
@@ -116,3 +117,30 @@ def test_a_member_is_read_whole_up_to_its_limit(tmp_path, size):
     (tmp_path / "file").write_bytes(content + b"x")
     with pytest.raises(UserError, match="over the limit"):
         member.read(size)
+
+
+@pytest.mark.parametrize("form", [tarfile.USTAR_FORMAT, tarfile.GNU_FORMAT, tarfile.PAX_FORMAT])
+@pytest.mark.parametrize("place", [0, 1, 400])
+@pytest.mark.parametrize(
+    ("name", "size"), [("a" * 100, 0), ("b" * 90 + "/" + "c" * 90, 512), ("Zoë", 1), ("d", 65_537)]
+)
+def test_ordinary_and_other_members_of_a_tar_are_read_in_order(tmp_path, form, place, name, size):
+    files = [(f"top/{number}", b"%d " % number * number) for number in range(600)]
+    files.insert(place, (name, b"x" * size))
+    with tarfile.open(tmp_path / "a.tgz", "w:gz", format=form, compresslevel=1) as tar:
+        for path, content in [*files[:2], ("top", b""), *files[2:]]:
+            member = tarfile.TarInfo(path)
+            member.size, member.type = len(content), b"5" if path == "top" else b"0"
+            tar.addfile(member, io.BytesIO(content))
+    assert list(contents(tmp_path / "a.tgz").items()) == files
+
+
+def test_the_files_before_the_cut_in_a_tar_are_still_read(tmp_path):
+    files = {str(number): random.Random(number).randbytes(5_000) for number in range(40)}
+    path = write_tar(tmp_path / "a.tgz", files)
+    path.write_bytes(path.read_bytes()[:100_000])
+    read = {}
+    with pytest.raises(UserError, match="truncated"):
+        for member in walk(path):
+            read[member.name] = member.read()
+    assert len(read) > 15 and read.items() <= files.items()
