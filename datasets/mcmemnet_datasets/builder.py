@@ -96,8 +96,7 @@ class QuestionBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True): 
         config = (download_config or tfds.download.DownloadConfig()).replace(try_download_gcs=False)
         refuse_url(download_dir or "", "download_dir")
         downloads = Path(download_dir or Path(self.data_dir_root, "downloads")).expanduser()
-        manual = Path(config.manual_dir or downloads / "manual").expanduser()
-        self._folders = SourceFolders(manual, downloads / "mcmemnet", self._download)
+        self._folders = SourceFolders.under(downloads, config.manual_dir, self._download)
         folder = Path(self.data_dir)
         overwrite = config.download_mode.overwrite_dataset
         if overwrite or not folder.exists():

@@ -38,6 +38,12 @@ class SourceFolders:
     downloads: Path
     may_download: bool
 
+    @classmethod
+    def under(cls, folder: Path, manual: str | Path | None, may_download: bool) -> "SourceFolders":
+        """Returns the folders, given TFDS's folder for downloads and any `manual_dir`."""
+        manual = Path(manual or folder / "manual").expanduser()
+        return cls(manual, folder / "mcmemnet", may_download)
+
     def gather(
         self, sources: Sequence[Source]
     ) -> tuple[dict[str, Path], dict[str, str], list[str]]:
@@ -71,6 +77,11 @@ class SourceFolders:
                     f"is {hashes.get(source.name, 'missing')}. To use this different file, pass "
                     "another --data_dir, or delete that folder."
                 )
+
+    def bytes_at_hand(self, sources: Sequence[Source]) -> int:
+        """Returns the size of those sources that need no download."""
+        paths = (self._in_manual_folder(each) or self.downloads / each.name for each in sources)
+        return sum(path.stat().st_size for path in paths if path.exists())
 
     def discard_unofficial(self, sources: Sequence[Source]) -> None:
         """Deletes our own downloads that may be at fault, so that the next run tries afresh."""

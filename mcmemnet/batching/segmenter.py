@@ -77,10 +77,10 @@ def text_axes(
         row = tokens.row - number * rows
         index = ragged.where(kept & (row >= 0) & (row < rows))
         for name, values in {"row": row, "type": types, "start": tokens.start, "end": ends}.items():
-            batch[f"{axis}_{name}"] = tf.gather(values, index)
+            batch[f"{axis}_{name}"] = ragged.pick(values, index)
         batch[f"{axis}_count"] = ragged.counts(batch[f"{axis}_row"], rows)
         if axis == "token":
-            sentence = tf.cumsum(tf.cast(tf.gather(sentence_starts(tokens), index), tf.int32))
-            first = tf.gather(ragged.starts(batch["token_count"]), batch["token_row"])
-            batch["token_sentence"] = sentence - tf.gather(sentence, first)
+            sentence = tf.cumsum(tf.cast(ragged.pick(sentence_starts(tokens), index), tf.int32))
+            first = ragged.pick(ragged.starts(batch["token_count"]), batch["token_row"])
+            batch["token_sentence"] = sentence - ragged.pick(sentence, first)
     return batch

@@ -7,6 +7,7 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
 _READING_CODE = ("core", "formats", "text", "batching", "tasks", "data")
+_ASCII_DROPPED = bytes(code for code in range(128) if not code or chr(code).isspace())
 
 
 def sha256(path: Path) -> str:
@@ -18,8 +19,11 @@ def sha256(path: Path) -> str:
 @functools.lru_cache(maxsize=8)  # Many questions in a row share one long passage.
 def passage_key(text: str) -> str:
     """A short hash of a text that letter case, spacing and the form of accents don't change."""
-    text = unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\0", "")
-    plain = "".join(text.casefold().split()).encode("utf-8", "replace")
+    if text.isascii():  # The same, but faster.
+        plain = text.encode().lower().translate(None, _ASCII_DROPPED)
+    else:
+        text = unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\0", "")
+        plain = "".join(text.casefold().split()).encode("utf-8", "replace")
     return hashlib.blake2b(plain, digest_size=8).hexdigest()
 
 

@@ -42,6 +42,11 @@ def any_of(mask: tf.Tensor, group: tf.Tensor, groups: tf.Tensor) -> tf.Tensor:
     return tf.math.unsorted_segment_sum(tf.cast(mask, tf.int32), group, groups) > 0
 
 
+def pick(values: tf.Tensor, index: tf.Tensor) -> tf.Tensor:
+    """Returns `values[index]` for two vectors. On long ones it is faster than `tf.gather`."""
+    return tf.gather_nd(values, tf.expand_dims(index, 1))
+
+
 def take(values: tf.Tensor, index: tf.Tensor, valid: tf.Tensor, default: int = 0) -> tf.Tensor:
     """Returns `values[index]` for a vector, and `default` wherever `valid` is false."""
     extended = tf.concat([tf.cast([default], values.dtype), values], 0)

@@ -19,6 +19,7 @@ from mcmemnet.core.question import SPLITS, Question
 from mcmemnet.data import storage
 from mcmemnet.data.dataset import Dataset
 from mcmemnet_datasets.builder import QuestionBuilder, from_example
+from mcmemnet_datasets.sources import SourceFolders
 
 
 class TfdsData(Dataset):
@@ -53,7 +54,7 @@ class TfdsData(Dataset):
             if builder.info.file_format == tfds.core.FileFormat.ARRAY_RECORD:
                 examples = builder.as_data_source(split)
             else:
-                config = tfds.ReadConfig(try_autocache=False)
+                config = _read_config()
                 # Fetching examples from TensorFlow one at a time costs more than decoding them.
                 batches = builder.as_dataset(split, batch_size=256, read_config=config)
                 examples = (
@@ -63,6 +64,14 @@ class TfdsData(Dataset):
                 )
             for example in examples:
                 yield from_example(example, self.name)
+
+
+def _read_config() -> tfds.ReadConfig:
+    import tensorflow as tf
+
+    options = tf.data.Options()
+    options.autotune.enabled = False  # Closing an iterator can wait many seconds for the tuner.
+    return tfds.ReadConfig(options=options, try_autocache=False)
 
 
 def builder_named(name: str, options: DataOptions) -> tuple[Any, str]:
@@ -78,6 +87,18 @@ def builder_named(name: str, options: DataOptions) -> tuple[Any, str]:
     if options.manual_dir and not Path(options.manual_dir).expanduser().is_dir():
         raise UserError(f"--manual_dir must be a folder, and {options.manual_dir} isn't one.")
     return kind, config
+
+
+def bytes_to_prepare(name: str, options: DataOptions) -> int:
+    """Returns the size of the files at hand that opening a TFDS name would have to read."""
+    family, _, config = name.partition("/")
+    kind, root = tfds.builder_cls(family), storage.data_dir(options)
+    if not issubclass(kind, QuestionBuilder):
+        return 0
+    if (root / family / (config or kind.BUILDER_CONFIGS[0].name) / str(kind.VERSION)).exists():
+        return 0
+    folders = SourceFolders.under(root / "downloads", options.manual_dir, may_download=False)
+    return folders.bytes_at_hand(kind.SOURCES)
 
 
 def _prepare(name: str, options: DataOptions) -> QuestionBuilder:

@@ -76,7 +76,7 @@ def _goes_on(tokens: Tokens, after: Lookup, after_stop: tf.Tensor) -> tf.Tensor:
         | (after(tokens.among(abbreviations.NUMBERED)) & tokens.match(abbreviations.NUMBER))
         | (after(letter | tokens.among(abbreviations.LIKE_INITIALS)) & ~opener)
         & ~(after(labelled) & capital & ~initial)
-        | (after(tokens.match(r"\pL{2,6}")) & linking & tf.gather(cased, tokens.row))
+        | (after(tokens.match(r"\pL{2,6}")) & linking & ragged.pick(cased, tokens.row))
     )
 
 
@@ -119,5 +119,5 @@ def _nearest(tokens: Tokens, wanted: tf.Tensor, step: int) -> Lookup:
     number = passed - 1 if step < 0 else passed
     exists = (number >= 0) & (number < tf.size(places))
     place = ragged.take(places, number, exists)
-    exists &= tf.gather(tokens.row, place) == tokens.row
-    return lambda flags: tf.gather(flags, place) & exists
+    exists &= ragged.pick(tokens.row, place) == tokens.row
+    return lambda flags: ragged.pick(flags, place) & exists

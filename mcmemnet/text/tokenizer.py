@@ -33,7 +33,7 @@ def tokenize(texts: tf.Tensor, owner: tf.Tensor | None = None) -> Tokens:
         owner: `[B]`, equal for texts that belong together, such as a passage and its question.
             They tell how a word that is cut at a line's end is spelt. By default each is alone.
     """
-    texts = tf.strings.unicode_transcode(texts, "UTF-8", "UTF-8", errors="replace")
+    texts = _valid_utf8(texts)
     cleaned = cleaning.Cleaned(texts)
     # A piece is a token with the space before it, so that lengths add up to byte offsets. The
     # last piece of a text may be its trailing space.
@@ -42,30 +42,39 @@ def tokenize(texts: tf.Tensor, owner: tf.Tensor | None = None) -> Tokens:
     pieces, piece = tf.unique(pieces)
     words = tf.strings.regex_replace(pieces, rf"^[{_SPACE}]+", "")
     piece_bytes, word_bytes = tf.strings.length(pieces), tf.strings.length(words)
-    end = tf.cumsum(tf.gather(piece_bytes, piece))
-    kept = ragged.where(tf.gather(word_bytes, piece) > 0)
-    row, piece, end = (tf.gather(values, kept) for values in (row, piece, end))
-    start, end = cleaned.original(end - tf.gather(word_bytes, piece), end)
-    before = tf.gather(ragged.starts(tf.strings.length(texts)), row)
+    end = tf.cumsum(ragged.pick(piece_bytes, piece))
+    kept = ragged.where(ragged.pick(word_bytes, piece) > 0)
+    row, piece, end = (ragged.pick(values, kept) for values in (row, piece, end))
+    start, end = cleaned.original(end - ragged.pick(word_bytes, piece), end)
+    before = ragged.pick(ragged.starts(tf.strings.length(texts)), row)
 
     spellings, spelling_of_piece = tf.unique(words)
     types, type_of_spelling = tf.unique(cleaning.fold(spellings))
-    spelling = tf.gather(spelling_of_piece, piece)
+    spelling = ragged.pick(spelling_of_piece, piece)
     tokens = Tokens(
         texts=texts,
         types=types,
         spellings=spellings,
         count=ragged.counts(row, tf.size(texts)),
         row=row,
-        type=tf.gather(type_of_spelling, spelling),
+        type=ragged.pick(type_of_spelling, spelling),
         spelling=spelling,
         start=start - before,
         end=end - before,
-        capital=tf.gather(tf.strings.regex_full_match(spellings, r"\p{Lu}.*"), spelling),
-        glued=tf.gather(piece_bytes == word_bytes, piece),
-        breaks=tf.gather(_line_breaks(pieces), piece),
+        capital=ragged.pick(tf.strings.regex_full_match(spellings, r"\p{Lu}.*"), spelling),
+        glued=ragged.pick(piece_bytes == word_bytes, piece),
+        breaks=ragged.pick(_line_breaks(pieces), piece),
     )
-    return hyphenation.rejoin(tokens, row if owner is None else tf.gather(owner, row))
+    return hyphenation.rejoin(tokens, row if owner is None else ragged.pick(owner, row))
+
+
+def _valid_utf8(texts: tf.Tensor) -> tf.Tensor:
+    """Replaces bytes that aren't UTF-8. That is slow, so texts in ASCII are spared it."""
+    plain = tf.strings.regex_full_match(texts, r"[\x00-\x7f]*")
+    others = tf.where(plain, "", texts)
+    return tf.where(
+        plain, texts, tf.strings.unicode_transcode(others, "UTF-8", "UTF-8", errors="replace")
+    )
 
 
 def _line_breaks(pieces: tf.Tensor) -> tf.Tensor:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 import tensorflow as tf
 
+from mcmemnet.core import ragged
+
 
 @dataclasses.dataclass(frozen=True)
 class Tokens:
@@ -40,7 +42,7 @@ class Tokens:
 
     def match(self, pattern: str) -> tf.Tensor:
         """Returns whether each token's type is matched in full by an RE2 pattern, `[N]`."""
-        return tf.gather(tf.strings.regex_full_match(self.types, pattern), self.type)
+        return ragged.pick(tf.strings.regex_full_match(self.types, pattern), self.type)
 
     def among(self, words: Iterable[str]) -> tf.Tensor:
         """Returns whether each token's type is one of these lower-case words, `[N]`."""
@@ -48,7 +50,7 @@ class Tokens:
 
     def spelt(self, pattern: str) -> tf.Tensor:
         """Like `match`, but letter case and accents count."""
-        return tf.gather(tf.strings.regex_full_match(self.spellings, pattern), self.spelling)
+        return ragged.pick(tf.strings.regex_full_match(self.spellings, pattern), self.spelling)
 
     def spell(self) -> tf.Tensor:
         """Returns each token's cleaned spelling, `[N]` strings, with letter case and accents."""

@@ -14,6 +14,7 @@ from mcmemnet.data import Dataset, open_data
 from mcmemnet.data.corpus import Corpus, Selection, cache_folder
 from mcmemnet.data.dataset import validation_warnings
 from mcmemnet.data.making.from_target import SelfMade
+from mcmemnet.data.meanwhile import prepared_meanwhile
 from mcmemnet.data.opening import warn_of_unused_flags
 from mcmemnet.readers.registry import check_task
 from mcmemnet.runs.history import History, Overlap
@@ -84,13 +85,14 @@ class Domains:
             dataset = open_data(name, options)
             return interrupted.restore(dataset) if interrupted else dataset
 
-        target = _divided(opened(questions.target), interrupted or earlier)
-        sources = [
-            SelfMade(target, questions.target_size, terms, questions.self_questions)
-            if name == "self"
-            else opened(name)
-            for name in questions.source
-        ]
+        with prepared_meanwhile(questions.source, options):
+            target = _divided(opened(questions.target), interrupted or earlier)
+            sources = [
+                SelfMade(target, questions.target_size, terms, questions.self_questions)
+                if name == "self"
+                else opened(name)
+                for name in questions.source
+            ]
         self.cache = cache_folder(options)
         self.fingerprints = [dataset.fingerprint for dataset in (target, *sources)]
         self.warnings = [

@@ -40,7 +40,7 @@ def duplicates(source: Corpus, held_out: Sequence[Corpus]) -> np.ndarray:
 
 def _sentences(corpus: Corpus, rows: np.ndarray) -> pd.DataFrame:
     """Returns the row, and a hash of the words other than entities, of each longer sentence."""
-    batch = corpus.store.read(rows, rows)
+    batch = corpus.store.read(rows, rows, ("token_type", "token_sentence"))
     word = batch["token_type"] >= FIRST_WORD
     row, sentence = batch["token_row"][word], batch["token_sentence"][word]
     hashes = pd.util.hash_array(np.array(corpus.words, object), categorize=False)

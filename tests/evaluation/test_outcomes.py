@@ -61,3 +61,8 @@ def test_a_damaged_file_is_a_user_error(tmp_path, text):
     (tmp_path / "test.json").write_text(text)
     with pytest.raises(UserError, match="damaged"):
         Outcomes.load(tmp_path / "test.json")
+
+
+def test_ascii_has_the_same_passage_key_beside_a_space_that_is_not_ascii():
+    text = "".join(map(chr, range(128)))
+    assert passage_number(text) == passage_number(text + "\xa0")
