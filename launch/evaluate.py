@@ -8,6 +8,7 @@ import dataclasses
 from typing import Any
 
 from launch import _command
+from launch._imports import import_tensorflow
 from launch._model import RunFlags
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import SPLITS
@@ -25,6 +26,7 @@ class Flags(DataOptions, RunFlags):
 
 
 def main(flags: Flags) -> None:
+    import_tensorflow()
     _command.print_json(_on_passages(flags) if flags.documents is None else _on_documents(flags))
 
 

@@ -6,6 +6,7 @@ python -m launch.export --model_dir=runs/demo --export_dir=serving/reader
 import dataclasses
 
 from launch import _command
+from launch._imports import import_tensorflow
 from launch._model import AnswerFlags
 from mcmemnet.core.options import option
 
@@ -17,6 +18,7 @@ class Flags(AnswerFlags):
 
 
 def main(flags: Flags) -> None:
+    import_tensorflow()
     from mcmemnet.serving.export import export
 
     run = flags.load(flags.download)

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from launch import _command
+from launch._imports import import_tensorflow
 from launch._model import AnswerFlags
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.files import refuse_to_replace
@@ -69,11 +70,10 @@ class Flags(DataOptions, AnswerFlags):
 
 
 def main(flags: Flags) -> None:
+    import_tensorflow()
     from mcmemnet.answering import display
-    from mcmemnet.answering.evaluate import open_for
     from mcmemnet.answering.reader import Reader
     from mcmemnet.formats.terms import read_terms
-    from mcmemnet.serving.page import page
     from mcmemnet.tasks.answer import Answer
 
     if flags.html:
@@ -87,6 +87,8 @@ def main(flags: Flags) -> None:
     run = flags.load(flags.download)
     notes = []
     if flags.input:
+        from mcmemnet.answering.evaluate import open_for
+
         dataset = open_for(run, flags.input, flags)
         questions = itertools.islice(dataset.questions(flags.split), flags.limit)
         if dataset.synthetic:
@@ -94,7 +96,7 @@ def main(flags: Flags) -> None:
             logging.getLogger("mcmemnet").info(notes[0])
 
     terms = read_terms(flags.terms, flags.text_encoding)
-    reader = Reader(run, terms=terms, min_confidence=flags.min_confidence)
+    reader = Reader(run, terms=terms, min_confidence=flags.min_confidence, trace=bool(flags.input))
     answers = reader.answer_all(questions)
 
     def show(answer: Answer) -> None:
@@ -107,6 +109,8 @@ def main(flags: Flags) -> None:
         for answer in answers:
             show(answer)
         return
+    from mcmemnet.serving.page import page
+
     title = f"Answers of {flags.model_dir or run.manifest.flags['encoder']}"
     title += f" to {flags.input}" if flags.input else ""
     with page(Path(flags.html).expanduser(), title, notes) as add:

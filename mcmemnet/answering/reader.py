@@ -2,13 +2,14 @@
 
 import dataclasses
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import tensorflow as tf
 
-from mcmemnet.answering.graph import AnswerGraph
+from mcmemnet.answering.graph import AnswerGraph, Outputs
 from mcmemnet.batching import raw
+from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.names import with_real_names
 from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
@@ -26,6 +27,9 @@ BATCH_CHARACTERS = 300_000
 class Reader:
     """Answers questions about passages. Make one with `load` or `pretrained`; threads may share it.
 
+    Args:
+        trace: Whether to make a graph first. That takes seconds, and pays after a few batches.
+
     Attributes:
         task: "span" if the answer is any words of the passage, "cloze" if it is a candidate that
             the passage mentions, and "choice" if it is a candidate in free text.
@@ -33,7 +37,12 @@ class Reader:
     """
 
     def __init__(
-        self, run: Trained, *, terms: Iterable[str] = (), min_confidence: float = 0.0
+        self,
+        run: Trained,
+        *,
+        terms: Iterable[str] = (),
+        min_confidence: float = 0.0,
+        trace: bool = True,
     ) -> None:
         self.task: TaskName = run.manifest.task
         self.policy = Policy(run.manifest.calibration, min_confidence)
@@ -42,13 +51,9 @@ class Reader:
         self._size = questions_at_once(run.model, BATCH_QUESTIONS)
         self._needs_text = getattr(run.model, "needs_text", False)
         self._graph = AnswerGraph(run, min_confidence)
-        self._encode = tf.function(self._graph.encode).get_concrete_function(*raw.SIGNATURE)
-        batch = {
-            name: tf.TensorSpec(values.shape, values.dtype)
-            for name, values in self._encode.structured_outputs.items()
-        }
-        columns = tf.TensorSpec([], tf.int32)
-        self._decide = tf.function(self._graph.decide).get_concrete_function(batch, batch, columns)
+        self._encode, self._decide = (
+            _traced(self._graph) if trace else (self._graph.encode, self._graph.decide)
+        )
 
     @classmethod
     def load(
@@ -132,6 +137,16 @@ class Reader:
             )
             for row, question in enumerate(questions)
         ]
+
+
+def _traced(graph: AnswerGraph) -> tuple[Callable[..., Batch], Callable[..., Outputs]]:
+    encode = tf.function(graph.encode).get_concrete_function(*raw.SIGNATURE)
+    batch = {
+        name: tf.TensorSpec(values.shape, values.dtype)
+        for name, values in encode.structured_outputs.items()
+    }
+    columns = tf.TensorSpec([], tf.int32)
+    return encode, tf.function(graph.decide).get_concrete_function(batch, batch, columns)
 
 
 def _checked(position: int, item: object) -> Question:

@@ -25,8 +25,12 @@ class Batcher(tf.Module):
         self._rarity = tf.constant(vocabulary.rarity())
 
     def __call__(self, passage: tf.Tensor, question: tf.Tensor, candidates: tf.Tensor) -> Batch:
-        """Encodes `passage [B]`, `question [B]` and `candidates [B, C]`, padded with ""."""
-        batch, words = self._segmenter.traced(passage, question, candidates)
+        """Encodes `passage [B]`, `question [B]` and `candidates [B, C]`, padded with "".
+
+        Outside a graph it runs op by op, which is sooner done for one batch. For many, `encode`.
+        """
+        segment = self._segmenter.segment if tf.executing_eagerly() else self._segmenter.traced
+        batch, words = segment(*map(tf.convert_to_tensor, (passage, question, candidates)))
         return look_up(batch, self.describe(words))
 
     def encode(self, questions: Sequence[Question]) -> Batch:

@@ -1,12 +1,15 @@
 """The call contract that the loop, evaluation, evidence and export rely on."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, ClassVar
 
 import keras
+import numpy as np
 import tensorflow as tf
 
 from mcmemnet.batching.batch import Batch
+from mcmemnet.batching.raw import raw_inputs
 from mcmemnet.core import ragged
 from mcmemnet.core.question import Question, TaskName
 from mcmemnet.tasks import task_named
@@ -67,11 +70,16 @@ def make_weights(model: keras.Model) -> None:
     waiting = [layer for layer in model._flatten_layers() if not layer.built]
     if model.built and all(type(layer).build is keras.Layer.build for layer in waiting):
         return
-    example = Question(passage="Ann met Bo.", question="Who met Bo?", candidates=("Ann", "Bo"))
     features, score = features_and_score(model)
-    batcher = task_named(task_of(model)).graph.batcher(Vocabulary())
-    score(features(batcher.encode([example])))
+    score(features(tf.nest.map_structure(tf.constant, _example(task_of(model)))))
     model.built = True
+
+
+@functools.cache
+def _example(task: TaskName) -> dict[str, np.ndarray]:
+    question = Question(passage="Ann met Bo.", question="Who met Bo?", candidates=("Ann", "Bo"))
+    batch = task_named(task).graph.batcher(Vocabulary())(*raw_inputs([question]))
+    return {name: values.numpy() for name, values in batch.items()}
 
 
 def features_and_score(

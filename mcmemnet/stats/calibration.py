@@ -1,8 +1,8 @@
 """Makes a model's probabilities mean something, and measures how well they do."""
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import optimize, special
 
 TEMPERATURES = (0.02, 50.0)
 """The least and greatest temperature that a fit can return."""
@@ -39,10 +39,10 @@ def fit_temperature(logits: ArrayLike, answers: ArrayLike) -> float:
 
     def loss(log_temperature: float) -> float:
         scale = np.exp(-log_temperature)
-        surprise = special.logsumexp(scores * scale, axis=1) - target * scale
+        surprise = scipy.special.logsumexp(scores * scale, axis=1) - target * scale
         return float(surprise.sum() + log_temperature**2 / 2)
 
-    best = optimize.minimize_scalar(loss, bounds=np.log(TEMPERATURES), method="bounded")
+    best = scipy.optimize.minimize_scalar(loss, bounds=np.log(TEMPERATURES), method="bounded")
     return float(np.exp(best.x))
 
 

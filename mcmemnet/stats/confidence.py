@@ -1,8 +1,8 @@
 """Fits the chance that an answer is right, and the margin below which to give no answer."""
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import optimize, special
 
 _PRIOR_LABELS = 10
 _FEWEST_OF_A_KIND = 5
@@ -28,15 +28,15 @@ def fit_logistic(features: ArrayLike, right: ArrayLike, prior: ArrayLike) -> np.
     if not np.isfinite(inputs).all():
         raise ValueError("features must be finite.")
     prior_share = _PRIOR_LABELS / len(labels)
-    targets = labels + prior_share * special.expit(inputs @ start)
+    targets = labels + prior_share * scipy.special.expit(inputs @ start)
 
     def loss_and_gradient(change: np.ndarray) -> tuple[float, np.ndarray]:
         logits = inputs @ (start + change)
         surprise = (1 + prior_share) * np.logaddexp(0, logits) - targets * logits
-        errors = (1 + prior_share) * special.expit(logits) - targets
+        errors = (1 + prior_share) * scipy.special.expit(logits) - targets
         return surprise.sum() + change @ change / 2, errors @ inputs + change
 
-    return start + optimize.minimize(loss_and_gradient, np.zeros_like(start), jac=True).x
+    return start + scipy.optimize.minimize(loss_and_gradient, np.zeros_like(start), jac=True).x
 
 
 def fit_no_answer_threshold(
@@ -64,5 +64,5 @@ def fit_no_answer_threshold(
     spread = margins.std()
     thresholds = np.linspace(margins.min() - spread, margins.max() + spread, _THRESHOLDS_TRIED)
     gains = np.array([gain_of_answering[margins >= each].sum() for each in thresholds])
-    weights = special.softmax(gains - ((thresholds - default) / spread) ** 2 / 2)
+    weights = scipy.special.softmax(gains - ((thresholds - default) / spread) ** 2 / 2)
     return float(weights @ thresholds)

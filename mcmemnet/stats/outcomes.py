@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import special
 
 from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
@@ -110,10 +110,10 @@ def wilson_interval(correct: np.ndarray, passages: np.ndarray) -> tuple[float, f
     variance, freedom = clustered_variance(correct, passages)
     if freedom and 0 < mean < 1:
         size = min(len(correct), mean * (1 - mean) / max(variance, 1e-300))
-        quantile = special.stdtrit(freedom, 0.975)
+        quantile = scipy.special.stdtrit(freedom, 0.975)
     else:  # Nothing shows how alike a passage's questions are, so assume that they are the same.
         size = len(correct) ** 2 / np.square(np.unique(passages, return_counts=True)[1]).sum()
-        quantile = special.ndtri(0.975)
+        quantile = scipy.special.ndtri(0.975)
     pull = quantile**2 / size
     centre = (mean + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
-from scipy import special
+import scipy
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.stats.outcomes import Outcomes, clustered_variance, wilson_interval
@@ -82,7 +82,9 @@ def mean_accuracy(runs: Runs, split: str = "test") -> MeanAccuracy:
     seeds = _seed_variance(correct)
     if seeds[0]:
         variance, freedom = _combine([clustered_variance(correct.mean(0), passages), seeds])
-        reaches = np.maximum(reaches, special.stdtrit(freedom, 1 - _LEVEL / 2) * np.sqrt(variance))
+        reaches = np.maximum(
+            reaches, scipy.special.stdtrit(freedom, 1 - _LEVEL / 2) * np.sqrt(variance)
+        )
     low, high = (100 * (mean + reaches * [-1, 1])).clip(0, 100).tolist()
     return MeanAccuracy(100 * mean, (low, high), correct.shape[1], len(correct))
 
@@ -102,8 +104,8 @@ def _contrast(
         sampling = mean**2 / (passage_freedom + 1)
     variance, freedom = _combine([(sampling, passage_freedom), *map(_seed_variance, tables)])
     error = float(np.sqrt(variance))
-    p_value = float(2 * special.stdtr(freedom, -abs(mean) / error)) if error > 1e-12 else 1.0
-    reach, most = float(special.stdtrit(freedom, 1 - _LEVEL / 2)) * error, len(signs) / 2
+    p_value = float(2 * scipy.special.stdtr(freedom, -abs(mean) / error)) if error > 1e-12 else 1.0
+    reach, most = float(scipy.special.stdtrit(freedom, 1 - _LEVEL / 2)) * error, len(signs) / 2
     low, high = 100 * max(mean - reach, -most), 100 * min(mean + reach, most)
     claim = claims[mean < 0] if p_value < _LEVEL else "No clear difference"
     chance = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import stats
 
 RISK = 0.1
 """The greatest chance that a threshold from `least_confidence` falls short of its precision."""
@@ -43,7 +43,7 @@ def least_confidence(
     descending = np.sort(confidences)[::-1]
     for size in _sizes_to_test(len(correct), precision, risk):
         kept = correct[confidences >= descending[size - 1]]
-        if stats.binom.sf(kept.sum() - 1, len(kept), precision) > risk:
+        if scipy.stats.binom.sf(kept.sum() - 1, len(kept), precision) > risk:
             break
         supported = float(descending[size - 1])
     return supported
@@ -63,7 +63,7 @@ def _sizes_to_test(count: int, precision: float, risk: float) -> np.ndarray:
     that forgives four, or at the last within half of the answers if that comes sooner.
     """
     sizes = np.arange(1, count + 1)
-    least_right = stats.binom.isf(risk, sizes, precision) + 1
+    least_right = scipy.stats.binom.isf(risk, sizes, precision) + 1
     forgiven = sizes - least_right
     sizes = sizes[np.diff(forgiven, prepend=-1) > 0]
     within_half = int((sizes <= count / 2).sum())

@@ -25,9 +25,11 @@ def test_each_model_has_a_run_in_the_current_format():
 
 
 @pytest.mark.parametrize("folder", RUNS, ids=lambda folder: str(folder.relative_to(HERE)))
-def test_a_stored_run_answers_as_it_did(folder):
+@pytest.mark.parametrize("trace", [True, False], ids=["traced", "op by op"])
+def test_a_stored_run_answers_as_it_did(folder, trace):
     stored = json.loads((folder.parent / "answers.json").read_text())[folder.name]
-    answers = mcmemnet.Reader.load(folder).answer_all(invented.questions(3, "test"))
+    reader = mcmemnet.Reader(Trained.load(folder), trace=trace)
+    answers = reader.answer_all(invented.questions(3, "test"))
     for answer, probabilities in zip(answers, stored, strict=True):
         assert answer.probabilities == pytest.approx(probabilities, rel=1e-3, abs=1e-7)
 

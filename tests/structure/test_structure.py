@@ -26,6 +26,15 @@ for line in (
     sys.argv = line.split()
     runpy.run_module(f"launch.{sys.argv[0]}", run_name="__main__")
 """
+ONE_QUESTION = """
+import gc, json, sys
+from launch import _command, predict
+before = list(sys.modules)
+_command.run(predict.main, predict.Flags)
+print(json.dumps(before), json.dumps(list(sys.modules)), sep="\\n")
+import matplotlib, scipy.signal  # They were hidden only from Keras.
+assert gc.isenabled()
+"""
 
 
 @pytest.mark.slow
@@ -60,6 +69,17 @@ def test_answering_imports_nothing_of_training(trained_run):
     )
     command = [sys.executable, "-c", program, trained_run("self_supervised")]
     assert subprocess.check_output(command, text=True) == "[]\n"
+
+
+@pytest.mark.slow
+def test_one_question_is_answered_without_what_it_does_not_need(trained_run):
+    asked = "--passage=Ann met Bo.", "--question=Who met Bo?"
+    command = [sys.executable, "-c", ONE_QUESTION, f"--model_dir={trained_run('match')}", *asked]
+    answer, before, after = map(json.loads, subprocess.check_output(command).splitlines())
+    assert answer["answer"] in ("Ann", "Bo")
+    assert not {"keras", "scipy.special", "tensorflow"} & set(before)
+    unneeded = "jinja2 matplotlib mcmemnet.training scipy.signal scipy.stats tensorflow_datasets"
+    assert not set(unneeded.split()) & set(after)
 
 
 @pytest.mark.parametrize("home, names", [("tasks", TASKS), ("readers", SPECS)])

@@ -9,8 +9,8 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+import scipy
 import tensorflow as tf
-from scipy import linalg
 
 from mcmemnet.batching.batch import Batch
 from mcmemnet.core import ragged
@@ -95,7 +95,7 @@ def digit_table() -> np.ndarray:
         )
         for radixes in _RADIXES
     ]
-    return linalg.block_diag(*(table - table.mean(0) for table in tables)).astype(np.float32)
+    return scipy.linalg.block_diag(*(table - table.mean(0) for table in tables)).astype(np.float32)
 
 
 def _beside(batch: Batch, axis: str, step: int, edge: int) -> tf.Tensor:

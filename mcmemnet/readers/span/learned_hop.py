@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, special
+import scipy
 
 from mcmemnet.batching.store import Store
 
@@ -40,12 +40,12 @@ def fit(examples: list[Example], start: np.ndarray) -> np.ndarray:
         loss, gradient = _PULL * np.square(weights - start).sum() / 2, _PULL * (weights - start)
         for traits, _, right in examples:
             logits = traits @ weights
-            loss += special.logsumexp(logits) - special.logsumexp(logits[right])
-            gradient += special.softmax(logits) @ traits
-            gradient -= special.softmax(logits[right]) @ traits[right]
+            loss += scipy.special.logsumexp(logits) - scipy.special.logsumexp(logits[right])
+            gradient += scipy.special.softmax(logits) @ traits
+            gradient -= scipy.special.softmax(logits[right]) @ traits[right]
         return loss, gradient
 
-    return optimize.minimize(loss_and_gradient, start.astype(np.float64), jac=True).x
+    return scipy.optimize.minimize(loss_and_gradient, start.astype(np.float64), jac=True).x
 
 
 def found(examples: list[Example], weights: np.ndarray, budget: int) -> int:

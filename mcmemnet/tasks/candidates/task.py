@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from mcmemnet.batching.offsets import characters
 from mcmemnet.batching.status import Status
@@ -56,7 +56,7 @@ class CandidateTask(Task):
         logits, temperature = predictions["logits"], np.float32(calibration.get("temperature", 1))
         blocks = np.array_split(logits, len(logits) // 4096 + 1)  # A softmax makes several copies.
         confidence = np.concatenate(
-            [special.softmax(block / temperature, axis=1).max(1) for block in blocks]
+            [scipy.special.softmax(block / temperature, axis=1).max(1) for block in blocks]
         )
         lone = data.store.column("candidate_count") == 1  # As in `CandidateGraph.decide`.
         confidence = np.where(lone, data.store.column("support"), confidence)

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable
 
 import numpy as np
-from scipy import special
+import scipy
 
 from mcmemnet.stats import confidence, precision
 from mcmemnet.tasks.span.fitted import Fitted
@@ -20,7 +20,7 @@ def choose_temperature(judged_at: Callable[[float], Judged]) -> float:
     logs = np.log(_TEMPERATURES)
     totals = np.array([judged_at(each).f1.sum() for each in _TEMPERATURES])
     nearness = -np.square(logs - np.log(Fitted.temperature))
-    return float(np.exp(special.softmax(totals + nearness) @ logs))
+    return float(np.exp(scipy.special.softmax(totals + nearness) @ logs))
 
 
 def fit_margin(judged: Judged) -> float:
@@ -78,5 +78,5 @@ def _held_out_confidence(traits: np.ndarray, right: np.ndarray) -> np.ndarray:
     for number in range(_FOLDS):
         held = fold == number
         weights = confidence.fit_logistic(traits[~held], right[~held], Fitted().span_weights)
-        chances[held] = special.expit(traits[held] @ weights[:-1] + weights[-1])
+        chances[held] = scipy.special.expit(traits[held] @ weights[:-1] + weights[-1])
     return chances
