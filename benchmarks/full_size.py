@@ -9,16 +9,13 @@ growth: an epoch from cold on 2,000 questions, on ten times as many, and on ten 
 
 import dataclasses
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
 from benchmarks import _archives
 from benchmarks._archives import CNN, DAILY_MAIL, Shape
+from benchmarks._checkouts import OWN, Checkout
 from launch import _command
 from mcmemnet.core.options import Options, option
 
@@ -33,6 +30,7 @@ class Flags(Options):
         ("self_supervised", "end_to_end", "match"), "For epoch and growth. May be repeated."
     )
     shrink: int = option(1, "Divide the number of questions by this, for a trial.", least=1)
+    checkout: str | None = option(None, "Time the code in this folder, such as an earlier commit.")
 
 
 def archive(flags: Flags, shape: Shape, subfolder: str = "official") -> Path:
@@ -46,20 +44,15 @@ def archive(flags: Flags, shape: Shape, subfolder: str = "official") -> Path:
 def measure(flags: Flags, *arguments: str) -> dict[str, Any]:
     """Runs `launch.train` in a new process. Without a `--data_dir` among them, it starts cold."""
     with tempfile.TemporaryDirectory(dir=flags.folder) as scratch:
-        command = [sys.executable, "-m", "launch.train", "--nodownload"]
-        command += [f"--workdir={scratch}/run", f"--data_dir={scratch}/data", *arguments]
-        start = time.perf_counter()
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-        seconds = time.perf_counter() - start
-        if status:
-            raise SystemExit(f"This failed: {' '.join(command)}")
+        folders = f"--workdir={scratch}/run", f"--data_dir={scratch}/data"
+        checkout = Checkout(flags.checkout or OWN, flags.folder)
+        measured = checkout.measure("launch.train", "--nodownload", *folders, *arguments)
         results = json.loads(Path(scratch, "run", "results.json").read_text())
     return {
         "questions": results["target"]["trained_on"],
         "weights": results["weights"],
-        "seconds": round(seconds, 1),
-        "processor_seconds": round(usage.ru_utime + usage.ru_stime, 1),
-        "peak_gb": round(usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9, 2),
+        **measured,
+        "test_accuracy": results["test"]["accuracy"],
         "questions_per_second": results["questions_per_second"],
     }
 
@@ -96,6 +89,7 @@ def growth(flags: Flags, model: str) -> None:
 
 
 def main(flags: Flags) -> None:
+    flags = dataclasses.replace(flags, folder=str(Path(flags.folder).absolute()))
     if {"archives", "cold"} & set(flags.part):
         for shape in (CNN, DAILY_MAIL):
             archive(flags, shape)
