@@ -51,9 +51,10 @@ class Reader:
         self._size = questions_at_once(run.model, BATCH_QUESTIONS)
         self._needs_text = getattr(run.model, "needs_text", False)
         self._graph = AnswerGraph(run, min_confidence)
-        self._encode, self._decide = (
-            _traced(self._graph) if trace else (self._graph.encode, self._graph.decide)
-        )
+        self._encode: Callable[..., Batch] = self._graph.encode
+        self._decide: Callable[..., Outputs] = self._graph.decide
+        if trace:
+            self._encode, self._decide = _traced(self._graph)
 
     @classmethod
     def load(
