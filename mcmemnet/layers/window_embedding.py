@@ -92,21 +92,13 @@ class WindowEmbedding(keras.layers.Layer):
         return self.read(windows)[0].vectors()
 
     def read(self, *groups: tf.Tensor) -> list[Windows]:
-        """Embeds several `[N, W]` groups of windows with one read of the table.
-
-        A group one word wide takes the centre slot.
-        """
-        flat = []
-        for windows in groups:
-            if self.slots > 1:
-                slot = np.arange(self.slots) if windows.shape[1] > 1 else self.slots // 2
-                windows += tf.constant(slot * self.vocabulary_size, windows.dtype)
-            flat.append(tf.reshape(windows, [-1]))
+        """Embeds several `[N, W]` groups of windows with one read of the table."""
+        flat = [tf.reshape(self.row_ids(windows), [-1]) for windows in groups]
         distinct, index = tf.unique(tf.concat(flat, 0))
         rows = self.reader(distinct) if self.reader else tf.gather(self.table.value, distinct)
         # The rows of padding get no gradient, and so stay zero. They are still read, because a
         # stored model's may have been trained.
-        padding = tf.where(distinct % self.vocabulary_size == PADDING)
+        padding = tf.where(self.is_padding(distinct))
         fixed = tf.gather_nd(tf.stop_gradient(rows), padding)
         rows = tf.tensor_scatter_nd_update(rows, padding, fixed)
         parts = tf.split(index, [tf.size(ids) for ids in flat])
@@ -114,6 +106,16 @@ class WindowEmbedding(keras.layers.Layer):
             Windows(rows, tf.reshape(part, [-1, windows.shape[1]]))
             for part, windows in zip(parts, groups, strict=True)
         ]
+
+    def row_ids(self, windows: tf.Tensor) -> tf.Tensor:
+        """Returns the rows of the table for `[N, W]` ids. A lone word takes the centre slot."""
+        if self.slots == 1:
+            return windows
+        slot = np.arange(self.slots) if windows.shape[1] > 1 else self.slots // 2
+        return windows + tf.constant(slot * self.vocabulary_size, windows.dtype)
+
+    def is_padding(self, row_ids: Any) -> Any:
+        return row_ids % self.vocabulary_size == PADDING
 
     def by_slot(self) -> np.ndarray:
         """Returns a copy of the table as `[slots, vocabulary_size, p]`."""

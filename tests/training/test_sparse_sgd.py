@@ -36,7 +36,7 @@ def data(tmp_path_factory):
     ("update", "kind", "shape", "objective", "momentum", "decay", "max_norm"),
     [
         (CompiledSGD, SelfSupervised, {}, "hard", 0.9, 0.5, 0.5),
-        (CompiledSGD, SelfSupervised, {}, "hard", 0.5, 0.0, 0),
+        (CompiledSGD, SelfSupervised, {"encoding": "positional"}, "summed", 0.5, 0.0, 0),
         (SparseSGD, SelfSupervised, {}, "hard", 0.9, 0.5, 0.5),
         (SparseSGD, SelfSupervised, {"encoding": "positional"}, "summed", 0.0, 0.5, 0),
         (SparseSGD, EndToEnd, {"hops": 2}, "binary", 0.5, 0.0, 0),
@@ -51,7 +51,8 @@ def test_sparse_and_dense_updates_agree(
     sparse, dense = (kind(len(vocabulary), 6, row_norm=1.0, **shape) for _ in range(2))
     first = sparse.get_weights()
     dense.set_weights(first)
-    fast = update(tables_of(sparse), 0.004, momentum, decay, max_norm)
+    own = {"objective": objective} if update is CompiledSGD else {}
+    fast = update(tables_of(sparse), 0.004, momentum, decay, max_norm, **own)
     stock = keras.optimizers.SGD(
         0.004, momentum, weight_decay=decay or None, global_clipnorm=max_norm or None
     )
@@ -82,15 +83,15 @@ def test_the_sparse_update_is_the_default_where_it_is_exact(data, tmp_path):
     [
         (SelfSupervised, {}, {}, 5000, CompiledSGD),
         (SelfSupervised, {}, {}, 50, SparseSGD),
-        (SelfSupervised, {}, {"objective": "summed"}, 5000, SparseSGD),
+        (SelfSupervised, {}, {"objective": "binary"}, 5000, SparseSGD),
         (SelfSupervised, {}, {"momentum": 0.0}, 5000, SparseSGD),
-        (SelfSupervised, {"encoding": "positional"}, {}, 5000, SparseSGD),
+        (SelfSupervised, {"encoding": "positional"}, {"objective": "summed"}, 5000, CompiledSGD),
         (SelfSupervised, {"exclude_named": True}, {}, 5000, SparseSGD),
         (SelfSupervised, {"renumber": True}, {}, 5000, SparseSGD),
         (EndToEnd, {}, {}, 5000, SparseSGD),
     ],
 )
-def test_only_a_long_run_of_the_papers_network_is_compiled(
+def test_only_a_long_run_that_the_compiled_steps_suit_is_compiled(
     tmp_path, kind, shape, flags, steps, expected
 ):
     flags = invented.config(tmp_path, **{"objective": "hard"} | flags).flags
@@ -106,6 +107,6 @@ def test_without_numba_it_trains_all_the_same(tmp_path, monkeypatch):
 def test_compiled_steps_show_divergence_in_the_loss(data):
     vocabulary, store = data
     model = SelfSupervised(len(vocabulary), 6)
-    update = CompiledSGD(tables_of(model), 1e30, 0.9, 0.0, 0)
+    update = CompiledSGD(tables_of(model), 1e30, 0.9, 0.0, 0, objective="hard")
     steps = Steps(model.score, OBJECTIVES["hard"], update, store, 4)
     assert not np.isfinite(steps.run(steps.chunk(np.arange(48), np.ones(48))))

@@ -32,8 +32,8 @@ class SelfSupervised(WindowModel):
         self.built = True
 
     @property
-    def is_plain_bag(self) -> bool:
-        return self.encoding == "bag" and not (self.exclude_named or self.renumber)
+    def only_multiplies(self) -> bool:
+        return not (self.exclude_named or self.renumber)
 
     def score(self, features: Batch, training: bool = False) -> base.Scores:
         memories, question = self.a.read(*self._ids(features, training)[:2])

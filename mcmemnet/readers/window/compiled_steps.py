@@ -1,7 +1,7 @@
-"""The steps of the paper's bag network under the hard rule, as loops that Numba compiles.
+"""The steps of the network that has only A, as loops that Numba compiles.
 
-They hold the tables as `sparse_sgd` describes. A question whose top window is the answer's has no
-gradient, so it costs a forward pass alone.
+They hold the tables as `sparse_sgd` describes. Under the hard rule, a question whose top window is
+the answer's has no gradient, so it costs a forward pass alone.
 """
 
 import functools
@@ -9,13 +9,13 @@ import functools
 import numba
 import numpy as np
 
-from mcmemnet.text.vocabulary import PADDING
-
 _NEGLIGIBLE = 1e-12
 """Smaller numbers are dropped, before they become subnormal and slow down every product."""
 
 # Numba's cache holds pickles, so each process compiles afresh. Sums may be reordered.
-_compiled = functools.partial(numba.njit, nogil=True, fastmath={"reassoc", "contract"})
+_compiled = functools.partial(
+    numba.njit, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"}
+)
 
 
 @_compiled()
@@ -39,26 +39,28 @@ def _mix(to: np.ndarray, a: np.ndarray, of_a: np.float32, b: np.ndarray, of_b: n
 
 
 @_compiled()
-def _hard_rule(logits: np.ndarray, candidates: np.ndarray, answer: int) -> float:
+def _loss(logits: np.ndarray, candidates: np.ndarray, answer: int, hard: bool) -> float:
     """Returns a question's loss. If that isn't 0, `logits` become the loss's gradient by them."""
     top, support = 0, 0
     for i in range(len(logits)):
         if logits[i] > logits[top]:
             top = i
-        if candidates[i] == answer and (
-            candidates[support] != answer or logits[i] > logits[support]
-        ):
+        is_first = candidates[support] != answer
+        if candidates[i] == answer and (is_first or logits[i] > logits[support]):
             support = i
-    if support == top:
+    if hard and support == top:
         return 0.0 * logits[top]  # Weights that are no longer finite must show in the loss.
-    greatest, behind, total = logits[top], logits[top] - logits[support], 0.0
+    greatest, greatest_own, total, total_own = logits[top], logits[support], 0.0, 0.0
     for i in range(len(logits)):
-        logits[i] = np.exp(logits[i] - greatest)
-        total += logits[i]
+        total += np.exp(logits[i] - greatest)
+        if i == support or (not hard and candidates[i] == answer):
+            total_own += np.exp(logits[i] - greatest_own)
     for i in range(len(logits)):
-        logits[i] /= total
-    logits[support] -= 1
-    return np.log(total) + behind
+        chance = np.exp(logits[i] - greatest) / total
+        if i == support or (not hard and candidates[i] == answer):
+            chance -= np.exp(logits[i] - greatest_own) / total_own
+        logits[i] = chance
+    return np.log(total / total_own) + (greatest - greatest_own)
 
 
 @_compiled()
@@ -66,6 +68,8 @@ def take_steps(
     u: np.ndarray,
     m: np.ndarray,
     settings: tuple[float, float, float, float, float],
+    hard: bool,
+    padding: np.ndarray,
     memories: np.ndarray,
     candidates: np.ndarray,
     starts: np.ndarray,
@@ -79,6 +83,8 @@ def take_steps(
     Args:
         u, m: `[V, p]`, the weights and their momentum. Both are changed in place.
         settings: The learning rate, μ, d, c, and the cap on a gradient's norm or 0.
+        hard: Whether the objective is `hard` or `summed`.
+        padding: `[V]`, true for the rows that take no gradient.
         memories: `[M, W]` ids, and `candidates [M]` the candidate of each.
         starts: `[N + 1]`, the bounds between the questions' memories.
         queries: `[N, W]` ids, with `answers [N]` and `weights [N]` in the loss.
@@ -125,7 +131,7 @@ def take_steps(
                 logits[i] = 0
                 for word in memories[i]:
                     logits[i] += product[word]
-            own_loss = _hard_rule(logits[first:end], candidates[first:end], answers[question])
+            own_loss = _loss(logits[first:end], candidates[first:end], answers[question], hard)
             if own_loss == 0:
                 continue
             loss += weights[question] * own_loss
@@ -148,12 +154,12 @@ def take_steps(
 
         squares = 0.0
         for at in range(moved_count):
-            if moved[at] != PADDING:
+            if not padding[moved[at]]:
                 squares += float(_dot(gradient[at], gradient[at]))
         length = rate * max_norm / max(np.sqrt(squares), max_norm) if max_norm else rate
         d_t, mu_t = d_t * d, mu_t * mu
         for at in range(moved_count):
-            if moved[at] != PADDING:
+            if not padding[moved[at]]:
                 _add(u[moved[at]], gradient[at], np.float32(-length * (1 + c) / d_t))
                 _add(m[moved[at]], gradient[at], np.float32(-length / mu_t))
 

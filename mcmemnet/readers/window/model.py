@@ -54,8 +54,8 @@ class WindowModel(base.MemoryModel):
             self.seeds = keras.random.SeedGenerator()
 
     @property
-    def is_plain_bag(self) -> bool:
-        """Whether a memory's logit in training is just its bag of words times the query's."""
+    def only_multiplies(self) -> bool:
+        """Whether training scores a memory by just its vector times the query's, both from A."""
         return False
 
     def _table(self, name: str, slots: int) -> WindowEmbedding:

@@ -21,14 +21,10 @@ def sgd(model: keras.Model, flags: Mapping[str, Any], steps: int) -> Update:
     if not (only_tables and SparseSGD.suits(rate, momentum, decay)):
         stock = keras.optimizers.SGD(float(rate), float(momentum), **decay_and_cap(flags))
         return DenseUpdate(model, stock)
-    kind = SparseSGD
-    as_in_the_paper = model.is_plain_bag and flags["objective"] == "hard" and momentum > 0
-    if (
-        as_in_the_paper
-        and steps >= _STEPS_THAT_REPAY_COMPILING
-        and importlib.util.find_spec("numba")
-    ):
+    settings = tables_of(model), rate, momentum, decay, flags["max_norm"]
+    can_compile = model.only_multiplies and flags["objective"] in ("hard", "summed") and momentum
+    if can_compile and steps >= _STEPS_THAT_REPAY_COMPILING and importlib.util.find_spec("numba"):
         from mcmemnet.readers.window.compiled_sgd import CompiledSGD
 
-        kind = CompiledSGD
-    return kind(tables_of(model), rate, momentum, decay, flags["max_norm"])
+        return CompiledSGD(*settings, objective=flags["objective"])
+    return SparseSGD(*settings)
