@@ -10,7 +10,6 @@ import pytest
 from tests.manual.pages import PAGES, ROOT, blocks, prose
 
 TF_SERVING_FLAGS = {"model_base_path", "enable_batching", "batching_parameters_file"}
-BEING_REWRITTEN = {"findings.md"}
 
 
 def links(page):
@@ -23,7 +22,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", sorted(PAGES.keys() - BEING_REWRITTEN))
+@pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
     for link in links(page):
         name, _, anchor = link.partition("#")
