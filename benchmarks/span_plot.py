@@ -8,6 +8,7 @@ that `benchmarks.span` and `peers/span_peer.py` print. They take hours, so the t
 
 import csv
 import dataclasses
+from pathlib import Path
 
 from matplotlib.figure import Figure
 
@@ -27,7 +28,7 @@ class Flags(Options):
 
 
 def main(flags: Flags) -> None:
-    with open(flags.figures, encoding="utf-8", newline="") as file:
+    with Path(flags.figures).open(encoding="utf-8", newline="") as file:
         rows = sorted(csv.DictReader(file), key=lambda row: int(row["labels"]))
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
