@@ -5,10 +5,15 @@ the answer's has no gradient, so it costs a forward pass alone.
 """
 
 import functools
+from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
 
+_ROWS_AHEAD = 3
+_NUMBERS_IN_A_CACHE_LINE = 16
 _NEGLIGIBLE = 1e-12
 """Smaller numbers are dropped, before they become subnormal and slow down every product."""
 
@@ -16,6 +21,29 @@ _NEGLIGIBLE = 1e-12
 _compiled = functools.partial(
     numba.njit, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"}
 )
+
+
+def _prefetch_code(_: Any, address: Any) -> Any:
+    """LLVM's hint to bring an address into the cache, for reading."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        builder.call(hint, [builder.inttoptr(arguments[0], pointer), *map(number, (0, 2, 1))])
+
+    return numba.void(address), emit
+
+
+_prefetch: Any = intrinsic(_prefetch_code)
+
+
+@_compiled()
+def _ask_for(u: np.ndarray, m: np.ndarray, word: int) -> None:
+    """Starts to fetch a word's rows. In large tables, waiting for them is half a step's time."""
+    for k in range(0, u.shape[1], _NUMBERS_IN_A_CACHE_LINE):
+        _prefetch(u.ctypes.data + word * u.strides[0] + k * u.strides[1])
+        _prefetch(m.ctypes.data + word * m.strides[0] + k * m.strides[1])
 
 
 @_compiled()
@@ -64,6 +92,24 @@ def _loss(logits: np.ndarray, candidates: np.ndarray, answer: int, hard: bool) -
 
 
 @_compiled()
+def _number(
+    ids: np.ndarray, placed: np.ndarray, place: np.ndarray, words: np.ndarray, count: int
+) -> int:
+    """Adds the new ones among `ids` to `words[:count]`, and returns how many that then holds.
+
+    `placed` gets each id's place in `words`. `place` is their inverse, and may hold stale entries.
+    """
+    for i in range(len(ids)):
+        for k in range(ids.shape[1]):
+            word = ids[i, k]
+            if place[word] >= count or words[place[word]] != word:
+                place[word], words[count] = count, word
+                count += 1
+            placed[i, k] = place[word]
+    return count
+
+
+@_compiled()
 def take_steps(
     u: np.ndarray,
     m: np.ndarray,
@@ -93,13 +139,13 @@ def take_steps(
     rate, mu, d, c, max_norm = settings
     size, width = u.shape
     one, zero = np.float32(1), np.float32(0)
-    # A step's distinct words have places in `rows`, and those with a gradient in `gradient` too.
+    # A step numbers its distinct words. The rest goes by those places, and so stays in the cache.
+    place, words = np.zeros(size, np.int32), np.zeros(size, np.int32)
     rows, gradient = np.empty((size, width), np.float32), np.empty((size, width), np.float32)
-    place, gradient_place = np.empty(size, np.int32), np.empty(size, np.int32)
-    read_in, moved_in = np.zeros(size, np.int32), np.zeros(size, np.int32)
-    moved = np.empty(size, np.int32)
+    moved = np.empty(size, np.bool_)
+    placed_queries, placed_memories = np.empty_like(queries), np.empty_like(memories)
     # A question's distinct words, each with its row's product with the query, and its share.
-    words, asked_in = np.empty(size, np.int32), np.zeros(size, np.int32)
+    own, asked_in = np.empty(size, np.int32), np.zeros(size, np.int32)
     product, share = np.empty(size, np.float32), np.empty(size, np.float32)
     query, query_gradient = np.empty(width, np.float32), np.empty(width, np.float32)
     logits = np.empty(len(memories), np.float32)
@@ -108,29 +154,32 @@ def take_steps(
         _add(u[word], m[word], np.float32(c))
     loss, d_t, mu_t = 0.0, 1.0, 1.0
     for step in range(1, len(cuts)):
-        read_count = moved_count = 0
-        for question in range(cuts[step - 1], cuts[step]):
+        batch = slice(cuts[step - 1], cuts[step])
+        read = _number(queries[batch], placed_queries[batch], place, words, 0)
+        of_batch = slice(starts[batch.start], starts[batch.stop])
+        read = _number(memories[of_batch], placed_memories[of_batch], place, words, read)
+        for at in range(read):
+            _ask_for(u, m, words[min(at + _ROWS_AHEAD, read - 1)])
+            _mix(rows[at], u[words[at]], np.float32(d_t), m[words[at]], np.float32(-c * mu_t))
+            moved[at] = False
+
+        for question in range(batch.start, batch.stop):
             first, end, count = starts[question], starts[question + 1], 0
             for i in range(first - 1, end):  # The query, and then each memory.
-                for word in queries[question] if i < first else memories[i]:
-                    if asked_in[word] <= question:
-                        asked_in[word], words[count], share[word] = question + 1, word, 0
+                for at in placed_queries[question] if i < first else placed_memories[i]:
+                    if asked_in[at] <= question:
+                        asked_in[at], own[count], share[at] = question + 1, at, 0
                         count += 1
-            for word in words[:count]:
-                if read_in[word] < step:
-                    read_in[word], place[word] = step, read_count
-                    _mix(rows[read_count], u[word], np.float32(d_t), m[word], np.float32(-c * mu_t))
-                    read_count += 1
             for k in range(width):
                 query[k] = query_gradient[k] = 0
-            for word in queries[question]:
-                _add(query, rows[place[word]], one)
-            for word in words[:count]:
-                product[word] = _dot(rows[place[word]], query)
+            for at in placed_queries[question]:
+                _add(query, rows[at], one)
+            for at in own[:count]:
+                product[at] = _dot(rows[at], query)
             for i in range(first, end):
                 logits[i] = 0
-                for word in memories[i]:
-                    logits[i] += product[word]
+                for at in placed_memories[i]:
+                    logits[i] += product[at]
             own_loss = _loss(logits[first:end], candidates[first:end], answers[question], hard)
             if own_loss == 0:
                 continue
@@ -138,30 +187,30 @@ def take_steps(
 
             for i in range(first, end):
                 if abs(logits[i]) > _NEGLIGIBLE:
-                    for word in memories[i]:
-                        share[word] += weights[question] * logits[i]
-            for word in words[:count]:
-                if moved_in[word] < step:
-                    moved_in[word], gradient_place[word] = step, moved_count
-                    moved[moved_count] = word
-                    _mix(gradient[moved_count], query, share[word], query, zero)
-                    moved_count += 1
+                    for at in placed_memories[i]:
+                        share[at] += weights[question] * logits[i]
+            for at in own[:count]:
+                if moved[at]:
+                    _add(gradient[at], query, share[at])
                 else:
-                    _add(gradient[gradient_place[word]], query, share[word])
-                _add(query_gradient, rows[place[word]], share[word])
-            for word in queries[question]:
-                _add(gradient[gradient_place[word]], query_gradient, one)
+                    _mix(gradient[at], query, share[at], query, zero)
+                    moved[at] = True
+                _add(query_gradient, rows[at], share[at])
+            for at in placed_queries[question]:
+                _add(gradient[at], query_gradient, one)
 
         squares = 0.0
-        for at in range(moved_count):
-            if not padding[moved[at]]:
+        for at in range(read):
+            moved[at] = moved[at] and not padding[words[at]]
+            if moved[at]:
                 squares += float(_dot(gradient[at], gradient[at]))
         length = rate * max_norm / max(np.sqrt(squares), max_norm) if max_norm else rate
         d_t, mu_t = d_t * d, mu_t * mu
-        for at in range(moved_count):
-            if not padding[moved[at]]:
-                _add(u[moved[at]], gradient[at], np.float32(-length * (1 + c) / d_t))
-                _add(m[moved[at]], gradient[at], np.float32(-length / mu_t))
+        for at in range(read):
+            _ask_for(u, m, words[min(at + _ROWS_AHEAD, read - 1)])
+            if moved[at]:
+                _add(u[words[at]], gradient[at], np.float32(-length * (1 + c) / d_t))
+                _add(m[words[at]], gradient[at], np.float32(-length / mu_t))
 
     of_u, of_m, kept = np.float32(d_t), np.float32(c * mu_t), np.float32(mu_t)
     least = np.float32(_NEGLIGIBLE / mu_t)
