@@ -7,9 +7,10 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
+import tensorflow as tf
 
 from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
@@ -57,9 +58,15 @@ def save(folder: Path, state: State, variables: Sequence[Any]) -> None:
             archive.writestr("state.json", json.dumps(vars(state)))
             for number, variable in enumerate(variables):
                 with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
-                    np.save(member, variable.numpy(), allow_pickle=False)
+                    _write_array(member, np.asarray(tf.convert_to_tensor(variable), order="C"))
         if path.exists():
             path.replace(folder / EARLIER_CHECKPOINT)
+
+
+def _write_array(file: IO[bytes], array: np.ndarray) -> None:
+    """`np.save`, which for a member of an archive would copy all the numbers first."""
+    np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
+    file.write(array.reshape(-1).view(np.uint8).data)
 
 
 def latest(folder: Path) -> tuple[State, Path | None]:

@@ -138,12 +138,11 @@ def test_sigterm_in_each_stage_keeps_dropout_adam_and_its_schedule(tmp_path):
 
 _KILLED_WHILE_SAVING = """
 import os, pathlib, signal, sys
-import numpy as np
-from mcmemnet.training import loop
+from mcmemnet.training import checkpoint, loop
 from tests.training import test_resume
 
 loop._CHUNK_BYTES = 1
-np.save = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)
+checkpoint._write_array = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 test_resume.train(test_resume.config(pathlib.Path(sys.argv[1]), workdir=sys.argv[2]))
 """
 
