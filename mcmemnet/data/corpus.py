@@ -31,7 +31,7 @@ from mcmemnet.data import Dataset, data_dir
 from mcmemnet.tasks import task_named
 from mcmemnet.text.vocabulary import FIRST_WORD
 
-_BATCH, _BATCH_CHARACTERS = 128, 2_000_000
+_BATCH, _BATCH_CHARACTERS = 256, 2_000_000
 BOOKKEEPING = ("answer", "choices", "cluster", "usable")
 """The entries of a stored batch that no model may see."""
 _log = logging.getLogger("mcmemnet")

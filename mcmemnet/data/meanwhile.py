@@ -20,15 +20,16 @@ _START = (
 
 
 @contextlib.contextmanager
-def prepared_meanwhile(names: Sequence[str], options: DataOptions) -> Iterator[None]:
+def prepared_meanwhile(names: Sequence[str], options: DataOptions) -> Iterator[bool]:
     """Starts on the first of these datasets that is worth it, and stops at the end of the block.
 
-    Opening it in the block waits for the builder's lock. The other process is silent and downloads
-    nothing: if it fails, this one does the work itself, and reports the error.
+    Yields whether there is one. Opening it in the block waits for the builder's lock. The other
+    process is silent and downloads nothing: if it fails, this one does the work itself, and reports
+    the error.
     """
     name = next((name for name in names if _is_large_and_unprepared(name, options)), None)
     if name is None:
-        yield
+        yield False
         return
     settings = {"data_dir": data_dir(options), "manual_dir": options.manual_dir, "download": False}
     arguments = json.dumps(sys.path, default=str), name, json.dumps(settings, default=str)
@@ -39,7 +40,7 @@ def prepared_meanwhile(names: Sequence[str], options: DataOptions) -> Iterator[N
         stderr=subprocess.DEVNULL,
     ) as process:
         try:
-            yield
+            yield True
         finally:
             process.kill()
 

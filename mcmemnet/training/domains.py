@@ -85,36 +85,35 @@ class Domains:
             dataset = open_data(name, options)
             return interrupted.restore(dataset) if interrupted else dataset
 
-        with prepared_meanwhile(questions.source, options):
+        def selected(dataset: Dataset, split: str, size: int | None) -> Selection:
+            training = split not in ("validation", "test")
+            return Selection(dataset, split, size, task, terms, training, text)
+
+        self.cache = cache_folder(options)
+        with prepared_meanwhile(questions.source, options) as would_wait:
             target = _divided(opened(questions.target), interrupted or earlier)
+            _check_target(target, task)
+            if would_wait:  # Filling the cache is a better use of that time.
+                Corpus(selected(target, "train", questions.target_size), self.cache)
             sources = [
                 SelfMade(target, questions.target_size, terms, questions.self_questions)
                 if name == "self"
                 else opened(name)
                 for name in questions.source
             ]
-        self.cache = cache_folder(options)
         self.fingerprints = [dataset.fingerprint for dataset in (target, *sources)]
         self.warnings = [
             *target.warnings,
             *(line for source in sources for line in source.source_warnings),
         ]
-        for dataset in (target, *sources):
+        for dataset in sources:
             check_task(dataset.name, dataset.task, task)
             dataset.check_answers()
         warn_of_unused_flags(options, [target, *sources])
-        for split in ("train", "validation"):
-            if split not in target.splits:
-                raise UserError(
-                    f"{target.why_no(split)} Training needs questions to learn from "
-                    "and questions to validate on: add both. A file is divided by passage, so if "
-                    "it has only one or two, give each question's split in a `split` column."
-                )
 
         def encode(dataset: Dataset, split: str, size: int | None = None) -> Corpus:
-            training = split not in ("validation", "test")
-            selection = Selection(dataset, split, size, task, terms, training, text)
-            corpus = Corpus(selection, self.cache)
+            corpus = Corpus(selected(dataset, split, size), self.cache)
+            training = corpus.selection.training
             corpus.report_problems("can't be trained on" if training else "count as wrong")
             return corpus
 
@@ -154,6 +153,18 @@ class Domains:
 
     def word_counts(self) -> collections.Counter[str]:
         return sum((domain.corpus.word_counts() for domain in self.training), collections.Counter())
+
+
+def _check_target(target: Dataset, task: TaskName) -> None:
+    check_task(target.name, target.task, task)
+    target.check_answers()
+    for split in ("train", "validation"):
+        if split not in target.splits:
+            raise UserError(
+                f"{target.why_no(split)} Training needs questions to learn from "
+                "and questions to validate on: add both. A file is divided by passage, so if "
+                "it has only one or two, give each question's split in a `split` column."
+            )
 
 
 def _divided(target: Dataset, history: History | None) -> Dataset:

@@ -4,7 +4,8 @@ import pytest
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
-from mcmemnet.data import meanwhile, open_data
+from mcmemnet.data import corpus, meanwhile, open_data
+from mcmemnet.training import domains
 from tests import corpus_files
 
 NAME = "dailymail_qa/full"
@@ -42,6 +43,17 @@ def test_the_other_process_prepares_the_same_questions_once(options, started, tm
     direct = open_data(str(tmp_path / "dailymail.tgz"), options)
     assert list(prepared.questions("train", 3)) == list(direct.questions("train", 3))
     assert len(started) == 1
+
+
+@pytest.mark.slow
+def test_the_target_is_encoded_once_before_the_source_is_waited_for(options, started, monkeypatch):
+    events, write, opened = [], corpus._write, domains.open_data
+    monkeypatch.setattr(corpus, "_write", lambda s, to: (events.append(s.split), write(s, to)))
+    monkeypatch.setattr(domains, "open_data", lambda n, o: (events.append(n), opened(n, o))[1])
+    asked = domains.Questions("demo_news/target", 20, (NAME,), None, 0)
+    read = domains.Domains(asked, options, "cloze", (), text=False)
+    assert events == ["demo_news/target", "train", NAME, "validation", "test", "train"]
+    assert len(read.target.rows) == 20
 
 
 def test_an_error_is_reported_here_and_ends_the_other_process(options, started, tmp_path):
