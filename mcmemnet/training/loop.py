@@ -29,6 +29,8 @@ from mcmemnet.training.devices import Devices
 from mcmemnet.training.plan import Stage
 
 _SECONDS_BETWEEN_CHECKPOINTS = 120
+_MOST_NUMBERS_SAVED_EACH_EPOCH = 25_000_000
+"""A larger checkpoint can take as long to write as an epoch does, so it waits until it is due."""
 _CHUNK_BYTES = 100_000_000
 _log = logging.getLogger("mcmemnet")
 
@@ -73,6 +75,8 @@ class Loop:
         fitting = int(_CHUNK_BYTES * len(stage.weight) / store.nbytes / size)
         self._chunk = size * max(1, min(update.longest_run, fitting))
         self._variables = [*model.variables, *update.variables]
+        numbers = sum(math.prod(variable.shape) for variable in self._variables)
+        self._is_small = numbers <= _MOST_NUMBERS_SAVED_EACH_EPOCH
         self._saved_at = time.monotonic()
 
     def run(self, state: State, saved: Path | None) -> None:
@@ -89,11 +93,18 @@ class Loop:
             contextlib.closing(self._chunks(state.epoch, state.position)) as chunks,
             progress(None, "Training", total=sum(sizes), initial=done, delay=0) as bar,
         ):
-            while state.epoch < self._stage.epochs and not 0 < self._recipe.patience <= state.stale:
+            while not self._is_over(state):
                 while state.position < sizes[state.epoch]:
                     bar.update(self._train_on_next(chunks, state, stop))
                 self._end_epoch(state)
-                self._save(state, stop)
+                if self._is_small or self._is_over(state) or self._checkpoint_is_due(stop):
+                    self._save(state, stop)
+
+    def _is_over(self, state: State) -> bool:
+        return state.epoch >= self._stage.epochs or 0 < self._recipe.patience <= state.stale
+
+    def _checkpoint_is_due(self, stop: threading.Event) -> bool:
+        return stop.is_set() or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS
 
     def _begin(self, state: State) -> None:
         if self._recipe.may_keep_start:
@@ -134,7 +145,7 @@ class Loop:
         state.position += size
         state.questions += size
         state.seconds += time.perf_counter() - start
-        if stop.is_set() or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+        if self._checkpoint_is_due(stop):
             self._save(state, stop)
         return size
 

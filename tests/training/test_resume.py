@@ -157,6 +157,20 @@ def test_sigkill_while_a_checkpoint_is_written(stopped, unbroken):
     assert ending(stopped) == ending(unbroken)
 
 
+@pytest.mark.parametrize(("seconds_between", "steps_left"), [(3600, STEPS), (-1, 2)])
+def test_a_large_checkpoint_waits_until_it_is_due_and_the_run_ends_alike(
+    unbroken, tmp_path, monkeypatch, seconds_between, steps_left
+):
+    monkeypatch.setattr(loop, "_MOST_NUMBERS_SAVED_EACH_EPOCH", 0)
+    monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", seconds_between)
+    crashed = invented.changed(unbroken, workdir=tmp_path / "run")
+    with pytest.raises(ZeroDivisionError):
+        train(crashed, at=STEPS - 1, action=lambda: 1 / 0)
+    assert (crashed.folder / "model.keras").exists()
+    assert train(crashed) == steps_left
+    assert ending(crashed) == ending(unbroken)
+
+
 def test_changed_flags_data_or_model_are_refused(stopped, tmp_path):
     refused(invented.changed(stopped, seed=4), "--seed was 0 and is now 4.*--overwrite")
     with pytest.raises(UserError, match="a model with other weights"):
