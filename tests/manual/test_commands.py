@@ -262,6 +262,7 @@ def test_extending(tmp_path, monkeypatch, capsys):
 def test_measurements_name_programs_and_flags_that_exist(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("FILE").touch()
+    shutil.copytree(ROOT / "tests/stored/format_1/match", "runs/match")
     scripts = [code for language, code in blocks(page) if language == "sh"]
     for name, *words in commands("".join(scripts)):
         if name != "python":
