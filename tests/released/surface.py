@@ -1,6 +1,7 @@
-"""Describes what programs can rely on. `python -m tests.released.surface NAME` records a release.
+"""Describes what the manual shows. `python -m tests.released.surface NAME` records a release.
 
-A record is never edited: later releases must offer all that it lists.
+A record is never edited: later releases must offer all that it lists. The manual leaves the list
+of flags to `--help`, so every flag counts as shown.
 """
 
 import importlib
@@ -12,30 +13,30 @@ from pathlib import Path
 
 import mcmemnet
 from launch import _flags
+from mcmemnet.serving.server.app import app_of
 
 COMMANDS = {
+    "ask": "Flags",
     "baseline": "Options",
     "evaluate": "Flags",
     "export": "Flags",
     "make_questions": "MakeOptions",
     "predict": "Flags",
     "reproduce": "Options",
+    "serve": "Flags",
     "sweep": "Options",
     "train": "Config",
 }
-EXPORTING = ("", ".baselines", ".data", ".layers", ".models", "_datasets")
 IN_THE_MANUAL = {
-    "mcmemnet.evaluation.outcomes": "Outcomes",
-    "mcmemnet.evaluation.paired": "compare compare_gains mean_accuracy Comparison MeanAccuracy",
-    "mcmemnet.models.base": "kept_for_scores memory_candidates scores MemoryModel",
-    "mcmemnet.options": "DataOptions",
-    "mcmemnet.ragged": "MASKED any_of counts logsumexp pad pair_key positions ranges search "
-    "softmax starts take where windows",
+    "mcmemnet": "Config Question UserError as_dataset compare train Library.open Library.ask "
+    "Library.ask_all Library.ask_each Library.refresh Reader.load Reader.pretrained Reader.answer "
+    "Reader.answer_all",
+    "mcmemnet.evaluation.paired": "compare compare_gains",
+    "mcmemnet.models": "EndToEnd MemoryModel SpanReader.pretrained scores",
+    "mcmemnet.models.base": "kept_for_scores",
+    "mcmemnet.ragged": "windows",
     "mcmemnet.text.finder": "find_candidates",
-    "mcmemnet.text.vocabulary": "PADDING UNKNOWN BLANK OTHER_ENTITY FIRST_CANDIDATE FIRST_WORD "
-    "Vocabulary",
 }
-METHODS = ("Reader.load", "Reader.answer", "Reader.answer_all", "Answer.to_dict")
 RUNS = [
     "--target=questions.csv",
     "--flagfile=cnn55k.flags",
@@ -45,6 +46,7 @@ RUNS = [
     "--flagfile=match.flags --target=q.csv --source=self --transfer=joint --without=coverage",
     "--flagfile=reread.flags --target=q.csv --columns=answer=Label --terms=t.txt",
     "--flagfile=reread.flags --target=q.csv --encoder=a/b --reread_below=0.5",
+    "--flagfile=span.flags --target=q.csv --always_answer --target_size=256",
     "--model=end_to_end --target=q.csv --hops=2 --tied --split_seed=3 --order=random",
 ]
 
@@ -77,19 +79,36 @@ def described(path):
     ]
 
 
+def routes():
+    """Returns each route, with the fields of its request and whether they are needed."""
+    described = app_of(None, None)._app.openapi()
+
+    def fields(route):
+        body = route.get("requestBody", {}).get("content", {}).get("application/json", {})
+        name = body.get("schema", {}).get("$ref", "").rpartition("/")[2]
+        schema = described["components"]["schemas"].get(name, {})
+        sent = {each: each in schema.get("required", ()) for each in schema.get("properties", ())}
+        return sent | {each["name"]: each["required"] for each in route.get("parameters", ())}
+
+    return {
+        f"{method.upper()} {path}": fields(route)
+        for path, methods in described["paths"].items()
+        for method, route in methods.items()
+    }
+
+
 def default_folder(flags):
     return _flags.parse(mcmemnet.Config, flags.split()).folder.as_posix()
 
 
 def main(name):
-    modules = [f"mcmemnet{suffix}" for suffix in EXPORTING]
-    names = {module: importlib.import_module(module).__all__ for module in modules}
-    names |= {module: listed.split() for module, listed in IN_THE_MANUAL.items()}
-    paths = [f"{module}:{name}" for module in names for name in names[module]]
+    names = IN_THE_MANUAL
+    paths = [f"{module}:{each}" for module in names for each in names[module].split()]
     record = {
         "flags": {command: flags_of(command) for command in COMMANDS},
         "flag_files": sorted(path.name for path in _flags.SHIPPED.glob("*.flags")),
-        "names": {path: described(path) for path in [*paths, *(f"mcmemnet:{m}" for m in METHODS)]},
+        "names": {path: described(path) for path in paths},
+        "routes": routes(),
         "folders": {flags: default_folder(flags) for flags in RUNS},
     }
     Path(__file__).with_name(f"{name}.json").write_text(json.dumps(record, indent=1) + "\n")

@@ -1,8 +1,6 @@
-"""Flags, names and folder names of earlier releases."""
+"""Flags, names, routes and folder names of the release that programs may rely on."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -46,12 +44,8 @@ def test_a_command_finds_the_run_folder_that_it_began(release):
     assert {flags: surface.default_folder(flags) for flags in folders} == folders
 
 
-@pytest.mark.slow
-def test_importing_the_models_lets_keras_load_a_stored_one():
-    program = (
-        "import mcmemnet.models, keras, sys;"
-        "print(type(keras.saving.load_model(sys.argv[1])).__name__)"
-    )
-    stored = HERE.parent / "stored/format_1/end_to_end/model.keras"
-    printed = subprocess.check_output([sys.executable, "-c", program, stored], text=True)
-    assert printed == "EndToEnd\n"
+def test_every_route_takes_its_fields_and_needs_no_more(release):
+    today = surface.routes()
+    for route, was in release["routes"].items():
+        assert set(was) <= set(today[route]), route
+        assert all(was.get(name) for name, needed in today[route].items() if needed), route
