@@ -13,7 +13,7 @@ setup(
     package_data={
         "": ["py.typed", "*.html", "*.txt"],
         "launch": ["flags/*.flags"],
-        "mcmemnet.serving": ["server/static/*", "server/static/views/*"],
+        "mcmemnet.server": ["static/*", "static/views/*"],
     },
     install_requires=[
         "absl-py>=2.1",
@@ -48,7 +48,6 @@ setup(
             "python-docx>=1.1",
         ],
         "numba": ["numba>=0.61.2"],  # Trains the paper's own network several times as fast.
-        "reread": [],  # The rereader once needed more, and installs still ask for it.
         "serve": ["fastapi>=0.115", "uvicorn>=0.30"],
         "vectors": ["gensim>=4.4"],  # For binary word2vec files.
         "test": [

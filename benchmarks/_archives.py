@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcmemnet.core import files
 from mcmemnet.core.progress import progress
+from mcmemnet.files import writing
 
 
 class Shape(NamedTuple):
@@ -39,7 +39,7 @@ def write(path: Path, shape: Shape) -> None:
         *map(itertools.repeat, ("training", "validation", "test"), shape.questions)
     )
     members = zip(folders, _questions(shape), strict=False)
-    with files.whole(path) as partial, gzip.open(partial, "wb", compresslevel=1) as archive:
+    with writing.whole(path) as partial, gzip.open(partial, "wb", compresslevel=1) as archive:
         for folder, content in progress(members, path.name, total=sum(shape.questions)):
             id = hashlib.sha1(content).hexdigest()
             member = tarfile.TarInfo(f"{shape.name}/questions/{folder}/{id}.question")

@@ -3,9 +3,9 @@
 import hashlib
 from pathlib import Path
 
-from mcmemnet.core import files
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
+from mcmemnet.files import writing
 
 
 def folder_of(domain: Path, parent: Path, kind: str = "txt") -> Path:
@@ -21,7 +21,7 @@ def folder_of(domain: Path, parent: Path, kind: str = "txt") -> Path:
     partial = folder.with_suffix(".partial")
     if kind == "txt":
         for name, text in passages.items():
-            files.write_text(partial / f"{name}.txt", text)
+            writing.write_text(partial / f"{name}.txt", text)
     else:
         from benchmarks._as_documents import write_documents
 

@@ -18,10 +18,10 @@ from benchmarks._seeds import Rows, trained
 from launch import _command, _flags
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.workers import Workers
+from mcmemnet.evaluation.paired import compare, mean_accuracy
 from mcmemnet.experiments.jobs import runner
-from mcmemnet.readers.match.spec import MATCH_PARTS
+from mcmemnet.models.match.spec import MATCH_PARTS
 from mcmemnet.runs.config import Config
-from mcmemnet.stats.paired import compare, mean_accuracy
 
 _PARTS = ("paper", "match", "parts", "curve")
 _SIZE, _SIZES = 11_000, (100, 1_000, 11_000, 22_000)
@@ -49,7 +49,7 @@ def configured(options: Options, flagfile: str, sourced: bool = False, **setting
 
 
 def report(options: Options, rows: Rows, asked_outside: str) -> None:
-    from mcmemnet.answering.evaluate import evaluate
+    from mcmemnet.runs.evaluate import evaluate
     from mcmemnet.runs.trained import Trained
 
     for name, folders in trained(rows, options.seeds, options.workdir, options).items():

@@ -14,8 +14,8 @@ from mcmemnet.baselines.scoring import best_weights, grid_credit
 from mcmemnet.baselines.settings import METHODS, Weights
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.data import Dataset, open_data
-from mcmemnet.stats.outcomes import Outcomes
-from mcmemnet.stats.paired import compare
+from mcmemnet.evaluation.outcomes import Outcomes
+from mcmemnet.evaluation.paired import compare
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -16,8 +16,8 @@ import numpy as np
 
 from benchmarks import _jobs
 from launch import _command
-from mcmemnet.core import files
 from mcmemnet.core.options import Options, option
+from mcmemnet.files import writing
 
 _KILLS_A_RUN = 4
 
@@ -66,7 +66,7 @@ def main(flags: Flags) -> None:
 
     kills, same = 0, list[bool]()
     while kills < flags.kills:
-        files.remove(run)
+        writing.remove(run)
         count = min(_KILLS_A_RUN, periods, flags.kills - kills)
         for epochs in sorted(draw.sample(range(periods), count)):
             wait_for(epochs, run, process := _jobs.start(command, log))
@@ -78,8 +78,10 @@ def main(flags: Flags) -> None:
             if process.exitcode != -signal.SIGKILL:
                 _jobs.finish(process, log)
             kills += 1
-            writing = [path.name for path in run.rglob(f"{files.PARTIAL}*")]
-            _command.print_json({"epochs": epochs, "seconds": round(delay, 3), "writing": writing})
+            mid_write = [path.name for path in run.rglob(f"{writing.PARTIAL}*")]
+            _command.print_json(
+                {"epochs": epochs, "seconds": round(delay, 3), "writing": mid_write}
+            )
         else:
             _jobs.finish(_jobs.start(command, log), log)
         same.append(ending(run) == unbroken)

@@ -17,13 +17,13 @@ import numpy as np
 
 import mcmemnet
 from launch import _command
-from mcmemnet.core import files
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import Question
 from mcmemnet.data import open_data
-from mcmemnet.formats.own import to_line
-from mcmemnet.readers.registry import UNTRAINED
-from mcmemnet.stats.outcomes import Outcomes, percent
+from mcmemnet.evaluation.outcomes import Outcomes, percent
+from mcmemnet.files import writing
+from mcmemnet.models.registry import UNTRAINED
+from mcmemnet.questions.own import to_line
 
 ORDERS = ("least_sure", "random")
 
@@ -48,7 +48,7 @@ def orders_of(options: Options, pool: list[Question], kept: Path) -> dict[str, l
     if not kept.exists():
         always = not any(question.no_answer for question in pool)
         reader = mcmemnet.Reader.pretrained(always_answer=always, bfloat16=options.bfloat16)
-        files.write_json(kept, [each.to_dict()["confidence"] for each in reader.answer_all(pool)])
+        writing.write_json(kept, [each.to_dict()["confidence"] for each in reader.answer_all(pool)])
     rising = np.argsort(json.loads(kept.read_text()), kind="stable")
     shuffled = random.Random(0).sample(pool, len(pool))
     return dict(zip(ORDERS, ([pool[at] for at in rising], shuffled), strict=True))
@@ -62,7 +62,7 @@ def scores(
     if not outcomes.exists():
         splits = {"train": labels, "validation": validation}
         lines = (to_line(each, split=split) for split in splits for each in splits[split])
-        files.write_text(data, "".join(lines))
+        writing.write_text(data, "".join(lines))
         always = not any(question.no_answer for question in labels + validation)
         config = mcmemnet.Config(
             model="span",

@@ -28,19 +28,19 @@ import numpy as np
 
 from benchmarks._folders import folder_of
 from launch import _command
-from mcmemnet.answering.library import Library
-from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions, Options, option
 from mcmemnet.core.question import Question
 from mcmemnet.data import open_data
-from mcmemnet.readers.registry import UNTRAINED
+from mcmemnet.evaluation import overlap
+from mcmemnet.evaluation.outcomes import percent
+from mcmemnet.files import writing
+from mcmemnet.library.library import Library
+from mcmemnet.models.registry import UNTRAINED
 from mcmemnet.search.index import Index
-from mcmemnet.stats import overlap
-from mcmemnet.stats.outcomes import percent
 
 if TYPE_CHECKING:
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.reader import Reader
 
 _PEER = Path(__file__).parent / "peers" / "haystack_peer.py"
 Row = dict[str, Any]
@@ -82,7 +82,7 @@ class Flags(Options):
 
 @functools.lru_cache(1)
 def reader_of(run: Path | None, bfloat16: bool) -> "Reader":
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.reader import Reader
 
     if run:
         return Reader.load(run, always_answer=False, bfloat16=bfloat16)
@@ -96,7 +96,7 @@ def kept(
     known = json.loads(path.read_bytes()) if path.exists() else {}
     if new := [question for question in questions if question.id not in known]:
         known.update(zip((question.id for question in new), ask(new), strict=True))
-        files.write_json(path, known)
+        writing.write_json(path, known)
     return [known[question.id] for question in questions]
 
 
@@ -128,7 +128,7 @@ def run_peer(flags: Flags, questions: list[Question], domain: str, tuned: bool) 
         "validation": [(each.question, each.answers) for each in validation] if tuned else [],
     }
     with tempfile.TemporaryDirectory() as folder:
-        files.write_json(path := Path(folder, "job.json"), job)
+        writing.write_json(path := Path(folder, "job.json"), job)
         command = [flags.torch_python, str(_PEER), str(path), *["--bfloat16"] * flags.bfloat16]
         return json.loads(subprocess.check_output(command))
 

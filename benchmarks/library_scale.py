@@ -25,15 +25,15 @@ import numpy as np
 from tqdm import tqdm
 
 from launch import _command
-from mcmemnet.answering.library import Library
-from mcmemnet.core import files
 from mcmemnet.core.options import Options, option
-from mcmemnet.readers.registry import UNTRAINED
+from mcmemnet.english.sentences import sentence_ends
+from mcmemnet.files import writing
+from mcmemnet.library.library import Library
+from mcmemnet.models.registry import UNTRAINED
 from mcmemnet.search import index as indexing
 from mcmemnet.search.index import Index
 from mcmemnet.search.passages import SIZE
 from mcmemnet.search.scoring import search
-from mcmemnet.text.plain_sentences import sentence_ends
 
 _ARTICLES, _QUESTIONS, _KILLS_A_RUN = 10_000, 40, 2
 _FORK = multiprocessing.get_context("forkserver")
@@ -113,7 +113,7 @@ def size(flags: Flags, questions: list[str], draw: random.Random) -> Iterator[Ro
         "memory_gigabytes": round(peak.ru_maxrss / 1e6, 2),
         "disk_gigabytes": round(sum(p.stat().st_size for p in index.folder.iterdir()) / 1e9, 2),
     }
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.reader import Reader
 
     library = Library(index, Reader.pretrained())
     library.reader.answer("Ann met Bo.", "Who met Bo?")
@@ -157,12 +157,12 @@ def kills(flags: Flags, questions: list[str], draw: random.Random) -> Iterator[R
         hits = [search(snapshot, question) for question in questions]
         return [snapshot.names, snapshot.unread, snapshot.opening(snapshot.size, None), hits]
 
-    _FORK.set_forkserver_preload(["mcmemnet.answering.library", "launch._command"])
+    _FORK.set_forkserver_preload(["mcmemnet.library.library", "launch._command"])
     whole, broken = Path(flags.folder, "whole"), Path(flags.folder, "broken")
     seconds = timed(lambda: Index(flags.documents, whole))[0]
     unbroken, killed, same = contents(whole), 0, list[bool]()
     while killed < flags.kills:
-        files.remove(broken)
+        writing.remove(broken)
         for _ in range(min(_KILLS_A_RUN, flags.kills - killed)):
             # Frequent commits, so that kills fall before, during and after them.
             heard, started = _FORK.Pipe()

@@ -44,7 +44,7 @@ def peak_megabytes() -> int:
 
 
 def main(options: Options) -> None:
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.reader import Reader
 
     reader, rng = Reader.load(options.model_dir), random.Random(0)
     words, names = _WORDS[:500], [word.title() for word in _WORDS[-200:]]

@@ -13,11 +13,11 @@ from mcmemnet.baselines import Baseline, run_baseline
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.workers import Workers
 from mcmemnet.data import open_data
+from mcmemnet.evaluation.outcomes import Outcomes
+from mcmemnet.evaluation.paired import compare, mean_accuracy
 from mcmemnet.experiments.jobs import runner
 from mcmemnet.experiments.jobs.variations import varied
 from mcmemnet.runs.config import Config
-from mcmemnet.stats.outcomes import Outcomes
-from mcmemnet.stats.paired import compare, mean_accuracy
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -15,10 +15,10 @@ from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import Question
 from mcmemnet.data import open_data
 from mcmemnet.data.making import from_articles
-from mcmemnet.formats import deepmind
-from mcmemnet.formats.columns import Columns
-from mcmemnet.formats.own_files import OwnFiles
-from mcmemnet.formats.walk import walk
+from mcmemnet.files.walk import walk
+from mcmemnet.questions import deepmind
+from mcmemnet.questions.own_files import OwnFiles
+from mcmemnet.records.columns import Columns
 from mcmemnet.runs.config import Config
 
 
@@ -43,7 +43,7 @@ class Options(DataOptions):
 
 def with_names(question: Question) -> Question:
     """Returns a question as its user would have written it: with names, and without markers."""
-    from mcmemnet.answering.display import named
+    from mcmemnet.display.wording import named
 
     # Two markers may have one name.
     candidates: dict[str, str] = {}
@@ -60,11 +60,11 @@ def with_names(question: Question) -> Question:
 
 def real_names(model_dir: str, marked: Sequence[Question]) -> None:
     """Prints the accuracy on each form of the same questions, and its difference from the first."""
-    from mcmemnet.answering.reader import Reader
     from mcmemnet.core.hashes import passage_number
-    from mcmemnet.stats.outcomes import Outcomes
-    from mcmemnet.stats.paired import compare
-    from mcmemnet.text.spelling import spelling
+    from mcmemnet.english.spelling import spelling
+    from mcmemnet.evaluation.outcomes import Outcomes
+    from mcmemnet.evaluation.paired import compare
+    from mcmemnet.reader import Reader
 
     def outcomes(correct: Sequence[bool | None]) -> Outcomes:
         columns = {
@@ -129,7 +129,7 @@ def keep_training_articles(stories: Path, corpora: Sequence[str], output: Path) 
 
 def made_questions(stories: Path, options: Options) -> None:
     """Trains and validates on made questions alone, and prints the benchmark's test accuracy."""
-    from mcmemnet.answering.evaluate import evaluate
+    from mcmemnet.runs.evaluate import evaluate
     from mcmemnet.runs.trained import Trained
     from mcmemnet.training.run import train
 

@@ -47,7 +47,7 @@ def answered(
     folder: str, questions: Sequence[Question], below: float | None = None, bfloat16: bool = False
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """Returns whether each answer is right, its probability, and the answers a second."""
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.reader import Reader
 
     reader = Reader.load(folder, reread_below=below, bfloat16=bfloat16)
     reader.answer("Ann and Bo met.", "___ met.", ["Ann", "Bo"])

@@ -20,8 +20,8 @@ from launch import _command
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import Question
 from mcmemnet.data import open_data
-from mcmemnet.stats import overlap
-from mcmemnet.stats.outcomes import percent
+from mcmemnet.evaluation import overlap
+from mcmemnet.evaluation.outcomes import percent
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -95,9 +95,9 @@ def measure(
 
 
 def main(options: Options) -> None:
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.export.saved_model import export
+    from mcmemnet.reader import Reader
     from mcmemnet.runs.trained import Trained
-    from mcmemnet.serving.export import export
 
     size, first = options.batch_size, 1 + options.singles
     questions = list(itertools.islice(held_out(options), first + size * options.batches))

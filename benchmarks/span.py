@@ -18,12 +18,12 @@ from typing import Any
 import numpy as np
 
 from launch import _command
-from mcmemnet.core import files
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.data import open_data
-from mcmemnet.formats.own import to_line
-from mcmemnet.readers.registry import UNTRAINED
-from mcmemnet.stats.outcomes import Outcomes, percent
+from mcmemnet.evaluation.outcomes import Outcomes, percent
+from mcmemnet.files import writing
+from mcmemnet.models.registry import UNTRAINED
+from mcmemnet.questions.own import to_line
 
 PRECISION = 0.9
 
@@ -54,12 +54,12 @@ def sample(options: DataOptions, data: Path, size: int | None, stem: Path) -> tu
         for question in dataset.questions(split, size if split == "test" else None)
     ]
     if not path.exists():
-        files.write_text(path, "".join(to_line(each, split=split) for split, each in questions))
+        writing.write_text(path, "".join(to_line(each, split=split) for split, each in questions))
     return path, not any(question.no_answer for _, question in questions)
 
 
 def evaluated(options: Options, run: Path | None, data: Path, always: bool) -> Outcomes:
-    from mcmemnet.answering.evaluate import evaluate
+    from mcmemnet.runs.evaluate import evaluate
     from mcmemnet.runs.trained import Trained
 
     settings: dict[str, Any] = {"bfloat16": options.bfloat16}
@@ -119,7 +119,7 @@ def main(options: Options) -> None:
             for domain in options.domain:
                 run = Path(options.workdir, f"{domain}-{size}-{seed}")
                 if not (kept := run / "measured.json").exists():
-                    files.write_json(kept, measure(options, domain, size, seed, run))
+                    writing.write_json(kept, measure(options, domain, size, seed, run))
                 _command.print_json(json.loads(kept.read_text()))
 
 

@@ -17,12 +17,12 @@ from benchmarks._seeds import trained
 from launch import _command
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.workers import Workers
+from mcmemnet.evaluation.paired import Comparison, compare, mean_accuracy
 from mcmemnet.experiments.jobs import runner
 from mcmemnet.experiments.jobs.variations import with_equal_updates
 from mcmemnet.experiments.paper.claims import holm
-from mcmemnet.readers.registry import UNTRAINED
+from mcmemnet.models.registry import UNTRAINED
 from mcmemnet.runs.config import Config
-from mcmemnet.stats.paired import Comparison, compare, mean_accuracy
 
 _CLAIMS = (("curriculum", "plain"), ("joint", "plain"), ("weighted", "joint"))
 

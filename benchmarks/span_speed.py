@@ -15,7 +15,7 @@ from typing import Any
 from launch import _command
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.data import open_data
-from mcmemnet.readers.registry import UNTRAINED
+from mcmemnet.models.registry import UNTRAINED
 
 _PEER = Path(__file__).parent / "peers" / "span_peer.py"
 
@@ -34,7 +34,7 @@ class Options(DataOptions):
 
 
 def main(options: Options) -> None:
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.reader import Reader
 
     questions = list(open_data(options.data, options).questions("all", options.questions))
     reader = Reader.pretrained(always_answer=True, bfloat16=options.bfloat16)

@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING
 
 from launch import _command
 from launch._model import AnswerFlags
-from mcmemnet.answering import each
-from mcmemnet.answering.library import open_index
-from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.workers import Workers
-from mcmemnet.data import storage
-from mcmemnet.runs import manifest, run_folder
+from mcmemnet.files import storage, writing
+from mcmemnet.library import each
+from mcmemnet.library.library import open_index
+from mcmemnet.run_files import manifest, run_folder
 
 if TYPE_CHECKING:
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.reader import Reader
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -40,11 +39,11 @@ class EachFlags(DataOptions, AnswerFlags, Workers):
 
 def write_table(flags: EachFlags, documents: str, asked: Sequence[str], source: str | None) -> None:
     """Puts the questions, which came from the file `source` if any, to each of the documents."""
-    from mcmemnet.serving.table.filling import Job, fill_table
+    from mcmemnet.tables.filling import Job, fill_table
 
     flags.warn_of_ignored()
     output = Path(flags.output).expanduser()
-    files.refuse_to_replace(output, "--output", {"--input": [source], "--documents": [documents]})
+    writing.refuse_to_replace(output, "--output", {"--input": [source], "--documents": [documents]})
     questions = each.checked(dict.fromkeys(map(str.strip, asked)))
     index = open_index(documents, flags, warn=False)
     settings = {field.name: getattr(flags, field.name) for field in dataclasses.fields(AnswerFlags)}
@@ -63,6 +62,6 @@ def _name_of(flags: AnswerFlags) -> str:
 
 
 def _load(flags: AnswerFlags, download: bool) -> "Reader":
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.reader import Reader
 
     return Reader(flags.load(download), min_confidence=flags.min_confidence)

@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 
 from absl import flags
 
-from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
+from mcmemnet.core.local_paths import refuse_url
 from mcmemnet.core.options import Options
+from mcmemnet.files import writing
 
 SHIPPED = Path(__file__).parent / "flags"
 OptionsT = TypeVar("OptionsT", bound=Options)
@@ -59,7 +60,7 @@ def parse(options: type[OptionsT], arguments: Sequence[str]) -> OptionsT:
     parsed = options(**given)
     for output in getattr(parsed, "flag_files_written", list)():
         read = {"--flagfile": [file for file, _ in layers]}
-        files.refuse_to_replace(output, f"The {output.name} that this command writes", read)
+        writing.refuse_to_replace(output, f"The {output.name} that this command writes", read)
     return parsed
 
 
@@ -110,7 +111,7 @@ def _layers(
 
 
 def _find(name: str) -> Path:
-    files.refuse_url(name, "--flagfile")
+    refuse_url(name, "--flagfile")
     for path in (Path(name).expanduser(), SHIPPED / name):
         if path.is_file():
             return path.resolve()

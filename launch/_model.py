@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import option
-from mcmemnet.readers import registry
-from mcmemnet.readers.spec import Spec
-from mcmemnet.runs import manifest
+from mcmemnet.models import registry
+from mcmemnet.models.spec import Spec
+from mcmemnet.run_files import manifest
 from mcmemnet.tasks import task_named
 
 if TYPE_CHECKING:

@@ -18,14 +18,14 @@ from collections.abc import Iterable, Iterator
 
 from launch import _command
 from launch._each import EachFlags, write_table
-from mcmemnet.answering import library_text
-from mcmemnet.answering.library import Library, check_not_empty, check_task, open_index
-from mcmemnet.answering.library_answer import LibraryAnswer
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import option
 from mcmemnet.core.question import SPLITS, Question
 from mcmemnet.data.asked import open_questions
-from mcmemnet.formats.record import tidy
+from mcmemnet.library import terminal
+from mcmemnet.library.answer import LibraryAnswer
+from mcmemnet.library.library import Library, check_not_empty, check_task, open_index
+from mcmemnet.records.record import tidy
 
 _REFRESH_SECONDS = 2.0
 _log = logging.getLogger("mcmemnet")
@@ -74,7 +74,7 @@ def main(flags: Flags) -> None:
     if flags.unread:
         for name, reason in open_index(flags.documents, flags, warn=False).unread:
             if flags.as_text:
-                print(library_text.safe(f"{name}: {reason}"))
+                print(terminal.safe(f"{name}: {reason}"))
             else:
                 _command.print_json({"document": name, "reason": reason})
         return
@@ -87,8 +87,8 @@ def main(flags: Flags) -> None:
     index = open_index(flags.documents, flags)
     check_not_empty(index)
 
-    from mcmemnet.answering.evaluate import adopted
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.reader import Reader
+    from mcmemnet.runs.evaluate import adopted
 
     run = flags.load(flags.download)
     questions: Iterable[str | Question] = flags.question
@@ -114,7 +114,7 @@ def _converse(library: Library) -> Iterator[LibraryAnswer]:
             known = set(library.unread())
             library.refresh()
             refreshed = time.monotonic()
-            library_text.warn_of([file for file in library.unread() if file not in known])
+            terminal.warn_of([file for file in library.unread() if file not in known])
         yield from library.ask_all([Question(id=str(number), passage="", question=tidy(line))])
 
 
@@ -136,7 +136,7 @@ def _show(answer: LibraryAnswer, flags: Flags) -> None:
         return
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     styled, width = sys.stdout.isatty() and not plain, min(shutil.get_terminal_size().columns, 100)
-    print(library_text.as_text(answer, styled, width), flush=True)
+    print(terminal.as_text(answer, styled, width), flush=True)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from mcmemnet.baselines import Baseline, run_baseline, tune_baseline
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import SPLITS
 from mcmemnet.data import open_data
-from mcmemnet.formats.terms import read_terms
+from mcmemnet.questions.terms import read_terms
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

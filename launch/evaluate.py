@@ -31,22 +31,22 @@ def main(flags: Flags) -> None:
 
 
 def _on_passages(flags: Flags) -> dict[str, Any]:
-    from mcmemnet.answering.evaluate import evaluate
+    from mcmemnet.runs.evaluate import evaluate
 
     return evaluate(flags.load(flags.download), flags.data, flags.split, flags)[0]
 
 
 def _on_documents(flags: Flags) -> dict[str, Any]:
-    from mcmemnet.answering.library import Library, check_not_empty, check_task, open_index
     from mcmemnet.data.asked import open_questions
+    from mcmemnet.library.library import Library, check_not_empty, check_task, open_index
 
     check_task(flags.spec.task)
     dataset = open_questions(flags.data, flags)
     check_not_empty(index := open_index(flags.documents or "", flags))
 
-    from mcmemnet.answering.evaluate import adopted, usual_split
-    from mcmemnet.answering.library_scores import evaluate_library
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.library.scores import evaluate_library
+    from mcmemnet.reader import Reader
+    from mcmemnet.runs.evaluate import adopted, usual_split
 
     run = flags.load(flags.download)
     dataset = adopted(run, dataset, flags)

@@ -19,7 +19,7 @@ class Flags(AnswerFlags):
 
 def main(flags: Flags) -> None:
     import_tensorflow()
-    from mcmemnet.serving.export import export
+    from mcmemnet.export.saved_model import export
 
     run = flags.load(flags.download)
     folder = export(run, flags.export_dir, flags.min_confidence)

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from launch._command import print_json, run
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.files import refuse_to_replace
 from mcmemnet.core.options import Options, option
 from mcmemnet.data.making import from_articles
-from mcmemnet.formats import walk
-from mcmemnet.formats.columns import Columns
-from mcmemnet.formats.own_files import OwnFiles
-from mcmemnet.formats.terms import read_terms
+from mcmemnet.files import walk
+from mcmemnet.files.writing import refuse_to_replace
+from mcmemnet.questions.own_files import OwnFiles
+from mcmemnet.questions.terms import read_terms
+from mcmemnet.records.columns import Columns
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -15,10 +15,10 @@ from launch import _command
 from launch._imports import import_tensorflow
 from launch._model import AnswerFlags
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.files import refuse_to_replace
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import SPLITS, Question, distinct_candidates
-from mcmemnet.formats.passage_file import read_passage
+from mcmemnet.files.writing import refuse_to_replace
+from mcmemnet.questions.passage_file import read_passage
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -71,10 +71,10 @@ class Flags(DataOptions, AnswerFlags):
 
 def main(flags: Flags) -> None:
     import_tensorflow()
-    from mcmemnet.answering import display
-    from mcmemnet.answering.reader import Reader
-    from mcmemnet.formats.terms import read_terms
-    from mcmemnet.tasks.answer import Answer
+    from mcmemnet.answers.answer import Answer
+    from mcmemnet.display import wording
+    from mcmemnet.questions.terms import read_terms
+    from mcmemnet.reader import Reader
 
     if flags.html:
         inputs = {
@@ -87,7 +87,7 @@ def main(flags: Flags) -> None:
     run = flags.load(flags.download)
     notes = []
     if flags.input:
-        from mcmemnet.answering.evaluate import open_for
+        from mcmemnet.runs.evaluate import open_for
 
         dataset = open_for(run, flags.input, flags)
         questions = itertools.islice(dataset.questions(flags.split), flags.limit)
@@ -103,13 +103,13 @@ def main(flags: Flags) -> None:
         if flags.format == "json":
             _command.print_json(answer.to_dict())
         else:
-            print(display.as_text(answer), flush=True)
+            print(wording.as_text(answer), flush=True)
 
     if not flags.html:
         for answer in answers:
             show(answer)
         return
-    from mcmemnet.serving.page import page
+    from mcmemnet.display.page import page
 
     title = f"Answers of {flags.model_dir or run.manifest.flags['encoder']}"
     title += f" to {flags.input}" if flags.input else ""

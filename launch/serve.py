@@ -18,23 +18,23 @@ from typing import TYPE_CHECKING
 
 from launch import _command, _flags
 from launch._model import AnswerFlags
-from mcmemnet.answering.library import check_task, open_index
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import SPLITS, Question
 from mcmemnet.data.asked import open_questions
-from mcmemnet.formats.terms import read_terms
+from mcmemnet.library.library import check_task, open_index
+from mcmemnet.questions.terms import read_terms
 from mcmemnet.runs.config import Config
-from mcmemnet.serving.server.access import TOKEN_VARIABLE, Access
-from mcmemnet.serving.server.labels.queue import LEAST_SURE, ORDERS
-from mcmemnet.serving.server.labels.store import Labels
-from mcmemnet.serving.server.readers import Base
-from mcmemnet.serving.server.service import MOST_WAITING, Labelling, Service
-from mcmemnet.serving.server.teaching.workdir import Workdir
+from mcmemnet.server.access import TOKEN_VARIABLE, Access
+from mcmemnet.server.service import MOST_WAITING, Labelling, Service
 from mcmemnet.tasks import task_named
+from mcmemnet.teaching.labels.queue import LEAST_SURE, ORDERS
+from mcmemnet.teaching.labels.store import Labels
+from mcmemnet.teaching.readers import Base
+from mcmemnet.teaching.workdir import Workdir
 
 if TYPE_CHECKING:
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.reader import Reader
 
 _log = logging.getLogger("mcmemnet")
 
@@ -102,8 +102,8 @@ def main(flags: Flags) -> None:
     access = Access(flags.host, flags.token or os.environ.get(TOKEN_VARIABLE), flags.allowed_host)
     if not all(map(importlib.util.find_spec, ("fastapi", "uvicorn"))):
         raise UserError("The server needs more libraries: pip install 'mcmemnet[serve]'.")
-    from mcmemnet.serving.server import listening
-    from mcmemnet.serving.server.app import app_of
+    from mcmemnet.server import listening
+    from mcmemnet.server.app import app_of
 
     if flags.documents:
         check_task(flags.spec.task)
@@ -130,7 +130,7 @@ def service_of(flags: Flags) -> Service:
 
 
 def _load(flags: Flags, taught: Path | None) -> "Reader":
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.reader import Reader
 
     if taught:
         return Reader.load(

@@ -3,17 +3,15 @@
 import pkgutil
 from typing import TYPE_CHECKING, Any
 
-from mcmemnet import _earlier_paths
-
 if TYPE_CHECKING:
-    from mcmemnet.answering.library import Library
-    from mcmemnet.answering.reader import Reader
+    from mcmemnet.answers.answer import Answer
     from mcmemnet.core.errors import UserError
     from mcmemnet.core.question import Question
     from mcmemnet.data.for_keras import as_dataset
+    from mcmemnet.evaluation.paired import compare
+    from mcmemnet.library.library import Library
+    from mcmemnet.reader import Reader
     from mcmemnet.runs.config import Config
-    from mcmemnet.stats.paired import compare
-    from mcmemnet.tasks.answer import Answer
     from mcmemnet.training.run import train
 
 __all__ = [
@@ -30,18 +28,16 @@ __all__ = [
 
 # Imported on first use, so that help and flag errors don't wait for TensorFlow.
 _HOMES = {
-    "Answer": "tasks.answer",
+    "Answer": "answers.answer",
     "Config": "runs.config",
-    "Library": "answering.library",
+    "Library": "library.library",
     "Question": "core.question",
-    "Reader": "answering.reader",
+    "Reader": "reader",
     "UserError": "core.errors",
     "as_dataset": "data.for_keras",
-    "compare": "stats.paired",
+    "compare": "evaluation.paired",
     "train": "training.run",
 }
-
-_earlier_paths.install()
 
 
 def __getattr__(name: str) -> Any:

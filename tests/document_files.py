@@ -6,7 +6,7 @@ import docx
 from reportlab.pdfgen.canvas import Canvas
 
 from mcmemnet.core.document import Unread
-from mcmemnet.formats.documents import list_files, read_documents
+from mcmemnet.documents import list_files, read_documents
 
 
 def pdf(*pages, **options):

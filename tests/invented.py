@@ -7,7 +7,7 @@ import numpy as np
 
 import mcmemnet
 from mcmemnet import Question
-from mcmemnet.formats.own import to_line
+from mcmemnet.questions.own import to_line
 
 DEEDS = ("rang", "sold", "dug", "lit", "hid", "fed", "won", "cut")
 THINGS = ("bells", "figs", "wells", "lamps", "keys", "goats", "races", "ropes")

@@ -22,7 +22,7 @@ import torch
 import transformers
 
 # Our scoring rules, taken by path: the package itself isn't installed beside PyTorch.
-_RULES = runpy.run_path(str(Path(__file__).parents[2] / "mcmemnet" / "stats" / "overlap.py"))
+_RULES = runpy.run_path(str(Path(__file__).parents[2] / "mcmemnet" / "evaluation" / "overlap.py"))
 
 WINDOW, OVERLAP, QUESTION_PIECES = 384, 128, 64
 ANSWER_LENGTHS = (15, 30, 60, 100, 200)

@@ -12,10 +12,11 @@ import numpy as np
 import tensorflow_datasets as tfds
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.files import refuse_url, remove
+from mcmemnet.core.local_paths import refuse_url
 from mcmemnet.core.progress import progress
 from mcmemnet.core.question import SPLITS, Question, TaskName
-from mcmemnet.formats.walk import ArchiveError
+from mcmemnet.files.walk import ArchiveError
+from mcmemnet.files.writing import remove
 from mcmemnet_datasets.sources import Source, SourceFolders
 
 logger = logging.getLogger("mcmemnet")

@@ -9,9 +9,9 @@ import tensorflow_datasets as tfds
 
 from mcmemnet.core.progress import progress
 from mcmemnet.core.question import SPLITS, Question
-from mcmemnet.formats import deepmind
-from mcmemnet.formats.entry import Entry, SmallestIds
-from mcmemnet.formats.walk import ArchiveError, Member, archive_members
+from mcmemnet.files.walk import ArchiveError, Member, archive_members
+from mcmemnet.questions import deepmind
+from mcmemnet.records.entry import Entry, SmallestIds
 from mcmemnet_datasets.builder import QuestionBuilder, Splits
 from mcmemnet_datasets.sources import Source
 

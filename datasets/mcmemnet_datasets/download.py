@@ -8,8 +8,8 @@ import requests
 import tensorflow_datasets as tfds
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.files import PARTIAL, remove
-from mcmemnet.formats.walk import is_web_page
+from mcmemnet.files.walk import is_web_page
+from mcmemnet.files.writing import PARTIAL, remove
 
 _TIMEOUT_SECONDS = 30
 _log = logging.getLogger("mcmemnet")

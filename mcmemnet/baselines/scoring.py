@@ -13,9 +13,9 @@ from mcmemnet.core.hashes import passage_number
 from mcmemnet.core.progress import progress
 from mcmemnet.core.question import Question, Terms
 from mcmemnet.data import Dataset
-from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.english.spelling import spelling
+from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.text.finder import complete
-from mcmemnet.text.spelling import spelling
 
 GRID: dict[str, Sequence[float]] = {
     "distance_weight": (0, 1, 2, 5, 10, 20, 50, 100, 200, 500),

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.formats.word_vectors import WordVectors, read_word_vectors
+from mcmemnet.text.word_vectors import WordVectors, read_word_vectors
 
 RANDOM_SIZE = 300
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import tensorflow as tf
 
+from mcmemnet.answers.offsets import utf8
 from mcmemnet.batching.batch import Batch
-from mcmemnet.batching.offsets import utf8
 from mcmemnet.core.question import Question
 from mcmemnet.text.tokenizer import MARKER
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet.batching.offsets import utf8
+from mcmemnet.answers.offsets import utf8
 from mcmemnet.core import limits
 from mcmemnet.core.question import Question
 

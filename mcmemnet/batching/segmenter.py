@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 
 import tensorflow as tf
 
+from mcmemnet import ragged
+from mcmemnet.answers.status import Status
 from mcmemnet.batching import raw
 from mcmemnet.batching.batch import Batch
-from mcmemnet.batching.status import Status
-from mcmemnet.core import limits, ragged
+from mcmemnet.core import limits
 from mcmemnet.core.question import Question
 from mcmemnet.text import tokenizer
 from mcmemnet.text.sentences import sentence_starts

@@ -6,7 +6,8 @@ import unicodedata
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
-_READING_CODE = ("core", "formats", "text", "batching", "tasks", "data")
+DOCUMENT_CODE = ("core", "english", "files", "records", "documents")
+_READING_CODE = (*DOCUMENT_CODE, "questions", "answers", "text", "batching", "tasks", "data")
 _ASCII_DROPPED = bytes(code for code in range(128) if not code or chr(code).isspace())
 
 

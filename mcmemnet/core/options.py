@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.files import refuse_url
+from mcmemnet.core.local_paths import refuse_url
 
 
 def option(

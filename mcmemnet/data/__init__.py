@@ -3,6 +3,6 @@
 from mcmemnet.core.hashes import sha256
 from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.opening import open_data
-from mcmemnet.data.storage import data_dir
+from mcmemnet.files.storage import data_dir
 
 __all__ = ["Dataset", "data_dir", "open_data", "sha256"]

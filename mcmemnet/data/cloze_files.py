@@ -8,13 +8,13 @@ import logging
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from mcmemnet.core.files import write_json
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.progress import progress
 from mcmemnet.core.question import SPLITS, Question
-from mcmemnet.data import storage
 from mcmemnet.data.dataset import Dataset
-from mcmemnet.formats.entry import Entry, SmallestIds
+from mcmemnet.files import storage
+from mcmemnet.files.writing import write_json
+from mcmemnet.records.entry import Entry, SmallestIds
 
 
 class ClozeFiles(Dataset):

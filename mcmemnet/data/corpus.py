@@ -20,7 +20,6 @@ from mcmemnet.batching.names import with_real_names
 from mcmemnet.batching.raw import in_batches
 from mcmemnet.batching.segmenter import Segmenter
 from mcmemnet.batching.store import Arrays, Store, write_batches
-from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import code_version, passage_number
 from mcmemnet.core.options import DataOptions
@@ -28,6 +27,7 @@ from mcmemnet.core.progress import progress
 from mcmemnet.core.question import Question, TaskName, Terms
 from mcmemnet.core.threads import in_threads
 from mcmemnet.data import Dataset, data_dir
+from mcmemnet.files import writing
 from mcmemnet.tasks import task_named
 from mcmemnet.text.vocabulary import FIRST_WORD
 
@@ -133,9 +133,9 @@ def _write_once(selection: Selection, folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(folder.with_suffix(".lock")):
         if not folder.is_dir():
-            for abandoned in folder.parent.glob(f"{files.PARTIAL}*-{folder.name}"):
-                files.remove(abandoned)
-            with files.whole(folder) as partial:
+            for abandoned in folder.parent.glob(f"{writing.PARTIAL}*-{folder.name}"):
+                writing.remove(abandoned)
+            with writing.whole(folder) as partial:
                 _write(selection, partial)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data.opening import is_tfds_name
-from mcmemnet.data.storage import data_dir
+from mcmemnet.files.storage import data_dir
 
 _LARGE_BYTES = 50_000_000
 """Smaller archives are prepared in less time than a process takes to start."""

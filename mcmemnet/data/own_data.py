@@ -9,14 +9,14 @@ from pathlib import Path
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.question import SPLITS, Question
-from mcmemnet.data import division, storage
 from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.making import from_articles
 from mcmemnet.data.subset import smallest_ids
 from mcmemnet.data.survey import Survey
-from mcmemnet.formats import own
-from mcmemnet.formats.columns import Columns
-from mcmemnet.formats.own_files import OwnFiles
+from mcmemnet.files import storage
+from mcmemnet.questions import division, own
+from mcmemnet.questions.own_files import OwnFiles
+from mcmemnet.records.columns import Columns
 
 
 def open_own(path: Path, options: DataOptions) -> Dataset:

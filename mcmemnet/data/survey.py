@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import passage_key, passage_number
-from mcmemnet.formats import own
-from mcmemnet.formats.own import Flaw
-from mcmemnet.formats.own_files import OwnFiles, PlacedRecord
+from mcmemnet.questions import own
+from mcmemnet.questions.own import Flaw
+from mcmemnet.questions.own_files import OwnFiles, PlacedRecord
 
 
 class SurveyedRow(NamedTuple):

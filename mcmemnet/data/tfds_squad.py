@@ -11,14 +11,15 @@ from tensorflow_datasets.core.download.download_manager import NonMatchingChecks
 from tensorflow_datasets.core.download.util import DownloadError
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.files import whole
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.progress import progress
-from mcmemnet.data import storage, tfds_data
+from mcmemnet.data import tfds_data
 from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.own_data import OwnData
-from mcmemnet.formats.columns import Columns
-from mcmemnet.formats.own_files import OwnFiles
+from mcmemnet.files import storage
+from mcmemnet.files.writing import whole
+from mcmemnet.questions.own_files import OwnFiles
+from mcmemnet.records.columns import Columns
 
 _PAGE = "https://rajpurkar.github.io/SQuAD-explorer/"
 

@@ -3,7 +3,7 @@
 import keras
 import tensorflow as tf
 
-from mcmemnet.core import ragged
+from mcmemnet import ragged
 from mcmemnet.layers.window_embedding import Windows
 
 

@@ -9,9 +9,9 @@ from typing import Any, ClassVar
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions, UsualDefault, option
 from mcmemnet.core.question import Question
-from mcmemnet.readers.registry import DEFAULT_MODEL, SPECS, ModelFlags, models_with
-from mcmemnet.readers.spec import Spec
-from mcmemnet.runs import manifest
+from mcmemnet.models.registry import DEFAULT_MODEL, SPECS, ModelFlags, models_with
+from mcmemnet.models.spec import Spec
+from mcmemnet.run_files import manifest
 from mcmemnet.runs.default_folder import default_folder
 from mcmemnet.tasks import task_named
 
@@ -24,7 +24,7 @@ _NO_EFFECT_ON_RESULTS = ("workdir", "overwrite", "data_dir", "manual_dir", "down
 class Config(ModelFlags, DataOptions):
     """What to train, on which questions, and how. A field left None takes the model's default.
 
-    Each model's own fields are in its spec, under `mcmemnet.readers`.
+    Each model's own fields are in its spec, under `mcmemnet.models`.
     """
 
     target: str = option("", "The questions to learn: a TFDS name or a path.", required=True)

@@ -8,8 +8,8 @@ from typing import Any
 from mcmemnet.data import Dataset
 from mcmemnet.data.corpus import Corpus
 from mcmemnet.data.own_data import OwnData
-from mcmemnet.runs.manifest import Manifest
-from mcmemnet.runs.passages import Passages
+from mcmemnet.run_files.manifest import Manifest
+from mcmemnet.run_files.passages import Passages
 
 
 @dataclasses.dataclass(frozen=True)

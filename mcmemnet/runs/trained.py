@@ -14,13 +14,13 @@ import numpy as np
 
 from mcmemnet.batching.batcher import Batcher
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.files import refuse_url
+from mcmemnet.core.local_paths import refuse_url
 from mcmemnet.core.options import Options
-from mcmemnet.readers import registry
-from mcmemnet.readers.base import make_weights
-from mcmemnet.runs import manifest, passages, run_folder
+from mcmemnet.models import registry
+from mcmemnet.models.base import make_weights
+from mcmemnet.run_files import manifest, passages, run_folder
+from mcmemnet.run_files.manifest import Manifest
 from mcmemnet.runs.history import History
-from mcmemnet.runs.manifest import Manifest
 from mcmemnet.tasks import task_named
 from mcmemnet.tasks.task import Task
 from mcmemnet.text.vocabulary import Vocabulary

@@ -14,12 +14,12 @@ from pathlib import Path
 import filelock
 import tantivy
 
-from mcmemnet.core import files
 from mcmemnet.core.document import Document, Unread
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import code_version
 from mcmemnet.core.progress import progress
-from mcmemnet.formats.documents import Listed, list_files, read_documents, reader_version
+from mcmemnet.documents import Listed, list_files, read_documents, reader_version
+from mcmemnet.files import writing
 from mcmemnet.search import records, words
 from mcmemnet.search.snapshot import Snapshot
 
@@ -110,7 +110,7 @@ class Index:
             index, before = self._open()
         except ValueError as error:
             _log.warning(f"The index in {self.folder} is damaged, and is built again ({error}).")
-            files.remove(self.folder)
+            writing.remove(self.folder)
             index, before = self._open()
         if before.stamps == listed.keys():
             return before
@@ -170,5 +170,5 @@ class Index:
 @functools.cache
 def _version() -> str:
     """Changes with our code, and when a library that reads documents comes, goes or changes."""
-    made_by = code_version(("search", "text")), metadata.version("tantivy"), reader_version()
+    made_by = code_version(("search",)), metadata.version("tantivy"), reader_version()
     return f"{records.number_of(made_by) % 2**64:016x}"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from mcmemnet.core.document import BETWEEN_BLOCKS, Block, Document
-from mcmemnet.text.plain_sentences import sentence_ends
+from mcmemnet.english.sentences import sentence_ends
 
 SIZE = 800
 """The characters that a passage stays within, but for a part of a sentence at each end."""

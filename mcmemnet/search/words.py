@@ -7,8 +7,8 @@ from collections.abc import Set
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from mcmemnet.core.question import BLANKS
+from mcmemnet.english.lexicon import FUNCTION_WORDS, IRREGULAR
 from mcmemnet.search.passages import Passage
-from mcmemnet.text.lexicon import FUNCTION_WORDS, IRREGULAR
 
 ANALYZER = (
     TextAnalyzerBuilder(Tokenizer.simple())

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
+from mcmemnet.answers.answer import Answer
 from mcmemnet.core.question import Question, TaskName, Terms
-from mcmemnet.stats.outcomes import Outcomes
-from mcmemnet.tasks.answer import Answer
+from mcmemnet.evaluation.outcomes import Outcomes
 
 if TYPE_CHECKING:
     from mcmemnet.batching.store import Store

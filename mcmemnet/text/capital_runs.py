@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mcmemnet.text import lexicon, plain_sentences
+from mcmemnet.english import lexicon, sentences
 
 Name = tuple[str, ...]
 
@@ -33,8 +33,8 @@ _RUN = re.compile(
 )
 _ANY_CAPITAL = re.compile(_CAPITAL)
 _BEFORE_SENTENCE = re.compile(
-    rf"(?:[.!?][\"'”’)]*{plain_sentences.FOOTNOTES}|[:\n{plain_sentences.BULLETS}*#|…—]|--"
-    rf"|(?:^|\n) ?(?:[-–+·>]|\(?(?:{plain_sentences.NUMBERING})\)))[ \"'”’)\]]*\Z"
+    rf"(?:[.!?][\"'”’)]*{sentences.FOOTNOTES}|[:\n{sentences.BULLETS}*#|…—]|--"
+    rf"|(?:^|\n) ?(?:[-–+·>]|\(?(?:{sentences.NUMBERING})\)))[ \"'”’)\]]*\Z"
 )
 _LINKS = dict.fromkeys([" of the ", " for "], lexicon.HEADS) | {
     " of ": lexicon.HEADS | {"charter", "code", "rules", "secretary", "terms"},

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from mcmemnet.text import abbreviations, lexicon
+from mcmemnet.english import abbreviations, lexicon
 from mcmemnet.text.capital_runs import LONGEST_NAME, Name, plain, runs
 
 _LETTER_STOP = re.compile(r"(?<![\w°])(\w++|°) ?(?<![^\W\d])([A-Z])\. (?=(\w++)(?!\.))")

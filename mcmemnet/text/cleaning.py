@@ -6,8 +6,8 @@ import unicodedata
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet.core import ragged
-from mcmemnet.text import typography
+from mcmemnet import ragged
+from mcmemnet.english import typography
 
 
 def cut(texts: tf.Tensor, pattern: str, rewrite: str) -> tuple[tf.Tensor, tf.Tensor]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from mcmemnet.core import limits
 from mcmemnet.core.question import MARKER, Question, Terms
-from mcmemnet.text import plain_sentences, typography
+from mcmemnet.english import sentences, typography
 from mcmemnet.text.capital_runs import Name, plain
 from mcmemnet.text.capitals import find_names
 from mcmemnet.text.identifiers import take_identifiers
@@ -65,7 +65,7 @@ def find_candidates(passage: str, terms: Terms = ()) -> tuple[str, ...]:
 
 def _names(passage: str) -> list[str]:
     """Returns a cleaned passage's full names, and then its identifiers."""
-    identifiers, rest = take_identifiers(_NOT_NAMES.sub("_", plain_sentences.unwrap(passage)))
+    identifiers, rest = take_identifiers(_NOT_NAMES.sub("_", sentences.unwrap(passage)))
     return [*map(" ".join, full_names(find_names(rest))), *identifiers]
 
 

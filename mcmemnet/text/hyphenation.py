@@ -4,8 +4,8 @@ import dataclasses
 
 import tensorflow as tf
 
-from mcmemnet.core import ragged
-from mcmemnet.core.hyphens import COMPOUND_ENDS, COMPOUND_STARTS
+from mcmemnet import ragged
+from mcmemnet.english.hyphens import COMPOUND_ENDS, COMPOUND_STARTS
 from mcmemnet.text.tokens import Tokens
 
 

@@ -2,7 +2,7 @@
 
 import tensorflow as tf
 
-from mcmemnet.core import ragged
+from mcmemnet import ragged
 from mcmemnet.core.question import CASE_MATTERS
 from mcmemnet.text.tokens import Tokens
 

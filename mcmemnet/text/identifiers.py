@@ -2,7 +2,7 @@
 
 import re
 
-from mcmemnet.text import abbreviations
+from mcmemnet.english import abbreviations
 
 _CHUNK = re.compile(r"(?<!\S)[^\s_./\\@+#-]*+[_./\\@+#-]\S*")
 """Text between spaces that has one of the marks of an identifier or an address."""

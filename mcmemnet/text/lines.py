@@ -2,9 +2,9 @@
 
 import tensorflow as tf
 
-from mcmemnet.core import ragged
-from mcmemnet.text import lexicon
-from mcmemnet.text.plain_sentences import BULLETS, NUMBERING, SHORT_LINE
+from mcmemnet import ragged
+from mcmemnet.english import lexicon
+from mcmemnet.english.sentences import BULLETS, NUMBERING, SHORT_LINE
 from mcmemnet.text.tokens import Tokens
 
 _HEADING_TOKENS = 14

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from mcmemnet.core import ragged
+from mcmemnet import ragged
 from mcmemnet.text import identifier_mentions
 from mcmemnet.text.phrases import find_phrases
 from mcmemnet.text.tokens import Tokens

@@ -2,7 +2,7 @@
 
 import tensorflow as tf
 
-from mcmemnet.core import ragged
+from mcmemnet import ragged
 from mcmemnet.text.tokens import Tokens
 
 _NONE = tf.int32.max

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import tensorflow as tf
 
-from mcmemnet.core import ragged
-from mcmemnet.text import abbreviations, lexicon, lines
-from mcmemnet.text.plain_sentences import NUMBERING
+from mcmemnet import ragged
+from mcmemnet.english import abbreviations, lexicon
+from mcmemnet.english.sentences import NUMBERING
+from mcmemnet.text import lines
 from mcmemnet.text.tokens import Tokens
 
 Lookup = Callable[[tf.Tensor], tf.Tensor]

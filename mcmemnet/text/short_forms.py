@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from mcmemnet.text import lexicon
+from mcmemnet.english import lexicon
 from mcmemnet.text.capital_runs import Name, plain
 
 

@@ -2,8 +2,10 @@
 
 import tensorflow as tf
 
-from mcmemnet.core import question, ragged
-from mcmemnet.text import cleaning, hyphenation, typography
+from mcmemnet import ragged
+from mcmemnet.core import question
+from mcmemnet.english import typography
+from mcmemnet.text import cleaning, hyphenation
 from mcmemnet.text.tokens import Tokens
 
 MARKER = question.MARKER.pattern

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import tensorflow as tf
 
-from mcmemnet.core import ragged
+from mcmemnet import ragged
 
 
 @dataclasses.dataclass(frozen=True)

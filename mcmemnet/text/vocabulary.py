@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from mcmemnet.core import files
 from mcmemnet.core.question import MARKER
+from mcmemnet.files import writing
 
 PADDING, UNKNOWN, BLANK, OTHER_ENTITY, FIRST_CANDIDATE = range(5)
 """A mention of the candidate that is mentioned i-th has the id FIRST_CANDIDATE + i."""
@@ -53,7 +53,7 @@ class Vocabulary:
         return np.concatenate([np.ones(FIRST_WORD), words]).astype(np.float32)
 
     def save(self, path: Path) -> None:
-        files.write_text(path, json.dumps(vars(self), ensure_ascii=False))
+        writing.write_text(path, json.dumps(vars(self), ensure_ascii=False))
 
     @classmethod
     def load(cls, path: Path) -> "Vocabulary":

@@ -2,7 +2,7 @@
 
 import tensorflow as tf
 
-from mcmemnet.text.lexicon import IRREGULAR
+from mcmemnet.english.lexicon import IRREGULAR
 
 SHAPES = (r"\d{4}", r"\d.*", r"[^\pL\pN]+", ".{2,}ed", ".{2,}ing", ".{3,}ly", ".{2,}[^s]s")
 """Shape i + 1 is the first pattern that a word matches, and shape 0 is any other word."""

@@ -5,8 +5,8 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
-from mcmemnet.readers.spec import BaseModel
-from mcmemnet.runs import manifest, run_folder
+from mcmemnet.models.spec import BaseModel
+from mcmemnet.run_files import manifest, run_folder
 from mcmemnet.runs.config import Config
 from mcmemnet.runs.trained import Trained
 

@@ -12,9 +12,9 @@ from typing import IO, Any
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
-from mcmemnet.runs.run_folder import CHECKPOINT, EARLIER_CHECKPOINT
+from mcmemnet.files import writing
+from mcmemnet.run_files.run_folder import CHECKPOINT, EARLIER_CHECKPOINT
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, RuntimeError, OSError)
 """What reading a damaged archive may raise."""
@@ -53,7 +53,7 @@ class State:
 def save(folder: Path, state: State, variables: Sequence[Any]) -> None:
     """Writes a checkpoint, and keeps the one before it in case this one is damaged later."""
     path = folder / CHECKPOINT
-    with files.whole(path) as partial:
+    with writing.whole(path) as partial:
         with zipfile.ZipFile(partial, "w") as archive:
             archive.writestr("state.json", json.dumps(vars(state)))
             for number, variable in enumerate(variables):

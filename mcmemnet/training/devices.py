@@ -7,8 +7,8 @@ import keras
 import numpy as np
 
 from mcmemnet.batching.store import Store
-from mcmemnet.readers.base import features_and_score
-from mcmemnet.readers.updates import Update
+from mcmemnet.models.base import features_and_score
+from mcmemnet.models.updates import Update
 from mcmemnet.tasks.graph import Objective
 from mcmemnet.training.domains import Domains
 from mcmemnet.training.steps import Steps

@@ -13,7 +13,7 @@ import numpy as np
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question
 from mcmemnet.data.corpus import Corpus
-from mcmemnet.formats.difficulty_scores import read_scores
+from mcmemnet.questions.difficulty_scores import read_scores
 
 Difficulty = str | Callable[[Question], float]
 _BATCH = 2048

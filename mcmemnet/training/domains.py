@@ -16,9 +16,9 @@ from mcmemnet.data.dataset import validation_warnings
 from mcmemnet.data.making.from_target import SelfMade
 from mcmemnet.data.meanwhile import prepared_meanwhile
 from mcmemnet.data.opening import warn_of_unused_flags
-from mcmemnet.readers.registry import check_task
+from mcmemnet.models.registry import check_task
+from mcmemnet.run_files.passages import Passages
 from mcmemnet.runs.history import History, Overlap
-from mcmemnet.runs.passages import Passages
 from mcmemnet.training.duplicates import duplicates
 
 _MANY_HELPED = 0.1

@@ -16,12 +16,12 @@ import numpy as np
 import tensorflow as tf
 
 from mcmemnet.batching.store import Store
-from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.progress import progress
 from mcmemnet.core.threads import in_threads
-from mcmemnet.readers.updates import Update
-from mcmemnet.runs import run_folder
+from mcmemnet.files import writing
+from mcmemnet.models.updates import Update
+from mcmemnet.run_files import run_folder
 from mcmemnet.tasks.graph import Objective
 from mcmemnet.training import checkpoint, interrupts
 from mcmemnet.training.checkpoint import State
@@ -85,7 +85,7 @@ class Loop:
             checkpoint.restore(saved, self._variables)
         else:
             self._begin(state)
-        files.write_text(self._folder / run_folder.METRICS, "".join(map(_line, state.history)))
+        writing.write_text(self._folder / run_folder.METRICS, "".join(map(_line, state.history)))
         sizes = [len(self._stage.in_play(epoch)) for epoch in range(self._stage.epochs)]
         done = sum(sizes[: state.epoch]) + state.position
         with (
@@ -118,7 +118,7 @@ class Loop:
             checkpoint.save(self._folder, state, self._variables)
 
     def _save_model(self) -> None:
-        with files.whole(self._folder / run_folder.MODEL) as partial:
+        with writing.whole(self._folder / run_folder.MODEL) as partial:
             self._model.save(partial)
 
     def _chunks(self, epoch: int, position: int) -> Generator[tuple[int, Any], None, None]:

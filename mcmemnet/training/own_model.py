@@ -9,7 +9,7 @@ import keras
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import TaskName
-from mcmemnet.readers.base import MemoryModel, task_of
+from mcmemnet.models.base import MemoryModel, task_of
 from mcmemnet.text.vocabulary import Vocabulary
 
 OwnModel: TypeAlias = keras.Model | Callable[[Vocabulary], keras.Model]

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from mcmemnet.readers.spec import EpochBudget
+from mcmemnet.models.spec import EpochBudget
 from mcmemnet.training import curriculum
 from mcmemnet.training.difficulty import Difficulty, check_ids, difficulty_of
 from mcmemnet.training.domains import Domain, Domains

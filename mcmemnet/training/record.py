@@ -11,8 +11,8 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet.runs import run_folder
-from mcmemnet.runs.manifest import Manifest
+from mcmemnet.run_files import run_folder
+from mcmemnet.run_files.manifest import Manifest
 from mcmemnet.training.checkpoint import State
 from mcmemnet.training.setup import Setup
 from mcmemnet.training.split_features import SplitFeatures

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import keras
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.runs import run_folder
+from mcmemnet.run_files import run_folder
+from mcmemnet.run_files.manifest import Manifest
 from mcmemnet.runs.config import Config
-from mcmemnet.runs.manifest import Manifest
 from mcmemnet.text.vocabulary import Vocabulary
 from mcmemnet.training import record
 from mcmemnet.training.devices import Devices
@@ -35,7 +35,7 @@ def train(config: Config, model: OwnModel | None = None) -> Run:
 
     Args:
         config: With `model`, its `model` field only chooses the optimiser and the defaults.
-        model: Your own, or a function that makes it of the vocabulary. See `models.Scores`.
+        model: Your own, or a function that makes it of the vocabulary. See `models.scores`.
 
     Raises:
         UserError: Where the command would exit with status 2.

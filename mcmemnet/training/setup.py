@@ -14,11 +14,11 @@ import numpy as np
 from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.store import Store
 from mcmemnet.data.features import Featurizer
-from mcmemnet.formats.terms import read_terms
-from mcmemnet.readers import new_words
-from mcmemnet.readers.base import task_of
-from mcmemnet.readers.start import Start
-from mcmemnet.runs import manifest, passages, run_folder
+from mcmemnet.models import new_words
+from mcmemnet.models.base import task_of
+from mcmemnet.models.start import Start
+from mcmemnet.questions.terms import read_terms
+from mcmemnet.run_files import manifest, passages, run_folder
 from mcmemnet.runs.config import Config
 from mcmemnet.runs.history import History
 from mcmemnet.runs.trained import Trained

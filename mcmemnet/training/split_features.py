@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import keras
 import numpy as np
 
-from mcmemnet.answering.scoring import Predictor, concatenated, featurizer_of, summary_of
 from mcmemnet.batching.store import Arrays
 from mcmemnet.data.corpus import Corpus
-from mcmemnet.readers.base import make_weights, task_of
-from mcmemnet.readers.start import Start
+from mcmemnet.evaluation.outcomes import Outcomes
+from mcmemnet.models.base import make_weights, task_of
+from mcmemnet.models.start import Start
 from mcmemnet.runs.history import Overlap
-from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.runs.scoring import Predictor, concatenated, featurizer_of, summary_of
 from mcmemnet.tasks import task_named
 from mcmemnet.tasks.task import Calibration
 from mcmemnet.text.vocabulary import Vocabulary

@@ -7,7 +7,7 @@ from pathlib import Path
 import keras
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.runs import run_folder
+from mcmemnet.run_files import run_folder
 from mcmemnet.training import checkpoint
 from mcmemnet.training.checkpoint import State
 from mcmemnet.training.devices import Devices

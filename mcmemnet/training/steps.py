@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from mcmemnet.batching.batch import Batch, axis_of
 from mcmemnet.batching.store import Store
-from mcmemnet.readers.updates import Update
+from mcmemnet.models.updates import Update
 from mcmemnet.tasks.graph import Objective, Scores
 
 _QUESTIONS = "questions"

@@ -9,7 +9,7 @@ from mcmemnet.baselines import Baseline, run_baseline
 from mcmemnet.baselines.loaded import LoadedBaseline
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
-from mcmemnet.stats.categories import by_category
+from mcmemnet.evaluation.categories import by_category
 
 pytestmark = pytest.mark.slow
 

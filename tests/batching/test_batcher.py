@@ -4,8 +4,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mcmemnet import Question
-from mcmemnet.batching import offsets
-from mcmemnet.batching.status import Status
+from mcmemnet.answers import offsets
+from mcmemnet.answers.status import Status
 from mcmemnet.core import limits
 from mcmemnet.tasks.candidates.labels import answer_number
 from mcmemnet.text import vocabulary as ids

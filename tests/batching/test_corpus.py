@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from mcmemnet import UserError
-from mcmemnet.core import files
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
 from mcmemnet.data.corpus import Corpus, Selection
 from mcmemnet.data.features import Featurizer
+from mcmemnet.files import writing
 from mcmemnet.text.vocabulary import Vocabulary
 from tests import invented
 from tests.batching.tools import batcher
@@ -59,7 +59,7 @@ def test_an_interrupted_encoding_leaves_nothing_and_starts_again(selection, cach
     assert not any(path.is_dir() for path in cache.iterdir())
 
     del selection.dataset.questions
-    (cache / f"{files.PARTIAL}1-{selection.key}").mkdir()  # As a killed process leaves it.
+    (cache / f"{writing.PARTIAL}1-{selection.key}").mkdir()  # As a killed process leaves it.
     assert len(Corpus(selection, cache)) == 150
     assert [path.name for path in cache.iterdir() if path.is_dir()] == [selection.key]
 

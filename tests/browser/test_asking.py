@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from mcmemnet.serving.server.access import Access
+from mcmemnet.server.access import Access
 from tests.browser.tab import PHONE
 from tests.server.fakes import FakeReader
 

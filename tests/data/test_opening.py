@@ -8,7 +8,7 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.question import SPLITS
 from mcmemnet.data import data_dir, open_data
-from mcmemnet.formats import deepmind
+from mcmemnet.questions import deepmind
 from tests import corpus_files as made
 
 FILES = made.news_files()

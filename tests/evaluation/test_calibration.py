@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from mcmemnet.stats import calibration
+from mcmemnet.evaluation import calibration
 
 
 @pytest.mark.parametrize("temperature", [0.3, 1.0, 4.0])

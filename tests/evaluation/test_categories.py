@@ -1,8 +1,8 @@
 import pytest
 
 from mcmemnet.core.question import Question
-from mcmemnet.stats.categories import RULES, by_category
-from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.evaluation.categories import RULES, by_category
+from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.tasks import task_named
 
 PASSAGE = "Ada Quill opened the new bridge. Crowds cheered loudly near Tarn."

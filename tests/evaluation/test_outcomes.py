@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import passage_number
-from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.evaluation.outcomes import Outcomes
 
 
 def outcomes(correct, passages, confidence=np.nan):

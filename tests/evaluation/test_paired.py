@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.stats.outcomes import Outcomes
-from mcmemnet.stats.paired import compare, compare_gains, mean_accuracy
+from mcmemnet.evaluation.outcomes import Outcomes
+from mcmemnet.evaluation.paired import compare, compare_gains, mean_accuracy
 
 
 def run(correct, per_passage=1):

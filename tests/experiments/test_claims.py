@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import mcmemnet
+from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.experiments.paper import rows, tables
 from mcmemnet.experiments.paper.claims import holm, judge_claims
 from mcmemnet.experiments.paper.corpora import Corpora
 from mcmemnet.experiments.paper.results import Results
-from mcmemnet.stats.outcomes import Outcomes
 from tests.experiments import studies
 
 # Right answers of 40 with the first seed, on the small target and on the large.

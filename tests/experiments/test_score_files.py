@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcmemnet import UserError
-from mcmemnet.formats.difficulty_scores import read_scores
+from mcmemnet.questions.difficulty_scores import read_scores
 from mcmemnet.training.difficulty import check_ids, difficulty_of
 from mcmemnet.training.domains import Domains
 from mcmemnet.training.setup import questions_of

@@ -13,10 +13,10 @@ import pytest
 from launch import _command, _flags
 from launch import sweep as command
 from mcmemnet import Config, UserError
+from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.experiments.jobs import outputs, runner
 from mcmemnet.experiments.jobs.variations import varied
 from mcmemnet.experiments.sweep.grid import grid_points
-from mcmemnet.stats.outcomes import Outcomes
 from tests import invented
 
 SMALL = ["--embedding_size=8", "--epochs=2", "--batch_size=8", "--min_count=2", "--nodownload"]

@@ -10,7 +10,7 @@ from launch import _flags, baseline, export, make_questions, predict, reproduce,
 from mcmemnet import Config, UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import data_dir, open_data
-from mcmemnet.serving.export import export as export_run
+from mcmemnet.export.saved_model import export as export_run
 
 URL = "unknown-store://bucket/folder"
 

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from scipy import special
 
 from mcmemnet import Question, models
-from mcmemnet.readers import base
-from mcmemnet.readers.match import match_links, match_pairs, match_traits, practice
-from mcmemnet.readers.match.hops import Alignment, SecondHop
-from mcmemnet.readers.match.spec import MATCH_PARTS
-from mcmemnet.readers.match.words import SimilarWords
+from mcmemnet.models import base
+from mcmemnet.models.match import match_links, match_pairs, match_traits, practice
+from mcmemnet.models.match.hops import Alignment, SecondHop
+from mcmemnet.models.match.spec import MATCH_PARTS
+from mcmemnet.models.match.words import SimilarWords
 from mcmemnet.text.vocabulary import FIRST_CANDIDATE, FIRST_WORD, Vocabulary
 from tests.batching.tools import batcher
 

@@ -6,9 +6,9 @@ import tensorflow as tf
 from mcmemnet import Question
 from mcmemnet.layers.pretrained import loading
 from mcmemnet.layers.pretrained.word_pieces import WordPieces
-from mcmemnet.readers.reread.excerpt import excerpt
-from mcmemnet.readers.reread.model import attention_with
-from mcmemnet.readers.reread.scorer import MentionScorer
+from mcmemnet.models.reread.excerpt import excerpt
+from mcmemnet.models.reread.model import attention_with
+from mcmemnet.models.reread.scorer import MentionScorer
 from mcmemnet.text.vocabulary import Vocabulary
 from tests import tiny_encoder
 from tests.batching.tools import batcher

@@ -3,7 +3,7 @@
 import re
 from types import SimpleNamespace
 
-from mcmemnet.tasks.span.answer import SpanAnswer
+from mcmemnet.answers.span_answer import SpanAnswer
 
 
 class Reader:

@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import mcmemnet
-from mcmemnet.answering import library_text
-from mcmemnet.answering.asking import answers_from
-from mcmemnet.answering.library import Library
 from mcmemnet.core.document import Unread
 from mcmemnet.core.errors import UserError
+from mcmemnet.library import terminal
+from mcmemnet.library.asking import answers_from
+from mcmemnet.library.library import Library
 from tests.library import fake
 
 _WHO = "Who bought the old mill?"
@@ -192,22 +192,22 @@ def test_mistakes_are_named(library, mistake, message):
 
 def test_the_text_marks_the_answer_and_lets_no_document_drive_the_terminal(library):
     answer = library({"a\x1b[2J.md": "# Deeds\n\n«Ivo» bought the\u202e old mill."}).ask(_WHO)
-    assert library_text.as_text(answer).splitlines() == [
+    assert terminal.as_text(answer).splitlines() == [
         f"Question: {_WHO}",
         "Answer:   Ivo (80%)",
         "Evidence: «[[Ivo]]» bought the old mill.",
         'Source:   a [2J.md, under "Deeds"',
     ]
-    assert "«\x1b[1mIvo\x1b[0m»" in library_text.as_text(answer, styled=True)
+    assert "«\x1b[1mIvo\x1b[0m»" in terminal.as_text(answer, styled=True)
 
 
 def test_the_text_counts_the_sources_that_it_does_not_name(library):
     answer = library({f"{n}.txt": "«Ivo» bought the old mill." for n in range(9)}).ask(_WHO)
-    assert library_text.as_text(answer).endswith("Also in:  3.txt\nAlso in:  5 more places\n")
+    assert terminal.as_text(answer).endswith("Also in:  3.txt\nAlso in:  5 more places\n")
 
 
 def test_unread_files_are_summed_up_by_reason(caplog):
-    library_text.warn_of([Unread(f"{number}.pdf", "it is a scan") for number in range(5)])
+    terminal.warn_of([Unread(f"{number}.pdf", "it is a scan") for number in range(5)])
     assert caplog.messages == [
         "Not read: 0.pdf, 1.pdf, 2.pdf and 2 more (it is a scan).",
         "5 files in all were not read. launch.ask --unread lists them.",

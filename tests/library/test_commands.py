@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from launch import _command, ask, evaluate
-from mcmemnet.answering import reader
+from mcmemnet import reader
 from tests import tiny_encoder
 from tests.library import fake
 

@@ -21,9 +21,9 @@ import pytest
 
 from launch import _command, _flags, serve
 from mcmemnet import Reader
-from mcmemnet.readers.registry import UNTRAINED
+from mcmemnet.models.registry import UNTRAINED
 from mcmemnet.runs.trained import Trained
-from mcmemnet.serving.table import filling
+from mcmemnet.tables import filling
 from tests import corpus_files, invented, tiny_encoder
 from tests.manual.pages import PAGES, ROOT, blocks, commands
 from tests.server.fakes import running

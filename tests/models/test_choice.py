@@ -14,12 +14,12 @@ from scipy.special import logsumexp, softmax
 
 import mcmemnet
 from mcmemnet import Question, Reader
-from mcmemnet.core.ragged import MASKED
 from mcmemnet.models import ChoiceReader
-from mcmemnet.readers.choice import choice_cues
-from mcmemnet.readers.choice.features import BLOCK, BLOCKS
-from mcmemnet.readers.choice.passage import Passage
-from mcmemnet.readers.choice.reading import SENTENCES, feature_names
+from mcmemnet.models.choice import choice_cues
+from mcmemnet.models.choice.features import BLOCK, BLOCKS
+from mcmemnet.models.choice.passage import Passage
+from mcmemnet.models.choice.reading import SENTENCES, feature_names
+from mcmemnet.ragged import MASKED
 from mcmemnet.text.vocabulary import Vocabulary
 from tests import invented
 from tests.batching.tools import batcher

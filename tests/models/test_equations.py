@@ -6,8 +6,8 @@ import tensorflow as tf
 from scipy.special import logsumexp, softmax
 
 from mcmemnet import Question
-from mcmemnet.core.ragged import MASKED
 from mcmemnet.models import EndToEnd, SelfSupervised
+from mcmemnet.ragged import MASKED
 from mcmemnet.tasks.candidates import objectives
 from mcmemnet.text.vocabulary import BLANK, FIRST_CANDIDATE, FIRST_WORD, Vocabulary
 from tests.batching.tools import batcher

@@ -12,9 +12,9 @@ import pytest
 import tensorflow as tf
 
 import mcmemnet
-from mcmemnet import Question, layers, models, readers
-from mcmemnet.core.ragged import MASKED
-from mcmemnet.readers import base
+from mcmemnet import Question, layers, models
+from mcmemnet.models import base
+from mcmemnet.ragged import MASKED
 from tests import invented, tiny_encoder
 from tests.batching.tools import batcher
 
@@ -95,7 +95,7 @@ def classes_in(package):
 def test_every_layer_and_model_is_in_the_suite():
     parts = [part for name in CASES for part in case_of(name).model._flatten_layers()]
     held = {kind for part in parts for kind in type(part).__mro__}
-    defined = classes_in(layers) | classes_in(readers)
+    defined = classes_in(layers) | classes_in(models)
     assert {layers.WindowEmbedding, models.SelfSupervised} <= defined
     assert defined - held == set()
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from mcmemnet.core import ragged
+from mcmemnet import ragged
 from mcmemnet.layers.pretrained import loading, precision
 from tests import tiny_encoder
 from tests.pretrained import record

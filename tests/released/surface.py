@@ -13,7 +13,7 @@ from pathlib import Path
 
 import mcmemnet
 from launch import _flags
-from mcmemnet.serving.server.app import app_of
+from mcmemnet.server.app import app_of
 
 COMMANDS = {
     "ask": "Flags",

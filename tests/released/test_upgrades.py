@@ -12,8 +12,8 @@ from mcmemnet.core.options import DataOptions, option
 from mcmemnet.data import open_data
 from mcmemnet.data.corpus import Selection
 from mcmemnet.data.making import from_articles
-from mcmemnet.formats.columns import Columns
-from mcmemnet.formats.own_files import OwnFiles
+from mcmemnet.questions.own_files import OwnFiles
+from mcmemnet.records.columns import Columns
 from mcmemnet.text.vocabulary import FIRST_WORD
 from tests import invented
 from tests.batching.tools import CLOZE

@@ -8,7 +8,7 @@ import filelock
 import pytest
 
 from mcmemnet import UserError
-from mcmemnet.runs import manifest, run_folder
+from mcmemnet.run_files import manifest, run_folder
 from tests import invented
 
 STORED = Path(__file__).parents[1] / "stored/format_1/match"

@@ -3,7 +3,7 @@ import contextlib
 import pytest
 from pydantic import TypeAdapter
 
-from mcmemnet.serving.server.routes import asking, documents, labels, queue, teaching
+from mcmemnet.server.routes import asking, documents, labels, queue, teaching
 from tests.server import fakes
 
 _SHAPES = [

@@ -10,17 +10,17 @@ from types import SimpleNamespace
 
 import httpx
 
-from mcmemnet.answering.library import open_index
+from mcmemnet.answers.span_answer import SpanAnswer
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.question import Question
-from mcmemnet.serving.server import listening
-from mcmemnet.serving.server.access import Access
-from mcmemnet.serving.server.app import app_of
-from mcmemnet.serving.server.labels.store import Labels
-from mcmemnet.serving.server.readers import Base
-from mcmemnet.serving.server.service import Labelling, Service
-from mcmemnet.serving.server.teaching.workdir import Workdir
-from mcmemnet.tasks.span.answer import SpanAnswer
+from mcmemnet.library.library import open_index
+from mcmemnet.server import listening
+from mcmemnet.server.access import Access
+from mcmemnet.server.app import app_of
+from mcmemnet.server.service import Labelling, Service
+from mcmemnet.teaching.labels.store import Labels
+from mcmemnet.teaching.readers import Base
+from mcmemnet.teaching.workdir import Workdir
 
 TRAIN = [sys.executable, "-S", str(Path(__file__).with_name("fake_train.py"))]
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from mcmemnet import Library, Question
-from mcmemnet.serving.server import desk, documents
+from mcmemnet.server import desk, documents
 from tests.server.fakes import FakeReader, label, until
 
 DOCUMENTS = {"mill.txt": "The mill opened in 1987.", "b/dam.md": "# Dam\n\nIt was built in 1950."}

@@ -3,8 +3,8 @@
 import pytest
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.serving.server import guard
-from mcmemnet.serving.server.access import Access
+from mcmemnet.server import guard
+from mcmemnet.server.access import Access
 
 TOKEN = "a-token-for-these-tests"
 BEARER = {"Authorization": f"Bearer {TOKEN}"}

@@ -5,7 +5,7 @@ import pytest
 
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
-from mcmemnet.serving.server.labels.words import snapped
+from mcmemnet.teaching.labels.words import snapped
 from tests.server.fakes import label
 
 PASSAGE = "👩‍🔬 Zoe\u0308 paid 1,250.50 for the café in 1987."

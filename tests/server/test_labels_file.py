@@ -11,13 +11,13 @@ import pytest
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
-from mcmemnet.serving.server.errors import NotSaved
-from mcmemnet.serving.server.labels.store import Labels
+from mcmemnet.teaching.errors import NotSaved
+from mcmemnet.teaching.labels.store import Labels
 
 ROOT = Path(__file__).parents[2]
 LABELLING = """
 import itertools, pathlib, sys
-from mcmemnet.serving.server.labels.store import Labels
+from mcmemnet.teaching.labels.store import Labels
 labels = Labels(pathlib.Path(sys.argv[1]))
 for number in itertools.count():
     for answer in ({"no_answer": True}, {"answer": "1987", "answer_start": 3}):

@@ -11,9 +11,9 @@ import mcmemnet
 from launch import _command, _flags, serve
 from mcmemnet.core.question import SPLITS
 from mcmemnet.data import open_data
-from mcmemnet.runs import manifest
-from mcmemnet.serving.server import listening
-from mcmemnet.serving.server.teaching import job
+from mcmemnet.run_files import manifest
+from mcmemnet.server import listening
+from mcmemnet.teaching import job
 from tests.server.fakes import TRAIN, FakeReader, label, running, taught, until
 
 ROOT = Path(__file__).parents[2]
@@ -112,7 +112,7 @@ def test_trainings_own_bars_are_understood():
 WITH_FAKES = """
 import sys
 from launch import _command, serve
-from mcmemnet.serving.server.teaching import job
+from mcmemnet.teaching import job
 from tests.server import fakes
 serve._load, start = lambda *_: fakes.FakeReader(), job.Training
 job.Training = lambda command: start([*fakes.TRAIN, *command[3:], f"--hold={sys.executable}"])

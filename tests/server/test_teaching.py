@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from mcmemnet import Question
-from mcmemnet.serving.server.readers import Base
-from mcmemnet.serving.server.teaching.comparison import compared
+from mcmemnet.teaching.comparison import compared
+from mcmemnet.teaching.readers import Base
 from tests.server.fakes import TRAIN, label, taught, until
 
 

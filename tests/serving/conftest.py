@@ -4,11 +4,9 @@ import keras
 import pytest
 import tensorflow as tf
 
-from mcmemnet import Reader
-from mcmemnet.core import ragged
-from mcmemnet.models import ChoiceReader
-from mcmemnet.readers import base
-from mcmemnet.runs.manifest import Manifest
+from mcmemnet import Reader, ragged
+from mcmemnet.models import ChoiceReader, base
+from mcmemnet.run_files.manifest import Manifest
 from mcmemnet.runs.trained import Trained
 from mcmemnet.text.vocabulary import Vocabulary
 

@@ -13,11 +13,12 @@ from tensorflow.core.protobuf import saved_model_pb2
 from launch import _command, predict
 from launch import export as export_command
 from mcmemnet import Question, Reader, UserError
-from mcmemnet.core import files, limits
-from mcmemnet.formats import own
+from mcmemnet.core import limits
+from mcmemnet.export import warmup
+from mcmemnet.export.saved_model import export
+from mcmemnet.files import writing
+from mcmemnet.questions import own
 from mcmemnet.runs.trained import Trained
-from mcmemnet.serving import warmup
-from mcmemnet.serving.export import export
 
 pytestmark = pytest.mark.slow
 MODELS = ("self_supervised", "end_to_end", "match", "reread", "choice", "plain")
@@ -208,7 +209,7 @@ def test_a_failed_export_leaves_no_version(plain_folder, tmp_path, monkeypatch):
 
 
 def test_an_export_clears_away_killed_exports_and_spares_a_live_one(plain_folder, tmp_path):
-    with files.scratch_folder(tmp_path) as live:
+    with writing.scratch_folder(tmp_path) as live:
         (live / "saved_model.pb").touch()
         shutil.copytree(live, live.with_name(f"{live.name}killed"))  # The same, but not locked.
         for name in (".partial-123-1", ".partial-notes"):

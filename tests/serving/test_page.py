@@ -1,10 +1,10 @@
 import pytest
 
 from mcmemnet import Question
-from mcmemnet.answering import display
-from mcmemnet.serving.page import page
-from mcmemnet.serving.passage import pieces, sections
-from mcmemnet.tasks.span.answer import SpanAnswer
+from mcmemnet.answers.span_answer import SpanAnswer
+from mcmemnet.display import wording
+from mcmemnet.display.page import page
+from mcmemnet.display.passage import pieces, sections
 
 MARKUP = '<script>document.title="ran"</script><img src=x> & {{ 7*7 }} </p></article><!--'
 PASSAGE = f"{MARKUP} Иван Петров met <b>Bo</b> in 東京 🙂.\n\nمرحبا بالعالم"
@@ -133,5 +133,5 @@ def test_an_interrupted_page_leaves_the_old_one(plain, tmp_path):
 
 
 def test_text_for_a_terminal_has_no_control_characters(plain):
-    text = display.as_text(plain.answer("Then Bo\x1b[2J came.", "Who came?", ["Bo"]))
+    text = wording.as_text(plain.answer("Then Bo\x1b[2J came.", "Who came?", ["Bo"]))
     assert "Answer:   Bo (100%)\nEvidence: Then Bo [2J came.\n" in text

@@ -9,7 +9,7 @@ import pytest
 from launch import _command, evaluate, predict
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
-from mcmemnet.runs import manifest
+from mcmemnet.run_files import manifest
 
 
 def run(folder, *flags):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import special
 
 from mcmemnet import Question, Reader, UserError
-from mcmemnet.answering import reader as reader_module
+from mcmemnet import reader as reader_module
 from mcmemnet.core import limits
 
 PASSAGE = "Łódź slept.  Then Ivo Kask met\nMia in Łódź! Kask left."

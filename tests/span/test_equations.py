@@ -8,9 +8,9 @@ import tensorflow as tf
 from scipy import special
 
 from mcmemnet import Question
-from mcmemnet.core.ragged import MASKED
-from mcmemnet.readers.span import learned_hop, memories
-from mcmemnet.readers.span.top import Familiarity
+from mcmemnet.models.span import learned_hop, memories
+from mcmemnet.models.span.top import Familiarity
+from mcmemnet.ragged import MASKED
 from mcmemnet.tasks import task_named
 from mcmemnet.tasks.graph import Policy
 from mcmemnet.tasks.span import decoding

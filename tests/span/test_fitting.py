@@ -5,8 +5,8 @@ import types
 import numpy as np
 from scipy import special
 
+from mcmemnet.answers.fitted import Fitted
 from mcmemnet.tasks.span import fitting
-from mcmemnet.tasks.span.fitted import Fitted
 
 
 def simulated(size, random):

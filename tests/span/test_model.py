@@ -6,11 +6,10 @@ import pytest
 import tensorflow as tf
 
 import mcmemnet
-from mcmemnet import Question
-from mcmemnet.core import ragged
-from mcmemnet.core.ragged import MASKED
+from mcmemnet import Question, ragged
 from mcmemnet.layers.pretrained import loading
 from mcmemnet.models import SpanReader
+from mcmemnet.ragged import MASKED
 from mcmemnet.text.vocabulary import Vocabulary
 from tests import tiny_encoder
 from tests.batching.tools import batcher

@@ -12,9 +12,9 @@ import mcmemnet
 from launch import _command, evaluate, export, predict
 from mcmemnet import Reader, UserError
 from mcmemnet.core import limits
+from mcmemnet.evaluation import overlap
 from mcmemnet.layers.pretrained import loading, precision
-from mcmemnet.runs import manifest
-from mcmemnet.stats import overlap
+from mcmemnet.run_files import manifest
 from tests import invented, tiny_encoder
 from tests.span import mill
 from tests.training.test_resume import interrupt

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import mcmemnet
-from mcmemnet.runs import manifest
+from mcmemnet.run_files import manifest
 from tests import invented, tiny_encoder
 
 MODELS = {

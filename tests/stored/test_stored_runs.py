@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 import mcmemnet
-from mcmemnet.answering.evaluate import evaluate
 from mcmemnet.core.options import DataOptions
-from mcmemnet.runs import manifest
+from mcmemnet.run_files import manifest
 from mcmemnet.runs.config import Config
+from mcmemnet.runs.evaluate import evaluate
 from mcmemnet.runs.trained import Trained
 from tests import invented
 

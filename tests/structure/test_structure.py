@@ -11,7 +11,7 @@ import pytest
 import tensorflow as tf
 
 import mcmemnet
-from mcmemnet.readers.registry import SPECS
+from mcmemnet.models.registry import SPECS
 from mcmemnet.tasks import TASKS
 from tests import invented
 
@@ -39,7 +39,7 @@ assert gc.isenabled()
 
 @pytest.mark.slow
 def test_a_folder_and_one_line_add_a_model_with_its_own_flag_and_optimiser(tmp_path):
-    readers = shutil.copytree(PACKAGE, tmp_path / "mcmemnet") / "readers"
+    readers = shutil.copytree(PACKAGE, tmp_path / "mcmemnet") / "models"
     shutil.copytree(Path(__file__).with_name("toy"), readers / "toy")
     registry = readers / "registry.py"
     registry.write_text(re.sub(r"(_FOLDERS = .*)\)", r'\1, "toy")', registry.read_text()))
@@ -82,7 +82,7 @@ def test_one_question_is_answered_without_what_it_does_not_need(trained_run):
     assert not set(unneeded.split()) & set(after)
 
 
-@pytest.mark.parametrize("home, names", [("tasks", TASKS), ("readers", SPECS)])
+@pytest.mark.parametrize("home, names", [("tasks", TASKS), ("models", SPECS)])
 def test_nothing_outside_their_folder_compares_with_the_name_of_a_task_or_a_model(home, names):
     name = f'"(?:{"|".join(names)})"'
     comparison = re.compile(rf"(?:[=!]=|\bin) \(?{name}|{name} (?:[=!]=|in\b)")

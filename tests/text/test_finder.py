@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question
 from mcmemnet.data.making.layout import locate
-from mcmemnet.formats.terms import read_terms
+from mcmemnet.english.typography import clean
+from mcmemnet.questions.terms import read_terms
 from mcmemnet.text.finder import complete, find_candidates
-from mcmemnet.text.typography import clean
 
 CASES = {
     "Alma met Boris. The dog barked. Walking helps. Officials left.": "Alma|Boris",

@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from mcmemnet.data.making.layout import locate
-from mcmemnet.text import abbreviations
+from mcmemnet.english import abbreviations
 
 # "|" stands before each sentence but the first.
 PROSE = [

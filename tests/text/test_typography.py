@@ -6,8 +6,9 @@ import pytest
 import tensorflow as tf
 
 from mcmemnet import Question
-from mcmemnet.text import cleaning, tokenizer, typography
-from mcmemnet.text.spelling import spelling
+from mcmemnet.english import typography
+from mcmemnet.english.spelling import spelling
+from mcmemnet.text import cleaning, tokenizer
 from tests.batching.tools import CLOZE
 
 PLAIN = (

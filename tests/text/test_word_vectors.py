@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.formats.word_vectors import WordVectors, read_word_vectors
+from mcmemnet.text.word_vectors import WordVectors, read_word_vectors
 
 GLOVE = "cat 1 0.5 -2\nCafé 0 1e-1 3\n"
 VECTORS = np.float32([[1, 0.5, -2], [0, 0.1, 3]])

@@ -7,8 +7,7 @@ import keras
 import tensorflow as tf
 
 import mcmemnet
-from mcmemnet import models
-from mcmemnet.core import ragged
+from mcmemnet import models, ragged
 from mcmemnet.training.distributed.team import Team
 
 

@@ -9,7 +9,7 @@ from scipy.special import log_softmax
 import mcmemnet
 from mcmemnet import Question, UserError
 from mcmemnet.models import SelfSupervised
-from mcmemnet.readers.new_words import draw_new_words
+from mcmemnet.models.new_words import draw_new_words
 from mcmemnet.text.vocabulary import FIRST_WORD, Vocabulary
 from mcmemnet.training import curriculum
 from mcmemnet.training.difficulty import difficulty_of, mean_log_frequency

@@ -6,13 +6,13 @@ import shutil
 import pytest
 
 import mcmemnet
-from mcmemnet.answering.evaluate import evaluate, open_for
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
 from mcmemnet.data.making import from_articles
+from mcmemnet.run_files.manifest import Manifest
+from mcmemnet.run_files.passages import Passages
+from mcmemnet.runs.evaluate import evaluate, open_for
 from mcmemnet.runs.history import History
-from mcmemnet.runs.manifest import Manifest
-from mcmemnet.runs.passages import Passages
 from mcmemnet.runs.trained import Trained
 from mcmemnet.training.setup import Setup
 from tests import invented

@@ -14,8 +14,8 @@ import pytest
 
 import mcmemnet
 from mcmemnet import UserError
-from mcmemnet.core import files
-from mcmemnet.runs import manifest
+from mcmemnet.files import writing
+from mcmemnet.run_files import manifest
 from mcmemnet.training import checkpoint, loop
 from mcmemnet.training.steps import Steps
 from tests import invented
@@ -113,12 +113,12 @@ def damage(path):
 def test_ctrl_c_loses_no_step_and_a_second_run_in_the_folder_is_refused(stopped, unbroken):
     # A shell starts its background jobs with SIGINT ignored.
     assert signal.getsignal(signal.SIGINT) in (signal.default_int_handler, signal.SIG_IGN)
-    (stopped.folder / f"{files.PARTIAL}1-model.keras").write_bytes(b"Left by a killed process.")
+    (stopped.folder / f"{writing.PARTIAL}1-model.keras").write_bytes(b"Left by a killed process.")
     second = invented.changed(stopped, overwrite=True)
     steps = train(stopped, at=1, action=lambda: refused(second, "Another process is training"))
     assert steps == STEPS - 5
     assert ending(stopped) == ending(unbroken)
-    assert not list(stopped.folder.glob(f"{files.PARTIAL}*"))
+    assert not list(stopped.folder.glob(f"{writing.PARTIAL}*"))
 
 
 def test_sigterm_in_each_stage_keeps_dropout_adam_and_its_schedule(tmp_path):
@@ -152,7 +152,7 @@ def test_sigkill_while_a_checkpoint_is_written(stopped, unbroken):
     command = [sys.executable, "-c", _KILLED_WHILE_SAVING, unbroken.folder.parent, stopped.folder]
     done = subprocess.run(command, capture_output=True, timeout=300, cwd=Path(__file__).parents[2])
     assert done.returncode == -signal.SIGKILL, done.stderr[-500:]
-    assert list(stopped.folder.glob(f"{files.PARTIAL}*"))
+    assert list(stopped.folder.glob(f"{writing.PARTIAL}*"))
     assert train(stopped) == STEPS - 5
     assert ending(stopped) == ending(unbroken)
 

@@ -9,11 +9,11 @@ import pytest
 
 import mcmemnet
 from mcmemnet import Question, Reader, UserError
-from mcmemnet.answering.evaluate import evaluate
+from mcmemnet.evaluation.categories import RULES, by_category
+from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.models import SelfSupervised
+from mcmemnet.runs.evaluate import evaluate
 from mcmemnet.runs.trained import Trained
-from mcmemnet.stats.categories import RULES, by_category
-from mcmemnet.stats.outcomes import Outcomes
 from mcmemnet.text.vocabulary import Vocabulary
 from mcmemnet.training.own_model import own_model
 from mcmemnet.training.seeds import seeded

@@ -9,10 +9,10 @@ from mcmemnet.data.corpus import Corpus, Selection
 from mcmemnet.data.features import Featurizer
 from mcmemnet.layers.window_embedding import tables_of
 from mcmemnet.models import EndToEnd, SelfSupervised
-from mcmemnet.readers.updates import DenseUpdate
-from mcmemnet.readers.window.compiled_sgd import CompiledSGD
-from mcmemnet.readers.window.optimizer import sgd
-from mcmemnet.readers.window.sparse_sgd import SparseSGD
+from mcmemnet.models.updates import DenseUpdate
+from mcmemnet.models.window.compiled_sgd import CompiledSGD
+from mcmemnet.models.window.optimizer import sgd
+from mcmemnet.models.window.sparse_sgd import SparseSGD
 from mcmemnet.tasks.candidates.objectives import OBJECTIVES
 from mcmemnet.text.vocabulary import PADDING, Vocabulary
 from mcmemnet.training.steps import Steps

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import tensorflow_datasets as tfds
 
-from mcmemnet.formats import cbt
-from mcmemnet.formats.walk import archive_members
+from mcmemnet.files.walk import archive_members
+from mcmemnet.questions import cbt
 from mcmemnet_datasets.builder import QuestionBuilder, Splits
 from mcmemnet_datasets.cloze import divide
 from mcmemnet_datasets.sources import Source

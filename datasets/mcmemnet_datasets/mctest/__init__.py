@@ -6,8 +6,8 @@ from pathlib import Path
 import tensorflow_datasets as tfds
 
 from mcmemnet.core.question import SPLITS
-from mcmemnet.formats import mctest
-from mcmemnet.formats.walk import ArchiveError, archive_members
+from mcmemnet.files.walk import ArchiveError, archive_members
+from mcmemnet.questions import mctest
 from mcmemnet_datasets.builder import QuestionBuilder, Splits
 from mcmemnet_datasets.sources import Source
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mcmemnet.core import limits
 from mcmemnet.core.question import BLANK, BLANKS, Question
-from mcmemnet.text import lexicon, typography
+from mcmemnet.english import lexicon, typography
 from mcmemnet.text.identifiers import stands_alone
 
 FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 3, 22, 60

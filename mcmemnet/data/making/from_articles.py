@@ -11,21 +11,22 @@ from typing import NamedTuple
 
 from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.files import whole
 from mcmemnet.core.hashes import code_version, passage_key
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.progress import progress
 from mcmemnet.core.question import Question, Terms
-from mcmemnet.data import storage
 from mcmemnet.data.making import question_making
 from mcmemnet.data.making.question_making import Material
-from mcmemnet.formats import articles, own, table
-from mcmemnet.formats.columns import suggests_questions
-from mcmemnet.formats.documents import reader_version
-from mcmemnet.formats.own_files import OwnFiles
-from mcmemnet.formats.terms import read_terms
+from mcmemnet.documents import reader_version
+from mcmemnet.english.sentences import sentence_ends
+from mcmemnet.files import storage
+from mcmemnet.files.writing import whole
+from mcmemnet.questions import own
+from mcmemnet.questions.own_files import OwnFiles
+from mcmemnet.questions.terms import read_terms
+from mcmemnet.records import articles, table
+from mcmemnet.records.columns import suggests_questions
 from mcmemnet.text.finder import find_candidates
-from mcmemnet.text.plain_sentences import sentence_ends
 
 PER_ARTICLE = 10
 SECTION_CHARACTERS = 8_000

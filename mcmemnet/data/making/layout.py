@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcmemnet.batching.offsets import characters
+from mcmemnet.answers.offsets import characters
 from mcmemnet.core.question import Question
 from mcmemnet.tasks import task_named
 

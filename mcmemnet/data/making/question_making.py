@@ -11,7 +11,7 @@ from mcmemnet.core import limits
 from mcmemnet.core.question import BLANK, Question
 from mcmemnet.data.making import blanks
 from mcmemnet.data.making.blanks import Mention, Span
-from mcmemnet.text import typography
+from mcmemnet.english import typography
 
 if TYPE_CHECKING:
     from mcmemnet.data.making.layout import Layout

@@ -10,8 +10,8 @@ from mcmemnet.data import open_data
 from mcmemnet.data.opening import is_tfds_name
 from mcmemnet.experiments.jobs.runner import data_options
 from mcmemnet.experiments.jobs.workers import seconds_taken
+from mcmemnet.run_files.run_folder import finished
 from mcmemnet.runs.config import Config
-from mcmemnet.runs.run_folder import finished
 
 
 class PlannedRun(NamedTuple):

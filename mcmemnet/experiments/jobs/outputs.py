@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import sha256
 from mcmemnet.experiments.jobs.page import PAGE
+from mcmemnet.files import writing
 
 _RECORD = ".mcmemnet-outputs.json"
 """Lists, for each file's name, the hashes of what we wrote there."""
@@ -34,7 +34,7 @@ def check(folder: Path, names: Sequence[str], inputs: Iterable[str | Path | None
                 "Choose another --workdir."
             )
         for path in present:
-            files.refuse_to_replace(
+            writing.refuse_to_replace(
                 path, f"The {path.name} to be written", {"this command": [read]}
             )
     ours = _recorded(folder, names)
@@ -59,10 +59,10 @@ def write(folder: Path, contents: Mapping[str, str | bytes]) -> None:
         # The earlier file's hash stays too, in case we are stopped before we replace it.
         earlier = [sha256(folder / name)] if (folder / name).exists() else []
         ours[name] = [*earlier, hashlib.sha256(content).hexdigest()]
-    files.write_json(folder / _RECORD, ours)
+    writing.write_json(folder / _RECORD, ours)
     for name, content in encoded.items():
         if content:
-            with files.whole(folder / name) as partial:
+            with writing.whole(folder / name) as partial:
                 partial.write_bytes(content)
         else:
             (folder / name).unlink(missing_ok=True)

@@ -6,7 +6,7 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from mcmemnet.formats.spreadsheet import as_text
+from mcmemnet.records.spreadsheet import as_text
 
 PAGE = "report.html"
 

@@ -10,16 +10,16 @@ from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.workers import Workers
-from mcmemnet.data import data_dir, open_data, storage
+from mcmemnet.data import data_dir, open_data
+from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.experiments.jobs.workers import Job, run_jobs
-from mcmemnet.runs import manifest, run_folder
+from mcmemnet.files import storage, writing
+from mcmemnet.run_files import manifest, run_folder
+from mcmemnet.run_files.run_folder import finished
 from mcmemnet.runs.config import Config
-from mcmemnet.runs.run_folder import finished
-from mcmemnet.stats.outcomes import Outcomes
 
 _NAMING_FILES = {"word_vectors", "difficulty", "terms"}
 _log = logging.getLogger("mcmemnet")
@@ -142,6 +142,6 @@ def _train(config: Config, drop_model: bool) -> None:
         train(config)
     finally:
         keras.backend.clear_session()
-    files.remove(config.folder / run_folder.CHECKPOINT)
+    writing.remove(config.folder / run_folder.CHECKPOINT)
     if drop_model:
-        files.remove(config.folder / run_folder.MODEL)
+        writing.remove(config.folder / run_folder.MODEL)

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import joblib
 
-from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.workers import Surroundings, Workers, as_worker, joblib_backend
+from mcmemnet.files import writing
 
 LOG = "log.txt"
 _SECONDS = "seconds.txt"
@@ -73,7 +73,7 @@ def _attempt(folder: Path, job: Job, setup: Surroundings | None) -> tuple[Path, 
             stack.callback(_log.removeHandler, handler)
             job()
             if fresh:  # The time of a resumed job would mislead estimates.
-                files.write_text(folder / _SECONDS, f"{time.monotonic() - start:.1f}\n")
+                writing.write_text(folder / _SECONDS, f"{time.monotonic() - start:.1f}\n")
         except (UserError, OSError) as error:
             return folder, str(error) or type(error).__name__
         except Exception as error:

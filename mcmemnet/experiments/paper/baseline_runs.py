@@ -12,14 +12,14 @@ import filelock
 
 from mcmemnet.baselines import Baseline, run_baseline
 from mcmemnet.baselines.scoring import best_weights, grid_credit
-from mcmemnet.core import files
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.question import SPLITS, Question, TaskName
-from mcmemnet.data import Dataset, open_data, storage
+from mcmemnet.data import Dataset, open_data
 from mcmemnet.experiments.jobs.runner import file_fingerprint
 from mcmemnet.experiments.jobs.workers import Job
-from mcmemnet.formats.terms import read_terms
-from mcmemnet.runs.run_folder import OUTCOMES, RESULTS
+from mcmemnet.files import storage, writing
+from mcmemnet.questions.terms import read_terms
+from mcmemnet.run_files.run_folder import OUTCOMES, RESULTS
 from mcmemnet.tasks import task_named
 
 TRAIN_SAMPLE = 1000
@@ -113,7 +113,7 @@ def _read_if_current(path: Path, inputs: str) -> dict[str, Any] | None:
 
 
 def _score(run: BaselineRun, inputs: str, tuning_inputs: str) -> None:
-    files.remove(run.folder / RESULTS)
+    writing.remove(run.folder / RESULTS)
     opened = open_data(run.data, run.options)
     dataset = _InMemory(opened, run.options, run.procedure)
     terms = read_terms(run.options.terms, run.options.text_encoding)
@@ -124,7 +124,7 @@ def _score(run: BaselineRun, inputs: str, tuning_inputs: str) -> None:
             if (tuned := _read_if_current(run.tuning, tuning_inputs)) is None:
                 totals = grid_credit(run.tuned_as, dataset, names, terms=terms)
                 tuned = {"inputs": tuning_inputs, "weights": best_weights(names, totals)}
-                files.write_json(run.tuning, tuned)
+                writing.write_json(run.tuning, tuned)
         weights = tuned["weights"]
     settings = dataclasses.replace(run.settings, **weights)
     results: dict[str, Any] = {"inputs": inputs, "weights": weights}
@@ -132,7 +132,7 @@ def _score(run: BaselineRun, inputs: str, tuning_inputs: str) -> None:
         outcomes = run_baseline(settings, dataset, split, terms)
         outcomes.save(run.folder / OUTCOMES / f"{split}.json")
         results[split] = outcomes.summary()
-    files.write_json(run.folder / RESULTS, results)
+    writing.write_json(run.folder / RESULTS, results)
 
 
 class _InMemory(Dataset):

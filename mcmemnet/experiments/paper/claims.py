@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmemnet.core.errors import UserError
+from mcmemnet.evaluation.paired import Comparison, compare, compare_gains
 from mcmemnet.experiments.paper import rows
 from mcmemnet.experiments.paper.results import Results
 from mcmemnet.experiments.paper.rows import Column
-from mcmemnet.stats.paired import Comparison, compare, compare_gains
 
 _AT_EACH_SIZE = (
     ("The curriculum beats plain training", rows.CIT, rows.PLAIN),

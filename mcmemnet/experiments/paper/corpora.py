@@ -7,17 +7,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from mcmemnet.core import files
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import SPLITS, TaskName
-from mcmemnet.data import Dataset, open_data, storage
+from mcmemnet.data import Dataset, open_data
 from mcmemnet.data.opening import is_tfds_name
 from mcmemnet.experiments.paper import published
 from mcmemnet.experiments.paper.baseline_runs import TABLE_2, TABLE_4
 from mcmemnet.experiments.paper.rows import Column
 from mcmemnet.experiments.paper.study import Study, mctest_name, short_name, size_name
-from mcmemnet.formats.by_id import read_by_id
-from mcmemnet.formats.terms import read_terms
+from mcmemnet.files import storage, writing
+from mcmemnet.questions.terms import read_terms
+from mcmemnet.records.by_id import read_by_id
 from mcmemnet.tasks import task_named
 
 _OFFICIAL_TEST_SIZES = {"MC160": 240, "MC500": 600}
@@ -160,5 +160,5 @@ class Corpora:
         """Returns what `compute` does, and stores it in the study's folder under that key."""
         path = self._study.folder / "data" / f"{storage.fingerprint(repr(key))}.json"
         if not path.is_file():
-            files.write_json(path, compute())
+            writing.write_json(path, compute())
         return json.loads(path.read_bytes())

@@ -9,7 +9,7 @@ from matplotlib.ticker import EngFormatter
 
 from mcmemnet.experiments.paper import rows
 from mcmemnet.experiments.paper.results import Results
-from mcmemnet.runs.run_folder import METRICS
+from mcmemnet.run_files.run_folder import METRICS
 
 _STYLES = {
     rows.PLAIN: ("#0072b2", "o"),

@@ -9,9 +9,9 @@ from mcmemnet.experiments.paper import rows
 from mcmemnet.experiments.paper.corpora import Corpora
 from mcmemnet.experiments.paper.results import Results
 from mcmemnet.experiments.paper.study import Models, Study, short_name
-from mcmemnet.runs import manifest
+from mcmemnet.run_files import manifest
+from mcmemnet.run_files.run_folder import RESULTS
 from mcmemnet.runs.config import Config
-from mcmemnet.runs.run_folder import RESULTS
 
 _SAID_ELSEWHERE = ("target", "target_size", "source", "source_size", "seed")
 _DEPARTURES = (

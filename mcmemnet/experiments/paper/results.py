@@ -4,11 +4,11 @@ import functools
 from collections.abc import Container, Sequence
 from pathlib import Path
 
+from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.experiments.paper import published
 from mcmemnet.experiments.paper.corpora import Corpora
 from mcmemnet.experiments.paper.rows import Column, Row
-from mcmemnet.runs.run_folder import OUTCOMES, finished
-from mcmemnet.stats.outcomes import Outcomes
+from mcmemnet.run_files.run_folder import OUTCOMES, finished
 
 
 class Results:

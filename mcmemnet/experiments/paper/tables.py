@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from mcmemnet.core.question import SPLITS
+from mcmemnet.evaluation.categories import RULES, UNLABELLED, by_category
+from mcmemnet.evaluation.outcomes import Outcomes
+from mcmemnet.evaluation.paired import mean_accuracy
 from mcmemnet.experiments.paper import published
 from mcmemnet.experiments.paper.baseline_runs import TRAIN_SAMPLE
 from mcmemnet.experiments.paper.corpora import Corpora
 from mcmemnet.experiments.paper.results import Results
 from mcmemnet.experiments.paper.rows import Row
 from mcmemnet.experiments.paper.table import Cell, Table
-from mcmemnet.stats.categories import RULES, UNLABELLED, by_category
-from mcmemnet.stats.outcomes import Outcomes
-from mcmemnet.stats.paired import mean_accuracy
 
 
 def table_1(corpora: Corpora, min_count: int) -> Table:

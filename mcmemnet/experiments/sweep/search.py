@@ -7,12 +7,12 @@ from typing import Any
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.workers import Workers
+from mcmemnet.evaluation.paired import compare, mean_accuracy
 from mcmemnet.experiments.jobs import dry_run, outputs, page
 from mcmemnet.experiments.jobs.runner import check_same_questions, run_all
 from mcmemnet.experiments.sweep import BEST_FLAGS
 from mcmemnet.experiments.sweep.grid import Point
-from mcmemnet.runs import run_folder
-from mcmemnet.stats.paired import compare, mean_accuracy
+from mcmemnet.run_files import run_folder
 from mcmemnet.tasks import task_named
 
 _TABLE = "sweep.csv"

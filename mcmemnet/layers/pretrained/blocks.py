@@ -11,7 +11,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from mcmemnet.core import ragged
+from mcmemnet import ragged
 
 ACTIVATIONS = {
     "gelu": tf.nn.gelu,

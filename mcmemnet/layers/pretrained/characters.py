@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from mcmemnet.core import ragged
+from mcmemnet import ragged
 
 SPACE = r"[\t-\r\x{85}\pZ]"
 

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 import keras
 import tensorflow as tf
 
-from mcmemnet.core import ragged
+from mcmemnet import ragged
 
 
 class Split(NamedTuple):

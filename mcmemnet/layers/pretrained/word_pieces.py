@@ -9,7 +9,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet.core import ragged
+from mcmemnet import ragged
 from mcmemnet.layers.pretrained import characters
 from mcmemnet.layers.pretrained.characters import Characters, before
 from mcmemnet.layers.pretrained.pieces import Pieces, Special, Split, split_words

@@ -2,10 +2,10 @@
 
 import tensorflow as tf
 
+from mcmemnet import ragged
+from mcmemnet.answers.status import Status
 from mcmemnet.batching import raw
 from mcmemnet.batching.batch import Batch
-from mcmemnet.batching.status import Status
-from mcmemnet.core import ragged
 from mcmemnet.tasks.candidates.objectives import OBJECTIVES
 from mcmemnet.tasks.graph import Policy, Scores, TaskGraph
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from mcmemnet.batching.status import REASONS, Status
+from mcmemnet.answers.status import REASONS, Status
 from mcmemnet.core.question import Question
+from mcmemnet.english.spelling import spelling
 from mcmemnet.tasks.task import UNLABELLED
-from mcmemnet.text.spelling import spelling
 
 
 def answer_number(question: Question, columns: Iterable[int], status: int) -> tuple[int, str]:

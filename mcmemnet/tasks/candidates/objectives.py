@@ -2,7 +2,7 @@
 
 import tensorflow as tf
 
-from mcmemnet.core.ragged import MASKED
+from mcmemnet.ragged import MASKED
 from mcmemnet.tasks.graph import Objective, Scores
 
 

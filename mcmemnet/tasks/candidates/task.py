@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import scipy
 
-from mcmemnet.batching.offsets import characters
-from mcmemnet.batching.status import Status
+from mcmemnet.answers.answer import Answer
+from mcmemnet.answers.offsets import characters
+from mcmemnet.answers.status import Status
 from mcmemnet.core.question import Question
-from mcmemnet.stats.calibration import fit_temperature
-from mcmemnet.stats.outcomes import Outcomes
-from mcmemnet.tasks.answer import Answer
+from mcmemnet.evaluation.calibration import fit_temperature
+from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.tasks.candidates.labels import answer_number
 from mcmemnet.tasks.task import Arrays, Calibration, Labelled, Labels, Task
 

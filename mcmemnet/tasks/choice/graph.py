@@ -2,10 +2,10 @@
 
 import tensorflow as tf
 
+from mcmemnet import ragged
+from mcmemnet.answers.status import Status
 from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.segmenter import Segmenter, text_axes
-from mcmemnet.batching.status import Status
-from mcmemnet.core import ragged
 from mcmemnet.tasks.candidates.graph import CandidateGraph, status_of
 from mcmemnet.text import vocabulary
 from mcmemnet.text.tokens import Tokens

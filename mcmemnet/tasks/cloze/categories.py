@@ -4,8 +4,9 @@ import itertools
 import re
 
 from mcmemnet.core.question import BLANKS, Question
-from mcmemnet.stats.categories import RULES
-from mcmemnet.text import plain_sentences, typography
+from mcmemnet.english import sentences as plain_sentences
+from mcmemnet.english import typography
+from mcmemnet.evaluation.categories import RULES
 
 _WORD = re.compile(r"@?\w+")
 

@@ -2,13 +2,14 @@
 
 import tensorflow as tf
 
+from mcmemnet import ragged
 from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.segmenter import Segmenter, text_axes
-from mcmemnet.core import ragged
+from mcmemnet.english import lexicon
 from mcmemnet.tasks.candidates.graph import CandidateGraph, status_of
 from mcmemnet.tasks.cloze.support import lone_support
 from mcmemnet.tasks.cloze.word_order import statement_order
-from mcmemnet.text import lexicon, tokenizer, vocabulary
+from mcmemnet.text import tokenizer, vocabulary
 from mcmemnet.text.mentions import find_mentions
 from mcmemnet.text.tokens import Tokens
 

@@ -5,9 +5,10 @@ Probabilities are shared among the candidates, so a lone one gets all of it, rig
 
 import tensorflow as tf
 
+from mcmemnet import ragged
 from mcmemnet.batching.batch import Batch
-from mcmemnet.core import ragged
-from mcmemnet.text import lexicon, vocabulary, word_forms
+from mcmemnet.english import lexicon
+from mcmemnet.text import vocabulary, word_forms
 
 _EMPTY_WORD = "|".join([*sorted(lexicon.FUNCTION_WORDS), r"[^\pL\pN].*"])
 

@@ -6,7 +6,7 @@ Readers learn from statements with a blank, so "Who did Ann sell the boat to?" i
 
 import tensorflow as tf
 
-from mcmemnet.core import ragged
+from mcmemnet import ragged
 from mcmemnet.text.tokens import Tokens
 
 _DO = "do|does|did"

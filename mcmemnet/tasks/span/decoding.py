@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
+from mcmemnet import ragged
+from mcmemnet.answers.fitted import Fitted
 from mcmemnet.batching.batch import Batch
-from mcmemnet.core import ragged
-from mcmemnet.core.ragged import MASKED
+from mcmemnet.ragged import MASKED
 from mcmemnet.tasks.graph import Scores
-from mcmemnet.tasks.span.fitted import Fitted
 
 SPANS = 48
 LONGEST = 80

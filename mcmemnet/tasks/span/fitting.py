@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 import scipy
 
-from mcmemnet.stats import confidence, precision
-from mcmemnet.tasks.span.fitted import Fitted
+from mcmemnet.answers.fitted import Fitted
+from mcmemnet.evaluation import confidence, precision
 from mcmemnet.tasks.span.judging import Judged
 
 _TEMPERATURES = (0.7, 1.0, 1.5, 2.2)

@@ -2,15 +2,16 @@
 
 import tensorflow as tf
 
+from mcmemnet import ragged
+from mcmemnet.answers.fitted import Fitted
+from mcmemnet.answers.status import Status
 from mcmemnet.batching import raw
 from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.segmenter import Segmenter
-from mcmemnet.batching.status import Status
-from mcmemnet.core import limits, ragged
-from mcmemnet.core.ragged import MASKED
+from mcmemnet.core import limits
+from mcmemnet.ragged import MASKED
 from mcmemnet.tasks.graph import Policy, Scores, TaskGraph
 from mcmemnet.tasks.span import decoding, layout
-from mcmemnet.tasks.span.fitted import Fitted
 
 _EVIDENCE_REACH = 150
 """Evidence goes at most this many tokens past the answer, for text without sentences."""

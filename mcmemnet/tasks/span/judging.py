@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import tensorflow as tf
 
-from mcmemnet.batching.status import Status
+from mcmemnet.answers.span_answer import RIGHT_F1
+from mcmemnet.answers.status import Status
 from mcmemnet.batching.store import Arrays, Store
-from mcmemnet.stats import overlap
+from mcmemnet.evaluation import overlap
 from mcmemnet.tasks.span import decoding
-from mcmemnet.tasks.span.answer import RIGHT_F1
 
 _BLOCK = 256
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mcmemnet.batching.offsets import utf8
+from mcmemnet.answers.offsets import utf8
 from mcmemnet.core.question import Question
-from mcmemnet.text.spelling import spelling
+from mcmemnet.english.spelling import spelling
 
 PLACES = 8
 """The most places that a label holds: those with most of the question's words near them."""

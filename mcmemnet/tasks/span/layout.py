@@ -2,10 +2,10 @@
 
 import tensorflow as tf
 
+from mcmemnet import ragged
+from mcmemnet.answers.status import Status
 from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.segmenter import text_axes
-from mcmemnet.batching.status import Status
-from mcmemnet.core import ragged
 from mcmemnet.text import vocabulary
 from mcmemnet.text.mentions import find_mentions
 from mcmemnet.text.tokenizer import BLANK

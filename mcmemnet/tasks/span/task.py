@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mcmemnet.batching.offsets import utf8
+from mcmemnet.answers.answer import Answer
+from mcmemnet.answers.fitted import Fitted
+from mcmemnet.answers.offsets import utf8
+from mcmemnet.answers.span_answer import REASONS, span_answer
+from mcmemnet.answers.span_summary import span_summary
 from mcmemnet.core.question import Question
-from mcmemnet.stats.outcomes import Outcomes
-from mcmemnet.tasks.answer import Answer
-from mcmemnet.tasks.span.answer import REASONS, span_answer
-from mcmemnet.tasks.span.fitted import Fitted
+from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.tasks.span.labels import PLACES, TokenizedPassage
-from mcmemnet.tasks.span.summary import span_summary
 from mcmemnet.tasks.task import UNLABELLED, Arrays, Calibration, Labelled, Labels, Task
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ import numpy as np
 import tensorflow as tf
 
 from mcmemnet.batching.store import Store
-from mcmemnet.readers.base import features_and_score
-from mcmemnet.readers.updates import DenseUpdate
+from mcmemnet.models.base import features_and_score
+from mcmemnet.models.updates import DenseUpdate
 from mcmemnet.tasks.graph import Objective
 from mcmemnet.training.distributed.team import Message, Team
 from mcmemnet.training.steps import Chunk, Losses

@@ -7,7 +7,7 @@ import logging
 import tensorflow as tf
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.readers.spec import Spec
+from mcmemnet.models.spec import Spec
 from mcmemnet.runs.config import SHARING_MODELS
 from mcmemnet.training import interrupts
 from mcmemnet.training.distributed.cluster import Cluster, read_cluster

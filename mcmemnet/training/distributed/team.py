@@ -16,7 +16,7 @@ import numpy as np
 import tensorflow as tf
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.readers.spec import Spec
+from mcmemnet.models.spec import Spec
 from mcmemnet.training import interrupts
 from mcmemnet.training.distributed import strategies
 

@@ -11,8 +11,8 @@ import keras
 import tensorflow as tf
 
 from mcmemnet.batching.store import Store
-from mcmemnet.readers.base import make_weights
-from mcmemnet.readers.updates import DenseUpdate, Update
+from mcmemnet.models.base import make_weights
+from mcmemnet.models.updates import DenseUpdate, Update
 from mcmemnet.runs.config import Config
 from mcmemnet.tasks.graph import Objective
 from mcmemnet.training import interrupts

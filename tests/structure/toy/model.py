@@ -1,9 +1,9 @@
 import keras
 import tensorflow as tf
 
-from mcmemnet.core import ragged
-from mcmemnet.readers import base
-from mcmemnet.readers.updates import DenseUpdate
+from mcmemnet import ragged
+from mcmemnet.models import base
+from mcmemnet.models.updates import DenseUpdate
 
 
 @keras.saving.register_keras_serializable("tests")

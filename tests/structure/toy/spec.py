@@ -3,7 +3,7 @@
 import dataclasses
 
 from mcmemnet.core.options import Options, option
-from mcmemnet.readers.spec import Spec
+from mcmemnet.models.spec import Spec
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -13,9 +13,9 @@ class Flags(Options):
 
 SPEC = Spec(
     name="toy",
-    model_class="mcmemnet.readers.toy.model:Toy",
+    model_class="mcmemnet.models.toy.model:Toy",
     flags=(Flags,),
     defaults={"epochs": 2, "learning_rate": 2.0},
     shape=("reach",),
-    optimizer="mcmemnet.readers.toy.model:adagrad",
+    optimizer="mcmemnet.models.toy.model:adagrad",
 )

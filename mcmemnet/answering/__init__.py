@@ -1,1 +1,0 @@
-"""Answers from a trained run, and their evaluation."""

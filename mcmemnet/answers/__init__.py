@@ -1,0 +1,1 @@
+"""What a reader says to a question, whichever wing it runs in."""

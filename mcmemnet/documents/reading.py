@@ -1,0 +1,174 @@
+"""Reads a listed file: one document, the members of an archive, or the rows of a table."""
+
+import collections
+import contextlib
+import dataclasses
+import functools
+import posixpath
+from collections.abc import Callable, Iterator
+
+from mcmemnet.core import limits
+from mcmemnet.core.document import Block, Document, Unread
+from mcmemnet.core.errors import UserError
+from mcmemnet.documents import kinds, plain
+from mcmemnet.documents.listing import Listed, not_opened, printable, why_hidden
+from mcmemnet.documents.outline import Unreadable, spaced
+from mcmemnet.files import walk
+from mcmemnet.files.walk import Member, Packed
+from mcmemnet.records import file_kinds
+from mcmemnet.records.columns import Columns, UnknownColumns, is_article, plain_name
+from mcmemnet.records.record import Record
+
+_TABLES = (*file_kinds.TABLES, *file_kinds.JSON_LINES, ".json", *file_kinds.WORKBOOKS)
+_TITLES = ("title", "headline", "heading", "subject")
+IT = "it"
+"""As a file's origin, this makes a message about the file into a reason."""
+Check = Callable[[kinds.Kind, Member], None]
+
+
+def read_documents(listed: Listed, encoding: str | None = None) -> Iterator[Document | Unread]:
+    """Yields at least one record for a file, each under a name of its own.
+
+    Args:
+        listed: The file.
+        encoding: That of text files, if it isn't UTF-8. A web page's own declaration wins.
+
+    Raises:
+        UserError: If `encoding` names none. A bad file raises nothing.
+    """
+    walk.check_encoding(encoding)
+    if listed.name.lower().endswith(walk.ARCHIVES):
+        found = _archive(listed, encoding)
+    else:
+        found = _file(Member(listed.name, IT, functools.partial(listed.path.open, "rb"), encoding))
+    seen: collections.Counter[str] = collections.Counter()
+    for each in _accounted(listed.name, found):
+        name = each.name
+        while name in seen:  # An archive may hold a name twice, and a table an id.
+            seen[each.name] += 1
+            name = f"{each.name} ({seen[each.name]})"
+        seen[name] = 1
+        yield Unread(name, each.reason) if isinstance(each, Unread) else Document(name, each.blocks)
+
+
+def read_document(member: Member, check: Check | None = None) -> list[Document | Unread]:
+    """Returns a file that is no table or archive as a document, or the reason for giving none.
+
+    Args:
+        member: The file. After its document may come the reason for a part that is left out.
+        check: Is given its kind and its content, and may raise `Unreadable`.
+    """
+    member = dataclasses.replace(member, origin=IT)
+    return list(_accounted(member.name, _document(member, check)))
+
+
+def _accounted(name: str, found: Iterator[Document | Unread]) -> Iterator[Document | Unread]:
+    """Passes records on, and ends with the reason if reading fails or gives none."""
+    count = 0
+    try:
+        with walk.damage_reported(IT):
+            for each in found:
+                count += 1
+                yield each
+        if count:
+            return
+        reason = "it is empty"
+    except (Unreadable, UserError) as error:
+        reason = _as_reason(str(error))
+    except OSError as error:
+        reason = not_opened(error) if error.errno else "it is damaged"
+    except Exception as error:  # Damage surfaces as almost any kind of error.
+        reason = f"it seems damaged ({type(error).__name__}: {error!s:.100})"
+    yield Unread(name, printable(f"only its start was read: {reason}" if count else reason))
+
+
+def _as_reason(message: str) -> str:
+    return message.removeprefix(f"{IT}, ").removesuffix(".")
+
+
+def _file(member: Member) -> Iterator[Document | Unread]:
+    if file_kinds.suffix_of(member) in _TABLES:
+        yield from _table(member)
+    else:
+        file_kinds.refuse_other_tables(member)
+        yield from _document(member, None)
+
+
+def _document(member: Member, check: Check | None) -> Iterator[Document | Unread]:
+    kind, held = kinds.opened(member)
+    blocks, left_out = kinds.read(kind, held)
+    if check:
+        check(kind, held)
+    yield Document(member.name, tuple(blocks))
+    if left_out:
+        yield Unread(f"{member.name} (in part)", left_out)
+
+
+def _archive(listed: Listed, encoding: str | None) -> Iterator[Document | Unread]:
+    if walk.is_web_page(listed.path):
+        raise Unreadable("it is a web page that is named like an archive, as when a download fails")
+    size, hidden = 0, set()
+    with contextlib.closing(walk.packed_files(listed.path)) as entries:  # type: ignore[type-var]
+        for count, packed in enumerate(entries, 1):
+            size += packed.size
+            if size > limits.ARCHIVE_BYTES or count > limits.ARCHIVE_MEMBERS:
+                raise Unreadable(
+                    f"it unpacks to over the limit of {limits.ARCHIVE_BYTES:,} bytes or "
+                    f"{limits.ARCHIVE_MEMBERS:,} files. Unpack it into the folder"
+                )
+            inner = posixpath.normpath("/" + printable(packed.name).replace("\\", "/")).lstrip("/")
+            if not (passed := _hidden_part(inner)):
+                name = f"{listed.name}/{inner}"
+                yield from _accounted(name, _member(name, packed, encoding))
+            elif passed not in hidden:
+                hidden.add(passed)
+                yield Unread(f"{listed.name}/{passed.name}", passed.reason)
+
+
+def _hidden_part(path: str) -> Unread | None:
+    """The outermost folder of a path that is hidden, or the file itself if only that is."""
+    parts = path.split("/")
+    for depth, part in enumerate(parts, 1):
+        if reason := "it is hidden" if part == "__MACOSX" else why_hidden(part):
+            return Unread("/".join(parts[:depth]) + "/" * (depth < len(parts)), reason)
+    return None
+
+
+def _member(name: str, packed: Packed, encoding: str | None) -> Iterator[Document | Unread]:
+    if packed.refusal:
+        raise Unreadable(f"it {packed.refusal}")
+    if not packed.open:
+        raise Unreadable("it is a link or a device, not a file")
+    if name.lower().endswith(walk.ARCHIVES):
+        raise Unreadable("it is an archive inside an archive. Unpack the outer one")
+    walk.check_size(packed.size, IT)
+    yield from _file(Member(name, IT, packed.open, encoding))
+
+
+def _table(member: Member) -> Iterator[Document | Unread]:
+    """Yields each row as a document, named by its id or else by its number."""
+    notes: list[str] = []
+    try:
+        for number, record in enumerate(file_kinds.records(member, Columns(), notes), 1):
+            if not is_article(record.fields):
+                raise Unreadable("it holds questions, not articles")
+            name = f"{member.name}/{number}"
+            yield from _accounted(name, _article(member.name, number, record))
+    except UnknownColumns as error:
+        raise Unreadable(
+            "it holds data, but not articles in a column named `article` or `text`"
+        ) from error
+    if notes:
+        yield Unread(member.name, "some of its sheets have no column named `article` or `text`")
+
+
+def _article(table: str, number: int, record: Record) -> Iterator[Document | Unread]:
+    name = f"{table}/{spaced(record.text('id')) or number}"
+    titles = [value for column, value in record.unused.items() if plain_name(column) in _TITLES]
+    title = spaced(record.as_text(titles[0], "title")) if titles else ""
+    above = (title,) if title else ()
+    blocks = [
+        Block(block.text, above + block.headings)
+        for block in plain.read("\n\n".join([*above, record.verbatim("article")]))
+    ]
+    yield Document(name, tuple(blocks)) if blocks else Unread(name, "it holds no text")

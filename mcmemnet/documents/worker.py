@@ -1,0 +1,119 @@
+"""Reads files in a second process, so that a library's crash or hang costs only that file.
+
+A request is a line of JSON and then the file's bytes. The reply is a line of JSON.
+"""
+
+import atexit
+import contextlib
+import faulthandler
+import importlib
+import json
+import os
+import subprocess
+import sys
+import threading
+from typing import Any
+
+from mcmemnet.core import limits
+from mcmemnet.core.document import Block
+from mcmemnet.documents.outline import Text, Unreadable
+
+_START = (
+    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
+    "from mcmemnet.documents import worker; worker.serve()"
+)
+_TIMED_OUT = 1
+"""The status with which `faulthandler` ends a process."""
+_MEMORY_BYTES = 4_000_000_000
+_READY = b"ready\n"
+
+_lock = threading.Lock()
+_workers: dict[int, subprocess.Popen[bytes]] = {}
+"""By the id of the process that started it, since a fork must not share its parent's pipes."""
+
+
+def read(module: str, content: bytes, encoding: str | None = None) -> Text:
+    """Returns what `read` in one of this package's modules makes of a file's content."""
+    request = [module, len(content), encoding, limits.DOCUMENT_SECONDS]
+    with _lock:
+        process: Any = _worker()
+        line = b""
+        try:
+            with contextlib.suppress(BrokenPipeError):
+                process.stdin.writelines([json.dumps(request).encode(), b"\n", content])
+                process.stdin.flush()
+            line = process.stdout.readline()
+        finally:
+            if not line.endswith(b"\n"):  # Also after Ctrl-C, or the next file gets this reply.
+                status = stop()
+    if not line.endswith(b"\n"):
+        if status == _TIMED_OUT:
+            raise Unreadable(f"reading it took over the limit of {limits.DOCUMENT_SECONDS} seconds")
+        raise Unreadable("it crashed the library that reads it, or took all its memory")
+    reply = json.loads(line)
+    if isinstance(reply, str):
+        raise Unreadable(reply)
+    blocks, left_out = reply
+    return Text([Block(text, tuple(headings), page) for text, headings, page in blocks], left_out)
+
+
+@atexit.register
+def stop() -> int | None:
+    """Ends the second process, if there is one, and returns its status."""
+    process = _workers.pop(os.getpid(), None)
+    if not process:
+        return None
+    with contextlib.suppress(BrokenPipeError), process:
+        process.kill()
+    return process.wait()
+
+
+def _worker() -> subprocess.Popen[bytes]:
+    process: Any = _workers.get(os.getpid())
+    if process and process.poll() is None:
+        return process
+    stop()
+    process = _workers[os.getpid()] = subprocess.Popen(
+        [sys.executable, "-P", "-c", _START, json.dumps(list(map(str, sys.path)))],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # Each thread would count as memory.
+        start_new_session=True,  # Ctrl-C is for the first process to handle.
+    )
+    if _READY not in process.stdout:
+        stop()
+        raise RuntimeError(f"{sys.executable} could not start the process that reads documents.")
+    return process
+
+
+def serve() -> None:
+    """Answers requests until the first process closes the pipe, or dies."""
+    if sys.platform == "linux":
+        import resource
+
+        with contextlib.suppress(ValueError):  # A lower limit is set already.
+            resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not pass for a reply.
+    replies.write(_READY)
+    replies.flush()
+    for line in sys.stdin.buffer:
+        module, size, encoding, seconds = json.loads(line)
+        content = sys.stdin.buffer.read(size)
+        faulthandler.dump_traceback_later(seconds, exit=True)  # Works even inside C code.
+        reply = json.dumps(_reply(module, content, encoding))
+        faulthandler.cancel_dump_traceback_later()
+        replies.write(f"{reply}\n".encode())
+        replies.flush()
+
+
+def _reply(module: str, content: bytes, encoding: str | None) -> Text | str:
+    try:
+        return importlib.import_module(f"{__package__}.{module}").read(content, encoding)
+    except Unreadable as error:
+        return str(error)
+    except MemoryError:
+        return f"reading it took over the limit of {_MEMORY_BYTES:,} bytes of memory"
+    except Exception as error:  # Libraries fail on odd files with almost any kind of error.
+        return f"the library that reads it failed ({type(error).__name__}: {error!s:.100})"

@@ -1,0 +1,1 @@
+"""What both wings know of English text: words, abbreviations, sentences and typography."""

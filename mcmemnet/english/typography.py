@@ -1,0 +1,52 @@
+"""The differences of typography that change no answer, and their removal in plain Python.
+
+`cleaning` and `hyphenation` do the same in the graph, from the same tables.
+"""
+
+import functools
+import re
+import unicodedata
+
+from mcmemnet.english import hyphens
+
+INVISIBLE = "\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
+"""Soft hyphens, zero-width spaces, direction marks and the like, as the inside of a `[...]`."""
+LINE_BREAK = "(?:\r\n|[\n\r\x0b\x0c\x85\u2028])"
+_ACCENTS = "\u0300-\u034e\u0350-\u036f\u3099\u309a"
+_HYPHENS = "\u2010\u2011\u2012\u2043\u2212\ufe63\uff0d"
+_LIGATURES = "ĲĳﬀﬁﬂﬃﬄﬅﬆǇǈǉǊǋǌ"
+
+REMOVED = f"\xad[ \t]*{LINE_BREAK}[ \t]*|[{INVISIBLE}]"
+REPLACED = f"[^\\x00-\\x40{INVISIBLE}][{_ACCENTS}]+|[{_HYPHENS}{_LIGATURES}]"
+"""What may be a key of `replacements`. Both patterns suit Python's `re` and TensorFlow's RE2."""
+
+_REMOVED = re.compile(REMOVED)
+_SIMPLE = str.maketrans(
+    dict.fromkeys(_HYPHENS, "-") | {c: unicodedata.normalize("NFKC", c) for c in _LIGATURES}
+)
+_SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
+
+
+@functools.cache
+def replacements() -> dict[str, str]:
+    """Maps odd hyphens, ligatures, and letters with separate accents to their usual spelling."""
+    table = {chr(point): plain for point, plain in _SIMPLE.items()}
+    for letter in map(chr, range(0xC0, 0x3100)):
+        parts = unicodedata.normalize("NFD", letter)
+        if re.fullmatch(f".[{_ACCENTS}]+", parts) and unicodedata.is_normalized("NFC", letter):
+            table[parts] = letter
+    return table
+
+
+def clean(text: str) -> str:
+    """Returns text as it would be typed: plain letters, hyphens and spaces, and whole words.
+
+    Line breaks stay, each as a line feed. One that cuts a word moves behind it.
+    """
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _REMOVED.sub("", text).translate(_SIMPLE))
+    if text.isprintable() and "  " not in text:
+        return text
+    text = re.sub(LINE_BREAK, "\n", text.replace("\u2029", "\n\n"))
+    text = _SPACES.sub(" ", re.sub("[\0-\t\x0e-\x1f\x7f-\x9f]", " ", text))
+    return hyphens.rejoined(text)

@@ -1,0 +1,1 @@
+"""Folders, archives, compression, lines of text and safe writing."""

@@ -1,1 +1,0 @@
-"""Files to Question records, one module a format."""

@@ -1,0 +1,132 @@
+"""`mcmemnet.Library`: a folder of documents that answers questions."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mcmemnet.core.document import Unread
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.local_paths import refuse_url
+from mcmemnet.core.options import DataOptions
+from mcmemnet.core.question import Question, TaskName
+from mcmemnet.files import storage
+from mcmemnet.library import each, terminal
+from mcmemnet.library.answer import LibraryAnswer
+from mcmemnet.library.asking import answers_from
+from mcmemnet.search.index import Index
+from mcmemnet.tasks import task_named
+
+if TYPE_CHECKING:
+    from mcmemnet.reader import Reader
+
+_BATCH = 32
+
+
+class Library:
+    """Answers questions from a folder of documents. Make one with `open`; threads may share it.
+
+    `index` and `reader` are for the package's own use.
+    """
+
+    def __init__(self, index: Index, reader: "Reader") -> None:
+        check_task(reader.task)
+        self.index, self.reader = index, reader
+
+    @classmethod
+    def open(
+        cls,
+        path: str | Path,
+        reader: "Reader | None" = None,
+        *,
+        data_dir: str | Path | None = None,
+        text_encoding: str | None = None,
+    ) -> "Library":
+        """Indexes the documents under `path`, or brings their index up to date.
+
+        Args:
+            path: A folder, an archive or one file.
+            reader: A span reader, whose `always_answer` and `min_confidence` apply here too. By
+                default, `Reader.pretrained()`.
+            data_dir: Where the index is kept. By default, with the datasets of TFDS.
+            text_encoding: That of plain text files, if it isn't UTF-8.
+
+        Raises:
+            UserError: If there is no such path, or the reader doesn't answer with spans.
+        """
+        if isinstance(reader, str | Path):
+            raise UserError(f"reader must be a Reader, such as Reader.load({str(reader)!r}).")
+        if reader:
+            check_task(reader.task)
+        options = DataOptions(
+            data_dir=str(data_dir) if data_dir else None, text_encoding=text_encoding
+        )
+        index = open_index(path, options)
+        if not reader:
+            from mcmemnet.reader import Reader
+
+            reader = Reader.pretrained()
+        return cls(index, reader)
+
+    def refresh(self) -> None:
+        """Takes in the files that have come, gone or changed since it was opened or refreshed."""
+        self.index.refresh()
+
+    def unread(self) -> list[Unread]:
+        """The files that gave no text, each with the reason."""
+        return self.index.unread
+
+    def ask(self, question: str) -> LibraryAnswer:
+        """Answers one question."""
+        if not isinstance(question, str):
+            raise UserError("question must be one str. For many, use ask_all.")
+        return self._answer([Question(id="1", passage="", question=question)])[0]
+
+    def ask_all(self, questions: Iterable[str | Question]) -> Iterator[LibraryAnswer]:
+        """Answers any number of questions, in order. A `Question`'s own passage is ignored."""
+        if isinstance(questions, str):
+            raise UserError("questions must be a list. For one question, use ask.")
+        asked = itertools.starmap(_as_question, enumerate(questions, 1))
+        batches = iter(lambda: list(itertools.islice(asked, _BATCH)), [])
+        return itertools.chain.from_iterable(map(self._answer, batches))
+
+    def ask_each(self, questions: Iterable[str]) -> Iterator[each.Row]:
+        """Puts every question to every document. Yields `(document, answers)`, by name."""
+        asked, snapshot = each.checked(questions), self.index.snapshot
+        return (each.row_of(snapshot.document(name), self.reader, asked) for name in snapshot.names)
+
+    def _answer(self, questions: Sequence[Question]) -> list[LibraryAnswer]:
+        return answers_from(self.index.snapshot, self.reader, questions)
+
+
+def open_index(path: str | Path, options: DataOptions, warn: bool = True) -> Index:
+    """Brings the index of `path` up to date, and warns of the files that gave no text."""
+    if not str(path).strip():  # As from a variable that isn't set. It would mean this folder.
+        raise UserError("The path of the documents is empty. For this folder, give a dot.")
+    refuse_url(path, "The folder of documents")
+    index = Index(Path(path).expanduser(), storage.data_dir(options), options.text_encoding)
+    if warn:
+        terminal.warn_of(index.unread)
+    return index
+
+
+def check_not_empty(index: Index) -> None:
+    if not index.snapshot.size:
+        raise UserError(f"{index.root} holds no text that could be read, so nothing can be asked.")
+
+
+def check_task(task: TaskName) -> None:
+    if not task_named(task).may_find_nothing:
+        raise UserError(
+            f"A {task} reader can't answer from documents: it chooses among candidates for one "
+            "passage, and can't say that a passage has no answer. Use the pretrained reader, or a "
+            "run that was trained with --flagfile=span.flags."
+        )
+
+
+def _as_question(number: int, item: object) -> Question:
+    if isinstance(item, str):
+        return Question(id=str(number), passage="", question=item)
+    if not isinstance(item, Question) or not isinstance(item.question, str):
+        raise UserError(f"questions[{number - 1}] must be a str or a Question, not {item!r:.60}.")
+    return item

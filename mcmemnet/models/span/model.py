@@ -1,0 +1,256 @@
+"""A memory network whose second hop is a pretrained encoder that points at the answer."""
+
+import contextlib
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from mcmemnet import ragged
+from mcmemnet.batching.batch import Batch
+from mcmemnet.layers.pretrained import loading, precision
+from mcmemnet.layers.pretrained.pieces import Pieces
+from mcmemnet.layers.pretrained.transformer import Transformer
+from mcmemnet.models.base import MemoryModel
+from mcmemnet.models.span import top
+from mcmemnet.models.span.excerpts import Sizes, excerpts_of
+from mcmemnet.models.span.memories import TRAITS, memories_of
+from mcmemnet.models.span.spec import SPEC
+from mcmemnet.models.span.top import Familiarity
+from mcmemnet.ragged import MASKED
+from mcmemnet.tasks.graph import Scores
+from mcmemnet.tasks.span.layout import kept_for_decoding
+
+SHARPNESS = 6.0
+"""Turns the first hop's scores into logits."""
+_MENTION_BONUS = 100.0
+_LATER = 6.0
+"""What a span of a later excerpt must win by, as the first hop thought less of its sentences."""
+
+
+@keras.saving.register_keras_serializable("mcmemnet")
+class SpanReader(MemoryModel):
+    """Reads the sentences that best match the question, and more of them while it is unsure.
+
+    `SpanReader.pretrained()` makes one.
+
+    Args:
+        transformer: The encoder, which it uses as it is, without copying.
+        pieces: The encoder's tokeniser.
+        trained_blocks: How many of the encoder's top blocks are trainable.
+        budget: The pieces of passage in an excerpt.
+        excerpts: The most excerpts that are read for a question.
+        keeps_pretrained: Whether it has a frozen copy of those blocks, for unfamiliar questions.
+        read_on_below: The next is read while no span's margin over "no answer" reaches this.
+
+    Attributes:
+        bfloat16: Whether it also answers in bfloat16 where that is faster. It isn't saved, as it
+            belongs to the machine.
+    """
+
+    task = "span"
+    needs_text = True
+    questions_at_once = 8
+    bfloat16 = False
+
+    def __init__(
+        self,
+        transformer: Transformer,
+        pieces: Pieces,
+        trained_blocks: int = 3,
+        budget: int = 192,
+        excerpts: int = 2,
+        keeps_pretrained: bool = False,
+        read_on_below: float = 0.0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self.transformer, self.pieces = transformer, pieces
+        self.trained_blocks, self.read_on_below = trained_blocks, read_on_below
+        # The longest excerpt has twice the budget, with its question.
+        self.budget, self.excerpts = min(budget, (transformer.max_length - 8) // 2), excerpts
+        self._frozen = max(len(transformer.blocks) - trained_blocks, 0)
+        layer: keras.Layer
+        for layer in [transformer.embeddings, *transformer.blocks[: self._frozen]]:
+            layer.trainable = False
+        self.head = keras.layers.Dense(2, name="head")
+        self.head.build((None, transformer.hidden_dim))
+        self.hop_weights = self.add_weight((len(TRAITS),), "zeros", trainable=False, name="hop")
+        self.hop_weights.assign(list(TRAITS.values()))
+        self.keeps_pretrained = keeps_pretrained
+        if keeps_pretrained:
+            self.familiarity = Familiarity(transformer.hidden_dim)
+            self.pretrained_top = [type(own).from_config(own.get_config()) for own in self._top]
+            self.pretrained_top[-1].build((None, transformer.hidden_dim))
+            for layer in self.pretrained_top:
+                layer.trainable = False
+        self.built = True
+
+    @property
+    def _top(self) -> list[keras.Layer]:
+        """The trainable blocks, and then the head."""
+        return [*self.transformer.blocks[self._frozen :], self.head]
+
+    @classmethod
+    def pretrained(cls, name: str | None = None, **kwargs: Any) -> "SpanReader":
+        """Starts from a Hugging Face name or a folder; by default, as `--model=span` does."""
+        return cls.of(loading.load(name or SPEC.defaults["encoder"], download=True), **kwargs)
+
+    @classmethod
+    def of(cls, loaded: loading.Pretrained, **kwargs: Any) -> "SpanReader":
+        model = cls(loaded.transformer, loaded.pieces, **kwargs)
+        if loaded.answer_head:
+            model.head.set_weights(list(loaded.answer_head))
+        for copy, own in zip(getattr(model, "pretrained_top", ()), model._top, strict=False):
+            copy.set_weights(own.get_weights())
+        return model
+
+    def features(self, batch: Batch) -> Batch:
+        """Runs the first hop, and the frozen blocks on the excerpts that are sure to be read."""
+        batch = batch | memories_of(batch)
+        priority = tf.reduce_sum(batch["memory_traits"] * self.hop_weights, 1)
+        features = excerpts_of(
+            batch,
+            priority + _MENTION_BONUS * _has_mention(batch),
+            self.pieces,
+            Sizes(self.excerpts, self.budget),
+        )
+        number, row = features["piece_excerpt"], features["piece_row"]
+        early = ragged.where((number == 0) | (number == self.excerpts))
+        memories = ("memory_count", "memory_row", "memory_token", "memory_length")
+        return {
+            **features,
+            **kept_for_decoding(batch),
+            **{name: batch[name] for name in memories},
+            "memory_logit": SHARPNESS * priority,
+            "state_row": tf.gather(row, early),
+            "state_count": ragged.counts(tf.gather(row, early), tf.size(batch["token_count"])),
+            "state_excerpt": tf.gather(number, early),
+            "state_vector": self._frozen_states(features, early),
+        }
+
+    def score(self, features: Batch, training: bool = False) -> Scores:
+        number = features["taught_excerpt"] if training else tf.zeros_like(features["word_count"])
+        kept = ragged.where(features["state_excerpt"] == tf.gather(number, features["state_row"]))
+        states, row = (tf.gather(features[name], kept) for name in ("state_vector", "state_row"))
+        logits = tf.fill([tf.size(features["word_row"]), 2], MASKED)
+        logits = self._point(features, states, row, number, logits, training)
+        if not training:
+            logits = self._read_on(features, logits)
+
+        read = ragged.where(logits[:, 0] > MASKED / 2)
+        place = tf.gather(tf.stack([features["word_row"], features["word_token"]], 1), read)
+        shape = [tf.size(number), tf.maximum(tf.reduce_max(features["token_count"]), 1), 2]
+        logits = tf.tensor_scatter_nd_update(tf.fill(shape, MASKED), place, tf.gather(logits, read))
+        start, end = tf.unstack(tf.pad(logits, [[0, 0], [1, 0], [0, 0]]), 2, axis=2)
+        memories, first = (
+            (features["memory_row"], features["memory_count"]),
+            features["memory_token"],
+        )
+        span = tf.stack([first, first + features["memory_length"]], 1)
+        return {
+            "start_logits": start,
+            "end_logits": end,
+            "memory_logits": ragged.pad(features["memory_logit"], *memories, MASKED),
+            "memory_span": ragged.pad(span, *memories, 0),
+        }
+
+    def _read_on(self, features: Batch, logits: tf.Tensor) -> tf.Tensor:
+        """Adds the logits of each later excerpt, for the questions that are still unsure."""
+        rows = tf.size(features["word_count"])
+
+        def unread(number: tf.Tensor, logits: tf.Tensor) -> tf.Tensor:
+            best = tf.math.unsorted_segment_max(logits, features["word_row"], rows)
+            unsure = tf.reduce_sum(tf.maximum(best, MASKED), 1) < self.read_on_below
+            wanted = (features["piece_excerpt"] == number) & (number < self.excerpts)
+            return ragged.where(wanted & tf.gather(unsure, features["piece_row"]))
+
+        def read(number: tf.Tensor, pieces: tf.Tensor, logits: tf.Tensor) -> list[tf.Tensor]:
+            states, row = (
+                self._frozen_states(features, pieces),
+                tf.gather(features["piece_row"], pieces),
+            )
+            numbers = tf.where(ragged.counts(row, rows) > 0, number, -1)
+            logits = self._point(features, states, row, numbers, logits, False, _LATER / 2)
+            return [number + 1, unread(number + 1, logits), logits]
+
+        return tf.while_loop(
+            lambda _, pieces, __: tf.size(pieces) > 0,
+            read,
+            [tf.constant(1), unread(tf.constant(1), logits), logits],
+            shape_invariants=[tf.TensorShape(shape) for shape in ([], [None], [None, 2])],
+        )[2]
+
+    def _frozen_states(self, features: Batch, pieces: tf.Tensor) -> tf.Tensor:
+        """Returns the states `[N, H]` of these pieces, which make whole excerpts."""
+        key = ragged.pair_key(features["piece_row"], features["piece_excerpt"])
+        _, excerpt, size = tf.unique_with_counts(tf.gather(key, pieces))
+        ids, segments = (
+            ragged.pad(tf.gather(features[name], pieces), excerpt, size, -1)
+            for name in ("piece_id", "piece_segment")
+        )
+        states = self.transformer.embeddings(ids, segments, training=False)
+        with self._precision():
+            for block in self.transformer.blocks[: self._frozen]:
+                states, _ = block(states, ids >= 0, training=False)
+        return tf.cast(states, tf.float32)
+
+    def _precision(self, training: bool = False) -> contextlib.AbstractContextManager[None]:
+        """The embeddings and the heads always stay in float32."""
+        copies = self.pretrained_top[:-1] if self.keeps_pretrained else []
+        blocks = [*self.transformer.blocks, *copies] if training or self.bfloat16 else []
+        return precision.fastest(*blocks)
+
+    def _point(
+        self,
+        features: Batch,
+        states: tf.Tensor,
+        row: tf.Tensor,
+        number: tf.Tensor,
+        logits: tf.Tensor,
+        training: bool,
+        handicap: float = 0.0,
+    ) -> tf.Tensor:
+        """Fills in `logits [W, 2]` for the words of each question's excerpt `number [B]`.
+
+        They are taken less those of the excerpt's first piece, which stands for "no answer", so
+        that different excerpts can be compared. `row` is the question of each of the `states`.
+        """
+        with self._precision(training):
+            if self.keeps_pretrained and not training:
+                familiar = self.familiarity(states, row, tf.size(number))
+                pointed = top.routed(familiar, self._top, self.pretrained_top, states, row)
+            else:
+                pointed = top.pointed(self._top, states, row, training)
+        word = ragged.where(features["word_excerpt"] == tf.gather(number, features["word_row"]))
+        opening = tf.gather(
+            ragged.starts(ragged.counts(row, tf.size(number))), features["word_row"]
+        )
+        opening = tf.gather(opening, word)
+        ends = opening[:, None] + tf.gather(features["word_pieces"], word)
+        own = tf.stack([tf.gather(pointed[:, side], ends[:, side]) for side in (0, 1)], 1)
+        return tf.tensor_scatter_nd_update(
+            logits, word[:, None], own - tf.gather(pointed, opening) - handicap
+        )
+
+    def get_config(self) -> dict[str, Any]:
+        names = ("trained_blocks", "budget", "excerpts", "keeps_pretrained", "read_on_below")
+        layers = {"transformer": self.transformer, "pieces": self.pieces}
+        return {
+            "name": self.name,
+            **{name: keras.saving.serialize_keras_object(layers[name]) for name in layers},
+            **{name: getattr(self, name) for name in names},
+        }
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any], custom_objects: Any = None) -> "SpanReader":
+        load = keras.saving.deserialize_keras_object
+        return cls(**config | {name: load(config[name]) for name in ("transformer", "pieces")})
+
+
+def _has_mention(batch: Batch) -> tf.Tensor:
+    """Returns 1 for each memory in which a candidate starts or ends, and else 0."""
+    before = tf.gather(ragged.starts(batch["token_count"]), batch["mention_row"])
+    tokens = tf.concat([before + batch["mention_first"], before + batch["mention_last"]], 0)
+    count = ragged.counts(tf.gather(batch["token_memory"], tokens), tf.size(batch["memory_row"]))
+    return tf.cast(count > 0, tf.float32)

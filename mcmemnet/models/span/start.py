@@ -1,0 +1,106 @@
+"""Where a span reader's training starts: a pretrained encoder with its answer head."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+import keras
+import numpy as np
+
+from mcmemnet.batching.batch import Batch
+from mcmemnet.batching.store import Store
+from mcmemnet.core.errors import UserError
+from mcmemnet.layers.pretrained import loading
+from mcmemnet.models.span import learned_hop
+from mcmemnet.models.span.excerpts import Sizes
+from mcmemnet.models.span.memories import memories_of
+from mcmemnet.models.span.model import SHARPNESS, SpanReader
+from mcmemnet.models.start import Start, StoreOfSplit
+from mcmemnet.tasks.task import Calibration
+from mcmemnet.text.vocabulary import Vocabulary
+
+_LEAST_GAIN = 2
+"""A learned first hop must find the answer to this many more validation questions."""
+_log = logging.getLogger("mcmemnet")
+
+
+class SpanStart(Start):
+    def read_files(self, earlier: keras.Model | None, download: bool) -> None:
+        if earlier is None:
+            self._encoder = loading.load(self.flags["encoder"], download)
+            self.encoder_revision = self._encoder.revision
+
+    def vocabulary(self, known: Vocabulary, counts: Mapping[str, int]) -> Vocabulary:
+        """The encoder has its own pieces."""
+        return known
+
+    def new(self, vocabulary: Vocabulary) -> keras.Model:
+        if not self._encoder.answer_head:
+            _log.warning(
+                f"--encoder={self.flags['encoder']} was never trained to point at answers, so it "
+                "needs many more labels, and perhaps more --trained_blocks."
+            )
+        model = SpanReader.of(
+            self._encoder,
+            trained_blocks=self.flags["trained_blocks"],
+            keeps_pretrained=bool(self._encoder.answer_head),
+        )
+        return self._with_precision(model)
+
+    def continued(
+        self, earlier: keras.Model, calibration: Calibration, vocabulary: Vocabulary
+    ) -> keras.Model:
+        return self._with_precision(earlier)
+
+    def _with_precision(self, model: Any) -> keras.Model:
+        model.bfloat16 = bool(self.flags.get("bfloat16"))
+        return model
+
+    def untrained(self) -> keras.Model:
+        if not self._encoder.answer_head:
+            raise UserError(
+                f"--encoder={self.flags['encoder']} has no answer head, so it can't answer without "
+                "training. Name a model that was trained on SQuAD, or train this one with "
+                "launch.train --flagfile=span.flags."
+            )
+        return SpanReader.of(self._encoder)
+
+    def adapt(self, model: Any, store_of: StoreOfSplit) -> None:
+        """Learns the first hop, and keeps the result if it validates better."""
+        whole = Sizes(model.excerpts, model.budget).whole
+        training = learned_hop.examples_of(store_of(_memories, "train"), whole)
+        validation = training and learned_hop.examples_of(store_of(_memories, "validation"), whole)
+        if not validation:
+            return
+        start = SHARPNESS * model.hop_weights.numpy()
+        learned = learned_hop.fit(training, start)
+        before, after = (
+            learned_hop.found(validation, each, model.budget) for each in (start, learned)
+        )
+        better = after >= before + _LEAST_GAIN
+        if better:
+            model.hop_weights.assign(learned / SHARPNESS)
+        _log.info(
+            f"The first hop finds the answer in {before} of {len(validation)} long validation "
+            f"passages, and a learned one in {after}. Using the {'learned' if better else 'first'}."
+        )
+
+    def adapt_to_features(
+        self, model: Any, training: Store, validation: Store, unseen: np.ndarray
+    ) -> None:
+        if model.keeps_pretrained:
+            rows = np.arange(len(training.column("answer")))
+            model.familiarity.adapt(_gists(training, rows), _gists(validation, unseen))
+
+
+def _gists(store: Store, rows: np.ndarray) -> np.ndarray:
+    """Returns the mean frozen state of each question's first excerpt."""
+    gists = np.zeros((len(rows), store.column("state_vector").shape[1]), np.float32)
+    for number, row in enumerate(rows):
+        batch = store.read(row[None], names=("state_vector", "state_excerpt"))
+        gists[number] = batch["state_vector"][batch["state_excerpt"] == 0].mean(0)
+    return gists
+
+
+def _memories(batch: Batch) -> Batch:
+    return {name: values for name, values in memories_of(batch).items() if name != "token_memory"}

@@ -1,0 +1,1 @@
+"""Question files and corpora to `Question` records, one module a format."""

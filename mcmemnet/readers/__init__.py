@@ -1,1 +1,0 @@
-"""A folder for each model, with its layers, its features and its spec."""

@@ -1,0 +1,1 @@
+"""The rows of tables, workbooks and JSON files, which may hold questions or documents."""

@@ -1,0 +1,66 @@
+"""The page and the API, as an ASGI application."""
+
+import mimetypes
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp
+
+from mcmemnet.core.errors import UserError
+from mcmemnet.server.access import Access
+from mcmemnet.server.guard import Guard
+from mcmemnet.server.replies import Json, refused
+from mcmemnet.server.routes import asking, documents, labels, page, queue, teaching
+from mcmemnet.server.routes.shared import Problem
+from mcmemnet.server.service import Service
+from mcmemnet.teaching.errors import Invalid, Refusal
+
+
+def app_of(service: Service, access: Access) -> ASGIApp:
+    # FastAPI's own pages about the API would fetch scripts from outside.
+    app = FastAPI(
+        title="mcmemnet",
+        version="1",
+        description="Offsets count code points. A token goes in `Authorization: Bearer TOKEN`.",
+        docs_url=None,
+        redoc_url=None,
+        default_response_class=Json,
+        responses={kind: {"model": Problem} for kind in ("4XX", "5XX")},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.service, app.state.access = service, access
+    for part in (asking, documents, labels, queue, teaching):
+        app.include_router(part.router, prefix="/api")
+    mimetypes.add_type("text/javascript", ".js")  # Windows may call it text, which won't run.
+    app.mount("/static", StaticFiles(directory=page.STATIC))
+    app.include_router(page.router)
+    for kind in (UserError, RequestValidationError, HTTPException, OSError, Exception):
+        app.add_exception_handler(kind, _explained)
+    return Guard(app, access)
+
+
+async def _explained(request: Request, error: Exception) -> Json:
+    if isinstance(error, Refusal):
+        return refused(error)
+    if isinstance(error, UserError):
+        return refused(Invalid(str(error)))
+    if isinstance(error, RequestValidationError):
+        return refused(Invalid(" ".join(map(_fault, error.errors()[:3]))))
+    if isinstance(error, HTTPException):
+        message = f"{error.detail}. /openapi.json describes the API."
+        code = HTTPStatus(error.status_code).name.lower()
+        return Json({"error": message, "code": code}, error.status_code, error.headers)
+    known = isinstance(error, OSError)
+    message = str(error) if known else "The server failed at that. Its log says why."
+    return Json({"error": message, "code": "failed"}, 500)
+
+
+def _fault(fault: dict[str, Any]) -> str:
+    if fault["loc"] == ("body",) or fault["type"] == "json_invalid":
+        return "Send one JSON object, with the header Content-Type: application/json."
+    name = ".".join(map(str, fault["loc"][1:]))[:80]
+    return f"{name}: {fault['msg'].removeprefix('Value error, ')}."

@@ -1,0 +1,101 @@
+"""Questions, and the state of the server."""
+
+import asyncio
+from typing import Any, Literal
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from mcmemnet.core.question import Question, TaskName, distinct_candidates
+from mcmemnet.server.replies import Json
+from mcmemnet.server.routes.documents import DocumentsSummary
+from mcmemnet.server.routes.labels import LabelsSummary
+from mcmemnet.server.routes.queue import QueueSummary
+from mcmemnet.server.routes.shared import Place, ReaderName, Served, Shape, Text, Words, gives
+from mcmemnet.teaching.errors import Invalid
+
+router = APIRouter(tags=["asking"])
+
+
+class Asked(Shape):
+    question: Words
+    passage: Words | None = Field(None, description="Read this, and not the documents.")
+    candidates: list[Text] | None = Field(None, description="With a passage: the possible answers.")
+    id: Text = Field("1", description="Comes back in the answer.")
+
+
+class Source(Place):
+    start: int
+    end: int
+    evidence: str
+
+
+class OtherAnswer(Source):
+    answer: str
+    confidence: float
+
+
+class PassageAnswer(Shape):
+    """As `launch.predict` prints it. Only a span reader gives offsets and a confidence."""
+
+    id: str
+    answer: str = Field(description="Empty unless `status` is ok.")
+    status: str = Field(
+        description="ok, no_answer, low_confidence, too_long, no_candidate or no_blank."
+    )
+    evidence: str
+    probabilities: dict[str, float]
+    start: int | None = Field(None, description="`passage[start:end]` is the answer.")
+    end: int | None = None
+    confidence: float | None = None
+
+
+class DocumentsAnswer(PassageAnswer, Place):
+    """As `launch.ask` prints it."""
+
+    question: str
+    sources: list[Source] = Field(description="Each place where the answer was found.")
+    others: list[OtherAnswer]
+    nearest: list[Place] = Field(description="If there is no answer: the best passages.")
+
+
+class Health(Shape):
+    status: Literal["ok"]
+    waiting: int = Field(description="Questions that wait to be read.")
+
+
+class Status(Shape):
+    task: TaskName
+    reader: ReaderName
+    documents: DocumentsSummary | None
+    labels: LabelsSummary | None
+    queue: QueueSummary | None
+    teaching: bool
+
+
+@router.post("/ask", **gives(DocumentsAnswer | PassageAnswer))
+async def ask(asked: Asked, service: Served) -> Json:
+    """Answers from the passage, or else from the documents. 503 comes with `Retry-After`."""
+    if not asked.passage:
+        service.documents  # noqa: B018  It refuses if there are none.
+        if asked.candidates:
+            raise Invalid("Candidates need a passage. Send one, or leave them out.")
+    question = Question(
+        id=asked.id,
+        passage=asked.passage or "",
+        question=asked.question,
+        candidates=distinct_candidates(asked.candidates or ()),
+    )
+    return Json(await asyncio.wrap_future(service.desk.submit(question)))
+
+
+@router.get("/health", **gives(Health))
+async def health(service: Served) -> dict[str, Any]:
+    """Replies at once, however busy the reader is."""
+    return {"status": "ok", "waiting": service.desk.waiting}
+
+
+@router.get("/status", **gives(Status))
+def status(service: Served) -> dict[str, Any]:
+    """What the server has, and what it is doing."""
+    return service.status()

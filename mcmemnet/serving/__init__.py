@@ -1,1 +1,0 @@
-"""A trained run as a page of answers, and as a SavedModel."""
