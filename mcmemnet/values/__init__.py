@@ -1,0 +1,1 @@
+"""Dates, numbers, durations, names and addresses: found in text, and normalised."""
