@@ -13,7 +13,8 @@ from typing import NamedTuple
 from mcmemnet.core import limits
 from mcmemnet.core.hashes import DOCUMENT_CODE, code_version
 from mcmemnet.documents import plain, worker
-from mcmemnet.documents.outline import COLOUR_CODES, Text, Unreadable
+from mcmemnet.documents.outline import Text, Unreadable
+from mcmemnet.documents.spacing import COLOUR_CODES
 from mcmemnet.files.lines import WrongEncoding, read_lines, unpacked, unpacked_name
 from mcmemnet.files.walk import Member, damage_reported
 from mcmemnet.records import articles

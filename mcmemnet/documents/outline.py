@@ -1,20 +1,24 @@
 """Collects a document's blocks, and keeps track of the headings above them."""
 
-import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mcmemnet.core.document import Block
+from mcmemnet.documents import grid
+from mcmemnet.documents.spacing import spaced
 
-COLOUR_CODES = re.compile(r"\x1b\[[\d;]*[mK]")
-"""What a terminal's output keeps when it is saved."""
-_CONTROLS = re.compile(COLOUR_CODES.pattern + "|[\0-\x08\x0e-\x1b\x7f\ufeff]")
 _LONGEST_HEADING = 200
 _LONGEST_LABEL = 60
+_LEAD_IN_CHARACTERS = 200
+"""The end of the text above a table, which may give its units."""
 
 
 class Unreadable(Exception):
     """A file gives no text. The message is the reason, as `Unread` words it."""
+
+
+class UnreadableForNow(Unreadable):
+    """The fault may pass, as a time-out may on a machine that is less busy."""
 
 
 class Text(NamedTuple):
@@ -22,6 +26,14 @@ class Text(NamedTuple):
 
     blocks: list[Block]
     left_out: str = ""
+    by_ocr: bool = False
+
+    def to_json(self) -> tuple[Any, ...]:
+        return [block.to_json() for block in self.blocks], *self[1:]
+
+    @classmethod
+    def from_json(cls, values: Sequence[Any]) -> "Text":
+        return cls(list(map(Block.from_json, values[0])), *values[1:])
 
 
 class Outline:
@@ -31,6 +43,7 @@ class Outline:
         self.blocks: list[Block] = []
         self._levels: list[int] = []
         self._headings: tuple[str, ...] = ()
+        self._tables = 0
 
     def paragraph(self, text: str, page: int | None = None) -> None:
         if text := spaced(text):
@@ -43,6 +56,19 @@ class Outline:
             self._levels = [*(above for above in self._levels if above < level), level]
             self._headings = (*self._headings[: len(self._levels) - 1], text)
         self.paragraph(text, page)
+
+    def table(self, rows: Sequence[grid.RawRow]) -> list[int]:
+        """Adds a whole table, even one that runs over pages and repeats its header on each.
+
+        Returns:
+            For each block that is added, the index of the row that it was made of.
+        """
+        above = " ".join(block.text for block in self.blocks[-2:] if block.table is None)
+        made = grid.blocks_of(rows, above[-_LEAD_IN_CHARACTERS:])
+        for _, block in made:
+            self.blocks.append(block._replace(headings=self._headings, table=self._tables))
+        self._tables += 1
+        return [number for number, _ in made]
 
     def row(
         self, cells: Sequence[str], header: Sequence[str] = (), page: int | None = None
@@ -59,9 +85,3 @@ def is_title(text: str) -> bool:
     """Whether a line of its own would be a heading, if it were in bold."""
     starts_well = text[:1].isupper() or text[:1].isdigit()
     return starts_well and len(text) < 100 and not text.endswith((".", ",", ";"))
-
-
-def spaced(text: str) -> str:
-    """Returns a text on one line, with single spaces and no control characters."""
-    text = " ".join(text.split())
-    return text if text.isprintable() else " ".join(_CONTROLS.sub("", text).split())

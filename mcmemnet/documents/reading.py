@@ -12,7 +12,8 @@ from mcmemnet.core.document import Block, Document, Unread
 from mcmemnet.core.errors import UserError
 from mcmemnet.documents import kinds, plain
 from mcmemnet.documents.listing import Listed, not_opened, printable, why_hidden
-from mcmemnet.documents.outline import Unreadable, spaced
+from mcmemnet.documents.outline import Unreadable
+from mcmemnet.documents.spacing import spaced
 from mcmemnet.files import walk
 from mcmemnet.files.walk import Member, Packed
 from mcmemnet.records import file_kinds
@@ -48,7 +49,11 @@ def read_documents(listed: Listed, encoding: str | None = None) -> Iterator[Docu
             seen[each.name] += 1
             name = f"{each.name} ({seen[each.name]})"
         seen[name] = 1
-        yield Unread(name, each.reason) if isinstance(each, Unread) else Document(name, each.blocks)
+        yield (
+            each._replace(name=name)
+            if isinstance(each, Unread)
+            else dataclasses.replace(each, name=name)
+        )
 
 
 def read_document(member: Member, check: Check | None = None) -> list[Document | Unread]:
@@ -96,10 +101,10 @@ def _file(member: Member) -> Iterator[Document | Unread]:
 
 def _document(member: Member, check: Check | None) -> Iterator[Document | Unread]:
     kind, held = kinds.opened(member)
-    blocks, left_out = kinds.read(kind, held)
+    blocks, left_out, by_ocr = kinds.read(kind, held)
     if check:
         check(kind, held)
-    yield Document(member.name, tuple(blocks))
+    yield Document(member.name, tuple(blocks), by_ocr)
     if left_out:
         yield Unread(f"{member.name} (in part)", left_out)
 

@@ -10,7 +10,9 @@ from bs4.dammit import EncodingDetector
 
 from mcmemnet.core.document import Block
 from mcmemnet.documents import plain
-from mcmemnet.documents.outline import Outline, Text, Unreadable, spaced
+from mcmemnet.documents.grid import RawCell, RawRow
+from mcmemnet.documents.outline import Outline, Text, Unreadable
+from mcmemnet.documents.spacing import spaced
 
 _NEVER_TEXT = {
     *("head", "title", "script", "style", "noscript", "template", "svg", "canvas", "iframe"),
@@ -49,7 +51,7 @@ def read(content: bytes, encoding: str | None) -> Text:
         raise Unreadable("it holds no text but for menus, or for what its scripts would fetch")
     if not title or root.find(".//h1") is not None or title in blocks[0].headings:
         return Text(blocks)
-    return Text([Block(text, (title, *above)) for text, above, _ in [Block(title), *blocks]])
+    return Text([b._replace(headings=(title, *b.headings)) for b in [Block(title), *blocks]])
 
 
 def parse(markup: str) -> Any:
@@ -260,27 +262,14 @@ def _holds_data(table: Any) -> bool:
 def _add_table(table: Any, outline: Outline) -> None:
     for caption in table.iter("caption"):
         outline.paragraph(_flat(caption))
-    header: list[str] = []
-    from_above: dict[int, tuple[str, int]] = {}  # By column: a cell's text, and its last row.
-    rows = list(table.iter("tr"))
-    for number, row in enumerate(rows):
+    rows = []
+    for row in table.iter("tr"):
         own = row.xpath("td | th")
-        is_header = len(own) > 1 and number < len(rows) - 1
-        is_header &= row.getparent().tag == "thead" or all(cell.tag == "th" for cell in own)
-        cells = {at: text for at, (text, last) in from_above.items() if last >= number}
-        column = 0
-        for cell in own:
-            while column in cells:
-                column += 1
-            text = _flat(cell)
-            for step in range(_span(cell, "colspan")):
-                cells[column + step] = text if is_header or not step else ""
-            from_above[column] = (text, number + _span(cell, "rowspan") - 1)
-        texts = [cells.get(at, "") for at in range(max(cells, default=-1) + 1)]
-        if is_header:
-            header = texts
-        else:
-            outline.row(texts, header if len(own) > 1 or len(texts) > len(own) else ())
+        cells = [RawCell(_flat(c), _span(c, "colspan"), _span(c, "rowspan")) for c in own]
+        rows.append(
+            RawRow(cells, row.getparent().tag == "thead" or all(c.tag == "th" for c in own))
+        )
+    outline.table(rows)
 
 
 def _span(cell: Any, name: str) -> int:

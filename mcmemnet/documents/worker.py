@@ -1,22 +1,25 @@
 """Reads files in a second process, so that a library's crash or hang costs only that file.
 
-A request is a line of JSON and then the file's bytes. The reply is a line of JSON.
+A request is a line of JSON and then the file's bytes. The reply is a line of JSON, which may
+come after lines that tell of progress.
 """
 
 import atexit
 import contextlib
 import faulthandler
+import functools
 import importlib
 import json
 import os
 import subprocess
 import sys
 import threading
+from pathlib import Path
 from typing import Any
 
 from mcmemnet.core import limits
-from mcmemnet.core.document import Block
-from mcmemnet.documents.outline import Text, Unreadable
+from mcmemnet.documents import job
+from mcmemnet.documents.outline import Text, Unreadable, UnreadableForNow
 
 _START = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
@@ -26,6 +29,7 @@ _TIMED_OUT = 1
 """The status with which `faulthandler` ends a process."""
 _MEMORY_BYTES = 4_000_000_000
 _READY = b"ready\n"
+_STEP = b"step "
 
 _lock = threading.Lock()
 _workers: dict[int, subprocess.Popen[bytes]] = {}
@@ -34,7 +38,8 @@ _workers: dict[int, subprocess.Popen[bytes]] = {}
 
 def read(module: str, content: bytes, encoding: str | None = None) -> Text:
     """Returns what `read` in one of this package's modules makes of a file's content."""
-    request = [module, len(content), encoding, limits.DOCUMENT_SECONDS]
+    cache = job.cache_folder()
+    request = [module, len(content), encoding, limits.DOCUMENT_SECONDS, cache and str(cache)]
     with _lock:
         process: Any = _worker()
         line = b""
@@ -42,19 +47,22 @@ def read(module: str, content: bytes, encoding: str | None = None) -> Text:
             with contextlib.suppress(BrokenPipeError):
                 process.stdin.writelines([json.dumps(request).encode(), b"\n", content])
                 process.stdin.flush()
-            line = process.stdout.readline()
+            while (sent := process.stdout.readline()).startswith(_STEP):
+                job.step(sent.removeprefix(_STEP).decode(errors="replace").strip())
+            line = sent
         finally:
             if not line.endswith(b"\n"):  # Also after Ctrl-C, or the next file gets this reply.
                 status = stop()
     if not line.endswith(b"\n"):
         if status == _TIMED_OUT:
-            raise Unreadable(f"reading it took over the limit of {limits.DOCUMENT_SECONDS} seconds")
-        raise Unreadable("it crashed the library that reads it, or took all its memory")
+            raise UnreadableForNow(
+                f"reading it took over the limit of {limits.DOCUMENT_SECONDS} seconds"
+            )
+        raise UnreadableForNow("it crashed the library that reads it, or took all its memory")
     reply = json.loads(line)
     if isinstance(reply, str):
         raise Unreadable(reply)
-    blocks, left_out = reply
-    return Text([Block(text, tuple(headings), page) for text, headings, page in blocks], left_out)
+    return Text.from_json(reply)
 
 
 @atexit.register
@@ -98,19 +106,26 @@ def serve() -> None:
     os.dup2(2, 1)  # What a library prints must not pass for a reply.
     replies.write(_READY)
     replies.flush()
+
+    def step(seconds: float, doing: str) -> None:
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        replies.write(_STEP + " ".join(doing.split()).encode() + b"\n")
+        replies.flush()
+
     for line in sys.stdin.buffer:
-        module, size, encoding, seconds = json.loads(line)
+        module, size, encoding, seconds, cache = json.loads(line)
         content = sys.stdin.buffer.read(size)
         faulthandler.dump_traceback_later(seconds, exit=True)  # Works even inside C code.
-        reply = json.dumps(_reply(module, content, encoding))
+        with job.running(Path(cache) if cache else None, functools.partial(step, seconds)):
+            reply = json.dumps(_reply(module, content, encoding))
         faulthandler.cancel_dump_traceback_later()
         replies.write(f"{reply}\n".encode())
         replies.flush()
 
 
-def _reply(module: str, content: bytes, encoding: str | None) -> Text | str:
+def _reply(module: str, content: bytes, encoding: str | None) -> tuple[Any, ...] | str:
     try:
-        return importlib.import_module(f"{__package__}.{module}").read(content, encoding)
+        return importlib.import_module(f"{__package__}.{module}").read(content, encoding).to_json()
     except Unreadable as error:
         return str(error)
     except MemoryError:

@@ -18,12 +18,14 @@ from mcmemnet.core.document import Document, Unread
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import code_version
 from mcmemnet.core.progress import progress
-from mcmemnet.documents import Listed, list_files, read_documents, reader_version
+from mcmemnet.documents import Listed, job, list_files, read_documents, reader_version
 from mcmemnet.files import writing
 from mcmemnet.search import records, words
 from mcmemnet.search.snapshot import Snapshot
 
 FOLDER = "mcmemnet_indexes"
+_CACHE = "cache"
+"""Beside the versions of one folder's index, and kept when they change."""
 COMMIT_SECONDS = 10.0
 """The most work that a kill undoes, besides the file that was being read."""
 _WRITER_BYTES = 256_000_000
@@ -104,7 +106,7 @@ class Index:
 
     def _update(self, listed: dict[int, Listed]) -> Snapshot:
         for other in self.folder.parent.iterdir():
-            if other.is_dir() and other != self.folder:  # Another version of our code made it.
+            if other.is_dir() and other.name not in (self.folder.name, _CACHE):  # Another version.
                 shutil.rmtree(other, ignore_errors=True)
         try:
             index, before = self._open()
@@ -157,11 +159,17 @@ class Index:
 
         def shown(item: Document | Unread) -> Document | Unread:
             if isinstance(item, Document):
-                bar.set_postfix_str(f"{next(count):,} documents", refresh=False)
-                bar.update(0)
+                step(f"{next(count):,} documents")
             return item
 
-        with progress(None, "Indexing", total=len(new), unit=" files", miniters=0) as bar:
+        def step(doing: str) -> None:
+            bar.set_postfix_str(doing, refresh=False)
+            bar.update(0)
+
+        with (
+            progress(None, "Indexing", total=len(new), unit=" files", miniters=0) as bar,
+            job.running(self.folder.with_name(_CACHE), step),
+        ):
             for stamp, file in new.items():
                 yield stamp, map(shown, read_documents(file, self._encoding))
                 bar.update()

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from mcmemnet.core import places
 from mcmemnet.core.document import BETWEEN_BLOCKS, Block, Document
 from mcmemnet.english.sentences import sentence_ends
 
@@ -14,13 +15,28 @@ SIZE = 800
 
 
 class Passage(NamedTuple):
-    """A stretch of a document. `start` is its offset in `Document.text`."""
+    """A stretch of a document.
+
+    Attributes:
+        page: That of its first words.
+        start: Its offset in `Document.text`.
+        turns: For each later page that it runs on to, the offset in `text` and the page.
+        has_cells: Whether it holds rows of a table. `Document.cells` gives their cells.
+        by_ocr: As its document's.
+    """
 
     document: str
     page: int | None
     headings: tuple[str, ...]
     start: int
     text: str
+    turns: tuple[tuple[int, int], ...] = ()
+    has_cells: bool = False
+    by_ocr: bool = False
+
+    def page_at(self, offset: int) -> int | None:
+        """The page of the words at an offset in `text`."""
+        return next((page for at, page in reversed(self.turns) if at <= offset), self.page)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -40,21 +56,35 @@ def passages_of(document: Document) -> Iterator[Passage]:
         for start, end in itertools.pairwise(_cuts(text)):
             if words := text[start:end].strip():
                 place = offset + text.index(words[0], start)
-                yield Passage(document.name, blocks[-1].page, blocks[-1].headings, place, words)
+                yield _passage(document, blocks[-1].headings, place, words)
         offset += len(text) + len(BETWEEN_BLOCKS)
+
+
+def _passage(document: Document, headings: tuple[str, ...], start: int, text: str) -> Passage:
+    end = start + len(text)
+    first = document.page_at(start)
+    turns, has_cells = [], False
+    for offset, block in document.blocks_between(start, end):
+        has_cells |= bool(block.cells)
+        for at, page in places.turns(block.places, block.page):
+            if start < offset + at < end:
+                turns.append((offset + at - start, page))
+    name, by_ocr = document.name, document.by_ocr
+    return Passage(name, first, headings, start, text, tuple(turns), has_cells, by_ocr)
 
 
 def _sections(document: Document) -> Iterator[list[Block]]:
     """Groups blocks by page and headings. A heading with no text of its own joins the next."""
     section: list[Block] = []
+    only_headings = True
     for block in document.blocks:
         if section:
             last = section[-1]
-            only_headings = all(each.headings[-1:] == (each.text,) for each in section)
             if block.page != last.page or (block.headings != last.headings and not only_headings):
                 yield section
-                section = []
+                section, only_headings = [], True
         section.append(block)
+        only_headings &= block.headings[-1:] == (block.text,)
     if section:
         yield section
 

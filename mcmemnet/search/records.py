@@ -5,6 +5,7 @@ Every record carries the stamp of its file, so one commit adds or removes all th
 
 import hashlib
 import json
+import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -16,6 +17,8 @@ from mcmemnet.search.passages import Passage, passages_of
 
 FILE, DOCUMENT, UNREAD, PASSAGE = KINDS = range(4)
 STEMS = "stems"
+_PIECE_BYTES = 16_000
+"""A document is stored in pieces, since the engine unpacks a passage along with its neighbours."""
 SCHEMA = (
     tantivy.SchemaBuilder()
     .add_integer_field("kind", indexed=True)
@@ -38,17 +41,22 @@ def of_file(stamp: int, contents: Iterable[Document | Unread]) -> Iterator[tanti
     names = []
     for item in contents:
         if isinstance(item, Unread):
-            yield _record(UNREAD, stamp, item)
+            yield _record(UNREAD, stamp, _as_json(item))
             continue
         names.append(item.name)
         document = number_of(item.name)
-        yield _record(DOCUMENT, stamp, item.blocks, document=document)
+        packed = zlib.compress(
+            _as_json([list(map(Block.to_json, item.blocks)), item.by_ocr]), level=1
+        )
+        for at in range(0, len(packed), _PIECE_BYTES):
+            piece = packed[at : at + _PIECE_BYTES]
+            yield _record(DOCUMENT, stamp, piece, document=document, order=at)
         for passage in passages_of(item):
             order = (document >> 32 << 32) + passage.start
-            record = _record(PASSAGE, stamp, passage, document=document, order=order)
+            record = _record(PASSAGE, stamp, _as_json(passage), document=document, order=order)
             record.add_text("words", words.plain(f"{words.title_of(passage)}\n{passage.text}"))
             yield record
-    yield _record(FILE, stamp, names)
+    yield _record(FILE, stamp, _as_json(names))
 
 
 def value_of(record: tantivy.Document) -> Any:
@@ -56,12 +64,13 @@ def value_of(record: tantivy.Document) -> Any:
 
 
 def as_passage(value: list[Any]) -> Passage:
-    document, page, headings, start, text = value
-    return Passage(document, page, tuple(headings), start, text)
+    document, page, headings, start, text, turns, *marks = value
+    return Passage(document, page, tuple(headings), start, text, tuple(map(tuple, turns)), *marks)
 
 
-def as_document(name: str, value: list[Any]) -> Document:
-    return Document(name, tuple(Block(text, tuple(above), page) for text, above, page in value))
+def as_document(name: str, pieces: Iterable[tantivy.Document]) -> Document:
+    blocks, by_ocr = json.loads(zlib.decompress(b"".join(piece["value"][0] for piece in pieces)))
+    return Document(name, tuple(map(Block.from_json, blocks)), by_ocr)
 
 
 def having(field: str, value: int | str) -> tantivy.Query:
@@ -69,9 +78,13 @@ def having(field: str, value: int | str) -> tantivy.Query:
     return tantivy.Query.term_query(SCHEMA, field, value, index_option="freq")
 
 
-def _record(kind: int, stamp: int, value: object, **numbers: int) -> tantivy.Document:
+def _record(kind: int, stamp: int, value: bytes, **numbers: int) -> tantivy.Document:
     record = tantivy.Document()
     for field, number in {"kind": kind, "stamp": stamp, **numbers}.items():
         record.add_integer(field, number)
-    record.add_bytes("value", json.dumps(value).encode())
+    record.add_bytes("value", value)
     return record
+
+
+def _as_json(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()

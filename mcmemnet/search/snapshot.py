@@ -14,6 +14,7 @@ from mcmemnet.search.records import having
 
 _MOST_TIED = 100_000
 _ROUNDING = 1e-5
+_DOCUMENTS_KEPT = 8
 
 
 class Snapshot:
@@ -31,6 +32,9 @@ class Snapshot:
         self._files = self._all(having("kind", records.FILE))
         self.stamps = frozenset(self._numbers("stamp", self._files))
         self.size = self._count("kind", records.PASSAGE)
+        self._document = functools.lru_cache(_DOCUMENTS_KEPT)(
+            functools.partial(_document, searcher)
+        )
 
     @functools.cached_property
     def names(self) -> list[str]:
@@ -41,10 +45,8 @@ class Snapshot:
         return [Unread(*self._value(at)) for at in self._all(having("kind", records.UNREAD))]
 
     def document(self, name: str) -> Document:
-        found = self._all(_within(name, having("kind", records.DOCUMENT)))
-        if not found:
-            raise KeyError(name)
-        return records.as_document(name, self._value(found[0]))
+        """Returns a document whole. The last few are kept, as questions often come back to one."""
+        return self._document(name)
 
     def size_of(self, name: str | None) -> int:
         """The number of passages of one document, or of all."""
@@ -104,6 +106,15 @@ class Snapshot:
 
     def _value(self, address: tantivy.DocAddress) -> Any:
         return records.value_of(self._searcher.doc(address))
+
+
+def _document(searcher: tantivy.Searcher, name: str) -> Document:
+    query = _within(name, having("kind", records.DOCUMENT))
+    counted: Any = searcher.search(query, 1)
+    if not counted.count:
+        raise KeyError(name)
+    found = searcher.search(query, counted.count, order_by_field="order", order=tantivy.Order.Asc)
+    return records.as_document(name, (searcher.doc(at) for _, at in found.hits))
 
 
 def _within(name: str | None, query: Query) -> Query:

@@ -1,0 +1,168 @@
+"""Puts a table's cells in columns, and joins a figure to the signs that have cells of their own."""
+
+import dataclasses
+import itertools
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mcmemnet.documents.grid import wording
+from mcmemnet.documents.spacing import spaced
+
+_OPENING_SIGN = re.compile(rf"\(?{wording.CURRENCY} ?\(?|\(")
+_CLOSING_SIGN = re.compile(r"\)? ?[%€]? ?\)?")
+_TRAILING_CURRENCY = re.compile(rf"(.*[\d)—–]) ({wording.CURRENCY})")
+
+
+class RawCell(NamedTuple):
+    """A cell as its file has it. As in HTML, a cell that another spans is left out.
+
+    Attributes:
+        text: "" for an empty cell, which keeps the cells after it in their columns.
+        columns: How many it spans.
+        rows: How many it spans.
+    """
+
+    text: str
+    columns: int = 1
+    rows: int = 1
+
+
+class RawRow(NamedTuple):
+    """A row as its file has it. A plain string stands for a cell with only that text.
+
+    Attributes:
+        is_header: Whether the file says that it is one.
+        is_bold: Whether it is set apart, as a header, a section's title or a total may be.
+    """
+
+    cells: Sequence[RawCell | str]
+    is_header: bool = False
+    is_bold: bool = False
+    page: int | None = None
+
+
+@dataclasses.dataclass(slots=True)
+class Entry:
+    """A cell with text, over the columns from `first` to `last`.
+
+    Attributes:
+        is_tall: Whether it spans rows. Each of them has an entry for it.
+        is_from_above: Whether it starts in an earlier row.
+    """
+
+    text: str
+    first: int
+    last: int
+    is_tall: bool = False
+    is_from_above: bool = False
+    is_figure: bool = False
+
+
+class Row(NamedTuple):
+    """A row's cells that have text, from the left. There is at least one."""
+
+    entries: list[Entry]
+    is_header: bool
+    is_bold: bool
+    page: int | None
+    number: int
+
+    @property
+    def values(self) -> list[Entry]:
+        """Those that aren't in the first column, where labels are."""
+        return self.entries[1:] if self.entries[0].first == 0 else self.entries
+
+    @property
+    def texts(self) -> list[str]:
+        return [entry.text for entry in self.entries]
+
+
+def laid_out(raw_rows: Sequence[RawRow]) -> list[Row]:
+    """Returns the rows that have text. Columns are numbered without those that only make room."""
+    rows = _placed(raw_rows)
+    for row in rows:
+        _pass_on_currencies(row.entries)
+    joined = _join_signs(rows)
+    used = {entry.first for row in rows for entry in row.entries}
+    width = max((row.entries[-1].last for row in rows), default=0) + 1
+    numbers, number, is_taken = [], 0, False
+    for column in range(width):
+        if is_taken and column not in joined and (column in used or column + 1 in joined):
+            number, is_taken = number + 1, False
+        is_taken |= column in used
+        numbers.append(number)
+    for row in rows:
+        for entry in row.entries:
+            entry.first, entry.last = numbers[entry.first], numbers[entry.last]
+            entry.is_figure = wording.is_figure(entry.text)
+    return rows
+
+
+def _placed(raw_rows: Sequence[RawRow]) -> list[Row]:
+    rows = []
+    tall: list[tuple[Entry, int]] = []  # Each with the number of the last row that it spans.
+    for number, raw in enumerate(raw_rows):
+        tall = [(entry, last_row) for entry, last_row in tall if last_row >= number]
+        taken = {entry.first: entry for entry, _ in tall}
+        entries, column = [], 0
+        for cell in raw.cells:
+            while column in taken:
+                column = taken[column].last + 1
+            if cell == "":
+                column += 1
+                continue
+            cell = RawCell(cell) if isinstance(cell, str) else cell
+            text = spaced(cell.text)
+            entry = Entry(text, column, column + cell.columns - 1, cell.rows > 1)
+            if entry.is_tall:
+                tall.append((entry, number + cell.rows - 1))
+            if text:
+                entries.append(entry)
+            column += cell.columns
+        if entries:
+            above = (entry for entry in taken.values() if entry.text)
+            entries += [dataclasses.replace(entry, is_from_above=True) for entry in above]
+            entries.sort(key=lambda entry: entry.first)
+            rows.append(Row(entries, raw.is_header, raw.is_bold, raw.page, number))
+    return rows
+
+
+def _pass_on_currencies(entries: list[Entry]) -> None:
+    """Mends "$ | 3,033 $ | 2,910", where each sign stands nearer to the figure before its own."""
+    is_signed = False
+    for entry, after in itertools.pairwise(entries):
+        found = _TRAILING_CURRENCY.fullmatch(entry.text) if is_signed else None
+        if found and _is_amount(after.text):
+            entry.text = found[1]
+            after.text = found[2] + after.text
+        else:
+            is_signed = bool(_OPENING_SIGN.match(entry.text) or _OPENING_SIGN.match(after.text))
+
+
+def _join_signs(rows: list[Row]) -> set[int]:
+    """Joins each sign to its figure. Returns the columns that became part of the one before."""
+    apart: set[tuple[int, int]] = set()  # Columns that each have words of their own in some row.
+    for row in rows:
+        for left, right in itertools.pairwise(row.entries):
+            if not _OPENING_SIGN.fullmatch(left.text) and not _CLOSING_SIGN.fullmatch(right.text):
+                apart.add((left.first, right.first))
+    joined: set[int] = set()
+    for row in rows:
+        entries = row.entries[:1]
+        for before, right in itertools.pairwise(list(row.entries)):
+            left = entries[-1]
+            opens = _OPENING_SIGN.fullmatch(left.text) and _is_amount(right.text)
+            closes = _CLOSING_SIGN.fullmatch(right.text) and _is_amount(left.text)
+            if not (opens or closes) or (before.first, right.first) in apart:
+                entries.append(right)
+                continue
+            joined.update(range(left.first + 1, right.first + 1))
+            left.text += " " * (left.text[-1].isalpha() and bool(opens))
+            left.text, left.last = left.text + right.text, right.last
+        row.entries[:] = entries
+    return joined
+
+
+def _is_amount(text: str) -> bool:
+    return wording.is_figure(text) or wording.is_nothing(text) or text.isdecimal()

@@ -1,0 +1,169 @@
+"""Makes a block of each row, whose text names its section, and each cell's headers."""
+
+import functools
+from collections.abc import Iterator, Sequence
+
+from mcmemnet.core.document import Block, Cell
+from mcmemnet.documents.grid import headers, wording
+from mcmemnet.documents.grid.layout import Entry, RawRow, Row, laid_out
+
+BETWEEN_CELLS = " | "
+_LONGEST_REPEATED = 120
+"""A longer header or section is known to its cells, but isn't written out in each row."""
+
+
+def blocks_of(raw_rows: Sequence[RawRow], before: str = "") -> list[tuple[int, Block]]:
+    """Returns a table's blocks, each after its row's index. `before` is the text above it."""
+    rows = laid_out(raw_rows)
+    return list(_Table(rows, wording.scale_in(before)).blocks()) if rows else []
+
+
+class _Table:
+    def __init__(self, rows: list[Row], units: str) -> None:
+        self._rows = rows
+        self._top = headers.count_at_top(rows)
+        values = [entry for row in rows[self._top :] for entry in row.values]
+        self._columns = sorted({entry.first for entry in values})
+        self._is_of_figures = sum(entry.is_figure for entry in values) > len(values) / 2
+        self._label_column = _label_column(rows[self._top :])
+        self._headers = headers.Headers(units=units)
+        self._section = ""
+        self._above = functools.cache(self._headers_and_units)
+
+    def blocks(self) -> Iterator[tuple[int, Block]]:
+        rows, at = self._rows, self._top
+        yield from self._take_headers(0, at)
+        repeated = {tuple(row.texts) for row in rows[:at] if row.values}
+        follows_section = False
+        while at < len(rows):
+            row = rows[at]
+            if count := headers.count_further_down(rows, at, self._headers):
+                if all(tuple(each.texts) in repeated for each in rows[at : at + count]):
+                    self._use(self._headers.followed_by(self._read(at, at + count)))
+                else:
+                    yield from self._take_headers(at, at + count)
+                    self._section = ""
+                at += count
+                continue
+            at += 1
+            if tuple(row.texts) in repeated:
+                continue
+            is_section = at < len(rows) and self._is_section(row)
+            if is_section:
+                self._open_section(row.entries[0].text.rstrip(": "), follows_section)
+                yield row.number, _as_it_stands(row)
+            else:
+                yield row.number, self._block(row)
+                if self._is_of_figures and self._closes_section(row):
+                    self._section = ""
+            follows_section = is_section
+
+    def _read(self, start: int, end: int) -> headers.Headers:
+        return headers.read(self._rows[start:end], self._columns)
+
+    def _use(self, found: headers.Headers) -> None:
+        self._headers = found
+        self._above.cache_clear()
+
+    def _take_headers(self, start: int, end: int) -> Iterator[tuple[int, Block]]:
+        """Also yields the rows that are only guessed to be headers, or that no row would repeat."""
+        if start == end:
+            return
+        found = self._read(start, end)
+        self._use(self._headers.followed_by(found) if found.levels else self._headers)
+        if not start and any(row.entries[0].first == 0 for row in self._rows[end:]):
+            filled = {0, *self._columns}
+        else:
+            filled = set(self._columns) | {0} if start else set(self._columns)
+        for row in self._rows[start:end]:
+            is_repeated = all(
+                len(entry.text) <= _LONGEST_REPEATED
+                and not filled.isdisjoint(range(entry.first, entry.last + 1))
+                for entry in row.entries
+            )
+            is_sure = row.is_header or row.is_bold
+            if not (row.values and is_sure and is_repeated):
+                yield row.number, _as_it_stands(row)
+            if not row.values and not self._headers.units:
+                self._headers.units = wording.scale_in(row.entries[0].text)
+
+    def _is_section(self, row: Row) -> bool:
+        """Tells the title of a group of rows from a row whose values are missing."""
+        if len(row.entries) > 1 or not self._columns:
+            return False
+        entry = row.entries[0]
+        if entry.is_figure or len(entry.text) > _LONGEST_REPEATED:
+            return False
+        if entry.first:
+            return self._is_of_figures and (
+                entry.last > entry.first or wording.has_year(entry.text)
+            )
+        if row.is_bold or row.is_header or entry.last > 0 or entry.text.endswith(":"):
+            return True
+        return self._is_of_figures and (not self._above(0, 0)[0] or self._headers.has_years())
+
+    def _open_section(self, title: str, is_inner: bool) -> None:
+        if wording.are_units(title) and wording.scale_in(title):
+            self._use(headers.Headers(self._headers.levels, wording.scale_in(title)))
+        elif is_inner and 0 < len(self._section) < _LONGEST_REPEATED - len(title):
+            self._section = f"{self._section}, {title}"
+        else:
+            self._section = title
+
+    def _closes_section(self, row: Row) -> bool:
+        return row.entries[0].first > 0 or wording.is_total(row.entries[0].text)
+
+    def _headers_and_units(self, first: int, last: int) -> tuple[tuple[str, ...], str, str]:
+        """Returns a cell's headers, its own units, and the words to write before it."""
+        above = self._headers.above(first, last)
+        units = next(filter(None, map(wording.units_in, reversed(above))), "")
+        name = " ".join(text for text in above if len(text) <= _LONGEST_REPEATED)
+        return above, units, f"{name}: " if name else ""
+
+    def _block(self, row: Row) -> Block:
+        label, section = self._label(row), self._section
+        if label and row.entries[0].is_tall and row.entries[0] is not label:
+            section = row.entries[0].text
+        text = self._section + BETWEEN_CELLS if self._section else ""
+        cells: list[Cell] = []
+        is_scaled = False
+        for entry in row.entries:
+            above, units, name = self._above(entry.first, entry.last if entry.first else 0)
+            if entry is not label and entry.is_figure and "%" not in entry.text:
+                is_scaled |= not units
+                units = units or self._headers.units
+            text += BETWEEN_CELLS * bool(cells) + name
+            start, end = len(text), len(text) + len(entry.text)
+            named = label.text if label else ""
+            cells.append(
+                Cell(start, end, entry.first, named, above, section, units, entry is label)
+            )
+            text += entry.text
+        if is_scaled and self._headers.units:
+            text += f"{BETWEEN_CELLS}({self._headers.units})"
+        return Block(text, page=row.page, cells=tuple(cells))
+
+    def _label(self, row: Row) -> Entry | None:
+        for entry in row.entries[:2]:
+            if entry.first <= self._label_column <= entry.last:
+                return entry
+        first = row.entries[0]
+        is_indented = not first.is_figure and not self._above(first.first, first.last)[0]
+        return first if first.first == 0 or (is_indented and len(row.entries) > 1) else None
+
+
+def _label_column(body: Sequence[Row]) -> int:
+    """The first, unless it only counts or groups the rows, and the second has words."""
+    firsts = [row.entries[0] for row in body if row.entries[0].first == 0 and row.values]
+    seconds = [entry for row in body for entry in row.entries[:2] if entry.first == 1]
+    if not seconds or any(entry.is_figure or wording.is_date(entry.text) for entry in seconds):
+        return 0
+    has_more = any(row.entries[-1].first > 1 for row in body)
+    counts = sum(entry.text.rstrip(".").isdecimal() and entry.is_figure for entry in firsts)
+    return int(has_more and (counts > len(firsts) / 2 or any(entry.is_tall for entry in firsts)))
+
+
+def _as_it_stands(row: Row) -> Block:
+    """A title or a header, which has no cells to ask for."""
+    own = (entry.text for entry in row.entries if not entry.is_from_above)
+    return Block(BETWEEN_CELLS.join(own), page=row.page)

@@ -1,0 +1,80 @@
+"""Tells what the words of a cell are: a figure, a date, a sign for nothing, or units."""
+
+import re
+
+CURRENCY = (
+    r"(?:[A-Z]{0,3}[$£€¥₹₩₽₪₺₫₱₦฿]|USD|EUR|GBP|CHF|JPY|RMB|CNY|AUD|CAD|INR|SEK|NOK|DKK|Rs\.?)"
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_YEAR = r"(?:19|20)\d\d"
+_NOTE_MARKS = r"(?: ?(?:\(\w\)|\[\w{1,2}\]|[*†‡]+|\^\w|[⁰¹²³⁴-⁹]+),?)*"
+_SCALE = r"(?:thousands?|millions?|billions?|lakhs?|crores?)"
+
+_FIGURE = re.compile(
+    rf"(?:[-−–+(~≈] ?|{CURRENCY} ?)*(?:\d[\d.,'’ ]*|\.\d+)"
+    rf"(?:[ )]*(?:{CURRENCY}|%|‰|°[CF]?|[a-zµ]{{1,3}}[²³]?|[KMB]|CR|DR|{_SCALE}))?"
+    rf"[ )-]*{_NOTE_MARKS}"
+)
+_DATE = re.compile(
+    rf"(?i)(?:{_YEAR}(?: ?[-–/] ?(?:{_YEAR}|\d\d))?[aef]?|\d{{1,4}}([-/.])\d\d?\1\d{{2,4}}"
+    rf"|(?:\d\d?(?:st|nd|rd|th)?[ -]?)?{_MONTH}[ -]?(?:\d\d?,? ?)?(?:\d\d|{_YEAR}),?"
+    rf"|\d\d?[ -]{_MONTH}|{_YEAR}-\d\d-\d\d[ t][\d:]+){_NOTE_MARKS}"
+)
+_HAS_YEAR = re.compile(rf"(?<![\d,.]){_YEAR}(?!\d|[,.]\d)|\b(?:FY|F|Q[1-4] ?)'?\d\d\b")
+_NOTHING = re.compile(rf"(?i){CURRENCY}? ?(?:[-–—−*]+ ?%?|n[/.]?[am]\.?|nil|none|tb[acd])")
+_SCALED_CURRENCY = (
+    rf"{CURRENCY} ?(?:in )?(?:['’‘]?000s?|['’]?{_SCALE}|mn?|bn|k)\b|['’‘]000s?|\b000s"
+)
+_UNITS = re.compile(
+    rf"(?i)(?:(?:\b(?:all )?(?:amounts?|dollars|euros|pounds|shares|figures)|{CURRENCY}) )?"
+    rf"\bin {_SCALE}(?: of (?:[\w.]+ )?(?:dollars|euros|pounds|shares|{CURRENCY}))?"
+    rf"(?:,? except [^()]*)?|{_SCALED_CURRENCY}|(?<=\(){_SCALE}(?: of [\w. ]+)?(?=\))"
+)
+_MEASURE = re.compile(
+    rf"(?:^|\(|\[|, )(?:[Ii]n )?({CURRENCY}|%|°[CF]|[kmµ]?g|[kcm]?m[²³]?|m?[lL]|[kMG]?Wh?|t|h"
+    r"|years|months|days|hours|tonnes|percent)(?:[)\]]|$)"
+)
+_ALL_OF_IT = re.compile(r"(?i)(?:sub-?|grand )?total\b")
+
+
+def is_date(text: str) -> bool:
+    """Whether a cell is a year or a date, which may as well head a column as stand in one."""
+    return bool(_DATE.fullmatch(text))
+
+
+def is_figure(text: str) -> bool:
+    """Whether a cell is one number, maybe with a sign, a currency or a short unit."""
+    if not _FIGURE.fullmatch(text) or is_date(text):
+        return False
+    return not _UNITS.search(text) or not (are_units(text) or has_year(text))
+
+
+def has_year(text: str) -> bool:
+    return bool(_HAS_YEAR.search(text))
+
+
+def is_nothing(text: str) -> bool:
+    """Whether a cell stands for a missing figure, as a dash does."""
+    return bool(_NOTHING.fullmatch(text))
+
+
+def is_total(label: str) -> bool:
+    return bool(_ALL_OF_IT.match(label))
+
+
+def scale_in(text: str) -> str:
+    """Returns the words that say in what amounts figures are given, such as "in thousands"."""
+    found = _UNITS.search(text)
+    return found[0].strip() if found else ""
+
+
+def units_in(header: str) -> str:
+    """Returns a header's scale or its measure, such as "€m" or the "kg" of "Weight (kg)"."""
+    measure = _MEASURE.search(header)
+    return scale_in(header) or (measure[1] if measure else "")
+
+
+def are_units(text: str) -> bool:
+    """Whether a cell gives units and says nothing else."""
+    units = units_in(text)
+    return bool(units) and text.replace(units, "").strip("()[],.: ").lower() in ("", "in")
