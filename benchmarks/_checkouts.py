@@ -24,12 +24,6 @@ class Checkout:
     def __init__(self, folder: str | Path, scratch: str | Path) -> None:
         self._folder, scratch = Path(folder).resolve(), Path(scratch).resolve()
         packages = self._folder / "datasets"
-        if (packages / "__init__.py").exists():  # In the first release it is the package itself.
-            link = scratch / "packages" / "mcmemnet_datasets"
-            link.parent.mkdir(parents=True, exist_ok=True)
-            link.unlink(missing_ok=True)
-            link.symlink_to(packages)
-            packages = link.parent
         self._environment = os.environ | {
             "PYTHONPATH": os.pathsep.join(map(str, (self._folder, packages))),
             "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"),

@@ -10,6 +10,7 @@ import pytest
 
 import mcmemnet
 from launch._command import ENVIRONMENT
+from mcmemnet.models.registry import SPECS
 
 os.environ.update(ENVIRONMENT)
 # Tracing makes millions of objects that stay, and the collector would keep walking them.
@@ -43,7 +44,7 @@ def model_hub():
     from huggingface_hub import hf_hub_download
 
     try:
-        hf_hub_download(mcmemnet.Config.encoder, "config.json")
+        hf_hub_download(SPECS["reread"].default("encoder"), "config.json")
     except OSError as error:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no model hub: {error}")
 

@@ -29,10 +29,6 @@ def option(
     return dataclasses.field(default=default, metadata=rules | {"text": text})
 
 
-class UsualDefault(str):
-    """A default that a model may replace with its own. The same text, typed by a user, stays."""
-
-
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Options:
     """Checks each field against its `option` when made."""

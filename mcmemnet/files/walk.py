@@ -5,7 +5,6 @@ import dataclasses
 import errno
 import functools
 import gzip
-import io
 import lzma
 import os
 import tarfile
@@ -18,7 +17,6 @@ from typing import Any, NamedTuple
 from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
 from mcmemnet.files.our_output import written_by_us
-from mcmemnet.files.plain_tar import PlainFiles
 
 ARCHIVES = (".tgz", ".tar", ".tar.gz", ".tar.xz", ".tar.bz2", ".zip")
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
@@ -165,7 +163,7 @@ def archive_members(path: Path, encoding: str | None = None) -> Iterator[Member]
             "the host sent instead. Download the archive again in a browser."
         )
     with damage_reported(str(path)):
-        for name, size, opener, refusal in packed_files(path, read_ahead=True):
+        for name, size, opener, refusal in packed_files(path):
             if refusal:
                 raise ArchiveError(f"{path} {refusal}. Unpack it and give the folder.")
             if opener and shown(name.rpartition("/")[2]) and ".ipynb_checkpoints/" not in name:
@@ -174,42 +172,23 @@ def archive_members(path: Path, encoding: str | None = None) -> Iterator[Member]
                 yield Member(name, origin, opener, encoding)
 
 
-def packed_files(path: Path, read_ahead: bool = False) -> Iterator[Packed]:
-    """Yields all that an archive holds, but for its folders.
-
-    With `read_ahead`, a tar of many small files is read faster, but a part may be unpacked twice.
-    """
-    return _zip(path) if _start(path).startswith(b"PK") else _tar(path, read_ahead)
+def packed_files(path: Path) -> Iterator[Packed]:
+    """Yields all that an archive holds, but for its folders."""
+    return _zip(path) if _start(path).startswith(b"PK") else _tar(path)
 
 
-def _tar(path: Path, read_ahead: bool) -> Iterator[Packed]:
+def _tar(path: Path) -> Iterator[Packed]:
+    tar: Any
     with tarfile.open(path) as tar:
-        stream: Any = tar.fileobj
-        plain = PlainFiles(stream)
-        if read_ahead:
-            stream.seek(0)
-            with contextlib.suppress(*_DAMAGE):  # Files before the damage may be sound.
-                for name, content in plain:
-                    yield Packed(name, len(content), functools.partial(io.BytesIO, content))
-            if not plain.ended:
-                stream.seek(0)
-        if not plain.ended:
-            yield from _tar_from(tar, plain.offset)
-        stream.read(limits.LINE_BYTES)  # The end marker comes before gzip's checksum.
-
-
-def _tar_from(tar: Any, offset: int) -> Iterator[Packed]:
-    if offset:
-        tar.next()  # The first member was read on opening.
-        tar.offset = offset
-    while member := tar.next():
-        tar.members.clear()  # Or it keeps 0.5 KB a member.
-        if not member.isdir():
-            opener = functools.partial(tar.extractfile, member) if member.isfile() else None
-            yield Packed(member.name, member.size, opener)
-    # tarfile takes a cut between members for the end.
-    if tar.fileobj.tell() - tar.offset < tarfile.BLOCKSIZE:
-        raise EOFError("it has no end marker")
+        while member := tar.next():
+            tar.members.clear()  # Or it keeps 0.5 KB a member.
+            if not member.isdir():
+                opener = functools.partial(tar.extractfile, member) if member.isfile() else None
+                yield Packed(member.name, member.size, opener)
+        # tarfile takes a cut between members for the end.
+        if tar.fileobj.tell() - tar.offset < tarfile.BLOCKSIZE:
+            raise EOFError("it has no end marker")
+        tar.fileobj.read(limits.LINE_BYTES)  # The end marker comes before gzip's checksum.
 
 
 def _zip(path: Path) -> Iterator[Packed]:

@@ -16,6 +16,7 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.local_paths import refuse_url
 
 PARTIAL = ".partial-"
+_SCRATCH = f"{PARTIAL}scratch-"
 
 
 @contextlib.contextmanager
@@ -73,14 +74,13 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
     """
     parent.mkdir(parents=True, exist_ok=True)
     for other in parent.iterdir():
-        # The second form is that of the first release's exports.
-        if re.fullmatch(rf"{re.escape(PARTIAL)}(scratch-\w+|\d+-\d+)", other.name):
+        if other.name.startswith(_SCRATCH):
             with contextlib.suppress(OSError):  # It is locked, or has gone, or is another user's.
                 with filelock.FileLock(other / ".lock", blocking=False):
                     pass
                 remove(other)
     with (
-        tempfile.TemporaryDirectory(prefix=f"{PARTIAL}scratch-", dir=parent) as folder,
+        tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=parent) as folder,
         filelock.FileLock(Path(folder, ".lock")),
     ):
         yield Path(folder)

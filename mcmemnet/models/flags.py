@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from mcmemnet.core.options import Options, UsualDefault, option
+from mcmemnet.core.options import Options, option
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -18,10 +18,10 @@ class WordFlags(Options):
 class EncoderFlags(Options):
     """For a model that has a pretrained encoder."""
 
-    encoder: str = option(
-        UsualDefault("cross-encoder/ms-marco-MiniLM-L6-v2"),
-        "The pretrained encoder: a folder, or a Hugging Face NAME or NAME@REVISION. Some models "
-        "have a default of their own.",
+    encoder: str | None = option(
+        None,
+        "The pretrained encoder: a folder, or a Hugging Face NAME or NAME@REVISION. Default: the "
+        "model's own.",
     )
 
 

@@ -82,5 +82,5 @@ class Spec:
     large_weights: bool = False
     environment: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
-    def default(self, flag: str, otherwise: Any = None) -> Any:
-        return {**_USUAL_DEFAULTS, **self.defaults}.get(flag, otherwise)
+    def default(self, flag: str) -> Any:
+        return {**_USUAL_DEFAULTS, **self.defaults}.get(flag)

@@ -111,12 +111,14 @@ def _is_shifted(record: Record, row: list[str]) -> bool:
 def _rows(
     lines: Iterator[str], header: Header, spaced: bool, origin: str
 ) -> Iterator[tuple[list[str], str]]:
-    """Splits lines into rows. If the header is `spaced`, a space after a separator is layout."""
-    lines, again = itertools.tee(lines)
-    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
+    """Splits lines into rows.
+
+    If the header is `spaced`, a space after a separator is layout. Otherwise it is part of its
+    value, since offsets count a passage's leading spaces.
+    """
+    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=spaced, strict=True)
     while True:
-        before = reader.line_num
-        where = f"{origin}, line {header.above + 2 + before}"
+        where = f"{origin}, line {header.above + 2 + reader.line_num}"
         try:
             row = next(reader)
         except StopIteration:
@@ -126,10 +128,4 @@ def _rows(
                 f"{where}: a quotation mark is unpaired, or text follows the closing one "
                 f'({error}). Put the whole value in quotes and double each " inside it.'
             ) from error
-        own_lines = list(itertools.islice(again, reader.line_num - before))
-        if not spaced and len(row) > 1:
-            # A passage keeps its leading spaces, since offsets count them.
-            exact = next(csv.reader(own_lines, delimiter=header.separator))
-            if [cell.lstrip(" ") for cell in exact] == [cell.lstrip(" ") for cell in row]:
-                row = exact
         yield row, where

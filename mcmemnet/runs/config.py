@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.options import DataOptions, UsualDefault, option
+from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import Question
 from mcmemnet.models.registry import DEFAULT_MODEL, SPECS, ModelFlags, models_with
 from mcmemnet.models.spec import Spec
@@ -133,8 +133,7 @@ class Config(ModelFlags, DataOptions):
     def setting(self, name: str) -> Any:
         """Returns a field's value, or the model's default for it."""
         value = getattr(self, name)
-        unset = value is None or isinstance(value, UsualDefault)
-        return self.spec.default(name, value) if unset else value
+        return self.spec.default(name) if value is None else value
 
     @property
     def flags(self) -> dict[str, Any]:

@@ -32,13 +32,3 @@ def test_what_is_read_is_not_written(tmp_path):
         outputs.check(tmp_path / "out", ["a.csv"], [tmp_path / "link"])
     with pytest.raises(UserError, match="would be read as data"):
         outputs.check(tmp_path / "out", ["a.csv"], [tmp_path])
-
-
-def test_the_first_releases_results_are_known_by_their_page(tmp_path):
-    (tmp_path / "sweep.csv").write_text("earlier")
-    (tmp_path / "report.html").write_text("<title>My sweep</title>\n<style>")
-    with pytest.raises(UserError, match="sweep.csv is not ours"):
-        outputs.write(tmp_path, {"sweep.csv": "new"})
-    (tmp_path / "report.html").write_text("<title>Sweep on q.csv</title>\n<style>")
-    outputs.write(tmp_path, {"sweep.csv": "new", "report.html": "new"})
-    assert (tmp_path / "sweep.csv").read_text() == "new"

@@ -1,4 +1,4 @@
-"""The JSON fields, batch and score keys and exported signature of the first release."""
+"""The JSON fields, batch and score keys and exported signature that programs may rely on."""
 
 import importlib
 import json

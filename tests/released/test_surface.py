@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from launch import _flags
+from mcmemnet.models.registry import SPECS, models_with
 from tests.released import surface
 
 HERE = Path(__file__).parent
@@ -21,6 +22,8 @@ def test_every_flag_keeps_its_type_default_and_choices(release):
         today = surface.flags_of(command)
         for name, was in flags.items():
             now, flag = today[name], f"{command} --{name}"
+            if now["default"] is None and was["default"] and models_with(name):
+                now["default"] = SPECS[models_with(name)[0]].default(name)  # It moved to the model.
             assert (now["type"], now["default"]) == (was["type"], was["default"]), flag
             assert not now["choices"] or set(was["choices"]) <= set(now["choices"]), flag
     assert all((_flags.SHIPPED / name).is_file() for name in release["flag_files"])

@@ -212,8 +212,7 @@ def test_an_export_clears_away_killed_exports_and_spares_a_live_one(plain_folder
     with writing.scratch_folder(tmp_path) as live:
         (live / "saved_model.pb").touch()
         shutil.copytree(live, live.with_name(f"{live.name}killed"))  # The same, but not locked.
-        for name in (".partial-123-1", ".partial-notes"):
-            (tmp_path / name).mkdir()
+        (tmp_path / ".partial-notes").mkdir()
         export(Trained.load(plain_folder), tmp_path)
         assert {path.name for path in tmp_path.iterdir()} == {"1", live.name, ".partial-notes"}
         assert (live / "saved_model.pb").exists()

@@ -2,20 +2,15 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import sha256
-from mcmemnet.experiments.jobs.page import PAGE
 from mcmemnet.files import writing
 
 _RECORD = ".mcmemnet-outputs.json"
 """Lists, for each file's name, the hashes of what we wrote there."""
-_PAGE_OF_FIRST_RELEASE = re.compile(
-    rb"<title>(Sweep on|Yadav, Vig and Shroff \(2017\), rerun on) .*</title>\s+<style>"
-)
 
 
 def check(folder: Path, names: Sequence[str], inputs: Iterable[str | Path | None] = ()) -> None:
@@ -37,7 +32,7 @@ def check(folder: Path, names: Sequence[str], inputs: Iterable[str | Path | None
             writing.refuse_to_replace(
                 path, f"The {path.name} to be written", {"this command": [read]}
             )
-    ours = _recorded(folder, names)
+    ours = _recorded(folder)
     for path in present:
         if not path.is_file() or sha256(path) not in ours.get(path.name, ()):
             cause = "was changed after it was written" if path.name in ours else "is not ours"
@@ -54,7 +49,7 @@ def write(folder: Path, contents: Mapping[str, str | bytes]) -> None:
         name: content.encode() if isinstance(content, str) else content
         for name, content in contents.items()
     }
-    ours = _recorded(folder, list(contents))
+    ours = _recorded(folder)
     for name, content in encoded.items():
         # The earlier file's hash stays too, in case we are stopped before we replace it.
         earlier = [sha256(folder / name)] if (folder / name).exists() else []
@@ -68,10 +63,6 @@ def write(folder: Path, contents: Mapping[str, str | bytes]) -> None:
             (folder / name).unlink(missing_ok=True)
 
 
-def _recorded(folder: Path, names: Sequence[str]) -> dict[str, list[str]]:
-    if (folder / _RECORD).is_file():
-        return json.loads((folder / _RECORD).read_bytes())
-    # The first release kept no record, but always wrote its page with the other files.
-    if (folder / PAGE).is_file() and _PAGE_OF_FIRST_RELEASE.search((folder / PAGE).read_bytes()):
-        return {name: [sha256(folder / name)] for name in names if (folder / name).is_file()}
-    return {}
+def _recorded(folder: Path) -> dict[str, list[str]]:
+    record = folder / _RECORD
+    return json.loads(record.read_bytes()) if record.is_file() else {}

@@ -21,6 +21,7 @@ from mcmemnet.run_files import manifest, run_folder
 from mcmemnet.run_files.run_folder import finished
 from mcmemnet.runs.config import Config
 
+_UNNAMED_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 _NAMING_FILES = {"word_vectors", "difficulty", "terms"}
 _log = logging.getLogger("mcmemnet")
 
@@ -114,7 +115,8 @@ def data_options(options: DataOptions) -> DataOptions:
 
 
 def _default(name: str) -> Any:
-    default = getattr(Config, name)
+    """The value that a folder's name leaves out. Stored runs are found only if it stays."""
+    default = _UNNAMED_ENCODER if name == "encoder" else getattr(Config, name)
     return list(default) if isinstance(default, tuple) else default
 
 

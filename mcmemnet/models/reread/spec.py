@@ -34,6 +34,7 @@ SPEC = Spec(
     flags=(*FIRST_HOP.flags, EncoderFlags, PrecisionFlags, Flags),
     answering_flags=(PrecisionFlags, Flags),
     defaults={
+        "encoder": "cross-encoder/ms-marco-MiniLM-L6-v2",
         "embedding_size": 16,
         "batch_size": 16,
         "learning_rate": 6e-5,
