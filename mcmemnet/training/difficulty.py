@@ -4,6 +4,7 @@ import itertools
 import math
 import pkgutil
 import re
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import SupportsFloat
@@ -86,6 +87,9 @@ def _score(function: Callable[[Question], float], question: Question) -> float:
 
 
 def _named(name: str) -> Callable[[Question], float]:
+    """Imports `module:function`, from an installed package or from the current folder."""
+    if "" not in sys.path:  # Unlike `python -m`, the `mcmemnet` command doesn't look there.
+        sys.path.append("")
     try:
         function = pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError) as error:

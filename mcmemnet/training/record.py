@@ -21,15 +21,15 @@ _ENOUGH_TO_TELL = 50
 
 
 def manifest_of(setup: Setup, replicas: int) -> Manifest:
-    flags, earlier = setup.start.flags, setup.earlier
+    flags, earlier = setup.inputs.start.flags, setup.inputs.earlier
     chapters = [setup.stages[0].digest()] if flags["difficulty"] != "frequency" else []
     inherited_revision = earlier.manifest.encoder_revision if earlier else None
     return Manifest(
-        task=setup.task.name,
+        task=setup.inputs.task.name,
         flags=flags,
         data=setup.domains.fingerprints + chapters,
-        terms=list(setup.terms),
-        encoder_revision=setup.start.encoder_revision or inherited_revision,
+        terms=list(setup.inputs.terms),
+        encoder_revision=setup.inputs.start.encoder_revision or inherited_revision,
         environment=_environment() | {"replicas": replicas},
     )
 
@@ -43,7 +43,7 @@ def write_results(
     if state.untrained is not None:
         gain = {
             "untrained": {
-                f"validation_{setup.task.metric}": state.untrained,
+                f"validation_{setup.inputs.task.metric}": state.untrained,
                 "kept": state.best <= state.untrained,
             }
         }

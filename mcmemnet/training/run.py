@@ -16,6 +16,7 @@ from mcmemnet.runs.config import Config
 from mcmemnet.text.vocabulary import Vocabulary
 from mcmemnet.training import record
 from mcmemnet.training.devices import Devices
+from mcmemnet.training.inputs import Inputs
 from mcmemnet.training.own_model import OwnModel
 from mcmemnet.training.seeds import seeded
 from mcmemnet.training.setup import Setup
@@ -58,18 +59,16 @@ def _train(config: Config, own: OwnModel | None, devices: Devices) -> Run:
     folder = config.folder
     with run_folder.locked(folder), contextlib.ExitStack() as until_the_end:
         interrupted = run_folder.check(folder, config.flags, config.overwrite)
-        setup = Setup(config, own)
-        setup.start.resumed_format = interrupted.format if interrupted else None
-        setup.train_base_model(train)
-        setup.read_data()
+        inputs = Inputs(config, own, train, interrupted.format if interrupted else None)
         until_the_end.enter_context(seeded(config.seed))
-        setup.make_model(_stored_vocabulary(folder) if interrupted else None)
+        setup = Setup(inputs, _stored_vocabulary(folder) if interrupted else None)
 
         manifest = record.manifest_of(setup, devices.replicas)
         if interrupted:
-            _check_same_data(folder, interrupted, manifest.data, setup)
-        if setup.earlier and not config.init_from:  # The run may have stopped after its base model.
-            _check_same_data(folder, setup.earlier.manifest, setup.domains.fingerprints, setup)
+            _check_same_data(folder, interrupted, manifest.data, inputs)
+        if inputs.earlier and not config.init_from:
+            # The run may have stopped after its base model.
+            _check_same_data(folder, inputs.earlier.manifest, setup.domains.fingerprints, inputs)
 
         devices.begin_run(setup.model, setup.domains)
         features = setup.compute_features(folder)
@@ -91,8 +90,8 @@ def _stored_vocabulary(folder: Path) -> Vocabulary | None:
         return None
 
 
-def _check_same_data(folder: Path, before: Manifest, data: list[str], setup: Setup) -> None:
-    if not before.had_data(data, setup.terms):
+def _check_same_data(folder: Path, before: Manifest, data: list[str], inputs: Inputs) -> None:
+    if not before.had_data(data, inputs.terms):
         raise UserError(
             f"The data has changed since the run in {folder} began. Put it back as it was, choose "
             "another --workdir, or add --overwrite to start again."

@@ -6,7 +6,7 @@ from mcmemnet import UserError
 from mcmemnet.questions.difficulty_scores import read_scores
 from mcmemnet.training.difficulty import check_ids, difficulty_of
 from mcmemnet.training.domains import Domains
-from mcmemnet.training.setup import questions_of
+from mcmemnet.training.inputs import questions_of
 from tests import invented
 
 

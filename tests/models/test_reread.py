@@ -10,6 +10,7 @@ from mcmemnet import Config, UserError
 from mcmemnet.layers.pretrained import loading, precision
 from mcmemnet.models import Rereader
 from mcmemnet.runs.trained import Trained
+from mcmemnet.training.inputs import Inputs
 from mcmemnet.training.setup import Setup
 from tests import invented, tiny_encoder
 
@@ -76,11 +77,8 @@ def test_init_from_gives_the_first_hop_under_curriculum_and_transfer(trained_run
 def test_fine_tuning_starts_from_the_rereader_and_needs_no_encoder(trained_run, monkeypatch):
     config = Config(target="demo_news/target", init_from=trained_run("reread"), reread_below=0.3)
     monkeypatch.setattr(loading, "load", lambda *_: pytest.fail("The encoder was loaded."))
-    setup = Setup(config, None)
-    setup.train_base_model(pytest.fail)
-    setup.read_data()
-    setup.make_model()
-    assert setup.model is setup.earlier.model
+    setup = Setup(Inputs(config, train=pytest.fail))
+    assert setup.model is setup.inputs.earlier.model
     assert (config.model, setup.model.reread_below) == ("reread", 0.3)
 
 
@@ -88,10 +86,9 @@ def test_a_finished_first_hop_is_not_trained_again(trained_run, tmp_path):
     flags = json.loads((trained_run("reread") / "run.json").read_text())["flags"]
     flags |= {"encoder": tiny_encoder.write(tmp_path / "encoder"), "workdir": tmp_path / "run"}
     shutil.copytree(trained_run("reread") / "first_hop", tmp_path / "run" / "first_hop")
-    setup = Setup(Config(**flags), None)
-    setup.train_base_model(pytest.fail)
+    inputs = Inputs(Config(**flags), train=pytest.fail)
     first_hop = Trained.load(trained_run("reread")).model.first_hop
-    assert invented.same_weights(setup.earlier.model, first_hop)
+    assert invented.same_weights(inputs.earlier.model, first_hop)
 
 
 @pytest.mark.parametrize("edited", ["target", "terms"])
@@ -131,7 +128,7 @@ def test_an_unusable_encoder_is_refused_before_any_training(tmp_path):
 
 @pytest.mark.slow
 def test_the_default_encoder_loads_by_name_and_knows_words(model_hub):
-    loaded = loading.load(Config.encoder, download=True)
+    loaded = loading.load(Config(target="q.csv", model="reread").setting("encoder"), download=True)
     ids = loaded.pieces(tf.constant(["doctor physician volcano"])).id
     vectors = loaded.transformer.embeddings.words(ids).numpy()
     doctor, physician, volcano = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

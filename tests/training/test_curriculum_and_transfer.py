@@ -14,8 +14,9 @@ from mcmemnet.text.vocabulary import FIRST_WORD, Vocabulary
 from mcmemnet.training import curriculum
 from mcmemnet.training.difficulty import difficulty_of, mean_log_frequency
 from mcmemnet.training.domains import Domains
+from mcmemnet.training.inputs import questions_of
 from mcmemnet.training.plan import plan
-from mcmemnet.training.setup import questions_of, regime_of
+from mcmemnet.training.setup import regime_of
 from mcmemnet.training.transfer import domain_weights
 from tests import invented
 from tests.batching.tools import batcher

@@ -14,7 +14,7 @@ from mcmemnet.run_files.passages import Passages
 from mcmemnet.runs.evaluate import evaluate, open_for
 from mcmemnet.runs.history import History
 from mcmemnet.runs.trained import Trained
-from mcmemnet.training.setup import Setup
+from mcmemnet.training.inputs import Inputs
 from tests import invented
 
 OPTIONS = DataOptions(download=False)
@@ -32,9 +32,7 @@ def ids(dataset):
 
 
 def domains(config):
-    setup = Setup(config, None)
-    setup.read_data()
-    return setup.domains
+    return Inputs(config).domains
 
 
 @pytest.fixture(scope="module")

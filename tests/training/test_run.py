@@ -15,6 +15,7 @@ from mcmemnet.models import SelfSupervised
 from mcmemnet.runs.evaluate import evaluate
 from mcmemnet.runs.trained import Trained
 from mcmemnet.text.vocabulary import Vocabulary
+from mcmemnet.training.inputs import Inputs
 from mcmemnet.training.own_model import own_model
 from mcmemnet.training.seeds import seeded
 from mcmemnet.training.setup import Setup
@@ -126,10 +127,8 @@ def test_a_plain_keras_model_is_trained_saved_and_evaluated(tmp_path):
 
 
 def test_an_own_model_gets_the_datas_words_whichever_model_lends_its_optimiser(tmp_path):
-    setup = Setup(invented.config(tmp_path, model="reread"), lambda words: Plain(len(words)))
-    setup.read_data()
-    setup.make_model()
-    assert "goats" in setup.vocabulary.words
+    inputs = Inputs(invented.config(tmp_path, model="reread"), lambda words: Plain(len(words)))
+    assert "goats" in Setup(inputs).vocabulary.words
 
 
 def test_an_own_model_that_cannot_work_is_refused(first, tmp_path):

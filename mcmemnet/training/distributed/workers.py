@@ -20,6 +20,7 @@ from mcmemnet.training.devices import Devices, Stepper
 from mcmemnet.training.distributed.shared_steps import SharedSteps
 from mcmemnet.training.distributed.team import Team, joined
 from mcmemnet.training.domains import Domains
+from mcmemnet.training.inputs import Inputs
 from mcmemnet.training.own_model import OwnModel
 from mcmemnet.training.seeds import seeded
 from mcmemnet.training.setup import Setup
@@ -86,10 +87,9 @@ class TeamDevices(Devices):
 
 def _follow(config: Config, own: OwnModel | None, devices: TeamDevices) -> Ending:
     """Takes part in the chief's steps, and ends with its best weights. Writes no run folder."""
-    team, setup = devices.team, Setup(config, own)
-    setup.read_data()
+    team, inputs = devices.team, Inputs(config, own)
     with seeded(config.seed):
-        setup.make_model()
+        setup = Setup(inputs)
         model = setup.model
         devices.begin_run(model, setup.domains)
         features = setup.compute_features(setup.domains.cache)
