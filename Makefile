@@ -33,5 +33,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/test-installed: setup.py | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dask,documents,numba,serve,test,vectors]'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dask,documents,numba,ocr,serve,test,vectors]'
 	touch $@

@@ -4,7 +4,7 @@ from setuptools import find_packages, setup
 
 setup(
     name="mcmemnet",
-    version="0.1.0",
+    version="0.2.0",
     description="Memory networks that answer questions about a passage from few labelled examples",
     # TensorFlow 2.22 has no wheels for later Pythons.
     python_requires=">=3.11,<3.15",
@@ -15,6 +15,7 @@ setup(
         "launch": ["flags/*.flags"],
         "mcmemnet.server": ["static/*", "static/views/*"],
     },
+    entry_points={"console_scripts": ["mcmemnet = launch.__main__:main"]},
     install_requires=[
         "absl-py>=2.1",
         "beautifulsoup4>=4.12",  # TFDS reads Google Drive's confirmation form with it.
@@ -44,10 +45,12 @@ setup(
             "docutils>=0.21",
             "lxml>=5.2",
             "markdown-it-py>=3.0",
+            "pillow>=11",
             "pypdfium2>=5.0",
             "python-docx>=1.1",
         ],
         "numba": ["numba>=0.61.2"],  # Trains the paper's own network several times as fast.
+        "ocr": ["mcmemnet[documents]", "rapidocr>=3.10"],
         "serve": ["fastapi>=0.115", "uvicorn>=0.30"],
         "vectors": ["gensim>=4.4"],  # For binary word2vec files.
         "test": [

@@ -1,1 +1,1 @@
-"""The commands: `python -m launch.train --help`."""
+"""The commands: `mcmemnet train --help`, or `python -m launch.train --help`."""
