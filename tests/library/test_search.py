@@ -7,7 +7,7 @@ from mcmemnet.search import passages
 from mcmemnet.search.scoring import search
 
 _BLOCKS = st.builds(
-    Block,
+    lambda text, headings, page: Block(text, headings, page),
     st.lists(
         st.sampled_from(["The mill turns. ", "é ", "x" * 900, "word " * 90, "Why?\n"]),
         min_size=1,
