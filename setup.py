@@ -29,6 +29,7 @@ setup(
         "numpy>=2.0",
         "openpyxl>=3.1",
         "pandas>=2.2.2",
+        "rapidfuzz>=3.9",
         "requests>=2.32.2",
         "safetensors>=0.5",
         "scipy>=1.14",
@@ -38,6 +39,7 @@ setup(
         "tensorflow-datasets>=4.9.10,<4.10",
         "threadpoolctl>=3.5",
         "tqdm>=4.66",
+        "XlsxWriter>=3.2",
     ],
     extras_require={
         "dask": ["distributed>=2025.1"],
@@ -45,6 +47,7 @@ setup(
             "docutils>=0.21",
             "lxml>=5.2",
             "markdown-it-py>=3.0",
+            "pikepdf>=9",
             "pillow>=11",
             "pypdfium2>=5.0",
             "python-docx>=1.1",
