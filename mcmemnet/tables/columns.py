@@ -59,7 +59,7 @@ class Column:
         if self.kind in ("text", "clause"):
             return any(_share_words(given, spelling) for spelling in right.split(" | "))
         if self.kind == "duration":
-            return durations.days(given) == durations.days(right) != []
+            return given == right or durations.days(given) == durations.days(right) != []
         if self.kind == "number" and _NUMBER.fullmatch(given) and _NUMBER.fullmatch(right):
             return float(given) == float(right)
         return given.lower() == right.lower()
