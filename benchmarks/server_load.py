@@ -91,7 +91,7 @@ def one_client(url: str, library: mcmemnet.Library, questions: Sequence[str]) ->
 def main(flags: Flags) -> None:
     dataset = open_data(flags.data, flags)
     questions = list(dataset.questions("test", flags.questions))
-    reader = mcmemnet.Reader(flags.load(flags.download))
+    reader = flags.reader(flags)
     same = {field.name for field in dataclasses.fields(RunFlags)} & flags.given
     with tempfile.TemporaryDirectory() as scratch:
         (folder := Path(scratch, "documents")).mkdir()

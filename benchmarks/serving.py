@@ -96,7 +96,7 @@ def measure(
 
 def main(options: Options) -> None:
     from mcmemnet.export.saved_model import export
-    from mcmemnet.reader import Reader
+    from mcmemnet.runs.graph_reader import GraphReader
     from mcmemnet.runs.trained import Trained
 
     size, first = options.batch_size, 1 + options.singles
@@ -113,7 +113,7 @@ def main(options: Options) -> None:
         megabytes = sum(path.stat().st_size for path in folder.rglob("*")) / 1e6
         timings, outputs = measure(folder, warm_up, singles, batches, options.threads)
 
-    reader = Reader(run)
+    reader = GraphReader(run)
     next(reader.answer_all(questions[:1]))
     start = time.perf_counter()
     answers = list(reader.answer_all(batched))

@@ -4,10 +4,10 @@ import dataclasses
 import functools
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from launch import _command
 from launch._model import AnswerFlags
+from mcmemnet.answers.reader import ReadsSpans
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.workers import Workers
@@ -15,9 +15,6 @@ from mcmemnet.files import storage, writing
 from mcmemnet.library import each
 from mcmemnet.library.library import open_index
 from mcmemnet.run_files import manifest, run_folder
-
-if TYPE_CHECKING:
-    from mcmemnet.reader import Reader
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -48,7 +45,8 @@ def write_table(flags: EachFlags, documents: str, asked: Sequence[str], source: 
     index = open_index(documents, flags, warn=False)
     settings = {field.name: getattr(flags, field.name) for field in dataclasses.fields(AnswerFlags)}
     answering = AnswerFlags(**settings)
-    job = Job(questions, _name_of(answering), functools.partial(_load, answering, flags.download))
+    options = DataOptions(data_dir=flags.data_dir, download=flags.download)
+    job = Job(questions, _name_of(answering), functools.partial(_load, answering, options))
     summary = fill_table(index, job, output, flags, storage.data_dir(flags), flags.overwrite)
     _command.print_json(summary)
 
@@ -61,7 +59,5 @@ def _name_of(flags: AnswerFlags) -> str:
     return storage.fingerprint(repr(settings), *filter(Path.is_file, held))
 
 
-def _load(flags: AnswerFlags, download: bool) -> "Reader":
-    from mcmemnet.reader import Reader
-
-    return Reader(flags.load(download), min_confidence=flags.min_confidence)
+def _load(flags: AnswerFlags, options: DataOptions) -> ReadsSpans:
+    return flags.span_reader(options)

@@ -1,17 +1,23 @@
 """The flags of the commands that answer: which reader, and when it withholds."""
 
 import dataclasses
+import logging
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from mcmemnet.answers.reader import BaseReader, ReadsSpans, cannot_read_documents
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.options import option
+from mcmemnet.core.options import DataOptions, option
 from mcmemnet.models import registry
 from mcmemnet.models.spec import Spec
-from mcmemnet.run_files import manifest
+from mcmemnet.questions.terms import read_terms
+from mcmemnet.reader import Reader
+from mcmemnet.run_files import manifest, stored_model
 from mcmemnet.tasks import task_named
+from mcmemnet.tasks.span.task import SpanTask
 
 if TYPE_CHECKING:
+    from mcmemnet.runs.history import History
     from mcmemnet.runs.trained import Trained
 
 _MODEL_SETTINGS = [field.name for field in dataclasses.fields(registry.AnsweringFlags)]
@@ -31,6 +37,10 @@ class RunFlags(registry.AnsweringFlags):
     always_answer: bool | None = option(
         None, "Never say no_answer: for data in which every passage has the answer."
     )
+    float32: bool = option(
+        False,
+        "Run the span reader in float32, not 8 bits: the export's answers, at half the speed.",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -42,13 +52,67 @@ class RunFlags(registry.AnsweringFlags):
         if not self.model_dir:
             others = [name for name in _MODEL_SETTINGS if name not in _UNTRAINED_SETTINGS]
             unused |= dict.fromkeys(others, "without --model_dir")
-        if not task.may_find_nothing:
+        if not self.reads_spans:
+            unused["float32"] = f"on a {task.name} reader, which never reads in 8 bits"
             unused["always_answer"] = f"on a {task.name} reader, which never says no_answer"
         if not task.uses_terms:
             unused["terms"] = f"on a {task.name} reader"
         return unused
 
+    @property
+    def reads_spans(self) -> bool:
+        """Whether `reader` gives a `ReadsSpans`, which documents and teaching need."""
+        return isinstance(task_named(self.spec.task), SpanTask)
+
+    def check_reads_spans(self) -> None:
+        if not self.reads_spans:
+            raise cannot_read_documents(self.spec.task)
+
+    @property
+    def needs_tensorflow(self) -> bool:
+        """Whether the reader is any but our span reader."""
+        return bool(self.model_dir) and not stored_model.find(self.model_dir).is_span_reader
+
+    def reader(self, options: DataOptions, trace: bool = True) -> BaseReader[Any]:
+        """Opens the reader. For a few questions, TensorFlow is sooner done without a `trace`."""
+        least = getattr(self, "min_confidence", 0.0)
+        if self.needs_tensorflow:
+            from mcmemnet.runs.graph_reader import GraphReader
+
+            run, terms = self.load(), read_terms(options.terms, options.text_encoding)
+            return GraphReader(run, terms=terms, min_confidence=least, trace=trace)
+        self.warn_of_ignored()
+        if self.bfloat16:
+            logging.getLogger("mcmemnet").warning(
+                "--bfloat16 has no effect on the span reader's answers, as 8 bits are faster."
+            )
+        settings: dict[str, Any] = {
+            "min_confidence": least,
+            "always_answer": self.always_answer,
+            "float32": self.float32,
+            "data_dir": options.data_dir,
+        }
+        if self.model_dir:
+            return Reader.load(self.model_dir, reread_below=self.reread_below, **settings)
+        return Reader.pretrained(self.encoder, download=options.download, **settings)
+
+    def span_reader(self, options: DataOptions) -> ReadsSpans:
+        reader = self.reader(options)
+        if not isinstance(reader, ReadsSpans):
+            raise cannot_read_documents(reader.task)
+        return reader
+
+    def history(self) -> "History":
+        """Returns what the run has met, by which it divides data."""
+        from mcmemnet.runs.history import History
+
+        if not self.model_dir:
+            return History.untrained(self.encoder)
+        stored = stored_model.find(self.model_dir)
+        return History.of(stored.manifest, stored.folder)
+
     def load(self, download: bool = True) -> "Trained":
+        """Opens the Keras model."""
         from mcmemnet.runs.trained import Trained
 
         self.warn_of_ignored()

@@ -24,7 +24,7 @@ from mcmemnet.core.question import SPLITS, Question
 from mcmemnet.data.asked import open_questions
 from mcmemnet.library import terminal
 from mcmemnet.library.answer import LibraryAnswer
-from mcmemnet.library.library import Library, check_not_empty, check_task, open_index
+from mcmemnet.library.library import Library, check_not_empty, open_index
 from mcmemnet.records.record import tidy
 
 _REFRESH_SECONDS = 2.0
@@ -70,7 +70,7 @@ class Flags(EachFlags):
 
 
 def main(flags: Flags) -> None:
-    check_task(flags.spec.task)
+    flags.check_reads_spans()
     if flags.unread:
         for name, reason in open_index(flags.documents, flags, warn=False).unread:
             if flags.as_text:
@@ -87,16 +87,11 @@ def main(flags: Flags) -> None:
     index = open_index(flags.documents, flags)
     check_not_empty(index)
 
-    from mcmemnet.reader import Reader
-    from mcmemnet.runs.evaluate import adopted
-
-    run = flags.load(flags.download)
     questions: Iterable[str | Question] = flags.question
     if dataset:
-        questions = itertools.islice(
-            adopted(run, dataset, flags).questions(flags.split), flags.limit
-        )
-    opened = Library(index, Reader(run, min_confidence=flags.min_confidence))
+        divided = flags.history().adopt(dataset, flags)
+        questions = itertools.islice(divided.questions(flags.split), flags.limit)
+    opened = Library(index, flags.span_reader(flags))
     for answer in opened.ask_all(questions) if dataset or flags.question else _converse(opened):
         _show(answer, flags)
 

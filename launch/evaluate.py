@@ -12,6 +12,7 @@ from launch._imports import import_tensorflow
 from launch._model import RunFlags
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import SPLITS
+from mcmemnet.runs.evaluate_reader import evaluate_reader
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -26,11 +27,14 @@ class Flags(DataOptions, RunFlags):
 
 
 def main(flags: Flags) -> None:
-    import_tensorflow()
     _command.print_json(_on_passages(flags) if flags.documents is None else _on_documents(flags))
 
 
 def _on_passages(flags: Flags) -> dict[str, Any]:
+    if not flags.needs_tensorflow:
+        reader = flags.span_reader(flags)
+        return evaluate_reader(reader, flags.history(), flags.data, flags.split, flags)[0]
+    import_tensorflow()
     from mcmemnet.runs.evaluate import evaluate
 
     return evaluate(flags.load(flags.download), flags.data, flags.split, flags)[0]
@@ -38,20 +42,16 @@ def _on_passages(flags: Flags) -> dict[str, Any]:
 
 def _on_documents(flags: Flags) -> dict[str, Any]:
     from mcmemnet.data.asked import open_questions
-    from mcmemnet.library.library import Library, check_not_empty, check_task, open_index
+    from mcmemnet.library.library import Library, check_not_empty, open_index
+    from mcmemnet.library.scores import evaluate_library
 
-    check_task(flags.spec.task)
+    flags.check_reads_spans()
     dataset = open_questions(flags.data, flags)
     check_not_empty(index := open_index(flags.documents or "", flags))
-
-    from mcmemnet.library.scores import evaluate_library
-    from mcmemnet.reader import Reader
-    from mcmemnet.runs.evaluate import adopted, usual_split
-
-    run = flags.load(flags.download)
-    dataset = adopted(run, dataset, flags)
-    split, trained_on = flags.split or usual_split(run, dataset), run.history.passages.trained_on
-    return evaluate_library(Library(index, Reader(run)), dataset, split, trained_on)
+    library, history = Library(index, flags.span_reader(flags)), flags.history()
+    dataset = history.adopt(dataset, flags)
+    split = flags.split or history.usual_split(dataset)
+    return evaluate_library(library, dataset, split, history.passages.trained_on)
 
 
 if __name__ == "__main__":

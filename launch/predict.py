@@ -14,9 +14,11 @@ from pathlib import Path
 from launch import _command
 from launch._imports import import_tensorflow
 from launch._model import AnswerFlags
+from mcmemnet.answers.answer import Answer
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import SPLITS, Question, distinct_candidates
+from mcmemnet.display import wording
 from mcmemnet.files.writing import refuse_to_replace
 from mcmemnet.questions.passage_file import read_passage
 
@@ -70,12 +72,6 @@ class Flags(DataOptions, AnswerFlags):
 
 
 def main(flags: Flags) -> None:
-    import_tensorflow()
-    from mcmemnet.answers.answer import Answer
-    from mcmemnet.display import wording
-    from mcmemnet.questions.terms import read_terms
-    from mcmemnet.reader import Reader
-
     if flags.html:
         inputs = {
             "--input": [flags.input],
@@ -84,20 +80,17 @@ def main(flags: Flags) -> None:
         }
         refuse_to_replace(Path(flags.html).expanduser(), "--html", inputs)
     questions: Iterable[Question] = [flags.typed_question()]
-    run = flags.load(flags.download)
+    if flags.needs_tensorflow:
+        import_tensorflow()
     notes = []
     if flags.input:
-        from mcmemnet.runs.evaluate import open_for
-
-        dataset = open_for(run, flags.input, flags)
+        dataset = flags.history().open(flags.input, flags)
         questions = itertools.islice(dataset.questions(flags.split), flags.limit)
         if dataset.synthetic:
             notes.append("These questions are synthetic: they say nothing about real text.")
             logging.getLogger("mcmemnet").info(notes[0])
 
-    terms = read_terms(flags.terms, flags.text_encoding)
-    reader = Reader(run, terms=terms, min_confidence=flags.min_confidence, trace=bool(flags.input))
-    answers = reader.answer_all(questions)
+    answers = flags.reader(flags, trace=bool(flags.input)).answer_all(questions)
 
     def show(answer: Answer) -> None:
         if flags.format == "json":
@@ -111,7 +104,7 @@ def main(flags: Flags) -> None:
         return
     from mcmemnet.display.page import page
 
-    title = f"Answers of {flags.model_dir or run.manifest.flags['encoder']}"
+    title = f"Answers of {flags.model_dir or flags.encoder or flags.spec.default('encoder')}"
     title += f" to {flags.input}" if flags.input else ""
     with page(Path(flags.html).expanduser(), title, notes) as add:
         for answer in answers:

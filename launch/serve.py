@@ -22,12 +22,10 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import SPLITS, Question
 from mcmemnet.data.asked import open_questions
-from mcmemnet.library.library import check_task, open_index
-from mcmemnet.questions.terms import read_terms
+from mcmemnet.library.library import open_index
 from mcmemnet.runs.config import Config
 from mcmemnet.server.access import TOKEN_VARIABLE, Access
 from mcmemnet.server.service import MOST_WAITING, Labelling, Service
-from mcmemnet.tasks import task_named
 from mcmemnet.teaching.labels.queue import LEAST_SURE, ORDERS
 from mcmemnet.teaching.labels.store import Labels
 from mcmemnet.teaching.readers import Base
@@ -89,7 +87,7 @@ class Flags(DataOptions, AnswerFlags):
 
     @property
     def keeps_labels(self) -> bool:
-        return bool(self.labels) and task_named(self.spec.task).may_find_nothing
+        return bool(self.labels) and self.reads_spans
 
     @property
     def base(self) -> Base:
@@ -106,7 +104,7 @@ def main(flags: Flags) -> None:
     from mcmemnet.server.app import app_of
 
     if flags.documents:
-        check_task(flags.spec.task)
+        flags.check_reads_spans()
     with (
         listening.listen(flags.host, flags.port) as listener,
         contextlib.closing(service_of(flags)) as service,
@@ -137,10 +135,10 @@ def _load(flags: Flags, taught: Path | None) -> "Reader":
             taught,
             min_confidence=flags.min_confidence,
             always_answer=flags.always_answer,
-            bfloat16=bool(flags.bfloat16),
+            float32=flags.float32,
+            data_dir=flags.data_dir,
         )
-    terms = read_terms(flags.terms, flags.text_encoding)
-    return Reader(flags.load(flags.download), terms=terms, min_confidence=flags.min_confidence)
+    return flags.reader(flags)
 
 
 def _labelling(flags: Flags) -> Labelling:

@@ -1,64 +1,28 @@
-"""`mcmemnet.Reader`: a trained run that answers questions in Python."""
+"""`mcmemnet.Reader`: opens the right kind of reader for a run."""
 
-import dataclasses
-import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-import tensorflow as tf
-
-from mcmemnet.answers.answer import Answer
-from mcmemnet.batching import raw
-from mcmemnet.batching.batch import Batch
-from mcmemnet.batching.names import with_real_names
-from mcmemnet.core import limits
+from mcmemnet.answers.reader import BaseReader, checked_texts
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.question import Question, TaskName, distinct_candidates
-from mcmemnet.core.threads import in_threads
-from mcmemnet.models.base import questions_at_once
-from mcmemnet.runs.answer_graph import AnswerGraph, Outputs
-from mcmemnet.runs.trained import Trained
-from mcmemnet.tasks.graph import Policy
-
-BATCH_QUESTIONS = 64
-BATCH_CHARACTERS = 300_000
+from mcmemnet.reading.reader import SpanReader
+from mcmemnet.run_files import stored_model
 
 
-class Reader:
+class Reader(BaseReader[Any]):
     """Answers questions about passages. Make one with `load` or `pretrained`; threads may share it.
 
-    Args:
-        trace: Whether to make a graph first. That takes seconds, and pays after a few batches.
-
-    Attributes:
-        task: "span" if the answer is any words of the passage, "cloze" if it is a candidate that
-            the passage mentions, and "choice" if it is a candidate in free text.
-        policy: When it gives no answer.
+    The span reader answers without TensorFlow, and the other models with it. Every kind of reader
+    counts as an instance of this class.
     """
 
-    def __init__(
-        self,
-        run: Trained,
-        *,
-        terms: Iterable[str] = (),
-        min_confidence: float = 0.0,
-        trace: bool = True,
-    ) -> None:
-        self.task: TaskName = run.manifest.task
-        self.policy = Policy(run.manifest.calibration, min_confidence)
-        self._task = run.task
-        self._terms = tuple(dict.fromkeys([*run.manifest.terms, *_texts(terms, "terms")]))
-        self._size = questions_at_once(run.model, BATCH_QUESTIONS)
-        self._needs_text = getattr(run.model, "needs_text", False)
-        self._graph = AnswerGraph(run, min_confidence)
-        self._encode: Callable[..., Batch] = self._graph.encode
-        self._decide: Callable[..., Outputs] = self._graph.decide
-        if trace:
-            self._encode, self._decide = _traced(self._graph)
-
     @classmethod
+    def __subclasshook__(cls, subclass: type) -> bool:
+        return BaseReader in subclass.__mro__ if cls is Reader else NotImplemented
+
+    @staticmethod
     def load(
-        cls,
         folder: str | Path,
         *,
         terms: Iterable[str] = (),
@@ -66,7 +30,9 @@ class Reader:
         reread_below: float | None = None,
         always_answer: bool | None = None,
         bfloat16: bool = False,
-    ) -> "Reader":
+        float32: bool = False,
+        data_dir: str | Path | None = None,
+    ) -> BaseReader[Any]:
         """Opens a run folder.
 
         Args:
@@ -75,104 +41,57 @@ class Reader:
             min_confidence: An answer less probable than this is withheld.
             reread_below: Replaces that setting of a model that rereads.
             always_answer: Never say "no_answer". By default, as the run was trained.
-            bfloat16: An encoder then uses that where it is faster, and a few answers change.
+            bfloat16: The rereader then uses that where it is faster, and a few answers change.
+            float32: The span reader then gives the answers of its export, at half the speed of its
+                usual 8 bits.
+            data_dir: Where the span reader is kept once converted. By default, with the datasets
+                of TFDS.
 
         Raises:
             UserError: If the folder holds no run, or a setting doesn't fit it.
         """
-        run = Trained.load(folder, reread_below=reread_below, bfloat16=bfloat16 or None)
-        return cls(run.always_answering(always_answer), terms=terms, min_confidence=min_confidence)
+        if stored_model.find(folder).is_span_reader:
+            checked_texts(terms, "terms")
+            if reread_below is not None:
+                raise UserError(f"--reread_below has no effect on {folder}. Leave it out.")
+            return SpanReader.load(
+                folder,
+                min_confidence=min_confidence,
+                always_answer=always_answer,
+                float32=float32,
+                data_dir=data_dir,
+            )
+        from mcmemnet.runs.graph_reader import GraphReader
+        from mcmemnet.runs.trained import Trained
 
-    @classmethod
+        run = Trained.load(folder, reread_below=reread_below, bfloat16=bfloat16 or None)
+        run = run.always_answering(always_answer)
+        return GraphReader(run, terms=terms, min_confidence=min_confidence)
+
+    @staticmethod
     def pretrained(
-        cls,
         name: str | Path | None = None,
         *,
         min_confidence: float = 0.0,
         always_answer: bool = False,
         bfloat16: bool = False,
+        float32: bool = False,
         download: bool = True,
-    ) -> "Reader":
+        data_dir: str | Path | None = None,
+    ) -> SpanReader:
         """Returns a reader that needs no training, and quotes any words of the passage.
+
+        The other arguments are those of `load`. `bfloat16` changes nothing, as 8 bits are faster.
 
         Args:
             name: An encoder with an answer head: a Hugging Face name, or a folder.
             download: Whether to fetch one that isn't in Hugging Face's cache.
         """
-        run = Trained.pretrained(str(name) if name else None, download, bfloat16=bfloat16)
-        return cls(run.always_answering(always_answer), min_confidence=min_confidence)
-
-    def answer(
-        self, passage: str, question: str, candidates: Iterable[str] | None = None
-    ) -> Answer:
-        """Answers one question. Without candidates, a cloze reader finds some in the passage."""
-        if not isinstance(passage, str) or not isinstance(question, str):
-            raise UserError("passage and question must each be one str. For many, use answer_all.")
-        listed = () if candidates is None else _texts(candidates, "candidates")
-        asked = Question(passage=passage, question=question, candidates=listed)
-        return self._answer_batch([self._complete(asked)])[0]
-
-    def answer_all(self, questions: Iterable[Question]) -> Iterator[Answer]:
-        """Answers any number of questions, in order, holding only a few batches at a time.
-
-        Raises:
-            UserError: On reaching an item that is not a `Question` made of strings.
-        """
-        checked = itertools.starmap(_checked, enumerate(questions))
-        batches = raw.in_batches(map(self._complete, checked), self._size, BATCH_CHARACTERS)
-        return itertools.chain.from_iterable(in_threads(self._answer_batch, batches))
-
-    def _complete(self, question: Question) -> Question:
-        return self._task.complete(question, self._terms)
-
-    def _answer_batch(self, questions: Sequence[Question]) -> list[Answer]:
-        asked = [_within_the_limit(question) for question in questions]
-        inputs = raw.raw_inputs(asked)
-        batch = self._encode(*inputs)
-        shown = with_real_names(batch, asked) if self._needs_text else batch
-        outputs = self._decide(batch, shown, tf.constant(inputs[2].shape[1]))
-        arrays = {name: values.numpy() for name, values in outputs.items()}
-        return [
-            self._task.answer(
-                question, asked[row].candidates, {name: arrays[name][row, ...] for name in arrays}
-            )
-            for row, question in enumerate(questions)
-        ]
-
-
-def _traced(graph: AnswerGraph) -> tuple[Callable[..., Batch], Callable[..., Outputs]]:
-    encode = tf.function(graph.encode).get_concrete_function(*raw.SIGNATURE)
-    batch = {
-        name: tf.TensorSpec(values.shape, values.dtype)
-        for name, values in encode.structured_outputs.items()
-    }
-    columns = tf.TensorSpec([], tf.int32)
-    return encode, tf.function(graph.decide).get_concrete_function(batch, batch, columns)
-
-
-def _checked(position: int, item: object) -> Question:
-    name = f"questions[{position}]"
-    if not isinstance(item, Question):
-        raise UserError(f"{name} must be a Question(passage=..., question=...), not {item!r:.60}.")
-    texts = {"passage": item.passage, "question": item.question, "answer": item.answer or ""}
-    for field, value in texts.items():
-        if not isinstance(value, str):
-            raise UserError(f"{name}.{field} must be a str, not {value!r:.60}.")
-    given: Iterable[str] | None = item.candidates
-    listed = () if given is None else _texts(given, f"{name}.candidates")
-    return dataclasses.replace(item, candidates=listed)
-
-
-def _texts(values: Iterable[str], name: str) -> tuple[str, ...]:
-    is_list = isinstance(values, Iterable) and not isinstance(values, str)
-    listed = tuple(values) if is_list else ()
-    if not is_list or not all(isinstance(value, str) for value in listed):
-        raise UserError(f"{name} must be a list of str, such as ['Oslo'], not {values!r:.60}.")
-    return listed
-
-
-def _within_the_limit(question: Question) -> Question:
-    """The graph ignores repeated candidates, but a list over the limit is cut before it sees it."""
-    if len(question.candidates) <= limits.CANDIDATES:
-        return question
-    return dataclasses.replace(question, candidates=distinct_candidates(question.candidates))
+        return SpanReader.pretrained(
+            name,
+            min_confidence=min_confidence,
+            always_answer=always_answer,
+            float32=float32,
+            download=download,
+            data_dir=data_dir,
+        )

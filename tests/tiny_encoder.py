@@ -9,7 +9,7 @@ import numpy as np
 from safetensors.numpy import save_file
 
 from mcmemnet import models
-from mcmemnet.layers.pretrained import byte_pieces, loading
+from mcmemnet.encoders.vocabularies import byte_letters
 from mcmemnet.text.vocabulary import FIRST_WORD
 
 LETTERS = string.ascii_lowercase + string.digits
@@ -26,7 +26,7 @@ MERGES = [
 ]
 BYTE_PIECES = [
     *("<s>", "<pad>", "</s>", "<unk>"),
-    *byte_pieces.byte_letters(),
+    *byte_letters(),
     *map("".join, MERGES),
     "<mask>",
 ]
@@ -102,6 +102,8 @@ def _shapes(family, size, positions, layers):
 
 def rereader(vocabulary_size, family="bert", **settings):
     """An untrained rereader, whose first hop has the soft match."""
+    from mcmemnet.layers.pretrained import loading  # Only these two need TensorFlow.
+
     first_hop = models.MatchReader(vocabulary_size, vector_size=2)
     first_hop.set_word_vectors(
         np.random.default_rng(0).normal(size=(vocabulary_size - FIRST_WORD, 2))
@@ -112,6 +114,8 @@ def rereader(vocabulary_size, family="bert", **settings):
 
 
 def span_reader():
+    from mcmemnet.layers.pretrained import loading
+
     with tempfile.TemporaryDirectory() as folder:
         encoder = loading.load(
             str(write(Path(folder), "distilbert", True, layers=2)), download=False

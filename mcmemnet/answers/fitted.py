@@ -24,3 +24,11 @@ class Fitted:
     )
     silence_weights: list[float] = dataclasses.field(default_factory=lambda: [-0.63, 0.33])
     least_confidence: float = 0.0
+
+    def overruled(self, always_answer: bool | None, min_confidence: float) -> "Fitted":
+        """Returns it with a caller's settings. With None, `always_answer` stays as it was."""
+        return dataclasses.replace(
+            self,
+            always_answer=self.always_answer if always_answer is None else always_answer,
+            least_confidence=max(self.least_confidence, min_confidence),
+        )

@@ -65,7 +65,8 @@ def span_answer(question: Question, outputs: dict[str, np.ndarray]) -> SpanAnswe
     start, end = int(outputs["start"]), int(outputs["end"])
     real = outputs["attended"][:, 1] > 0
     starts, ends = characters(question.passage, outputs["attended"][real]).T.tolist()
-    guesses = _best_few(question.passage, outputs)
+    spans = characters(question.passage, np.vstack([outputs["picked"], outputs["spans"]]))
+    guesses = best_few(question.passage, spans, outputs["shares"], float(outputs["chance"]))
     return SpanAnswer(
         answer=question.passage[start:end],
         start=start,
@@ -81,12 +82,20 @@ def span_answer(question: Question, outputs: dict[str, np.ndarray]) -> SpanAnswe
     )
 
 
-def _best_few(passage: str, outputs: dict[str, np.ndarray]) -> tuple[tuple[int, int, float], ...]:
-    """The chosen span has its chance of being right. Each other one stands apart from those
-    before it, and has its odds against the chosen one, within what that leaves of 1.
+def best_few(
+    passage: str, spans: np.ndarray, shares: np.ndarray, chance: float
+) -> tuple[tuple[int, int, float], ...]:
+    """Returns the start, end and probability of the chosen span and of a few that stand apart.
+
+    The others have their odds against the chosen one, within what that leaves of 1.
+
+    Args:
+        passage: What was read.
+        spans: `[1 + S, 2]`, in characters: the chosen span, and then the best S.
+        shares: `[S]`, the probability of each of those, if one of them is right.
+        chance: That the chosen span is right.
     """
-    spans = characters(passage, np.vstack([outputs["picked"], outputs["spans"]]))
-    unclaimed = np.append(0.0, outputs["shares"])
+    unclaimed = np.append(0.0, shares)
     weights: dict[str, float] = {}
     places: dict[str, tuple[int, int]] = {}
     for number, (start, end) in enumerate(spans.tolist()):
@@ -99,7 +108,7 @@ def _best_few(passage: str, outputs: dict[str, np.ndarray]) -> tuple[tuple[int, 
     if not weights:
         return ()
     (chosen, own), *others = weights.items()
-    chance, rest = float(outputs["chance"]), sum(weight for _, weight in others)
+    rest = sum(weight for _, weight in others)
     scale = min(chance / max(own, *weights.values(), 1e-9), (1 - chance) / max(rest, 1e-9))
     ranked = sorted(others, key=lambda pair: -pair[1])
     likely = [(text, weight * scale) for text, weight in ranked if weight * scale >= _LEAST]

@@ -20,7 +20,9 @@ _PASSED_ON = (
     *_SHARED_GPU,
 )
 # Jobs side by side waste less time than the threads of one job do.
-_ONE_THREAD = {"TF_NUM_INTRAOP_THREADS": "1", "TF_NUM_INTEROP_THREADS": "1"}
+_ONE_THREAD = dict.fromkeys(
+    ("TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS", "OMP_NUM_THREADS"), "1"
+)
 # Keras's seed and the directory belong to the process, and a Dask worker may have several threads.
 _ONE_AT_A_TIME = threading.Lock()
 

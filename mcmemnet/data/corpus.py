@@ -7,7 +7,6 @@ import functools
 import hashlib
 import itertools
 import json
-import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -27,6 +26,7 @@ from mcmemnet.core.progress import progress
 from mcmemnet.core.question import Question, TaskName, Terms
 from mcmemnet.core.threads import in_threads
 from mcmemnet.data import Dataset, data_dir
+from mcmemnet.data.dataset import report_problems
 from mcmemnet.files import writing
 from mcmemnet.tasks import task_named
 from mcmemnet.text.vocabulary import FIRST_WORD
@@ -34,7 +34,6 @@ from mcmemnet.text.vocabulary import FIRST_WORD
 _BATCH, _BATCH_CHARACTERS = 256, 2_000_000
 BOOKKEEPING = ("answer", "choices", "cluster", "usable")
 """The entries of a stored batch that no model may see."""
-_log = logging.getLogger("mcmemnet")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -82,7 +81,7 @@ class Corpus:
     """
 
     def __init__(self, selection: Selection, cache: Path) -> None:
-        self.selection = selection
+        self.selection, self.split = selection, selection.split
         folder = cache / selection.key
         if not folder.is_dir():
             _write_once(selection, folder)
@@ -115,13 +114,8 @@ class Corpus:
         counts = zip(self.words, self.counts[FIRST_WORD:].tolist(), strict=True)
         return collections.Counter({word: count for word, count in counts if count})
 
-    def report_problems(self, consequence: str, shown: int = 20) -> None:
-        """Warns of the questions that can't be scored, each with its file and line."""
-        if self.problems:
-            lines = [f"  {origin}: {reason}" for origin, reason in self.problems[:shown]]
-            more = [f"  and {len(self.problems) - shown} more"] * (len(self.problems) > shown)
-            head = f"{len(self.problems)} of {len(self)} questions in {self} {consequence}:"
-            _log.warning("\n".join([head, *lines, *more]))
+    def report_problems(self, consequence: str) -> None:
+        report_problems(self.problems, f"of {len(self)} questions in {self} {consequence}")
 
 
 def cache_folder(options: DataOptions) -> Path:

@@ -1,7 +1,8 @@
 """What the rest of the library knows about a DATA argument."""
 
 import abc
-from collections.abc import Iterator, Mapping
+import logging
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from mcmemnet.core.errors import UserError
@@ -9,6 +10,7 @@ from mcmemnet.core.question import Question, TaskName
 
 _TRUSTED_VALIDATION = 100
 """With fewer questions than this, an accuracy's 95% interval is wider than 10 points each way."""
+_PROBLEMS_SHOWN = 20
 
 
 def validation_warnings(name: str, size: int) -> tuple[str, ...]:
@@ -19,6 +21,15 @@ def validation_warnings(name: str, size: int) -> tuple[str, ...]:
         f"The validation split of {name} has only {size} of the {_TRUSTED_VALIDATION} questions "
         "that it needs to be trusted: its accuracy, and the epoch chosen by it, may be luck.",
     )
+
+
+def report_problems(problems: Sequence[tuple[str, str]], heading: str) -> None:
+    """Warns of the questions that can't be scored, each with its file and line and the reason."""
+    if problems:
+        lines = [f"  {origin}: {reason}" for origin, reason in problems[:_PROBLEMS_SHOWN]]
+        if len(problems) > len(lines):
+            lines.append(f"  and {len(problems) - len(lines)} more")
+        logging.getLogger("mcmemnet").warning("\n".join([f"{len(problems)} {heading}:", *lines]))
 
 
 class Dataset(abc.ABC):

@@ -38,6 +38,17 @@ def replacements() -> dict[str, str]:
     return table
 
 
+@functools.cache
+def base_letters() -> dict[int, int]:
+    """Maps the code points of accented letters and curly quotation marks to plain ones."""
+    table = {}
+    for point in range(0x2020):
+        base, *marks = list(unicodedata.normalize("NFD", chr(point)))
+        if base != chr(point) and all("\u0300" <= mark <= "\u036f" for mark in marks):
+            table[point] = ord(base)
+    return table | str.maketrans("‘’“”ς", "''\"\"σ")
+
+
 def clean(text: str) -> str:
     """Returns text as it would be typed: plain letters, hyphens and spaces, and whole words.
 

@@ -1,10 +1,8 @@
 """Answers a batch of questions from an index: search, read the best passages, rank the answers."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
 
-from mcmemnet.answers.fitted import Fitted
-from mcmemnet.answers.span_answer import SpanAnswer
+from mcmemnet.answers.reader import ReadsSpans
 from mcmemnet.core import limits
 from mcmemnet.core.question import Question
 from mcmemnet.library import ranking
@@ -13,15 +11,15 @@ from mcmemnet.library.ranking import Reading
 from mcmemnet.search.scoring import Hit, search
 from mcmemnet.search.snapshot import Snapshot
 
-if TYPE_CHECKING:
-    from mcmemnet.reader import Reader
-
 
 def answers_from(
-    snapshot: Snapshot, reader: "Reader", questions: Sequence[Question], document: str | None = None
+    snapshot: Snapshot,
+    reader: ReadsSpans,
+    questions: Sequence[Question],
+    document: str | None = None,
 ) -> list[LibraryAnswer]:
     """Asks the document of that name, or all of them. The questions' own passages are ignored."""
-    fitted = _fitted_of(reader)
+    fitted = reader.fitted
     faults = [_fault_of(question.question) for question in questions]
     hits = [
         [] if fault else _hits(snapshot, question.question, document, fitted.always_answer)
@@ -34,12 +32,6 @@ def answers_from(
         else ranking.decide(question, hits[row], readings[row], searched, fitted)
         for row, question in enumerate(questions)
     ]
-
-
-def _fitted_of(reader: "Reader") -> Fitted:
-    calibration, least = reader.policy.calibration, reader.policy.min_confidence
-    least = max(least, Fitted(**calibration).least_confidence)
-    return Fitted(**{**calibration, "least_confidence": least})
 
 
 def _fault_of(question: str) -> str:
@@ -57,7 +49,7 @@ def _hits(snapshot: Snapshot, question: str, document: str | None, needed: bool)
 
 
 def _read(
-    reader: "Reader", questions: Sequence[Question], hits: Sequence[Sequence[Hit]]
+    reader: ReadsSpans, questions: Sequence[Question], hits: Sequence[Sequence[Hit]]
 ) -> list[list[Reading]]:
     """Reads in rounds, since what one passage gave decides whether the next is needed."""
     readings: list[list[Reading]] = [[] for _ in questions]
@@ -71,5 +63,5 @@ def _read(
             for row, copies in wanted.items()
         )
         for (row, copies), read in zip(wanted.items(), answers, strict=True):
-            readings[row].append(Reading(copies, cast(SpanAnswer, read)))
+            readings[row].append(Reading(copies, read))
     return readings

@@ -3,8 +3,9 @@
 import bisect
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple
 
+from mcmemnet.answers.reader import ReadsSpans
 from mcmemnet.answers.span_answer import SpanAnswer
 from mcmemnet.core import limits
 from mcmemnet.core.document import BETWEEN_BLOCKS, Document
@@ -12,9 +13,6 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question
 from mcmemnet.library.answer import Found, LibraryAnswer, Source
 from mcmemnet.search.passages import Passage
-
-if TYPE_CHECKING:
-    from mcmemnet.reader import Reader
 
 _PART_CHARACTERS = limits.BOOK_BYTES // 4  # A character takes up to four bytes.
 _OVERLAP = 2_000
@@ -42,11 +40,11 @@ def checked(questions: Iterable[str]) -> tuple[str, ...]:
     return listed
 
 
-def row_of(document: Document, reader: "Reader", questions: Sequence[str]) -> Row:
+def row_of(document: Document, reader: ReadsSpans, questions: Sequence[str]) -> Row:
     """Shares no batch with another document, so that a row never depends on its neighbours."""
     by_part = [
         [
-            _placed(document, offset, number, cast(SpanAnswer, answer))
+            _placed(document, offset, number, answer)
             for number, answer in enumerate(
                 reader.answer_all(Question(passage=part, question=each) for each in questions), 1
             )

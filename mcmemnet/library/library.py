@@ -3,22 +3,20 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+from mcmemnet.answers.reader import BaseReader, ReadsSpans, cannot_read_documents
 from mcmemnet.core.document import Unread
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.local_paths import refuse_url
 from mcmemnet.core.options import DataOptions
-from mcmemnet.core.question import Question, TaskName
+from mcmemnet.core.question import Question
 from mcmemnet.files import storage
 from mcmemnet.library import each, terminal
 from mcmemnet.library.answer import LibraryAnswer
 from mcmemnet.library.asking import answers_from
+from mcmemnet.reading.reader import SpanReader
 from mcmemnet.search.index import Index
-from mcmemnet.tasks import task_named
-
-if TYPE_CHECKING:
-    from mcmemnet.reader import Reader
 
 _BATCH = 32
 
@@ -29,15 +27,14 @@ class Library:
     `index` and `reader` are for the package's own use.
     """
 
-    def __init__(self, index: Index, reader: "Reader") -> None:
-        check_task(reader.task)
+    def __init__(self, index: Index, reader: ReadsSpans) -> None:
         self.index, self.reader = index, reader
 
     @classmethod
     def open(
         cls,
         path: str | Path,
-        reader: "Reader | None" = None,
+        reader: ReadsSpans | BaseReader[Any] | None = None,
         *,
         data_dir: str | Path | None = None,
         text_encoding: str | None = None,
@@ -48,25 +45,18 @@ class Library:
             path: A folder, an archive or one file.
             reader: A span reader, whose `always_answer` and `min_confidence` apply here too. By
                 default, `Reader.pretrained()`.
-            data_dir: Where the index is kept. By default, with the datasets of TFDS.
+            data_dir: Where the index and the reader are kept. By default, with TFDS's datasets.
             text_encoding: That of plain text files, if it isn't UTF-8.
 
         Raises:
             UserError: If there is no such path, or the reader doesn't answer with spans.
         """
-        if isinstance(reader, str | Path):
-            raise UserError(f"reader must be a Reader, such as Reader.load({str(reader)!r}).")
-        if reader:
-            check_task(reader.task)
+        given = None if reader is None else _checked(reader)
         options = DataOptions(
             data_dir=str(data_dir) if data_dir else None, text_encoding=text_encoding
         )
         index = open_index(path, options)
-        if not reader:
-            from mcmemnet.reader import Reader
-
-            reader = Reader.pretrained()
-        return cls(index, reader)
+        return cls(index, given or SpanReader.pretrained(data_dir=data_dir))
 
     def refresh(self) -> None:
         """Takes in the files that have come, gone or changed since it was opened or refreshed."""
@@ -115,13 +105,13 @@ def check_not_empty(index: Index) -> None:
         raise UserError(f"{index.root} holds no text that could be read, so nothing can be asked.")
 
 
-def check_task(task: TaskName) -> None:
-    if not task_named(task).may_find_nothing:
-        raise UserError(
-            f"A {task} reader can't answer from documents: it chooses among candidates for one "
-            "passage, and can't say that a passage has no answer. Use the pretrained reader, or a "
-            "run that was trained with --flagfile=span.flags."
-        )
+def _checked(reader: object) -> ReadsSpans:
+    if isinstance(reader, ReadsSpans):
+        return reader
+    if isinstance(reader, BaseReader):
+        raise cannot_read_documents(reader.task)
+    example = str(reader) if isinstance(reader, str | Path) else "runs/mine"
+    raise UserError(f"reader must be a Reader, such as Reader.load({example!r}).")
 
 
 def _as_question(number: int, item: object) -> Question:

@@ -4,20 +4,15 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from mcmemnet.answers.span_summary import span_summary
+from mcmemnet.answers import span_summary
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import passage_number
 from mcmemnet.core.progress import progress
-from mcmemnet.core.question import Question
 from mcmemnet.data import Dataset
-from mcmemnet.evaluation import overlap
 from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.library.answer import LibraryAnswer
 from mcmemnet.library.library import Library
 
-_ASKED = ("ok", "no_answer", "low_confidence")
 _log = logging.getLogger("mcmemnet")
 
 
@@ -45,7 +40,7 @@ def evaluate_library(
             f"{len(questions):,}, the first at {unlabelled[0].origin or unlabelled[0].id}."
         )
     answers = list(progress(library.ask_all(questions), "Asking", total=len(questions)))
-    summary = span_summary(outcomes_of(answers)) | dataset.describe(split)
+    summary = span_summary.span_summary(outcomes_of(answers)) | dataset.describe(split)
     summary["documents"] = len(library.index.snapshot.names)
     if seen := sum(passage_number(question.passage) in trained_on for question in questions):
         summary["seen_in_training"] = seen
@@ -57,37 +52,14 @@ def evaluate_library(
 
 
 def outcomes_of(answers: Sequence[LibraryAnswer]) -> Outcomes:
-    """The credit is F1. What is withheld counts as an empty answer."""
-    questions = [answer.question for answer in answers]
-    guesses = [answer.found[0].answer if answer.found else "" for answer in answers]
-    given = [answer.answer for answer in answers]
-    labelled = np.array([question.labelled for question in questions])
-
-    def credits(texts: Sequence[str], measure: Any = overlap.f1) -> np.ndarray:
-        pairs = zip(texts, questions, strict=True)
-        return np.array([measure(text, _accepted(each)) for text, each in pairs]) * labelled
-
-    def among(*statuses: str) -> np.ndarray:
-        return np.array([answer.status in statuses for answer in answers]) & labelled
-
-    passages = [passage_number(each.passage or each.question) for each in questions]
-    return Outcomes(
-        ids=np.array([question.id for question in questions]),
-        passages=np.array(passages),
-        correct=credits(given),
-        confidence=np.array([answer.confidence for answer in answers]),
-        categories=np.array([question.category for question in questions]),
-        details={
-            "exact": credits(given, overlap.exact_match),
-            "labelled": labelled,
-            "scored": among(*_ASKED),
-            "has_answer": np.array([bool(question.answer) for question in questions]),
-            "offered": among("ok", "low_confidence"),
-            "answered": among("ok"),
-            "span_f1": credits(guesses),
-        },
+    return span_summary.outcomes_of(
+        [
+            span_summary.Said.of(
+                answer.question,
+                answer.status,
+                answer.confidence,
+                answer.found[0].answer if answer.found else "",
+            )
+            for answer in answers
+        ]
     )
-
-
-def _accepted(question: Question) -> list[str]:
-    return [question.names.get(text) or text for text in question.answers]

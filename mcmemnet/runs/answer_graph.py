@@ -5,8 +5,8 @@ import functools
 import tensorflow as tf
 
 from mcmemnet import ragged
+from mcmemnet.answers.reader import check_min_confidence
 from mcmemnet.batching.batch import Batch
-from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import CASE_MATTERS
 from mcmemnet.runs.trained import Trained
 from mcmemnet.tasks.graph import Policy
@@ -26,8 +26,7 @@ class AnswerGraph(tf.Module):
 
     def __init__(self, run: Trained, min_confidence: float = 0.0) -> None:
         super().__init__()
-        if not 0 <= min_confidence <= 1:
-            raise UserError(f"min_confidence is a probability, from 0 to 1, not {min_confidence}.")
+        check_min_confidence(min_confidence)
         self._batcher, self._model, self._task = run.batcher(), run.model, run.task.graph
         self._decide = functools.partial(
             self._task.decide, policy=Policy(run.manifest.calibration, min_confidence)

@@ -2,10 +2,7 @@
 
 import dataclasses
 import functools
-import json
-import logging
 import pkgutil
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +11,16 @@ import numpy as np
 
 from mcmemnet.batching.batcher import Batcher
 from mcmemnet.core.errors import UserError
-from mcmemnet.core.local_paths import refuse_url
 from mcmemnet.core.options import Options
 from mcmemnet.models import registry
 from mcmemnet.models.base import make_weights
-from mcmemnet.run_files import manifest, passages, run_folder
+from mcmemnet.run_files import run_folder, stored_model
 from mcmemnet.run_files.manifest import Manifest
+from mcmemnet.run_files.stored_model import StoredModel
 from mcmemnet.runs.history import History
 from mcmemnet.tasks import task_named
 from mcmemnet.tasks.task import Task
 from mcmemnet.text.vocabulary import Vocabulary
-
-_log = logging.getLogger("mcmemnet")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -57,8 +52,7 @@ class Trained:
         flags = {"model": spec.name, "encoder": encoder or spec.default("encoder")}
         start = pkgutil.resolve_name(spec.start)(spec, flags)
         start.read_files(None, download)
-        described = Manifest(task=spec.task, flags=flags, data=[], terms=[], environment={})
-        run = cls(described, Vocabulary(), start.untrained())
+        run = cls(History.untrained(encoder).manifest, Vocabulary(), start.untrained())
         return run._with_settings(registry.AnsweringFlags(**settings), "the pretrained reader")
 
     def _with_settings(self, settings: Options, called: str) -> "Trained":
@@ -81,29 +75,17 @@ class Trained:
 
     @classmethod
     def _read(cls, folder: str | Path) -> "Trained":
-        refuse_url(folder, "The run folder")
-        folder = Path(folder).expanduser().absolute()
-        described = manifest.read(folder)
-        path = folder / run_folder.MODEL
-        if not path.is_file():
-            raise UserError(f"{folder} has no model yet. Run its training command again to go on.")
-        if not (folder / run_folder.RESULTS).exists():
-            _log.warning(f"{folder} is unfinished: this is its best model so far, uncalibrated.")
+        stored = stored_model.find(folder)
+        stored.warn_if_unfinished()
         try:
-            vocabulary = Vocabulary.load(folder / run_folder.VOCABULARY)
-            return cls(described, vocabulary, _load_model(path), folder)
-        except UserError:
-            raise
+            with stored.reporting_damage():
+                vocabulary = Vocabulary.load(stored.folder / run_folder.VOCABULARY)
+                return cls(stored.manifest, vocabulary, _load_model(stored), stored.folder)
         except TypeError as error:
             raise UserError(
-                f"{path} holds a class that isn't known here. Load it from Python, after importing "
-                "the module that registers it with keras.saving.register_keras_serializable. "
-                f"Keras says: {str(error)[:200]}"
-            ) from error
-        except (ValueError, KeyError, OSError, zipfile.BadZipFile) as error:
-            raise UserError(
-                f"The model or vocabulary in {folder} is damaged ({str(error)[:200]}). "
-                "Restore it, or train again."
+                f"{stored.path} holds a class that isn't known here. Load it from Python, after "
+                "importing the module that registers it with "
+                f"keras.saving.register_keras_serializable. Keras says: {str(error)[:200]}"
             ) from error
 
     @property
@@ -113,21 +95,19 @@ class Trained:
     @functools.cached_property
     def history(self) -> History:
         """How the run divided its passages, and which it trained on."""
-        known = passages.read(self.folder, self.manifest) if self.folder else passages.Passages()
-        return History(self.manifest, known)
+        return History.of(self.manifest, self.folder)
 
     def batcher(self) -> Batcher:
         return self.task.graph.batcher(self.vocabulary)
 
 
-def _load_model(path: Path) -> keras.Model:
+def _load_model(stored: StoredModel) -> keras.Model:
     registry.register_with_keras()
-    with zipfile.ZipFile(path) as archive:
-        stored = json.loads(archive.read("config.json"))
-    if not stored.pop("build_config", None):
+    path, config = stored.path, dict(stored.config)
+    if not config.pop("build_config", None):
         return keras.saving.load_model(path, compile=False)
     # Keras would rebuild a plain model from shapes, fail on float ids, and leave it no weights.
-    model = keras.saving.deserialize_keras_object(stored | {"compile_config": None})
+    model = keras.saving.deserialize_keras_object(config | {"compile_config": None})
     make_weights(model)
     model.load_weights(path)
     return model

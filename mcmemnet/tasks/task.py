@@ -53,7 +53,6 @@ class Task(abc.ABC):
         metric: The name of its main figure, a percentage.
         candidates_are_mentioned: Whether a candidate stands in the passage, or is free text.
         uses_terms: Whether `--terms` adds to a question's candidates.
-        may_find_nothing: Whether it can say "no_answer", which `--always_answer` forbids.
         graph_class: Its `TaskGraph`, as "module:class".
     """
 
@@ -62,7 +61,6 @@ class Task(abc.ABC):
     metric: ClassVar[str]
     candidates_are_mentioned: ClassVar[bool] = True
     uses_terms: ClassVar[bool] = False
-    may_find_nothing: ClassVar[bool] = False
     graph_class: ClassVar[str]
 
     @functools.cached_property

@@ -1,13 +1,12 @@
 """Removes differences of typography with core TensorFlow ops, and remembers where they were."""
 
 import functools
-import unicodedata
 
 import numpy as np
 import tensorflow as tf
 
 from mcmemnet import ragged
-from mcmemnet.english import typography
+from mcmemnet.english import typography, word_rules
 
 
 def cut(texts: tf.Tensor, pattern: str, rewrite: str) -> tuple[tf.Tensor, tf.Tensor]:
@@ -67,9 +66,9 @@ class Cleaned:
 def clean_phrases(phrases: tf.Tensor) -> tf.Tensor:
     """Cleans `phrases [K]`, each a token or a mention cut out of a text by its byte span."""
     phrases = Cleaned(phrases).texts
-    phrases = tf.strings.regex_replace(phrases, r"(\pL)-[ \t]*[\r\n]\s*(\p{Ll})", r"\1\2")
-    phrases = tf.strings.regex_replace(phrases, r"(\S-)[ \t]*[\r\n]\s*", r"\1")
-    return tf.strings.regex_replace(phrases, r"[\p{Cc}\p{Z}]+", " ")
+    for pattern, rewrite in word_rules.PHRASE_REWRITES:
+        phrases = tf.strings.regex_replace(phrases, pattern, rewrite)
+    return phrases
 
 
 def fold(words: tf.Tensor) -> tf.Tensor:
@@ -98,11 +97,7 @@ def _replace(parts: tf.Tensor) -> tf.Tensor:
 @functools.cache
 def _base_letters() -> np.ndarray:
     """Maps a code point to its letter without accents. TensorFlow has no normalising op."""
-    table = np.arange(0x2020, dtype=np.int32)
-    for point in range(len(table)):
-        base, *marks = list(unicodedata.normalize("NFD", chr(point)))
-        if all("\u0300" <= mark <= "\u036f" for mark in marks):
-            table[point] = ord(base)
-    for curly, straight in zip("‘’“”ς", "''\"\"σ", strict=True):
-        table[ord(curly)] = ord(straight)
+    table = np.arange(max(typography.base_letters()) + 1, dtype=np.int32)
+    for point, base in typography.base_letters().items():
+        table[point] = base
     return table

@@ -4,16 +4,14 @@ import tensorflow as tf
 
 from mcmemnet import ragged
 from mcmemnet.core.question import CASE_MATTERS
+from mcmemnet.english import word_rules
 from mcmemnet.text.tokens import Tokens
 
 
 def is_part(tokens: Tokens, first: tf.Tensor, length: tf.Tensor) -> tf.Tensor:
     """Whether each run of tokens is only a part of an identifier, as "-a" is of "--all-a"."""
-    word, dash = tokens.match(r"[\pL\pN].*"), tokens.match("-")
-    attached = tokens.glued & tokens.at(-1, word)
-    joint = tokens.match("_") & attached & tokens.at(1, word & tokens.glued)
-    cut_before = tokens.at(-1, joint) | (dash & (attached | (tokens.glued & tokens.at(-1, dash))))
-    return tf.gather(cut_before, first) | tf.gather(tokens.at(1, joint), first + length - 1)
+    cut_before, cut_after = word_rules.identifier_cuts(tokens)
+    return tf.gather(cut_before, first) | tf.gather(cut_after, first + length - 1)
 
 
 def by_case(

@@ -4,10 +4,9 @@ import tensorflow as tf
 
 from mcmemnet import ragged
 from mcmemnet.english import lexicon
+from mcmemnet.english.sentence_rules import HEADING_TOKENS, marks_item
 from mcmemnet.english.sentences import BULLETS, NUMBERING, SHORT_LINE
 from mcmemnet.text.tokens import Tokens
-
-_HEADING_TOKENS = 14
 
 
 def meant_breaks(tokens: Tokens, stop: tf.Tensor) -> tf.Tensor:
@@ -43,7 +42,7 @@ def meant_breaks(tokens: Tokens, stop: tf.Tensor) -> tf.Tensor:
     fresh = is_top | after_stop | after_short
 
     # A wrapped line may happen to start with a dash or a number, so a list needs a clear start.
-    marked = starts_with(_marks_item(tokens))
+    marked = starts_with(marks_item(tokens))
     numbered = starts_with(tokens.match(NUMBERING))
     like_the_last = marked & above(marked) & (numbered == above(numbered))
     begins_list = marked & (fresh | tf.roll(like_the_last, -1, 0))
@@ -55,7 +54,7 @@ def meant_breaks(tokens: Tokens, stop: tf.Tensor) -> tf.Tensor:
 
     capital, has_stop = starts_with(tokens.capital), ragged.any_of(stop, line, lines)
     unfinished = starts_with(tokens.at(-1, tokens.among(lexicon.FUNCTION_WORDS | {",", "-"})))
-    brief = ragged.counts(line, lines) <= _HEADING_TOKENS
+    brief = ragged.counts(line, lines) <= HEADING_TOKENS
     titled = item | (fresh & capital & brief & ~has_stop)
     after_heading = above(titled) & after_short & capital & ~unfinished
     underline = ~ragged.any_of(~tokens.match(r"[-=~*^]|_+"), line, lines) & (width > 3)
@@ -64,17 +63,6 @@ def meant_breaks(tokens: Tokens, stop: tf.Tensor) -> tf.Tensor:
     bare_list = (in_paragraph(has_stop | ~capital) == 0) & (in_paragraph(capital) > 2)
     meant = is_top | item | after_heading | after_markup | bare_list
     return ragged.any_of(meant, first, tf.size(stop))
-
-
-def _marks_item(tokens: Tokens) -> tf.Tensor:
-    """Whether a token begins a mark such as "- ", "## ", "2. " or "(b) "."""
-    spaced = ~tokens.glued
-    number = tokens.match(NUMBERING)
-    closed = number & tokens.at(1, tokens.match(r"[.)]") & tokens.glued) & tokens.at(2, spaced)
-    # "J. Smith" may start a line of prose.
-    closed &= ~(tokens.capital & tokens.at(1, tokens.match(r"\.")))
-    bullet = tokens.match("[-–—*+·#|]") & tokens.at(1, spaced | tokens.match("#"))
-    return closed | bullet | (tokens.match(r"\(") & tokens.at(1, closed))
 
 
 def _int(flags: tf.Tensor) -> tf.Tensor:

@@ -6,13 +6,10 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from mcmemnet import ragged
+from mcmemnet.english.word_rules import NAME_OR_WORD
 from mcmemnet.text import identifier_mentions
 from mcmemnet.text.phrases import find_phrases
 from mcmemnet.text.tokens import Tokens
-
-_FUNCTION_WORD = (
-    "a|i|an|the|us|it|who|may|will|can|so|no|in|on|at|as|is|am|or|be|do|he|she|me|we|you|one|and"
-)
 
 
 class Mentions(NamedTuple):
@@ -41,7 +38,7 @@ def find_mentions(
     tokens = _with_one_dash(tokens)
     key = ragged.pair_key(tf.gather(owner, tokens.row), tokens.type)
     form_first, form_length, form_candidate, form_short = _forms(tokens, key, 2 * passages)
-    common = tf.gather(tokens.capital & tokens.match(_FUNCTION_WORD), form_first)
+    common = tf.gather(tokens.capital & tokens.match(NAME_OR_WORD), form_first)
     kind = 2 * tf.cast(form_short, tf.int32) + tf.cast(common, tf.int32)
     first, form = _occurrences(tokens, key, searched, form_first, form_length, kind)
     length, candidate, short = (
@@ -82,7 +79,7 @@ def _forms(
     first = tf.gather(ragged.starts(tokens.count), candidate + first_text)
     length = tf.gather(tokens.count, candidate + first_text)
     last = first + length - 1
-    name = tokens.capital & ~tokens.match(f"{_FUNCTION_WORD}|.")
+    name = tokens.capital & ~tokens.match(f"{NAME_OR_WORD}|.")
     identifier = ragged.any_of(tokens.match("_"), tokens.row, tf.size(tokens.count))
     is_name = tf.gather(name, first) & tf.gather(name, last)
     is_name &= ~tf.gather(identifier, candidate + first_text)

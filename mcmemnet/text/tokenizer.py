@@ -5,24 +5,12 @@ import tensorflow as tf
 from mcmemnet import ragged
 from mcmemnet.core import question
 from mcmemnet.english import typography
+from mcmemnet.english.word_rules import SPACE, TOKEN
 from mcmemnet.text import cleaning, hyphenation
 from mcmemnet.text.tokens import Tokens
 
 MARKER = question.MARKER.pattern
 BLANK = question.BLANKS.pattern
-_SPACE = r"\p{Cc}\p{Z}"
-_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_RAISED_DIGITS = "¹²³⁰⁴-⁹"
-_TOKEN = "|".join(
-    [
-        rf"(?i:{MARKER}|@placeholder|\[mask\])|_{{3,}}",
-        r"['’](?i:s|t|d|m|re|ve|ll)\b",
-        r"\d+(?:[.,:]\d+)+",
-        rf"[a-z]{{1,2}}[²³]|[{_RAISED_DIGITS}]+",  # "km²" is one token, but a footnote is its own.
-        rf"(?:[^\P{{L}}{_UNSPACED_SCRIPTS}]|\p{{M}}|[^\P{{N}}{_RAISED_DIGITS}])+",
-        rf"[^{_SPACE}]",
-    ]
-)
 
 
 def tokenize(texts: tf.Tensor, owner: tf.Tensor | None = None) -> Tokens:
@@ -39,10 +27,10 @@ def tokenize(texts: tf.Tensor, owner: tf.Tensor | None = None) -> Tokens:
     cleaned = cleaning.Cleaned(texts)
     # A piece is a token with the space before it, so that lengths add up to byte offsets. The
     # last piece of a text may be its trailing space.
-    pieces, row = cleaning.cut(cleaned.texts, rf"[{_SPACE}]*(?:{_TOKEN})", "\\0\x00")
+    pieces, row = cleaning.cut(cleaned.texts, rf"[{SPACE}]*(?:{TOKEN})", "\\0\x00")
     # String ops are slow, so they see each distinct piece once.
     pieces, piece = tf.unique(pieces)
-    words = tf.strings.regex_replace(pieces, rf"^[{_SPACE}]+", "")
+    words = tf.strings.regex_replace(pieces, rf"^[{SPACE}]+", "")
     piece_bytes, word_bytes = tf.strings.length(pieces), tf.strings.length(words)
     end = tf.cumsum(ragged.pick(piece_bytes, piece))
     kept = ragged.where(ragged.pick(word_bytes, piece) > 0)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import tensorflow as tf
 
 from mcmemnet import ragged
+from mcmemnet.english.sentence_rules import Lookup
 
 
 @dataclasses.dataclass(frozen=True)
@@ -63,6 +64,22 @@ class Tokens:
     def at(self, step: int, flags: tf.Tensor) -> tf.Tensor:
         """Returns the flag of the token `step` places on, and False past the end of a text."""
         return _shifted(flags, step, False) & (_shifted(self.row, step, -1) == self.row)
+
+    def nearest(self, wanted: tf.Tensor, step: int) -> Lookup:
+        """Looks up the nearest `wanted` token of the same text: before each (-1), or after (1)."""
+        places = ragged.where(wanted)
+        passed = tf.cumsum(tf.cast(wanted, tf.int32), exclusive=step < 0)
+        number = passed - 1 if step < 0 else passed
+        exists = (number >= 0) & (number < tf.size(places))
+        place = ragged.take(places, number, exists)
+        exists &= ragged.pick(self.row, place) == self.row
+        return lambda flags: ragged.pick(flags, place) & exists
+
+    def at_least_as_many(self, these: tf.Tensor, those: tf.Tensor) -> tf.Tensor:
+        """Returns whether each token's text has no fewer of `these` tokens than of `those`."""
+        votes = tf.cast(these, tf.int32) - tf.cast(those, tf.int32)
+        total = tf.math.unsorted_segment_sum(votes, self.row, tf.size(self.count))
+        return ragged.pick(total >= 0, self.row)
 
 
 def _shifted(values: tf.Tensor, step: int, edge: int) -> tf.Tensor:

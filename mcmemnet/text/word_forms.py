@@ -2,31 +2,22 @@
 
 import tensorflow as tf
 
-from mcmemnet.english.lexicon import IRREGULAR
+from mcmemnet.english.word_rules import FIRST_FORMS, NO_WORD, STEM_REWRITES
 
-SHAPES = (r"\d{4}", r"\d.*", r"[^\pL\pN]+", ".{2,}ed", ".{2,}ing", ".{3,}ly", ".{2,}[^s]s")
+SHAPES = (r"\d{4}", r"\d.*", NO_WORD, ".{2,}ed", ".{2,}ing", ".{3,}ly", ".{2,}[^s]s")
 """Shape i + 1 is the first pattern that a word matches, and shape 0 is any other word."""
 PUNCTUATION = 3
-
-_FORMS = {form: forms.split()[0] for forms in IRREGULAR.split("|") for form in forms.split()}
-_STEM_LETTERS = 6
 
 
 def stems(words: tf.Tensor) -> tf.Tensor:
     """Returns a positive int32 hash of each lower-case word's crude stem, `[K]`."""
-    _, index = tf.unique(tf.concat([list(_FORMS), words], 0))
-    index = index[len(_FORMS) :]
-    regular = index >= len(_FORMS)
-    words = tf.where(regular, words, tf.gather(list(_FORMS.values()), tf.where(regular, 0, index)))
-    for pattern, rewrite in [
-        (r"^([a-z]{2,})(?:ies|ied)$", r"\1y"),
-        (r"^([a-z]{2,}[^s])s$", r"\1"),
-        (r"^([a-z]{3,}?)(?:ing|ed|ly|e)$", r"\1"),
-        # Leaves three letters, or "Ann" would be "an" and "inn" would be "in".
-        (r"^(..+)(?:(b)b|(d)d|(g)g|(l)l|(m)m|(n)n|(p)p|(t)t)$", r"\1\2\3\4\5\6\7\8\9"),
-        (r"^(..+r)r$", r"\1"),
-        (rf"^([a-z]{{{_STEM_LETTERS}}})[a-z]+$", r"\1"),
-    ]:
+    _, index = tf.unique(tf.concat([list(FIRST_FORMS), words], 0))
+    index = index[len(FIRST_FORMS) :]
+    regular = index >= len(FIRST_FORMS)
+    words = tf.where(
+        regular, words, tf.gather(list(FIRST_FORMS.values()), tf.where(regular, 0, index))
+    )
+    for pattern, rewrite in STEM_REWRITES:
         words = tf.strings.regex_replace(words, pattern, rewrite)
     return tf.cast(tf.strings.to_hash_bucket_fast(words, 2**31 - 2), tf.int32) + 1
 

@@ -1,8 +1,8 @@
 """A reader that does as its passage says, and needs no TensorFlow."""
 
 import re
-from types import SimpleNamespace
 
+from mcmemnet.answers.fitted import Fitted
 from mcmemnet.answers.span_answer import SpanAnswer
 
 
@@ -15,7 +15,7 @@ class Reader:
     task = "span"
 
     def __init__(self, min_confidence=0.0, **calibration):
-        self.policy = SimpleNamespace(calibration=calibration, min_confidence=min_confidence)
+        self.fitted = Fitted(**calibration).overruled(None, min_confidence)
         self.read = []
 
     def answer_all(self, questions):

@@ -153,22 +153,12 @@ class Shell(contextlib.ExitStack):
 
 @pytest.fixture(scope="module")
 def tiny_pretrained_reader(tmp_path_factory):
-    """Makes a tiny encoder the default. Tracing takes seconds, so its readers share one graph."""
+    """Makes a tiny encoder the default."""
     folder = tmp_path_factory.mktemp("encoder")
     encoder = tiny_encoder.write(folder, "roberta", answer_head=True, length=512)
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(UNTRAINED.defaults, "encoder", str(encoder))
-        run, build = Trained.pretrained(None, False), Reader.__init__
-        first = Reader(run)
-
-        def share(reader, given, **settings):
-            if given.model is run.model and not any(settings.values()):
-                vars(reader).update(vars(first))
-            else:
-                build(reader, given, **settings)
-
-        patch.setattr(Trained, "pretrained", lambda *_, **__: run)
-        patch.setattr(Reader, "__init__", share)
+        patch.setattr("mcmemnet.reading.reader.DEFAULT_READER", str(encoder))
         yield
 
 

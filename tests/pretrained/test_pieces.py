@@ -13,7 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
-from mcmemnet.layers.pretrained import byte_pieces, loading, tokenizer_files
+from mcmemnet.encoders import tokenizer_files
+from mcmemnet.layers.pretrained import byte_pieces, loading
 from tests import tiny_encoder
 from tests.pretrained import record
 from tests.pretrained.record import AWKWARD, CASED, ROBERTA, UNCASED
@@ -35,7 +36,7 @@ def splitter(layer):
 def with_offsets(name):
     path = Path(hf_hub_download(name, "tokenizer.json"))
     size = len(json.loads(path.read_bytes())["model"]["vocab"])
-    return splitter(tokenizer_files.read(path.parent, size))
+    return splitter(loading.pieces_of(tokenizer_files.read(path.parent, size)))
 
 
 @functools.cache

@@ -6,10 +6,10 @@ import sys
 import threading
 import time
 from pathlib import Path
-from types import SimpleNamespace
 
 import httpx
 
+from mcmemnet.answers.fitted import Fitted
 from mcmemnet.answers.span_answer import SpanAnswer
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.question import Question
@@ -34,7 +34,7 @@ class FakeReader:
     """
 
     task = "span"
-    policy = SimpleNamespace(calibration={}, min_confidence=0.0)
+    fitted = Fitted()
 
     def __init__(self, pattern=r"\d{4}"):
         self.pattern, self.batches, self.gate = pattern, [], threading.Event()

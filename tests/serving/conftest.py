@@ -7,6 +7,7 @@ import tensorflow as tf
 from mcmemnet import Reader, ragged
 from mcmemnet.models import ChoiceReader, base
 from mcmemnet.run_files.manifest import Manifest
+from mcmemnet.runs.graph_reader import GraphReader
 from mcmemnet.runs.trained import Trained
 from mcmemnet.text.vocabulary import Vocabulary
 
@@ -96,7 +97,7 @@ def plain(plain_folder):
 
 @pytest.fixture(scope="session")
 def choice():
-    return Reader(run_of(SharedWords()))
+    return GraphReader(run_of(SharedWords()))
 
 
 @pytest.fixture(scope="session")

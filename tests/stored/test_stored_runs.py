@@ -11,6 +11,7 @@ from mcmemnet.core.options import DataOptions
 from mcmemnet.run_files import manifest
 from mcmemnet.runs.config import Config
 from mcmemnet.runs.evaluate import evaluate
+from mcmemnet.runs.graph_reader import GraphReader
 from mcmemnet.runs.trained import Trained
 from tests import invented
 
@@ -28,7 +29,7 @@ def test_each_model_has_a_run_in_the_current_format():
 @pytest.mark.parametrize("trace", [True, False], ids=["traced", "op by op"])
 def test_a_stored_run_answers_as_it_did(folder, trace):
     stored = json.loads((folder.parent / "answers.json").read_text())[folder.name]
-    reader = mcmemnet.Reader(Trained.load(folder), trace=trace)
+    reader = GraphReader(Trained.load(folder), trace=trace)
     answers = reader.answer_all(invented.questions(3, "test"))
     for answer, probabilities in zip(answers, stored, strict=True):
         assert answer.probabilities == pytest.approx(probabilities, rel=1e-3, abs=1e-7)

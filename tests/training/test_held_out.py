@@ -11,7 +11,7 @@ from mcmemnet.data import open_data
 from mcmemnet.data.making import from_articles
 from mcmemnet.run_files.manifest import Manifest
 from mcmemnet.run_files.passages import Passages
-from mcmemnet.runs.evaluate import evaluate, open_for
+from mcmemnet.runs.evaluate import evaluate
 from mcmemnet.runs.history import History
 from mcmemnet.runs.trained import Trained
 from mcmemnet.training.inputs import Inputs
@@ -56,7 +56,7 @@ def as_format_1(folder, copy, finished):
 def test_a_renamed_and_grown_copy_keeps_the_splits(folder, tmp_path, format_1):
     run = Trained.load(as_format_1(folder, tmp_path / "run", True) if format_1 else folder / "run")
     first = ids(open_data(str(folder / "first.jsonl"), DataOptions(split_seed=3)))
-    grown = ids(open_for(run, str(folder / "grown.jsonl"), OPTIONS))
+    grown = ids(run.history.open(str(folder / "grown.jsonl"), OPTIONS))
     assert all(first[split] <= grown[split] for split in first)
     assert ids(open_data(str(folder / "grown.jsonl"), OPTIONS))["test"] & first["train"]
 

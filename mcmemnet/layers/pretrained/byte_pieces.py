@@ -8,11 +8,11 @@ import numpy as np
 import tensorflow as tf
 
 from mcmemnet import ragged
+from mcmemnet.encoders.vocabularies import BYTE_SPECIAL, SPACE, byte_letters
 from mcmemnet.layers.pretrained import characters
 from mcmemnet.layers.pretrained.characters import Characters, after, before
 from mcmemnet.layers.pretrained.pieces import Pieces, Special, Split, split_words
 
-SPECIAL = ("<unk>", "<s>", "</s>", "<mask>")
 LONGEST_WORD = 256
 """A longer word is merged in parts of this many characters, so that time stays linear."""
 _CONTRACTIONS = ("'s", "'t", "'re", "'ve", "'m", "'ll", "'d")
@@ -33,7 +33,7 @@ class BytePieces(Pieces):
     def __init__(self, merges: int, prefix_space: bool = False, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.prefix_space = prefix_space
-        self.special_ids = self.add_weight((len(SPECIAL),), "zeros", "int32", trainable=False)
+        self.special_ids = self.add_weight((len(BYTE_SPECIAL),), "zeros", "int32", trainable=False)
         self.byte_ids = self.add_weight((256,), "zeros", "int32", trainable=False)
         self.pairs = self.add_weight((merges,), "zeros", "int64", trainable=False)
         self.ranks = self.add_weight((merges,), "zeros", "int32", trainable=False)
@@ -42,7 +42,7 @@ class BytePieces(Pieces):
 
     def adapt(self, ids: Mapping[str, int], merges: Sequence[Sequence[str]]) -> None:
         """Takes the contents of `vocab.json`, and the pairs of `merges.txt` in their order."""
-        self.special_ids.assign(np.array([ids[piece] for piece in SPECIAL]))
+        self.special_ids.assign(np.array([ids[piece] for piece in BYTE_SPECIAL]))
         self.byte_ids.assign(np.array([ids[letter] for letter in byte_letters()]))
         pairs = np.array([(ids[left] << 32) + ids[right] for left, right in merges], np.int64)
         order = np.argsort(pairs, kind="stable")
@@ -51,7 +51,7 @@ class BytePieces(Pieces):
         self.merged_ids.assign(np.array([ids[left + right] for left, right in merges]))
 
     def special(self) -> Special:
-        return Special(*tf.unstack(self.special_ids.value, len(SPECIAL)))
+        return Special(*tf.unstack(self.special_ids.value, len(BYTE_SPECIAL)))
 
     def split(self, texts: tf.Tensor) -> Split:
         given = tf.strings.length(texts)
@@ -112,20 +112,13 @@ class BytePieces(Pieces):
         return tf.gather(tf.where(known, tf.gather(self.ranks.value, place), _NEVER), which)
 
 
-def byte_letters() -> list[str]:
-    """Returns the visible character that stands for each byte in a vocabulary."""
-    visible = {*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)}
-    spare = iter(range(0x100, 0x200))
-    return [chr(value if value in visible else next(spare)) for value in range(256)]
-
-
 def _word_begins(text: Characters) -> tf.Tensor:
     """Marks the characters that begin a word, as GPT-2's pattern does with a look-ahead.
 
     A word is a contraction's ending, or a run of letters, of digits, of other signs or of white
     space. The last of a run of white space parts from it, and if it is a space joins the next word.
     """
-    letter, digit, space = characters.matches(text.point, r"\pL", r"\pN", characters.SPACE)
+    letter, digit, space = characters.matches(text.point, r"\pL", r"\pN", SPACE)
     kind = tf.where(letter, 0, tf.where(digit, 1, tf.where(space, 2, 3)))
     first, last = text.row != before(text.row, -1), text.row != after(text.row, -1)
     begins = (kind != before(kind, -1)) & (before(text.point, -1) != ord(" "))

@@ -6,8 +6,6 @@ import tensorflow as tf
 
 from mcmemnet import ragged
 
-SPACE = r"[\t-\r\x{85}\pZ]"
-
 
 class Characters(NamedTuple):
     """Each character's code point, its text, and its bytes in that text: four `[C]` vectors."""

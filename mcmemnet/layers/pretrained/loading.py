@@ -1,17 +1,16 @@
-"""Opens a pretrained encoder: the one loader that the rereader and the span reader share."""
+"""Opens a pretrained encoder as Keras layers, for the rereader and the span reader."""
 
 import dataclasses
 
-import safetensors
+import keras
 
-from mcmemnet.core.errors import UserError
-from mcmemnet.layers.pretrained import hub, model_files, tokenizer_files
-from mcmemnet.layers.pretrained.model_files import AnswerHead
+from mcmemnet.encoders import checkpoint, hub
+from mcmemnet.encoders.model_files import Part, Weights
+from mcmemnet.encoders.vocabularies import ByteVocabulary, WordVocabulary
+from mcmemnet.layers.pretrained.byte_pieces import BytePieces
 from mcmemnet.layers.pretrained.pieces import Pieces
 from mcmemnet.layers.pretrained.transformer import Transformer
-
-_DAMAGE = (ValueError, TypeError, AttributeError, KeyError, OSError, safetensors.SafetensorError)
-"""What reading a damaged or foreign file may raise."""
+from mcmemnet.layers.pretrained.word_pieces import WordPieces
 
 
 @dataclasses.dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Pretrained:
 
     transformer: Transformer
     pieces: Pieces
-    answer_head: AnswerHead | None
+    answer_head: Part | None
     revision: str | None
 
 
@@ -37,14 +36,38 @@ def load(encoder: str, download: bool, dropout: float = 0.0) -> Pretrained:
         download: Whether the hub may be asked for a name that isn't in the cache.
         dropout: The transformer's rate while training.
     """
-    folder, revision = hub.find(encoder, download)
-    try:
-        transformer, answer_head = model_files.read(folder, dropout)
-        pieces = tokenizer_files.read(folder, transformer.embeddings.words.input_dim)
-    except _DAMAGE as error:
-        cause = f"the setting {error} is missing" if isinstance(error, KeyError) else error
-        if isinstance(error, safetensors.SafetensorError):
-            cause = f"model.safetensors is damaged or cut short ({error})"
-        copy = f" To download it afresh, delete {folder.parent.parent}." if revision else ""
-        raise UserError(f"--encoder={encoder} can't be loaded: {cause}.{copy}") from error
-    return Pretrained(transformer, pieces, answer_head, revision)
+    found = hub.find(encoder, download)
+    with checkpoint.opened(found) as (weights, vocabulary):
+        transformer = _transformer_of(weights, dropout)
+        return Pretrained(transformer, pieces_of(vocabulary), weights.answer_head(), found.revision)
+
+
+def pieces_of(vocabulary: WordVocabulary | ByteVocabulary) -> Pieces:
+    if isinstance(vocabulary, ByteVocabulary):
+        byte_pieces = BytePieces(len(vocabulary.merges), vocabulary.prefix_space)
+        byte_pieces.adapt(vocabulary.ids, vocabulary.merges)
+        return byte_pieces
+    word_pieces = WordPieces(
+        len(vocabulary.pieces),
+        vocabulary.lower_case,
+        vocabulary.strip_accents,
+        vocabulary.split_chinese,
+    )
+    word_pieces.adapt(vocabulary.pieces)
+    return word_pieces
+
+
+def _transformer_of(weights: Weights, dropout: float) -> Transformer:
+    transformer = Transformer(**weights.architecture._asdict(), dropout=dropout)
+    for name in ("words", "positions", "segments"):
+        getattr(transformer.embeddings, name).embeddings.assign(weights.table(name))
+    _fill(transformer.embeddings.norm, weights.embedding_norm())
+    for number, block in enumerate(transformer.blocks):
+        for name, part in weights.block(number).items():
+            _fill(getattr(block, name), part)
+    return transformer
+
+
+def _fill(layer: keras.Layer, part: Part) -> None:
+    for variable, values in zip(layer.weights, part, strict=True):
+        variable.assign(values.reshape(variable.shape))

@@ -1,7 +1,6 @@
 """The tokeniser of BERT and DistilBERT."""
 
 import functools
-import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,18 +9,11 @@ import numpy as np
 import tensorflow as tf
 
 from mcmemnet import ragged
+from mcmemnet.encoders import vocabularies
+from mcmemnet.encoders.vocabularies import WORD_SPECIAL
 from mcmemnet.layers.pretrained import characters
 from mcmemnet.layers.pretrained.characters import Characters, before
 from mcmemnet.layers.pretrained.pieces import Pieces, Special, Split, split_words
-
-SPECIAL = ("[UNK]", "[CLS]", "[SEP]", "[MASK]")
-LONGEST_WORD = 100
-_DROPPED = r"[^\P{Cc}\t\n\r]|[\p{Cf}\p{Co}\x{fffd}]"
-_PUNCTUATION = r"[:punct:]\pP"
-_CHINESE = (
-    r"\x{3400}-\x{4dbf}\x{4e00}-\x{9fff}\x{f900}-\x{faff}\x{20000}-\x{2a6df}"
-    r"\x{2a700}-\x{2ceaf}\x{2f800}-\x{2fa1f}"
-)
 
 
 @keras.saving.register_keras_serializable("mcmemnet")
@@ -63,7 +55,7 @@ class WordPieces(Pieces):
         self.ids.assign(order)
 
     def special(self) -> Special:
-        return Special(*tf.unstack(self.look_up(tf.constant(SPECIAL)), len(SPECIAL)))
+        return Special(*tf.unstack(self.look_up(tf.constant(WORD_SPECIAL)), len(WORD_SPECIAL)))
 
     def look_up(self, pieces: tf.Tensor) -> tf.Tensor:
         """Returns the id of each of `pieces [K]`, or -1."""
@@ -73,8 +65,8 @@ class WordPieces(Pieces):
 
     def split(self, texts: tf.Tensor) -> Split:
         text = self._normalised(characters.decode(texts))
-        single = f"[{_PUNCTUATION}{_CHINESE if self.split_chinese else ''}]"
-        space, alone = characters.matches(text.point, characters.SPACE, single)
+        single = vocabularies.stands_alone(self.split_chinese)
+        space, alone = characters.matches(text.point, vocabularies.SPACE, single)
         begins = alone | before(space | alone, True) | (text.row != before(text.row, -1))
         text, begins = text.take(ragged.where(~space)), tf.gather(begins, ragged.where(~space))
         words = characters.encode(text.point, ragged.where(begins))
@@ -84,7 +76,7 @@ class WordPieces(Pieces):
 
     def _normalised(self, text: Characters) -> Characters:
         """Drops control characters, case and accents. What is left keeps its first offsets."""
-        [dropped] = characters.matches(text.point, _DROPPED)
+        [dropped] = characters.matches(text.point, vocabularies.DROPPED)
         text = text.take(ragged.where(~dropped))
         if not (self.lower_case or self.strip_accents):
             return text
@@ -112,7 +104,7 @@ class WordPieces(Pieces):
             new = tf.gather(tf.stack([found, length, word], 1), chosen)
             return [done + step, tf.concat([taken, new], 0)]
 
-        too_long = size > LONGEST_WORD
+        too_long = size > vocabularies.LONGEST_WORD
         unknown = tf.stack([-tf.ones_like(size), size, tf.range(total)], 1)
         _, taken = tf.while_loop(
             lambda done, _: tf.reduce_any(done < size),
@@ -137,11 +129,7 @@ def _plain_spellings(lower_case: bool, strip_accents: bool) -> tuple[np.ndarray,
     """Returns the code points that normalising changes, and what each becomes, padded with 0."""
     changes = {}
     for point in (*range(0x20000), *range(0x2F800, 0x2FA20), *range(0xE0100, 0xE01F0)):
-        plain = chr(point)
-        if strip_accents:
-            parts = unicodedata.normalize("NFD", plain)
-            plain = "".join(part for part in parts if unicodedata.category(part) != "Mn")
-        plain = plain.lower() if lower_case else plain
+        plain = vocabularies.plain_spelling(chr(point), lower_case, strip_accents)
         if plain != chr(point):
             changes[point] = list(map(ord, plain))
     width = max(map(len, changes.values()))

@@ -1,40 +1,12 @@
 """Packs the best memories into excerpts, and lays each out for the encoder with its question."""
 
-from typing import NamedTuple
-
 import tensorflow as tf
 
 from mcmemnet import ragged
+from mcmemnet.answers.span_rules import Sizes
 from mcmemnet.batching.batch import Batch
 from mcmemnet.layers.pretrained.pieces import Pieces
 from mcmemnet.models.span.wording import Wording, word_pieces
-
-
-class Sizes(NamedTuple):
-    """How much is read.
-
-    Attributes:
-        excerpts: The most for a question. They are numbered from the best, and the number after
-            the last is for an excerpt that is only trained on.
-        budget: The pieces of passage in one, on average. It may be half a memory longer.
-    """
-
-    excerpts: int
-    budget: int
-
-    @property
-    def question(self) -> int:
-        return self.budget // 3
-
-    @property
-    def memory(self) -> int:
-        """The most pieces that are read of one memory."""
-        return 2 * self.budget // 3
-
-    @property
-    def whole(self) -> int:
-        """A passage of up to so many pieces is one excerpt."""
-        return 4 * self.budget // 3
 
 
 def excerpts_of(batch: Batch, priority: tf.Tensor, pieces: Pieces, sizes: Sizes) -> Batch:

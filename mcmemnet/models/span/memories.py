@@ -3,26 +3,10 @@
 import tensorflow as tf
 
 from mcmemnet import ragged
+from mcmemnet.answers import span_rules
+from mcmemnet.answers.span_rules import CARRIED, LENGTH_EFFECT, MEMORY_TOKENS, SATURATION, TRAITS
 from mcmemnet.batching.batch import Batch
-from mcmemnet.english import lexicon
 from mcmemnet.text import word_forms
-
-LONGEST = 64
-"""A sentence of more tokens is cut into equal memories.
-
-A token that isn't plain counts as half its bytes, since the encoder may need a piece for each.
-"""
-TRAITS = {"words": 1.0, "word_pairs": 0.2, "place": -0.2, "own_words": 0.0, "length": 0.0}
-"""What describes a memory, and the weight of each until labels say otherwise."""
-
-_K1, _B = 0.9, 0.75
-_CARRIED = {0: 1.0, 1: 0.5, -1: 0.3, 2: 0.3}
-"""A word also counts for the sentences after and before its own, where "it" may stand for it."""
-_STOP_WORDS = (
-    *lexicon.QUESTION_WORDS,
-    *("be", "do", "have", "can", "could", "the", "a", "an", "it", "this", "that"),
-    *("of", "in", "to", "for", "on", "and", "or"),
-)
 
 
 def memories_of(batch: Batch) -> Batch:
@@ -32,10 +16,10 @@ def memories_of(batch: Batch) -> Batch:
     """
     row, rows = batch["token_row"], tf.size(batch["token_count"])
     sentences, sentence = tf.unique(ragged.pair_key(row, batch["token_sentence"]))
-    halved = tf.minimum((batch["token_end"] - batch["token_start"] + 1) // 2, LONGEST // 2)
+    halved = tf.minimum((batch["token_end"] - batch["token_start"] + 1) // 2, MEMORY_TOKENS // 2)
     cost = tf.where(batch["token_plain"], 1, halved)
     size = tf.math.unsorted_segment_sum(cost, sentence, tf.size(sentences))
-    parts = (size + LONGEST - 1) // LONGEST
+    parts = (size + MEMORY_TOKENS - 1) // MEMORY_TOKENS
     before = ragged.starts(cost) - tf.gather(ragged.starts(size), sentence)
     part = before // tf.gather((size + parts - 1) // parts, sentence)
     _, memory, length = tf.unique_with_counts(ragged.pair_key(sentence, part))
@@ -59,12 +43,13 @@ def _traits(batch: Batch) -> tf.Tensor:
     )
     memory, stem = tf.gather(batch["token_memory"], token), tf.gather(batch["token_stem"], token)
     asked_row, asked = tf.gather(batch["query_row"], query), tf.gather(batch["query_stem"], query)
-    stop = tf.reduce_any(asked[:, None] == word_forms.stems(tf.constant(_STOP_WORDS)), 1)
+    stop = tf.reduce_any(asked[:, None] == word_forms.stems(tf.constant(span_rules.STOP_WORDS)), 1)
 
     hits = bm25(tf.where(stop, -1, asked_row), asked, memory, stem, row)
     pairs = bm25(*_pairs(asked_row, asked), *_pairs(memory, stem), row)
     words = _carried(*hits, row)
-    words += 0.15 * _neighbour(words, row, -1) + 0.05 * _neighbour(words, row, 1)
+    previous, following = _neighbour(words, row, -1), _neighbour(words, row, 1)
+    words += span_rules.FROM_PREVIOUS * previous + span_rules.FROM_NEXT * following
     matches = {
         "words": words,
         "word_pairs": tf.math.unsorted_segment_sum(pairs[2], pairs[1], tf.size(row)),
@@ -113,7 +98,8 @@ def bm25(
         tf.math.log1p((total - holders + 0.5) / (holders + 0.5)),
         tf.cast(times, tf.float32),
     )
-    return number, holder, rarity * times * (_K1 + 1) / (times + _K1 * (1 - _B + _B * relative))
+    half = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relative)
+    return number, holder, rarity * times * (SATURATION + 1) / (times + half)
 
 
 def _pairs(owner: tf.Tensor, stem: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -124,12 +110,12 @@ def _pairs(owner: tf.Tensor, stem: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
 
 def _carried(term: tf.Tensor, memory: tf.Tensor, weight: tf.Tensor, row: tf.Tensor) -> tf.Tensor:
     """Sums, for each memory, the most that each term is worth to it from nearby."""
-    reached = memory[:, None] + list(_CARRIED)
+    reached = memory[:, None] + list(CARRIED)
     inside = (reached >= 0) & (reached < tf.size(row))
     inside &= ragged.take(row, reached, inside) == tf.gather(row, memory)[:, None]
     keys = ragged.pair_key(term[:, None], tf.where(inside, reached, memory[:, None]))
     keys, group = tf.unique(tf.reshape(keys, [-1]))
-    worth = tf.reshape(weight[:, None] * list(_CARRIED.values()), [-1])
+    worth = tf.reshape(weight[:, None] * list(CARRIED.values()), [-1])
     most = tf.math.unsorted_segment_max(worth, group, tf.size(keys))
     return tf.math.unsorted_segment_sum(most, keys % 2**32, tf.size(row))
 

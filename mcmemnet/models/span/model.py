@@ -7,25 +7,21 @@ import keras
 import tensorflow as tf
 
 from mcmemnet import ragged
+from mcmemnet.answers import span_rules
+from mcmemnet.answers.span_rules import SHARPNESS, TRAITS, Sizes
 from mcmemnet.batching.batch import Batch
 from mcmemnet.layers.pretrained import loading, precision
 from mcmemnet.layers.pretrained.pieces import Pieces
 from mcmemnet.layers.pretrained.transformer import Transformer
 from mcmemnet.models.base import MemoryModel
 from mcmemnet.models.span import top
-from mcmemnet.models.span.excerpts import Sizes, excerpts_of
-from mcmemnet.models.span.memories import TRAITS, memories_of
+from mcmemnet.models.span.excerpts import excerpts_of
+from mcmemnet.models.span.memories import memories_of
 from mcmemnet.models.span.spec import SPEC
 from mcmemnet.models.span.top import Familiarity
 from mcmemnet.ragged import MASKED
 from mcmemnet.tasks.graph import Scores
 from mcmemnet.tasks.span.layout import kept_for_decoding
-
-SHARPNESS = 6.0
-"""Turns the first hop's scores into logits."""
-_MENTION_BONUS = 100.0
-_LATER = 6.0
-"""What a span of a later excerpt must win by, as the first hop thought less of its sentences."""
 
 
 @keras.saving.register_keras_serializable("mcmemnet")
@@ -58,8 +54,8 @@ class SpanReader(MemoryModel):
         transformer: Transformer,
         pieces: Pieces,
         trained_blocks: int = 3,
-        budget: int = 192,
-        excerpts: int = 2,
+        budget: int = span_rules.BUDGET,
+        excerpts: int = span_rules.EXCERPTS,
         keeps_pretrained: bool = False,
         read_on_below: float = 0.0,
         **kwargs: Any,
@@ -67,8 +63,8 @@ class SpanReader(MemoryModel):
         super().__init__(**kwargs)
         self.transformer, self.pieces = transformer, pieces
         self.trained_blocks, self.read_on_below = trained_blocks, read_on_below
-        # The longest excerpt has twice the budget, with its question.
-        self.budget, self.excerpts = min(budget, (transformer.max_length - 8) // 2), excerpts
+        self.budget = span_rules.budget_within(budget, transformer.max_length)
+        self.excerpts = excerpts
         self._frozen = max(len(transformer.blocks) - trained_blocks, 0)
         layer: keras.Layer
         for layer in [transformer.embeddings, *transformer.blocks[: self._frozen]]:
@@ -111,7 +107,7 @@ class SpanReader(MemoryModel):
         priority = tf.reduce_sum(batch["memory_traits"] * self.hop_weights, 1)
         features = excerpts_of(
             batch,
-            priority + _MENTION_BONUS * _has_mention(batch),
+            priority + span_rules.MENTION_BONUS * _has_mention(batch),
             self.pieces,
             Sizes(self.excerpts, self.budget),
         )
@@ -171,7 +167,9 @@ class SpanReader(MemoryModel):
                 tf.gather(features["piece_row"], pieces),
             )
             numbers = tf.where(ragged.counts(row, rows) > 0, number, -1)
-            logits = self._point(features, states, row, numbers, logits, False, _LATER / 2)
+            logits = self._point(
+                features, states, row, numbers, logits, False, span_rules.LATER / 2
+            )
             return [number + 1, unread(number + 1, logits), logits]
 
         return tf.while_loop(

@@ -3,6 +3,7 @@
 import dataclasses
 
 from mcmemnet.core.options import Options, option
+from mcmemnet.encoders.hub import DEFAULT_READER
 from mcmemnet.models.flags import EncoderFlags, PrecisionFlags
 from mcmemnet.models.spec import LARGE_OPS, EpochBudget, Spec
 
@@ -29,7 +30,7 @@ SPEC = Spec(
     flags=(EncoderFlags, PrecisionFlags, Flags),
     answering_flags=(PrecisionFlags,),
     defaults={
-        "encoder": "deepset/tinyroberta-squad2",
+        "encoder": DEFAULT_READER,
         "batch_size": 8,
         "learning_rate": 1e-4,
         "weight_decay": 0.01,

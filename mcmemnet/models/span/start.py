@@ -7,14 +7,14 @@ from typing import Any
 import keras
 import numpy as np
 
+from mcmemnet.answers.span_rules import SHARPNESS, Sizes
 from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.store import Store
-from mcmemnet.core.errors import UserError
+from mcmemnet.encoders import checkpoint
 from mcmemnet.layers.pretrained import loading
 from mcmemnet.models.span import learned_hop
-from mcmemnet.models.span.excerpts import Sizes
 from mcmemnet.models.span.memories import memories_of
-from mcmemnet.models.span.model import SHARPNESS, SpanReader
+from mcmemnet.models.span.model import SpanReader
 from mcmemnet.models.start import Start, StoreOfSplit
 from mcmemnet.tasks.task import Calibration
 from mcmemnet.text.vocabulary import Vocabulary
@@ -58,11 +58,7 @@ class SpanStart(Start):
 
     def untrained(self) -> keras.Model:
         if not self._encoder.answer_head:
-            raise UserError(
-                f"--encoder={self.flags['encoder']} has no answer head, so it can't answer without "
-                "training. Name a model that was trained on SQuAD, or train this one with "
-                "launch.train --flagfile=span.flags."
-            )
+            raise checkpoint.without_answer_head(self.flags["encoder"])
         return SpanReader.of(self._encoder)
 
     def adapt(self, model: Any, store_of: StoreOfSplit) -> None:

@@ -5,12 +5,10 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from mcmemnet import ragged
+from mcmemnet.answers import span_rules
 from mcmemnet.batching.batch import Batch
 from mcmemnet.layers.pretrained.pieces import Pieces
 from mcmemnet.text import cleaning, vocabulary
-
-_LONGEST_TOKEN = 60
-"""In characters. The rest of a longer one, such as a key or a hash, isn't read."""
 
 
 class Wording(NamedTuple):
@@ -96,5 +94,7 @@ def _spelt(batch: Batch, axis: str, texts: tf.Tensor, items: tf.Tensor) -> tf.Te
     before = tf.gather(ragged.starts(tf.strings.length(texts)), row)
     words = tf.strings.substr(tf.strings.reduce_join(texts), before + start, end - start)
     words, word = tf.unique(words)
-    words = tf.strings.substr(cleaning.clean_phrases(words), 0, _LONGEST_TOKEN, "UTF8_CHAR")
+    words = tf.strings.substr(
+        cleaning.clean_phrases(words), 0, span_rules.TOKEN_CHARACTERS, "UTF8_CHAR"
+    )
     return tf.where(spaced, " ", "") + tf.gather(words, word)

@@ -6,16 +6,12 @@ import tensorflow as tf
 
 from mcmemnet import ragged
 from mcmemnet.answers.fitted import Fitted
+from mcmemnet.answers.span_rules import ANSWER_TOKENS, ENDS, FARTHEST, SPANS
 from mcmemnet.batching.batch import Batch
 from mcmemnet.ragged import MASKED
 from mcmemnet.tasks.graph import Scores
 
-SPANS = 48
-LONGEST = 80
-"""In tokens."""
-_ENDS = 20
 _REAL = MASKED / 2
-_FARTHEST = 1000.0
 
 
 class Pick(NamedTuple):
@@ -45,13 +41,13 @@ def best_spans(scores: Scores, batch: Batch) -> dict[str, tf.Tensor]:
         scores[name][:, 1:] - scores[name][:, :1] for name in ("start_logits", "end_logits")
     )
     start, end = (
-        tf.pad(each, [[0, 0], [0, _ENDS]], constant_values=MASKED) for each in (start, end)
+        tf.pad(each, [[0, 0], [0, ENDS]], constant_values=MASKED) for each in (start, end)
     )
-    starts, ends = tf.math.top_k(start, _ENDS).indices, tf.math.top_k(end, _ENDS).indices
-    first = tf.concat([tf.repeat(starts, _ENDS, 1), starts], 1)
-    last = tf.concat([tf.tile(ends, [1, _ENDS]), starts], 1)  # One token is always a span.
+    starts, ends = tf.math.top_k(start, ENDS).indices, tf.math.top_k(end, ENDS).indices
+    first = tf.concat([tf.repeat(starts, ENDS, 1), starts], 1)
+    last = tf.concat([tf.tile(ends, [1, ENDS]), starts], 1)  # One token is always a span.
     free = tf.broadcast_to((batch["mention_count"] == 0)[:, None], tf.shape(first))
-    free &= last - first < LONGEST
+    free &= last - first < ANSWER_TOKENS
 
     listed = batch["mention_row"], batch["mention_count"]
     mention = [ragged.pad(batch[name], *listed, -1) for name in ("mention_first", "mention_last")]
@@ -83,7 +79,7 @@ def choose(spans: tf.Tensor, margins: tf.Tensor, temperature: float) -> Pick:
     expected = tf.where(margins > _REAL, tf.reduce_sum(f1 * shares[:, None], 2), 0.0)
     # Rounding lets the likelier of two equals win, whatever the last bits of the sums are.
     best = tf.argmax(tf.round(expected * 1e4), 1, tf.int32)
-    margin = tf.clip_by_value(margins[:, 0], -_FARTHEST, _FARTHEST)
+    margin = tf.clip_by_value(margins[:, 0], -FARTHEST, FARTHEST)
     traits = [margin / 10, 4 * _at(expected, best), tf.math.log(_at(length, best))]
     return Pick(_at(spans, best), margin, tf.stack(traits, 1), shares)
 
@@ -91,7 +87,7 @@ def choose(spans: tf.Tensor, margins: tf.Tensor, temperature: float) -> Pick:
 def confidences(pick: Pick, fitted: Fitted) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
     """Returns whether to say "no answer", the chance that the span is right, and that that is."""
     silent = (pick.margin < fitted.least_margin) & (not fitted.always_answer)
-    silent |= pick.margin <= -_FARTHEST  # No span was read at all.
+    silent |= pick.margin <= -FARTHEST  # No span was read at all.
     span_chance = _logistic(pick.traits, fitted.span_weights)
     return silent, span_chance, _logistic(pick.traits[:, :1], fitted.silence_weights)
 

@@ -4,6 +4,7 @@ import tensorflow as tf
 
 from mcmemnet import ragged
 from mcmemnet.answers.fitted import Fitted
+from mcmemnet.answers.span_rules import EVIDENCE_REACH
 from mcmemnet.answers.status import Status
 from mcmemnet.batching import raw
 from mcmemnet.batching.batch import Batch
@@ -12,9 +13,6 @@ from mcmemnet.core import limits
 from mcmemnet.ragged import MASKED
 from mcmemnet.tasks.graph import Policy, Scores, TaskGraph
 from mcmemnet.tasks.span import decoding, layout
-
-_EVIDENCE_REACH = 150
-"""Evidence goes at most this many tokens past the answer, for text without sentences."""
 
 
 def any_acceptable(scores: Scores, answer: tf.Tensor) -> tf.Tensor:
@@ -109,7 +107,7 @@ def _sentences_of(span: tf.Tensor, batch: Batch) -> tf.Tensor:
     place, before = ragged.positions(row, batch["token_count"]), ragged.starts(batch["token_count"])
     first, last = tf.unstack(tf.gather(span, row), 2, axis=1)
     low, high = (tf.gather(sentence, tf.gather(before, row) + token) for token in (first, last))
-    near = (place >= first - _EVIDENCE_REACH) & (place <= last + _EVIDENCE_REACH)
+    near = (place >= first - EVIDENCE_REACH) & (place <= last + EVIDENCE_REACH)
     quoted = tf.where(near & (sentence >= low) & (sentence <= high), row, -1)
     least, most = tf.math.unsorted_segment_min, tf.math.unsorted_segment_max
     return tf.stack([least(place, quoted, rows), most(place, quoted, rows)], 1)

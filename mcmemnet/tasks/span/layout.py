@@ -3,6 +3,7 @@
 import tensorflow as tf
 
 from mcmemnet import ragged
+from mcmemnet.answers import span_rules
 from mcmemnet.answers.status import Status
 from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.segmenter import text_axes
@@ -10,10 +11,6 @@ from mcmemnet.text import vocabulary
 from mcmemnet.text.mentions import find_mentions
 from mcmemnet.text.tokenizer import BLANK
 from mcmemnet.text.tokens import Tokens
-
-_WORD = r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}\pN].*"
-_CONTRACTION = "'(?:t|d|m|re|ve|ll)"
-_DANGLING = r"[,;:(\[]"
 
 
 def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
@@ -29,7 +26,7 @@ def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
     batch = text_axes(tokens, rows, types, tokens.end, tf.ones_like(tokens.glued))
     batch |= _whole_words(tokens, batch) | _mentions(tokens, rows, given_row, batch)
 
-    batch["token_plain"] = tokens.match("[[:ascii:]]{1,20}")[: tf.size(batch["token_row"])]
+    batch["token_plain"] = tokens.match(span_rules.PLAIN_TOKEN)[: tf.size(batch["token_row"])]
 
     # As in every task. Keras also takes the batch's size from the entry whose name sorts first.
     place = ragged.positions(batch["query_row"], batch["query_count"])
@@ -52,8 +49,8 @@ def kept_for_decoding(batch: Batch) -> Batch:
 def _whole_words(tokens: Tokens, batch: Batch) -> Batch:
     row, size = batch["token_row"], tf.size(batch["token_row"])  # The passages' tokens come first.
     place = ragged.positions(row, batch["token_count"])
-    word, glued = tokens.match(_WORD)[:size], tokens.glued[:size] & (place > 0)
-    joined = glued & tf.roll(word, 1, 0) & (word | tokens.match(_CONTRACTION)[:size])
+    word, glued = tokens.match(span_rules.WORD)[:size], tokens.glued[:size] & (place > 0)
+    joined = glued & tf.roll(word, 1, 0) & (word | tokens.match(span_rules.CONTRACTION)[:size])
     number = tf.cumsum(tf.cast(~joined, tf.int32))
     first = tf.gather(tf.math.unsorted_segment_min(place, number, size + 1), number)
     last = tf.gather(tf.math.unsorted_segment_max(place, number, size + 1), number)
@@ -61,10 +58,11 @@ def _whole_words(tokens: Tokens, batch: Batch) -> Batch:
     sentence = ragged.pair_key(row, batch["token_sentence"])
     ends_sentence = sentence != tf.concat([sentence[1:], [-1]], 0)[:size]
     full_stop = tokens.match(r"\.")[:size] & ends_sentence
-    closing = tokens.match(r"[,;:)\]]")[:size] | full_stop
+    closing = tokens.match(span_rules.NEVER_FIRST)[:size] | full_stop
     return {
         "token_first": first + tf.cast(closing, tf.int32),
-        "token_last": last - tf.cast(tokens.match(_DANGLING)[:size] | full_stop, tf.int32),
+        "token_last": last
+        - tf.cast(tokens.match(span_rules.NEVER_LAST)[:size] | full_stop, tf.int32),
     }
 
 

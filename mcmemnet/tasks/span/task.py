@@ -31,7 +31,6 @@ class SpanTask(Task):
     name = "span"
     reads = ("span", "cloze")
     metric = "f1"
-    may_find_nothing = True
     graph_class = "mcmemnet.tasks.span.graph:SpanGraph"
 
     def labels(self, questions: Sequence[Question], batch: Arrays, training: bool) -> Labels:

@@ -1,13 +1,11 @@
-"""Makes a tokeniser from a checkpoint's files. What we can't reproduce raises a ValueError."""
+"""Reads a checkpoint's vocabulary. What we can't reproduce raises a ValueError."""
 
 from pathlib import Path
 from typing import Any
 
-from mcmemnet.layers.pretrained import byte_pieces, settings, word_pieces
-from mcmemnet.layers.pretrained.byte_pieces import BytePieces
-from mcmemnet.layers.pretrained.pieces import Pieces
-from mcmemnet.layers.pretrained.settings import require
-from mcmemnet.layers.pretrained.word_pieces import WordPieces
+from mcmemnet.encoders import settings, vocabularies
+from mcmemnet.encoders.settings import require
+from mcmemnet.encoders.vocabularies import ByteVocabulary, WordVocabulary
 
 _CONFIG, _WHOLE = "tokenizer_config.json", "tokenizer.json"
 _CLASSES = (
@@ -17,8 +15,8 @@ _CLASSES = (
 _ROLES = ("unk_token", "cls_token", "sep_token", "mask_token")
 
 
-def read(folder: Path, vocabulary_size: int) -> Pieces:
-    """Returns the tokeniser of a model that has `vocabulary_size` embeddings.
+def read(folder: Path, vocabulary_size: int) -> WordVocabulary | ByteVocabulary:
+    """Returns the vocabulary of a model that has `vocabulary_size` embeddings.
 
     As in Transformers, `tokenizer_config.json` overrides the settings in `tokenizer.json`.
     """
@@ -29,19 +27,17 @@ def read(folder: Path, vocabulary_size: int) -> Pieces:
     model = whole["model"] if (folder / _WHOLE).is_file() else _plain_files(folder)
     require(model, _WHOLE, type=("WordPiece", "BPE"))
     is_bytes = "merges" in model
-    special = byte_pieces.SPECIAL if is_bytes else word_pieces.SPECIAL
+    special = vocabularies.BYTE_SPECIAL if is_bytes else vocabularies.WORD_SPECIAL
     ids = model["vocab"] | _added(folder, config, whole, special)
     _check_special(config, ids, special)
     if not all(0 <= number < vocabulary_size for number in ids.values()):
         raise ValueError("the tokeniser has more pieces than the model")
-    if is_bytes:
-        pieces: Pieces = _byte_pieces(config, whole, model, ids)
-    else:
-        pieces = _word_pieces(config, whole, model, ids, vocabulary_size)
     template = (whole.get("post_processor") or {}).get("pair")
-    if template and len(template) != pieces.added + 2:
+    if template and len(template) != (6 if is_bytes else 5):  # Two texts, and special pieces.
         raise ValueError(f"{_WHOLE} lays out a pair of texts as neither BERT nor RoBERTa does")
-    return pieces
+    if is_bytes:
+        return _byte_pieces(config, whole, model, ids)
+    return _word_pieces(config, whole, model, ids, vocabulary_size)
 
 
 def _plain_files(folder: Path) -> dict[str, Any]:
@@ -96,27 +92,27 @@ def _word_pieces(
     model: dict[str, Any],
     ids: dict[str, int],
     size: int,
-) -> WordPieces:
+) -> WordVocabulary:
     normalizer = _step(whole, "normalizer", "BertNormalizer")
     _step(whole, "pre_tokenizer", "BertPreTokenizer")
     require(config, _CONFIG, do_basic_tokenize=(True,), never_split=([],))
     require(normalizer, _WHOLE, clean_text=(True,))
-    longest = (word_pieces.LONGEST_WORD,)
+    longest = (vocabularies.LONGEST_WORD,)
     require(model, _WHOLE, continuing_subword_prefix=("##",), max_input_chars_per_word=longest)
-    pieces = WordPieces(
-        size,
-        config.get("do_lower_case", normalizer.get("lowercase", True)),
-        config.get("strip_accents", normalizer.get("strip_accents")),
+    lower_case = config.get("do_lower_case", normalizer.get("lowercase", True))
+    strip_accents = config.get("strip_accents", normalizer.get("strip_accents"))
+    spelling = {id: piece for piece, id in ids.items()}
+    return WordVocabulary(
+        [spelling.get(id, "") for id in range(size)],
+        lower_case,
+        lower_case if strip_accents is None else strip_accents,
         config.get("tokenize_chinese_chars", normalizer.get("handle_chinese_chars", True)),
     )
-    spelling = {id: piece for piece, id in ids.items()}
-    pieces.adapt([spelling.get(id, "") for id in range(size)])
-    return pieces
 
 
 def _byte_pieces(
     config: dict[str, Any], whole: dict[str, Any], model: dict[str, Any], ids: dict[str, int]
-) -> BytePieces:
+) -> ByteVocabulary:
     _step(whole, "normalizer", None)
     splitter = _step(whole, "pre_tokenizer", "ByteLevel")
     require(splitter, _WHOLE, use_regex=(True,))
@@ -126,9 +122,8 @@ def _byte_pieces(
     if not merges:
         raise ValueError("the tokeniser has no merges")
     prefix_space = config.get("add_prefix_space", splitter.get("add_prefix_space", False))
-    pieces = BytePieces(len(merges), bool(prefix_space))
-    try:
-        pieces.adapt(ids, merges)
-    except KeyError as error:
-        raise ValueError(f"the vocabulary lacks {error}") from error
-    return pieces
+    merged = [piece for left, right in merges for piece in (left, right, left + right)]
+    for piece in (*vocabularies.byte_letters(), *merged):
+        if piece not in ids:
+            raise ValueError(f"the vocabulary lacks {piece!r}")
+    return ByteVocabulary(ids, [(left, right) for left, right in merges], bool(prefix_space))

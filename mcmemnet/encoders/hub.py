@@ -2,8 +2,14 @@
 
 import contextlib
 from pathlib import Path
+from typing import NamedTuple
 
 from mcmemnet.core.errors import UserError
+
+DEFAULT_READER = "deepset/tinyroberta-squad2"
+"""The span reader's encoder, unless another is named."""
+PINNED = {DEFAULT_READER: "12b287c9df677e28b07f0a023850dba68c997dbf"}
+"""The commit that a name without a revision means, so that no upload changes our answers."""
 
 _MODEL = ("config.json", "model.safetensors")
 _TOKENISERS = (
@@ -16,8 +22,16 @@ _OPTIONAL = ("added_tokens.json", "special_tokens_map.json")
 _WANTED = sorted({*_MODEL, *_OPTIONAL}.union(*_TOKENISERS))
 
 
-def find(encoder: str, download: bool) -> tuple[Path, str | None]:
-    """Returns the folder of a checkpoint, and its commit if `encoder` is `name[@revision]`."""
+class Found(NamedTuple):
+    """A checkpoint's name as given, its folder, and its commit if it came from the hub."""
+
+    name: str
+    folder: Path
+    revision: str | None
+
+
+def find(encoder: str, download: bool) -> Found:
+    """Takes a folder or `name[@revision]`. With `download`, fetches what isn't in the cache."""
     folder, revision = Path(encoder).expanduser(), None
     if not folder.is_dir():
         folder = _fetch(encoder, download)
@@ -28,7 +42,12 @@ def find(encoder: str, download: bool) -> tuple[Path, str | None]:
             "RoBERTa model in Hugging Face's layout, with its weights in one safetensors file: "
             "pickled weights are never loaded."
         )
-    return folder, revision
+    return Found(encoder, folder, revision)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Returns those files of a checkpoint that are read."""
+    return [folder / name for name in _WANTED if (folder / name).is_file()]
 
 
 def _missing(folder: Path) -> list[str]:
@@ -40,8 +59,15 @@ def _missing(folder: Path) -> list[str]:
 
 def _fetch(encoder: str, download: bool) -> Path:
     import huggingface_hub  # Slow to import, and a run folder has no need of it.
+    from huggingface_hub import constants
 
     name, _, revision = encoder.partition("@")
+    revision = revision or PINNED.get(name, "")
+    if revision:  # Where a commit lies is documented, and asking takes half a second of imports.
+        repository = f"models--{name.replace('/', '--')}"
+        snapshot = Path(constants.HF_HUB_CACHE, repository, "snapshots", revision)
+        if not _missing(snapshot):
+            return snapshot
     with contextlib.suppress(OSError, ValueError):
         cached = huggingface_hub.try_to_load_from_cache(name, _MODEL[0], revision=revision or None)
         if isinstance(cached, str) and not _missing(Path(cached).parent):

@@ -1,0 +1,1 @@
+"""A pretrained encoder's files, found, checked and read as arrays for either wing."""

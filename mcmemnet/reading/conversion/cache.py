@@ -1,0 +1,135 @@
+"""Keeps converted readers, each in a folder that is named for what it was made from."""
+
+import contextlib
+import hashlib
+import json
+import logging
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import filelock
+
+from mcmemnet.answers.span_rules import Sizes
+from mcmemnet.core.hashes import code_version, sha256
+from mcmemnet.core.options import DataOptions
+from mcmemnet.encoders import hub
+from mcmemnet.files import storage, writing
+from mcmemnet.run_files.stored_model import StoredModel
+
+GRAPH, VOCABULARY, SETTINGS = "encoder.onnx", "vocabulary.json", "settings.json"
+KEPT = 8
+"""Every teaching makes a new run, so only the readers that were used last are kept."""
+_CONVERTING_CODE = ("encoders", "reading/conversion")
+_QUICKLY_HASHED_BYTES = 10_000_000
+
+
+class Settings(NamedTuple):
+    """What the reader needs of a model besides its encoder. `models.SpanReader` explains each."""
+
+    hop_weights: list[float]
+    excerpts: int
+    budget: int
+    read_on_below: float
+
+    @property
+    def sizes(self) -> Sizes:
+        return Sizes(self.excerpts, self.budget)
+
+
+class Converted:
+    """The files of a converted reader."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.graph, self.vocabulary = folder, folder / GRAPH, folder / VOCABULARY
+        self.settings = Settings(**json.loads((folder / SETTINGS).read_bytes()))
+
+
+def of_encoder(name: str, download: bool, float32: bool, data_dir: str | Path | None) -> Converted:
+    found = hub.find(name, download)
+
+    def convert(folder: Path) -> None:
+        from mcmemnet.reading.conversion import from_checkpoint  # Slow, and seldom needed.
+
+        from_checkpoint.convert(found, folder, float32)
+
+    return _cached(name, hub.files_in(found.folder), float32, convert, data_dir)
+
+
+def of_run(stored: StoredModel, float32: bool, data_dir: str | Path | None) -> Converted:
+    def convert(folder: Path) -> None:
+        from mcmemnet.reading.conversion import from_run  # Slow, and seldom needed.
+
+        from_run.convert(stored, folder, float32)
+
+    return _cached(str(stored.folder), [stored.path], float32, convert, data_dir)
+
+
+def _cached(
+    name: str,
+    sources: Sequence[Path],
+    float32: bool,
+    convert: Callable[[Path], None],
+    data_dir: str | Path | None,
+) -> Converted:
+    """Calls `convert` to fill a folder, unless this or another process has done so."""
+    cache = storage.data_dir(DataOptions(data_dir=str(data_dir) if data_dir else None))
+    cache /= "mcmemnet_readers"
+    cache.mkdir(
+        0o700, parents=True, exist_ok=True
+    )  # Weights that learned private text are private.
+
+    def key() -> str:
+        contents = [(path.name, _content_hash(path, cache)) for path in sources]
+        described = contents, bool(float32), code_version(_CONVERTING_CODE)
+        return hashlib.sha256(repr(described).encode()).hexdigest()[:32]
+
+    while not (folder := cache / key()).is_dir():
+        with filelock.FileLock(cache / ".lock"), contextlib.suppress(_Changed):
+            if not folder.is_dir():
+                _make_room(cache)
+                with writing.whole(folder) as partial:
+                    partial.mkdir()
+                    convert(partial)
+                    if key() != folder.name:
+                        raise _Changed
+                precision = "float32" if float32 else "8 bits"
+                logging.getLogger("mcmemnet").info(
+                    f"Converted {name} to answer in {precision}. This is done once, in {cache}."
+                )
+    with contextlib.suppress(OSError):  # A cache that can't be written still serves.
+        os.utime(folder)
+    return Converted(folder)
+
+
+class _Changed(Exception):
+    """The source was replaced while it was read, as the model of a run in training may be."""
+
+
+def _make_room(cache: Path) -> None:
+    """Deletes what killed processes left, and the least recently used readers. Hold the lock."""
+    readers = [path for path in cache.glob("[0-9a-f]" * 32) if (path / SETTINGS).is_file()]
+    readers.sort(key=lambda path: path.stat().st_mtime, reverse=True)
+    for folder in readers[KEPT - 1 :]:
+        with contextlib.suppress(OSError):  # On Windows, another process may have it open.
+            folder.rename(cache / f"{writing.PARTIAL}0-{folder.name}")
+    for abandoned in cache.glob(f"{writing.PARTIAL}*-{'[0-9a-f]' * 32}"):
+        with contextlib.suppress(OSError):
+            writing.remove(abandoned)
+
+
+def _content_hash(path: Path, cache: Path) -> str:
+    """Hashing an encoder takes longer than a question, so the hash is noted until it changes."""
+    status = path.stat()
+    if status.st_size <= _QUICKLY_HASHED_BYTES:
+        return sha256(path)
+    state = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} "
+    note = cache / f"{storage.fingerprint(str(path.resolve()))}.sha256"
+    with contextlib.suppress(FileNotFoundError):
+        if (noted := note.read_text()).startswith(state):
+            return noted.removeprefix(state)
+    content = sha256(path)
+    with contextlib.suppress(OSError):
+        writing.write_text(note, state + content)
+    return content

@@ -1,0 +1,164 @@
+"""Writes the encoder as an ONNX graph, layer for layer as `layers.pretrained.blocks` has it.
+
+The graph reads one excerpt: `ids`, `segments` and `positions`, each `[1, L]`. It gives `[1, L, 2]`.
+"""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper
+
+from mcmemnet.encoders.model_files import Architecture, Part
+
+_WEIGHTS = "weights.bin"
+_RUNTIME = "com.microsoft"
+"""The domain of ONNX Runtime's own fused operators."""
+_OPERATORS = [helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)]
+_LARGEST_WEIGHT = 63
+"""One of the 8 bits is left unused. Without VNNI, a processor's sums of products would overflow."""
+_PAGE_BYTES = 65_536
+"""Large weights start on a page of their file, so that it can be mapped and not copied."""
+
+
+class Familiarity(NamedTuple):
+    """The weights of `models.span.top.Familiarity`."""
+
+    least: np.ndarray
+    centre: np.ndarray
+    directions: np.ndarray
+
+
+@contextlib.contextmanager
+def writing(path: Path, sizes: Architecture, float32: bool) -> Iterator["Graph"]:
+    with path.with_name(_WEIGHTS).open("wb") as weights:
+        yield Graph(path, weights, sizes, float32)
+
+
+class Graph:
+    """Each method adds a layer, and returns the name of its output. Weights go straight to disk."""
+
+    def __init__(self, path: Path, weights: BinaryIO, sizes: Architecture, float32: bool) -> None:
+        self._path, self._weights, self.sizes, self._float32 = path, weights, sizes, float32
+        self._names = map("value_{}".format, itertools.count())
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def embeddings(self, table: Callable[[str], np.ndarray], norm: Part) -> str:
+        segments = table("segments")
+        segment = self._add("Min", "segments", np.array(len(segments) - 1, np.int64))
+        place = self._add(
+            "Add",
+            self._add("Gather", table("positions"), "positions"),
+            self._add("Gather", segments, segment),
+        )
+        return self._norm_of_sum(self._add("Gather", table("words"), "ids"), place, norm)
+
+    def blocks(self, states: str, blocks: Iterable[dict[str, Part]]) -> str:
+        for block in blocks:
+            projected = [self._dense(states, block[name]) for name in ("query", "key", "value")]
+            attended = self._add(
+                "MultiHeadAttention", *projected, domain=_RUNTIME, num_heads=self.sizes.num_heads
+            )
+            mixed = self._dense(attended, block["mix"])
+            states = self._norm_of_sum(states, mixed, block["attention_norm"])
+            wide = self._activation(self._dense(states, block["widen"]))
+            change = self._dense(wide, block["narrow"])
+            states = self._norm_of_sum(states, change, block["output_norm"])
+        return states
+
+    def head(self, states: str, head: Part) -> str:
+        """It always stays in float32."""
+        return self._add("Add", self._add("MatMul", states, head.kernel), head.bias)
+
+    def routed(
+        self,
+        states: str,
+        gate: Familiarity,
+        familiar: Callable[[], str],
+        unfamiliar: Callable[[], str],
+    ) -> str:
+        """Runs the layers that one of two functions adds, as `models.span.top.routed` does."""
+        mean = self._add("ReduceMean", states, np.array([1], np.int64), keepdims=0)
+        offset = self._add("Sub", self._add("LpNormalization", mean), gate.centre)
+        within = self._add(
+            "MatMul", self._add("MatMul", offset, gate.directions.T), gate.directions
+        )
+        distance = self._add("ReduceL2", self._add("Sub", offset, within), keepdims=0)
+        near = self._add("LessOrEqual", distance, np.array(1 - gate.least, np.float32))
+        return self._add(
+            "If", near, then_branch=self._branch(familiar), else_branch=self._branch(unfamiliar)
+        )
+
+    def finish(self, logits: str) -> None:
+        inputs = [
+            helper.make_tensor_value_info(name, TensorProto.INT64, [1, "pieces"])
+            for name in ("ids", "segments", "positions")
+        ]
+        model = helper.make_model(self._graph(inputs, logits), opset_imports=_OPERATORS)
+        model.ir_version = helper.find_min_ir_version_for(_OPERATORS, ignore_unknown=True)
+        self._path.write_bytes(model.SerializeToString())
+
+    def _branch(self, add_layers: Callable[[], str]) -> onnx.GraphProto:
+        outer = self._nodes, self._constants
+        self._nodes, self._constants = [], []
+        branch = self._graph([], add_layers())
+        self._nodes, self._constants = outer
+        return branch
+
+    def _graph(self, inputs: list[onnx.ValueInfoProto], logits: str) -> onnx.GraphProto:
+        output = helper.make_tensor_value_info(logits, TensorProto.FLOAT, [1, "pieces", 2])
+        return helper.make_graph(self._nodes, logits, inputs, [output], self._constants)
+
+    def _dense(self, values: str, layer: Part) -> str:
+        """In 8 bits, each output's weights have a scale, and the input gets one as it is read."""
+        if self._float32:
+            return self.head(values, layer)
+        largest = np.abs(layer.kernel).max(0)
+        scale = np.where(largest > 0, largest / _LARGEST_WEIGHT, 1).astype(np.float32)
+        kernel = np.round(layer.kernel / scale).astype(np.int8)
+        return self._add(
+            "DynamicQuantizeMatMul", values, kernel, scale, "", layer.bias, domain=_RUNTIME
+        )
+
+    def _activation(self, values: str) -> str:
+        if self.sizes.activation == "relu":
+            return self._add("Relu", values)
+        if self.sizes.activation == "silu":
+            return self._add("Mul", values, self._add("Sigmoid", values))
+        approximate = {"gelu": "none", "gelu_tanh": "tanh"}[self.sizes.activation]
+        return self._add("Gelu", values, approximate=approximate)
+
+    def _norm_of_sum(self, one: str, other: str, norm: Part) -> str:
+        total = self._add("Add", one, other)
+        return self._add("LayerNormalization", total, *norm, epsilon=self.sizes.epsilon)
+
+    def _add(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
+        """An input is the name of another node's output, or a weight."""
+        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        output = next(self._names)
+        self._nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def _constant(self, values: np.ndarray) -> str:
+        name = next(self._names)
+        if values.nbytes < _PAGE_BYTES:
+            self._constants.append(onnx.numpy_helper.from_array(values, name))
+            return name
+        self._weights.write(bytes(-self._weights.tell() % _PAGE_BYTES))
+        tensor = TensorProto(
+            name=name,
+            dims=values.shape,
+            data_type=helper.np_dtype_to_tensor_dtype(values.dtype),
+            data_location=TensorProto.EXTERNAL,
+        )
+        place = {"location": _WEIGHTS, "offset": self._weights.tell(), "length": values.nbytes}
+        for key, value in place.items():
+            tensor.external_data.add(key=key, value=str(value))
+        self._weights.write(np.ascontiguousarray(values).data)
+        self._constants.append(tensor)
+        return name

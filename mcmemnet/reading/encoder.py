@@ -1,0 +1,51 @@
+"""The second hop: the converted encoder, in ONNX Runtime."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+from mcmemnet.reading.pieces import Pair
+
+_MOST_THREADS = 8
+"""One excerpt is too little work to share among more."""
+
+
+def thread_count() -> int:
+    """Returns OMP_NUM_THREADS, or else about the number of cores that this process may use."""
+    asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    if asked.isdecimal() and int(asked):
+        return int(asked)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_THREADS)
+
+
+class Encoder:
+    """Threads may use it side by side."""
+
+    def __init__(self, path: Path) -> None:
+        # Its official builds report their use to Microsoft, unless this is set before they load.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()  # In case the caller's program imported it first.
+        self.threads = thread_count()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = self.threads
+        # Idle threads would otherwise keep a core busy while Python has work for it.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+    def logits(self, pair: Pair) -> np.ndarray:
+        """Returns `[L, 2]`: for each piece, the logits that the answer starts and ends there.
+
+        Excerpts are never batched. In 8 bits a batch would share one scale, and an answer would
+        depend on its neighbours.
+        """
+        inputs = {
+            "ids": [pair.ids],
+            "segments": [pair.segments],
+            "positions": [range(len(pair.ids))],
+        }
+        arrays = {name: np.array(values, np.int64) for name, values in inputs.items()}
+        return self._session.run(None, arrays)[0][0]
