@@ -7,15 +7,16 @@ import importlib.metadata
 import importlib.util
 import io
 import re
-from pathlib import PurePosixPath
 from typing import NamedTuple
+
+import puremagic
 
 from mcmemnet.core import limits
 from mcmemnet.core.hashes import DOCUMENT_CODE, code_version
-from mcmemnet.documents import plain, worker
+from mcmemnet.documents import plain, separated, worker
 from mcmemnet.documents.outline import Text, Unreadable
 from mcmemnet.documents.spacing import COLOUR_CODES
-from mcmemnet.files.lines import WrongEncoding, read_lines, unpacked, unpacked_name
+from mcmemnet.files.lines import decoded, unpacked, unpacked_name
 from mcmemnet.files.walk import Member, damage_reported
 from mcmemnet.records import articles
 
@@ -28,39 +29,65 @@ class Kind(NamedTuple):
     libraries: tuple[str, ...] = ()
 
 
+_FOR_MARKUP = ("lxml", "selectolax", "tinycss2")
 PLAIN = Kind("plain text", "plain")
+CSV = Kind("CSV", "separated")
 PDF = Kind("PDF", "pdf", ("pypdfium2",))
-WORD = Kind("Word", "word", ("docx", "lxml"))
-HTML = Kind("HTML", "web_page", ("lxml",))
-MARKDOWN = Kind("Markdown", "markdown", ("markdown_it", "lxml"))
-RST = Kind("reStructuredText", "rst", ("docutils", "lxml"))
+PICTURE = Kind("a picture", "picture", ("PIL", "pypdfium2"))
+WORD = Kind("Word", "office.word", _FOR_MARKUP)
+EXCEL = Kind("Excel", "office.excel", ("lxml", "xlfmt"))
+POWERPOINT = Kind("PowerPoint", "office.slides", ("lxml",))
+HTML = Kind("HTML", "web.page", _FOR_MARKUP)
+MARKDOWN = Kind("Markdown", "web.markdown", ("markdown_it", *_FOR_MARKUP))
+RST = Kind("reStructuredText", "web.rst", ("docutils", *_FOR_MARKUP))
+MAIL = Kind("e-mail", "mail")
+OUTLOOK = Kind("Outlook's e-mail", "mail", ("oxmsg",))
 
 INSTALL = "pip install 'mcmemnet[documents]'"
 
 _PACKAGES = {
     "docutils": "docutils",
-    "docx": "python-docx",
     "lxml": "lxml",
     "markdown_it": "markdown-it-py",
+    "openpyxl": "openpyxl",
+    "oxmsg": "python-oxmsg",
+    "PIL": "pillow",
+    "pikepdf": "pikepdf",
     "pypdfium2": "pypdfium2",
+    "rapidocr": "rapidocr",
+    "selectolax": "selectolax",
+    "tinycss2": "tinycss2",
+    "xlfmt": "xlfmt",
 }
 _ENDINGS = {
     PDF: (".pdf",),
-    WORD: (".docx", ".docm", ".dotx"),
+    PICTURE: (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"),
+    WORD: (".docx", ".docm", ".dotx", ".dotm"),
+    EXCEL: (".xlsx", ".xlsm", ".xltx", ".xltm"),
+    POWERPOINT: (".pptx", ".pptm", ".ppsx", ".potx"),
+    CSV: (".csv", ".tsv", ".tab"),
     HTML: (".html", ".htm", ".xhtml", ".shtml"),
     MARKDOWN: (".md", ".markdown", ".mdown", ".mkd"),
     RST: (".rst", ".rest", ".rst.txt"),  # Sphinx publishes its sources under the last.
+    MAIL: (".eml", ".mht", ".mhtml"),
+    OUTLOOK: (".msg",),
     PLAIN: (".txt", ".text", ".story", ".readme"),
 }
+_OLD = {".doc": WORD, ".xls": EXCEL, ".ppt": POWERPOINT, ".pps": POWERPOINT}
+"""Programs also export web pages under these endings, and people rename newer files to them."""
 _SAVE_AS = {
-    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages", ".wpd"), ".docx or PDF"),
-    **dict.fromkeys((".ppt", ".pptx", ".odp", ".epub", ".ps", ".djvu", ".xps"), "PDF"),
+    **dict.fromkeys((".odt", ".rtf", ".pages", ".wpd", ".dot"), ".docx or PDF"),
+    **dict.fromkeys((".ods", ".xlsb", ".numbers"), "CSV or .xlsx"),
+    **dict.fromkeys((".odp", ".key"), ".pptx or PDF"),
+    **dict.fromkeys((".epub", ".ps", ".djvu", ".xps"), "PDF"),
+    **dict.fromkeys((".mbox", ".pst", ".ost", ".emlx"), ".eml files"),
+    **dict.fromkeys((".heic", ".heif", ".gif"), ".jpg or .png"),
 }
+_AS_TEXT = (PLAIN, CSV, MARKDOWN, RST)
 _AN_ENDING = re.compile(r"\.(?=\d*[a-z])[a-z\d]{1,10}~?")
 _NOTES = re.compile(r"(README|NEWS|TODO|COPYING|LICEN[CS]E|INSTALL|CHANGES|(?i:changelog))\.")
-_MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".css", ".js", ".py", ".json", ".xml")
-_WEB_PAGE = re.compile(rb"(?is)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)")
-_PROGRAM = re.compile(rb"#! ?/|['.]\\\"|\.TH ")
+_NOT_NOTES = (".svg", ".css", ".js", ".py", ".json", ".xml", *_SAVE_AS, *_OLD)
+_PROGRAM = re.compile(r"#! ?/|['.]\\\"|\.TH ")
 _MARKUP = {
     MARKDOWN: re.compile(r"\]\(https?://|^```[a-z]+$", re.MULTILINE),
     RST: re.compile(r"^\.\. (?:[\w-]+::|_[^:\n]+: https?:)", re.MULTILINE),
@@ -77,7 +104,7 @@ def kind_by_name(member: Member) -> Kind | None:
         if name.name.lower().endswith(endings):
             return kind
     suffix = name.suffix.lower()
-    is_note = _NOTES.match(name.name) and suffix not in (*_MEDIA, *_SAVE_AS)  # README.Debian
+    is_note = _NOTES.match(name.name) and suffix not in _NOT_NOTES  # README.Debian
     return PLAIN if is_note or not _AN_ENDING.fullmatch(suffix) else None
 
 
@@ -89,7 +116,8 @@ def opened(member: Member) -> tuple[Kind, Member]:
     Raises:
         Unreadable: If it is of no kind that is read, or too large.
     """
-    kind, suffix = kind_by_name(member), unpacked_name(member).suffix.lower()
+    suffix = unpacked_name(member).suffix.lower()
+    kind = kind_by_name(member) or _OLD.get(suffix)
     if not kind:
         advice = f". Save it as {_SAVE_AS[suffix]}" if suffix in _SAVE_AS else ""
         raise Unreadable(f"its kind ({suffix}) isn't read{advice}")
@@ -108,27 +136,25 @@ def is_installed(kind: Kind) -> bool:
     return all(map(_can_import, kind.libraries))
 
 
+def check_installed(kind: Kind) -> None:
+    if not is_installed(kind):
+        raise Unreadable(f"reading {kind.title} needs more libraries: {INSTALL}")
+
+
 def read(kind: Kind, member: Member) -> Text:
-    """Returns the text of a document that was `opened`, which has at least one block.
+    """Returns the text, of at least one block, of a file that was `opened` and is no e-mail.
 
     Raises:
         Unreadable: If the file gives no text.
-        UserError: If it can't be decoded.
     """
-    if not is_installed(kind):
-        raise Unreadable(f"reading {kind.title} needs more libraries: {INSTALL}")
-    if kind in (PLAIN, MARKDOWN, RST):
-        source = _text(member)
-        if kind is PLAIN and unpacked_name(member).suffix.lower() not in _ENDINGS[PLAIN]:
-            kind = _kind_by_markup(source)
-        is_plain = kind is PLAIN
-        text = Text(plain.read(source)) if is_plain else worker.read(kind.module, source.encode())
+    check_installed(kind)
+    if kind in _AS_TEXT:
+        text = _read_text(kind, member)
     else:
         text = worker.read(kind.module, member.open().read(), member.encoding)
     if not text.blocks:
-        raise Unreadable("it holds no text")
-    if sum(len(block.text) for block in text.blocks) > limits.DOCUMENT_CHARACTERS:
-        raise Unreadable(f"it is over the limit of {limits.DOCUMENT_CHARACTERS:,} characters")
+        raise Unreadable(text.left_out or "it holds no text")
+    _check_size(sum(len(block.text) for block in text.blocks))
     return text
 
 
@@ -148,20 +174,50 @@ def _can_import(library: str) -> bool:
 
 
 def _kind_by_start(start: bytes, named: Kind, suffix: str, encoding: str | None) -> Kind:
+    """Prose may start like a picture ("BMW"), so only signs that it never has outweigh a name."""
     if not start:
         raise Unreadable("it is empty")
-    if start.startswith(b"%PDF-"):
+    try:
+        found = puremagic.from_string(start.lstrip(b"\xef\xbb\xbf \t\r\n") or start)
+    except puremagic.PureError:
+        found = ""
+    is_unnamed = named is PLAIN and suffix not in _ENDINGS[PLAIN]
+    if found == ".pdf":
         return PDF
-    if named in (PDF, WORD) and _WEB_PAGE.match(start):
+    if found == ".html" and (is_unnamed or suffix in _OLD):
+        return HTML
+    if found == ".html" and named in (PDF, PICTURE, WORD, EXCEL, POWERPOINT):
         raise Unreadable(f"it is a web page that is named {suffix}, as when a download fails")
-    if named is PLAIN and suffix not in _ENDINGS[PLAIN]:
-        if _WEB_PAGE.match(start):
-            return HTML
-        if _PROGRAM.match(start):
+    if found == ".rtf":
+        raise Unreadable(f"it is in Rich Text Format. Save it as {_SAVE_AS[found]}")
+    if suffix in _OLD and found not in (".docx", ".xlsx", ".pptx", ".zip"):
+        raise Unreadable(
+            f"it is an old kind of {named.title} file. Save it as {_ENDINGS[named][0]}"
+        )
+    if named in _AS_TEXT:
+        text = decoded(start, encoding)
+        if text.rstrip("\0").count("\0") > _STRAY_ZEROS:
+            raise Unreadable("it holds binary data. If it is text, name its --text_encoding")
+        if is_unnamed and _PROGRAM.match(text):
             raise Unreadable("it is a program, or the source of a manual page")
-    if named in (PLAIN, MARKDOWN, RST):
-        _check_is_text(start, encoding)
     return named
+
+
+def _read_text(kind: Kind, member: Member) -> Text:
+    suffix = unpacked_name(member).suffix.lower()
+    source = decoded(member.open().read(), member.encoding)
+    _check_size(len(source))
+    source = COLOUR_CODES.sub("", source).replace("\xa0", " ").replace("\0", "")
+    source = re.sub(r"\r\r?\n|\r", "\n", source.replace("\ufeff", ""))
+    if kind is PLAIN and suffix not in _ENDINGS[PLAIN]:
+        kind = _kind_by_markup(source)
+    if kind is CSV:
+        return Text(separated.read(source))
+    if kind is PLAIN:
+        return Text(
+            plain.read(articles.HIGHLIGHT.sub("", source) if suffix == ".story" else source)
+        )
+    return worker.read(kind.module, source.encode())
 
 
 def _kind_by_markup(text: str) -> Kind:
@@ -170,24 +226,6 @@ def _kind_by_markup(text: str) -> Kind:
     return next(filter(is_installed, found), PLAIN)
 
 
-def _check_is_text(start: bytes, encoding: str | None) -> None:
-    """Refuses a file with many zero bytes, unless its encoding has them."""
-    if b"\0" in "a".encode(encoding or "utf-8"):
-        return
-    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise Unreadable("it is UTF-16 text. Save it as UTF-8, or pass --text_encoding=utf-16")
-    if start.rstrip(b"\0").count(0) > _STRAY_ZEROS:
-        raise Unreadable("it holds binary data, not text")
-
-
-def _text(member: Member) -> str:
-    try:
-        text = articles.whole_text(read_lines(member, limits.DOCUMENT_CHARACTERS), member.origin)
-    except WrongEncoding as error:  # Its own advice is about spreadsheets.
-        raise Unreadable(
-            f"{error.where} is not {member.encoding or 'UTF-8'} text. Save it as UTF-8, or name "
-            "its encoding, as in --text_encoding=cp1252"
-        ) from error
-    text = COLOUR_CODES.sub("", text).replace("\xa0", " ").replace("\0", "")
-    is_story = PurePosixPath(unpacked_name(member)).suffix.lower() == ".story"
-    return articles.HIGHLIGHT.sub("", text) if is_story else text
+def _check_size(characters: int) -> None:
+    if characters > limits.DOCUMENT_CHARACTERS:
+        raise Unreadable(f"it is over the limit of {limits.DOCUMENT_CHARACTERS:,} characters")

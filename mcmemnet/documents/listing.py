@@ -1,15 +1,22 @@
 """Lists the files under a path without opening them, and says why any is passed over."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mcmemnet.core.document import Unread
+from mcmemnet.core.document import Unread, UnreadForNow
 from mcmemnet.core.errors import UserError
 from mcmemnet.files.our_output import written_by_us
 from mcmemnet.files.walk import shown
+
+_LITTER = re.compile(
+    r"(?i)~\$.*|\.~lock\..*#|~wr[ld]\d+\.tmp|\..*\.sw[op]|\._.*|\.ds_store|\.localized|__macosx"
+    r"|thumbs\.db|desktop\.ini|icon\r"
+)
+_BESIDE_A_PAGE = re.compile(r"(.+)[_.](?:files|fld)")
 
 
 class Listed(NamedTuple):
@@ -30,7 +37,8 @@ class Listed(NamedTuple):
 def list_files(root: Path) -> Iterator[Listed | Unread]:
     """Yields the files under a folder, each folder's by name, or a lone file.
 
-    A folder that is passed over is one `Unread`, whose name ends in "/".
+    A folder that is passed over is one `Unread`, whose name ends in "/". What couldn't be looked at
+    is `UnreadForNow`. The locks and notes that programs leave in folders aren't mentioned.
 
     Raises:
         UserError: If `root` itself is missing or can't be opened.
@@ -60,7 +68,7 @@ def list_files(root: Path) -> Iterator[Listed | Unread]:
             else:
                 yield _file(name, Path(entry.path), entry.stat())
         except OSError as error:
-            yield Unread(name + "/" * is_folder, not_opened(error))
+            yield UnreadForNow(name + "/" * is_folder, not_opened(error))
 
 
 def printable(name: str) -> str:
@@ -68,10 +76,13 @@ def printable(name: str) -> str:
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
+def is_litter(name: str) -> bool:
+    """Whether a file is a lock beside an open document, or a file manager's own notes."""
+    return bool(_LITTER.fullmatch(name))
+
+
 def why_hidden(name: str) -> str:
     """Why a file or folder of this name is passed over, or "" if it isn't."""
-    if name.startswith("~$"):
-        return "it is the lock that Office keeps beside an open file"
     return "" if shown(name) else "it is hidden"
 
 
@@ -83,14 +94,19 @@ def _entries(folder: Path, prefix: str) -> list[tuple[str, os.DirEntry[str], str
     """Returns the name, the entry and any reason to pass it over, with the first name last."""
     with os.scandir(folder) as scan:
         entries = sorted(scan, key=lambda entry: entry.name, reverse=True)
-    ours = written_by_us(folder, {entry.name for entry in entries})
+    names = {entry.name for entry in entries}
+    ours = written_by_us(folder, names)
+
+    def reason(name: str) -> str:
+        page = _BESIDE_A_PAGE.fullmatch(name)
+        if page and not names.isdisjoint((f"{page[1]}.html", f"{page[1]}.htm")):
+            return "it holds the pictures and scripts of a saved web page"
+        return "mcmemnet wrote it" if name in ours else why_hidden(name)
+
     return [
-        (
-            prefix + printable(entry.name),
-            entry,
-            "mcmemnet wrote it" if entry.name in ours else why_hidden(entry.name),
-        )
+        (prefix + printable(entry.name), entry, reason(entry.name))
         for entry in entries
+        if not is_litter(entry.name)
     ]
 
 

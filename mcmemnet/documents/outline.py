@@ -57,14 +57,18 @@ class Outline:
             self._headings = (*self._headings[: len(self._levels) - 1], text)
         self.paragraph(text, page)
 
-    def table(self, rows: Sequence[grid.RawRow]) -> list[int]:
+    def table(self, rows: Sequence[grid.RawRow], expects_header: bool = False) -> list[int]:
         """Adds a whole table, even one that runs over pages and repeats its header on each.
+
+        Args:
+            rows: From the top.
+            expects_header: Whether the format's tables mostly have one, though it can't mark it.
 
         Returns:
             For each block that is added, the index of the row that it was made of.
         """
         above = " ".join(block.text for block in self.blocks[-2:] if block.table is None)
-        made = grid.blocks_of(rows, above[-_LEAD_IN_CHARACTERS:])
+        made = grid.blocks_of(rows, above[-_LEAD_IN_CHARACTERS:], expects_header)
         for _, block in made:
             self.blocks.append(block._replace(headings=self._headings, table=self._tables))
         self._tables += 1

@@ -1,18 +1,21 @@
-"""Reads a listed file: one document, the members of an archive, or the rows of a table."""
+"""Reads a listed file: a document, e-mail with its attachments, an archive, or articles."""
 
 import collections
 import contextlib
 import dataclasses
 import functools
+import io
 import posixpath
+import tempfile
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from mcmemnet.core import limits
-from mcmemnet.core.document import Block, Document, Unread
+from mcmemnet.core.document import Block, Document, Unread, UnreadForNow
 from mcmemnet.core.errors import UserError
-from mcmemnet.documents import kinds, plain
-from mcmemnet.documents.listing import Listed, not_opened, printable, why_hidden
-from mcmemnet.documents.outline import Unreadable
+from mcmemnet.documents import kinds, mail, plain, sheet_roles
+from mcmemnet.documents.listing import Listed, is_litter, not_opened, printable, why_hidden
+from mcmemnet.documents.outline import Unreadable, UnreadableForNow
 from mcmemnet.documents.spacing import spaced
 from mcmemnet.files import walk
 from mcmemnet.files.walk import Member, Packed
@@ -20,8 +23,11 @@ from mcmemnet.records import file_kinds
 from mcmemnet.records.columns import Columns, UnknownColumns, is_article, plain_name
 from mcmemnet.records.record import Record
 
-_TABLES = (*file_kinds.TABLES, *file_kinds.JSON_LINES, ".json", *file_kinds.WORKBOOKS)
+_JSON = (*file_kinds.JSON_LINES, ".json")
+_DEEPEST_MAIL = 10
+"""How many times a message may have been forwarded as an attachment."""
 _TITLES = ("title", "headline", "heading", "subject")
+_NESTED = "it is an archive inside an archive. Unpack the outer one"
 IT = "it"
 """As a file's origin, this makes a message about the file into a reason."""
 Check = Callable[[kinds.Kind, Member], None]
@@ -32,14 +38,14 @@ def read_documents(listed: Listed, encoding: str | None = None) -> Iterator[Docu
 
     Args:
         listed: The file.
-        encoding: That of text files, if it isn't UTF-8. A web page's own declaration wins.
+        encoding: That of text files, where the user names it.
 
     Raises:
         UserError: If `encoding` names none. A bad file raises nothing.
     """
     walk.check_encoding(encoding)
     if listed.name.lower().endswith(walk.ARCHIVES):
-        found = _archive(listed, encoding)
+        found = _archive(listed.name, listed.path, encoding)
     else:
         found = _file(Member(listed.name, IT, functools.partial(listed.path.open, "rb"), encoding))
     seen: collections.Counter[str] = collections.Counter()
@@ -69,7 +75,7 @@ def read_document(member: Member, check: Check | None = None) -> list[Document |
 
 def _accounted(name: str, found: Iterator[Document | Unread]) -> Iterator[Document | Unread]:
     """Passes records on, and ends with the reason if reading fails or gives none."""
-    count = 0
+    count, may_pass = 0, False
     try:
         with walk.damage_reported(IT):
             for each in found:
@@ -80,11 +86,23 @@ def _accounted(name: str, found: Iterator[Document | Unread]) -> Iterator[Docume
         reason = "it is empty"
     except (Unreadable, UserError) as error:
         reason = _as_reason(str(error))
+        may_pass = isinstance(error, UnreadableForNow) or _is_of_the_system(error.__cause__)
     except OSError as error:
-        reason = not_opened(error) if error.errno else "it is damaged"
-    except Exception as error:  # Damage surfaces as almost any kind of error.
-        reason = f"it seems damaged ({type(error).__name__}: {error!s:.100})"
-    yield Unread(name, printable(f"only its start was read: {reason}" if count else reason))
+        may_pass = _is_of_the_system(error)
+        reason = not_opened(error) if may_pass else "it is damaged"
+    except MemoryError:
+        may_pass, reason = True, "there wasn't enough memory to read it"
+    except Exception:  # Damage surfaces as almost any kind of error.
+        reason = "it seems damaged"
+    reason = printable(f"only its start was read: {reason}" if count else reason)
+    yield UnreadForNow(name, reason) if may_pass else Unread(name, reason)
+
+
+def _is_of_the_system(error: BaseException | None) -> bool:
+    """Libraries also raise OSError for a damaged file, but give it no number."""
+    return isinstance(error, OSError) and (
+        bool(error.errno) or isinstance(error, TimeoutError | ConnectionError)
+    )
 
 
 def _as_reason(message: str) -> str:
@@ -92,28 +110,62 @@ def _as_reason(message: str) -> str:
 
 
 def _file(member: Member) -> Iterator[Document | Unread]:
-    if file_kinds.suffix_of(member) in _TABLES:
-        yield from _table(member)
-    else:
+    suffix, kind = file_kinds.suffix_of(member), kinds.kind_by_name(member)
+    if suffix in file_kinds.OTHER_TABLES:
         file_kinds.refuse_other_tables(member)
+    if suffix in _JSON:
+        yield from _table(member)
+    elif kind is kinds.CSV and sheet_roles.holds_articles(kind, member):
+        yield from _table(member)  # It is read row by row, and so may be larger than a document.
+    else:
         yield from _document(member, None)
 
 
 def _document(member: Member, check: Check | None) -> Iterator[Document | Unread]:
     kind, held = kinds.opened(member)
-    blocks, left_out, by_ocr = kinds.read(kind, held)
+    attachments: list[mail.Attachment] = []
+    if kind is kinds.EXCEL and sheet_roles.holds_articles(kind, held):
+        yield from _table(dataclasses.replace(held, name=member.name))
+        return
+    if kind in (kinds.MAIL, kinds.OUTLOOK):
+        text, attachments = mail.read(kind, held)
+    else:
+        text = kinds.read(kind, held)
     if check:
         check(kind, held)
-    yield Document(member.name, tuple(blocks), by_ocr)
-    if left_out:
-        yield Unread(f"{member.name} (in part)", left_out)
+    if text.blocks:
+        yield Document(member.name, tuple(text.blocks), text.by_ocr)
+    if text.left_out:
+        yield Unread(f"{member.name} (in part)", text.left_out)
+    for attachment in attachments:
+        name = f"{member.name}/{spaced(printable(attachment.name)).replace('/', '-')}"
+        yield from _accounted(name, _attached(name, attachment.content, member.encoding))
 
 
-def _archive(listed: Listed, encoding: str | None) -> Iterator[Document | Unread]:
-    if walk.is_web_page(listed.path):
+def _attached(
+    name: str, content: bytes | None, encoding: str | None
+) -> Iterator[Document | Unread]:
+    *outer, own = name.lower().split("/")
+    if content is None:
+        raise Unreadable("it is a link, or an Outlook item inside the message. Save it on its own")
+    if sum(part.endswith((".eml", ".msg")) for part in outer) > _DEEPEST_MAIL:
+        raise Unreadable(f"it lies inside over the limit of {_DEEPEST_MAIL} messages")
+    if not own.endswith(walk.ARCHIVES):
+        yield from _file(Member(name, IT, functools.partial(io.BytesIO, content), encoding))
+    elif any(part.endswith(walk.ARCHIVES) for part in outer):
+        raise Unreadable(_NESTED)
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "attached" + next(filter(own.endswith, walk.ARCHIVES)))
+            path.write_bytes(content)
+            yield from _archive(name, path, encoding)
+
+
+def _archive(archive: str, path: Path, encoding: str | None) -> Iterator[Document | Unread]:
+    if walk.is_web_page(path):
         raise Unreadable("it is a web page that is named like an archive, as when a download fails")
     size, hidden = 0, set()
-    with contextlib.closing(walk.packed_files(listed.path)) as entries:  # type: ignore[type-var]
+    with contextlib.closing(walk.packed_files(path)) as entries:  # type: ignore[type-var]
         for count, packed in enumerate(entries, 1):
             size += packed.size
             if size > limits.ARCHIVE_BYTES or count > limits.ARCHIVE_MEMBERS:
@@ -122,19 +174,21 @@ def _archive(listed: Listed, encoding: str | None) -> Iterator[Document | Unread
                     f"{limits.ARCHIVE_MEMBERS:,} files. Unpack it into the folder"
                 )
             inner = posixpath.normpath("/" + printable(packed.name).replace("\\", "/")).lstrip("/")
+            if any(map(is_litter, inner.split("/"))):
+                continue
             if not (passed := _hidden_part(inner)):
-                name = f"{listed.name}/{inner}"
+                name = f"{archive}/{inner}"
                 yield from _accounted(name, _member(name, packed, encoding))
             elif passed not in hidden:
                 hidden.add(passed)
-                yield Unread(f"{listed.name}/{passed.name}", passed.reason)
+                yield Unread(f"{archive}/{passed.name}", passed.reason)
 
 
 def _hidden_part(path: str) -> Unread | None:
     """The outermost folder of a path that is hidden, or the file itself if only that is."""
     parts = path.split("/")
     for depth, part in enumerate(parts, 1):
-        if reason := "it is hidden" if part == "__MACOSX" else why_hidden(part):
+        if reason := why_hidden(part):
             return Unread("/".join(parts[:depth]) + "/" * (depth < len(parts)), reason)
     return None
 
@@ -145,7 +199,7 @@ def _member(name: str, packed: Packed, encoding: str | None) -> Iterator[Documen
     if not packed.open:
         raise Unreadable("it is a link or a device, not a file")
     if name.lower().endswith(walk.ARCHIVES):
-        raise Unreadable("it is an archive inside an archive. Unpack the outer one")
+        raise Unreadable(_NESTED)
     walk.check_size(packed.size, IT)
     yield from _file(Member(name, IT, packed.open, encoding))
 

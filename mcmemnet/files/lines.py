@@ -1,4 +1,4 @@
-"""The lines of a text file."""
+"""The text and the lines of a file. All bytes become text here."""
 
 import bz2
 import contextlib
@@ -19,14 +19,24 @@ from mcmemnet.files.walk import Member, damage_reported
 BYTE_ORDER_MARK = "\ufeff"
 NOT_UNICODE = re.compile("[\ud800-\udfff]")
 _PACKED: dict[str, Any] = {".bz2": bz2, ".gz": gzip, ".xz": lzma}
+_SAMPLE_BYTES = 4_000_000
+"""How much of a file that is read line by line tells its encoding."""
 
 
-class WrongEncoding(UserError):
-    """A file's bytes aren't text in the encoding that it was read with."""
+def decoded(content: bytes, encoding: str | None = None, is_page: bool = False) -> str:
+    """Returns bytes as text: by their byte-order mark, or `encoding`, or as UTF-8 if they are.
 
-    def __init__(self, message: str, where: str = "") -> None:
-        super().__init__(message)
-        self.where = where
+    Failing those, a web page is read as it declares, and other text as Windows saves it in English.
+    """
+    return _decoding(content, encoding, is_page).unicode_markup or ""
+
+
+def _decoding(content: bytes, encoding: str | None, is_page: bool = False) -> Any:
+    from bs4 import UnicodeDammit  # Takes a while, so only when needed.
+
+    tried = [name for name in (encoding, "utf-8", None if is_page else "cp1252") if name]
+    quotes: Any = "html" if is_page else None  # Browsers take Latin-1 for Windows' wider set.
+    return UnicodeDammit(content, user_encodings=tried, is_html=is_page, smart_quotes_to=quotes)
 
 
 def unpacked_name(member: Member) -> PurePosixPath:
@@ -66,13 +76,10 @@ def read_lines(
     """
     number = 0
     with damage_reported(member.origin), unpacked(member).open() as raw:
+        buffered = io.BufferedReader(raw, _SAMPLE_BYTES)
+        encoding = member.encoding or ("utf-8" if keep_bad_bytes else _encoding_of(buffered.peek()))
         # Bad bytes are let through as surrogates so that the message can give their line.
-        text = io.TextIOWrapper(
-            raw,
-            member.encoding or "utf-8",
-            errors="surrogateescape",
-            newline="",
-        )
+        text = io.TextIOWrapper(buffered, encoding, errors="surrogateescape", newline="")
         try:
             for number, line in enumerate(iter(functools.partial(text.readline, limit + 1), ""), 1):
                 size = len(line)
@@ -86,13 +93,16 @@ def read_lines(
                     )
                 yield line
         except UnicodeError as error:
-            raise wrong_encoding(f"{member.origin}, line {number or 1}", member.encoding) from error
+            raise UserError(
+                f"{member.origin}, line {number or 1} is not {encoding.upper()} text. Name the "
+                "file's encoding, as in --text_encoding=cp1252, or save it as UTF-8."
+            ) from error
+        finally:
+            text.close()
 
 
-def wrong_encoding(where: str, encoding: str | None) -> UserError:
-    return WrongEncoding(
-        f"{where} is not {encoding or 'UTF-8'} text. Name the file's encoding, as in "
-        '--text_encoding=cp1252 for Excel\'s plain "CSV" in western Europe and America, or '
-        '--text_encoding=utf-16 for its "Unicode text". Or save it as UTF-8 ("CSV UTF-8").',
-        where,
-    )
+def _encoding_of(start: bytes) -> str:
+    if len(start) == _SAMPLE_BYTES:  # It may end inside a character. UTF-16's take two bytes.
+        ends = range(len(start), 0, -2)
+        start = start[: next((end for end in ends if start[end - 1] < 0x80), 0)]
+    return _decoding(start, None).original_encoding or "utf-8"

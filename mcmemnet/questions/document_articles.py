@@ -4,7 +4,7 @@ import functools
 import io
 import itertools
 
-from mcmemnet.core.document import Document, Unread
+from mcmemnet.core.document import BETWEEN_BLOCKS, Document, Unread
 from mcmemnet.documents import kinds
 from mcmemnet.documents.outline import Unreadable
 from mcmemnet.documents.reading import read_document
@@ -26,9 +26,8 @@ def read(member: Member, columns: Columns, unread: list[Unread]) -> Record | Non
 
     found = read_document(member, refuse_data)
     unread += [each for each in found if isinstance(each, Unread)]
-    if isinstance(found[0], Document):
-        return Record({"article": found[0].text}, member.origin)
-    return None
+    texts = [each.text for each in found if isinstance(each, Document)]  # With any attachments.
+    return Record({"article": BETWEEN_BLOCKS.join(texts)}, member.origin) if texts else None
 
 
 def without_markup(member: Member, record: Record, notes: list[str]) -> Record:

@@ -41,6 +41,8 @@ def _document(file: Path, encoding: str | None) -> Document:
     ):
         if isinstance(each, Unread):
             unread.append(each)
+        elif documents and each.name.startswith(f"{documents[0].name}/"):  # An attachment.
+            documents[0] = Document(documents[0].name, documents[0].blocks + each.blocks)
         elif documents:
             raise UserError(f"{file} holds several documents. Use launch.ask for those.")
         else:

@@ -20,7 +20,7 @@ from mcmemnet.core.hashes import code_version
 from mcmemnet.core.progress import progress
 from mcmemnet.documents import Listed, job, list_files, read_documents, reader_version
 from mcmemnet.files import writing
-from mcmemnet.search import records, words
+from mcmemnet.search import absences, checksums, records, words
 from mcmemnet.search.snapshot import Snapshot
 
 FOLDER = "mcmemnet_indexes"
@@ -28,6 +28,10 @@ _CACHE = "cache"
 """Beside the versions of one folder's index, and kept when they change."""
 COMMIT_SECONDS = 10.0
 """The most work that a kill undoes, besides the file that was being read."""
+_RETRY_SHARE = 20
+"""A file that keeps failing waits this many times as long as it took, for each further failure."""
+_LONGEST_PAUSE = 300.0
+"""The seconds that a running server waits at most before it tries a file that fails at once."""
 _WRITER_BYTES = 256_000_000
 _log = logging.getLogger("mcmemnet")
 
@@ -36,10 +40,11 @@ class Index:
     """The index of the documents under `root`. Threads and processes may share it.
 
     A file is known by its stamp: a hash of its name, size and times. To be up to date is to hold
-    exactly the stamps that the folder has now.
+    exactly the stamps that the folder has now, and those of files that are only out of reach.
 
     Attributes:
         snapshot: What it held at the last `refresh`.
+        absent: The folders that are suddenly empty, whose text it keeps. They are in `unread`.
     """
 
     snapshot: Snapshot
@@ -52,25 +57,25 @@ class Index:
         ours = data_dir if real in data_dir.parents else data_dir / FOLDER
         self._ours = f"{ours.relative_to(real).as_posix()}/" if real in ours.parents else None
         self._unlisted: list[Unread] = []
+        self.absent: list[Unread] = []
         self._refreshing = threading.Lock()
         self.refresh()
 
     @property
     def unread(self) -> list[Unread]:
-        return sorted([*self._unlisted, *self.snapshot.unread])
+        return sorted([*self._unlisted, *self.absent, *self.snapshot.unread])
 
     def refresh(self) -> None:
         """Reads the files that are new or changed, and forgets those that have gone."""
         with self._refreshing:
             listed = self._list()
-            if hasattr(self, "snapshot") and self.snapshot.stamps == listed.keys():
+            if hasattr(self, "snapshot") and not any(self._changes(self.snapshot, listed)):
                 return
             with self._locked() as waited:
                 self.snapshot = self._update(self._list() if waited else listed)
 
     def _list(self) -> dict[int, Listed]:
-        if not self.root.exists():
-            raise UserError(f"There is no file or folder {self.root}. Check the path.")
+        self._check_root()
         listed, unlisted, newest = {}, set(), 0
         for item in list_files(self.root):
             if self._ours and item.name.startswith(self._ours):
@@ -81,12 +86,36 @@ class Index:
             else:
                 stamp = records.number_of(item.name, item.size, item.modified_ns, item.changed_ns)
                 listed[stamp], newest = item, max(newest, item.changed_ns)
+        self._check_root()  # It may have gone while it was being listed.
         # A second edit within one tick of the disk's clock would get the same stamp as the first.
         tick = 0.02 if newest % 10**9 else 2.0
         if 0 <= (age := time.time() - newest / 1e9) < tick:
             time.sleep(tick - age)
         self._unlisted = list(unlisted)
         return listed
+
+    def _check_root(self) -> None:
+        if not self.root.exists():
+            raise UserError(f"There is no file or folder {self.root}. Check the path.")
+
+    def _changes(
+        self, before: Snapshot, listed: dict[int, Listed]
+    ) -> tuple[frozenset[int], dict[int, Listed]]:
+        """Returns the stamps to take out of the index, and the files to read into it."""
+        due = {stamp for stamp, retry in before.retries.items() if self._is_due(retry)}
+        fresh = before.stamps - due
+        new = {stamp: file for stamp, file in listed.items() if stamp not in fresh}
+        missing = {stamp: before.files[stamp] for stamp in before.stamps - listed.keys()}
+        names = [file.name for file in new.values()]
+        kept, self.absent = absences.kept(self.root, missing, names, self._unlisted)
+        return frozenset((missing.keys() - kept) | (due & listed.keys())), new
+
+    def _is_due(self, retry: records.Retry) -> bool:
+        """A failure is tried again at once, but a file that always fails mustn't take our time."""
+        pause = _RETRY_SHARE * (retry.failures - 1) * retry.seconds if retry.seconds > 1 else 0.0
+        if hasattr(self, "snapshot") and retry.failures > 2:
+            pause = max(pause, min(float(retry.failures) ** 2, _LONGEST_PAUSE))
+        return not 0 <= time.time() - retry.at < pause
 
     @contextlib.contextmanager
     def _locked(self) -> Iterator[bool]:
@@ -114,11 +143,11 @@ class Index:
             _log.warning(f"The index in {self.folder} is damaged, and is built again ({error}).")
             writing.remove(self.folder)
             index, before = self._open()
-        if before.stamps == listed.keys():
+        gone, new = self._changes(before, listed)
+        if not gone and not new:
             return before
-        new = {stamp: file for stamp, file in listed.items() if stamp not in before.stamps}
         try:
-            self._write(index, before.stamps - listed.keys(), new)
+            self._write(index, gone, new, before.retries)
         except UserError:
             raise
         except ValueError as error:  # The engine has no other exception, even for a full disk.
@@ -130,12 +159,19 @@ class Index:
 
     def _open(self) -> tuple[tantivy.Index, Snapshot]:
         self.folder.mkdir(exist_ok=True)
+        checksums.check(self.folder)
         index = tantivy.Index(records.SCHEMA, str(self.folder))
         index.config_reader("manual")
         index.register_tokenizer(records.STEMS, words.ANALYZER)
         return index, Snapshot(index)
 
-    def _write(self, index: tantivy.Index, gone: frozenset[int], new: dict[int, Listed]) -> None:
+    def _write(
+        self,
+        index: tantivy.Index,
+        gone: frozenset[int],
+        new: dict[int, Listed],
+        retries: dict[int, records.Retry],
+    ) -> None:
         """Commits only between files, so that each is in the index whole or not at all."""
         writer = index.writer(_WRITER_BYTES, num_threads=1)
         try:
@@ -144,7 +180,8 @@ class Index:
                 writer.delete_documents_by_query(records.having("stamp", stamp))
             committed = time.monotonic()
             for stamp, contents in self._read(new):
-                for record in records.of_file(stamp, contents):
+                failures = retries[stamp].failures if stamp in retries else 0
+                for record in records.of_file(stamp, new[stamp].name, contents, failures):
                     writer.add_document(record)
                 if time.monotonic() - committed >= COMMIT_SECONDS:
                     writer.commit()

@@ -1,21 +1,23 @@
 """What the index holds: a record for each file, document, unread file and passage.
 
 Every record carries the stamp of its file, so one commit adds or removes all that came of a file.
+A file that met a fault which may pass also has a `Retry`.
 """
 
 import hashlib
 import json
+import time
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import tantivy
 
-from mcmemnet.core.document import Block, Document, Unread
+from mcmemnet.core.document import Block, Document, Unread, UnreadForNow
 from mcmemnet.search import words
 from mcmemnet.search.passages import Passage, passages_of
 
-FILE, DOCUMENT, UNREAD, PASSAGE = KINDS = range(4)
+FILE, DOCUMENT, UNREAD, PASSAGE, RETRY = KINDS = range(5)
 STEMS = "stems"
 _PIECE_BYTES = 16_000
 """A document is stored in pieces, since the engine unpacks a passage along with its neighbours."""
@@ -31,16 +33,28 @@ SCHEMA = (
 )
 
 
+class Retry(NamedTuple):
+    """How often in a row reading a file has failed, when it last did, and how long that took."""
+
+    failures: int
+    at: float
+    seconds: float
+
+
 def number_of(*parts: object) -> int:
     """Hashes strings and numbers to a signed 64-bit number."""
     digest = hashlib.blake2b(ascii(parts).encode(), digest_size=8).digest()
     return int.from_bytes(digest, "big", signed=True)
 
 
-def of_file(stamp: int, contents: Iterable[Document | Unread]) -> Iterator[tantivy.Document]:
-    names = []
+def of_file(
+    stamp: int, name: str, contents: Iterable[Document | Unread], failures: int = 0
+) -> Iterator[tantivy.Document]:
+    """Yields the records of a file, which has failed so many times before."""
+    names, began, has_failed = [], time.monotonic(), False
     for item in contents:
         if isinstance(item, Unread):
+            has_failed |= isinstance(item, UnreadForNow)
             yield _record(UNREAD, stamp, _as_json(item))
             continue
         names.append(item.name)
@@ -56,7 +70,10 @@ def of_file(stamp: int, contents: Iterable[Document | Unread]) -> Iterator[tanti
             record = _record(PASSAGE, stamp, _as_json(passage), document=document, order=order)
             record.add_text("words", words.plain(f"{words.title_of(passage)}\n{passage.text}"))
             yield record
-    yield _record(FILE, stamp, _as_json(names))
+    if has_failed:
+        retry = Retry(failures + 1, time.time(), time.monotonic() - began)
+        yield _record(RETRY, stamp, _as_json(retry))
+    yield _record(FILE, stamp, _as_json([name, names]))
 
 
 def value_of(record: tantivy.Document) -> Any:

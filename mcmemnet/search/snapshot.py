@@ -38,7 +38,20 @@ class Snapshot:
 
     @functools.cached_property
     def names(self) -> list[str]:
-        return sorted({name for file in self._files for name in self._value(file)})
+        return sorted({name for file in self._files for name in self._value(file)[1]})
+
+    @functools.cached_property
+    def files(self) -> dict[int, str]:
+        """The names of its files, by stamp."""
+        stamps = self._numbers("stamp", self._files)
+        return {stamp: self._value(at)[0] for stamp, at in zip(stamps, self._files, strict=True)}
+
+    @functools.cached_property
+    def retries(self) -> dict[int, records.Retry]:
+        """The files that are to be read again, by stamp."""
+        found = self._all(having("kind", records.RETRY))
+        stamps = self._numbers("stamp", found)
+        return {s: records.Retry(*self._value(at)) for s, at in zip(stamps, found, strict=True)}
 
     @functools.cached_property
     def unread(self) -> list[Unread]:

@@ -46,15 +46,15 @@ def test_a_folder(tmp_path):
         "empty.md": ("", "empty"),
         "faq.csv": ("passage,question\na,b\n", "questions, not articles"),
         "old.ods": ("PK", "Save it as CSV"),
-        "photo.JPG": ("x", "its kind (.jpg)"),
-        "prices.csv": ("item,price\nnet,4\n", "not articles"),
+        "photo.HEIC": ("x", "its kind (.heic)"),
         "program": (b"\x7fELF" + bytes(9) + b"\1", "binary"),
         "script": ("#!/bin/sh\n", "a program"),
-        "slides.pptx": ("PK", "Save it as PDF"),
+        "slides.ppt": (b"\xd0\xcf\x11\xe0", "Save it as .pptx"),
         ".secret.txt": (TEXT, "hidden"),
     }
     good = {"a/README": TEXT, "b.PDF.GZ": gzip.compress(pdf(lines(TEXT))), "notes-1.2": TEXT}
     write(tmp_path, good | {name: content for name, (content, _) in unread.items()})
+    write(tmp_path, dict.fromkeys(("~$a.docx", ".~lock.a.odt#", "a/.DS_Store", "Thumbs.db"), "x"))
     os.mkfifo(write(tmp_path, {".git/HEAD": TEXT}) / "pipe")
     documents, reasons = read(tmp_path)
     assert {name: each.text for name, each in documents.items()} == dict.fromkeys(good, TEXT)
@@ -89,7 +89,7 @@ def test_one_bad_member_stops_no_other(tmp_path, name, pack):
         f"{name}/up.docx": TEXT,
         f"{name}/up.docx (2)": "Another.",
     }
-    causes = {"bad.pdf": "damaged", "__MACOSX/": "hidden", "inner.zip": "inside an archive"}
+    causes = {"bad.pdf": "damaged", "inner.zip": "inside an archive"}
     check(reasons, {f"{name}/{inner}": cause for inner, cause in causes.items()})
     assert [path.name for path in tmp_path.iterdir()] == [name]
 

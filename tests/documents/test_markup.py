@@ -101,10 +101,10 @@ def test_encodings(tmp_path):
     }
     documents, reasons = read(write(tmp_path, files))
     assert documents["declared.html"].text == "Zoë’s mill"
-    assert reasons["western.txt"].startswith("line 3 is not UTF-8 text. Save it as UTF-8, or")
-    assert "--text_encoding=utf-16" in reasons["wide.txt"]
-    assert read(tmp_path, "cp1252")[0]["western.txt"].text == "Mill\n\nZoë’s mill"
-    assert read(tmp_path, "utf-16")[0]["wide.txt"].text == "Zoë’s mill"
+    assert documents["western.txt"].text == "Mill\n\nZoë’s mill"
+    assert documents["wide.txt"].text == "Zoë’s mill" and not reasons
+    named, _ = read(write(tmp_path, {"central.txt": "Łódź".encode("cp1250")}), "cp1250")
+    assert (named["central.txt"].text, named["wide.txt"].text) == ("Łódź", "Zoë’s mill")
 
 
 def test_restructured_text_opens_no_other_file(tmp_path):

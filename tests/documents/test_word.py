@@ -5,8 +5,8 @@ from docx.oxml.ns import nsdecls
 
 from mcmemnet.core import limits
 from mcmemnet.core.document import Block
+from mcmemnet.documents.office.word import read as read_word
 from mcmemnet.documents.outline import Unreadable
-from mcmemnet.documents.word import read as read_word
 from tests.document_files import blocks, read, texts, word, write
 
 
@@ -55,10 +55,9 @@ def test_files_that_give_no_text(tmp_path):
         "cut.docx": word("Text.")[:2000],
         "locked.docx": b"\xd0\xcf\x11\xe0" + bytes(100),
         "old.doc": b"\xd0\xcf\x11\xe0",
-        "~$open.docx": "Ivo",
     }
     documents, reasons = read(write(tmp_path, files))
-    causes = ("no text", "damaged", "password", "Save it as .docx", "lock that Office")
+    causes = ("no text", "damaged", "password", "Save it as .docx")
     assert not documents
     for name, cause in zip(files, causes, strict=True):
         assert cause in reasons[name]

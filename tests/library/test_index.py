@@ -1,3 +1,4 @@
+import errno
 import logging
 import os
 import shutil
@@ -9,6 +10,8 @@ import zipfile
 import pytest
 
 from mcmemnet.core.errors import UserError
+from mcmemnet.documents import kinds, listing
+from mcmemnet.documents.outline import UnreadableForNow
 from mcmemnet.search import index as indexing
 from mcmemnet.search.index import Index
 from mcmemnet.search.scoring import search
@@ -109,14 +112,14 @@ def test_nothing_is_written_among_the_documents_and_the_index_is_private(indexed
 
 
 @pytest.mark.parametrize("pattern", ["meta.json", "*.store", "*.term", "*.idx", "*.fast"])
-@pytest.mark.parametrize("damage", ["cut", "removed"])
+@pytest.mark.parametrize("damage", ["cut", "removed", "altered"])
 def test_a_damaged_index_is_built_again(indexed, pattern, damage):
     index = indexed(_TEXTS)
     before, path = contents(index), next(index.folder.glob(pattern))
-    start = path.read_bytes()[:20]
+    content = path.read_bytes()
     path.unlink()
-    if damage == "cut":
-        path.write_bytes(start)
+    if damage != "removed":
+        path.write_bytes(content[:20] if damage == "cut" else b"\xee" * 8 + content[8:])
     assert contents(indexed()) == before
 
 
@@ -134,6 +137,80 @@ def test_a_folder_that_has_gone_is_an_error_and_not_an_empty_index(indexed, fold
     with pytest.raises(UserError, match="There is no file or folder"):
         index.refresh()
     assert index.snapshot.size == 20
+
+
+def test_a_folder_that_goes_while_it_is_listed_keeps_its_index(indexed, folder, monkeypatch):
+    index, entries = indexed(_TEXTS), listing._entries
+
+    def vanishing(*arguments):
+        found = entries(*arguments)
+        folder.rename(folder.with_name("away"))
+        return found
+
+    monkeypatch.setattr(listing, "_entries", vanishing)
+    with pytest.raises(UserError, match="There is no file or folder"):
+        index.refresh()
+    assert index.snapshot.size == 20
+
+
+@pytest.mark.parametrize("inner", ["", "drive/"])
+def test_a_folder_that_is_suddenly_empty_is_kept_and_named(indexed, folder, inner, read):
+    indexed({inner + name: text for name, text in _TEXTS.items()})
+    (folder / inner).rename(away := folder.with_name("away"))
+    (folder / inner).mkdir()
+    index = indexed()
+    assert index.snapshot.size == 20
+    [(name, reason)] = index.unread
+    assert name == (inner or f"{folder.name}/") and "its 20 files are kept" in reason
+    away.replace(folder / inner)
+    index.refresh()
+    assert (index.snapshot.size, index.unread, len(read)) == (20, [], 20)
+
+
+def test_files_that_were_moved_or_whose_folder_was_removed_are_forgotten(indexed, folder):
+    indexed({f"{inner}/{name}.txt": "A mill." for inner in ("in", "old") for name in "ab"})
+    (folder / "in").rename(folder / "done")
+    (folder / "in").mkdir()
+    shutil.rmtree(folder / "old")
+    index = indexed()
+    assert (index.snapshot.names, index.unread) == (["done/a.txt", "done/b.txt"], [])
+
+
+def failing(error):
+    def fail(*arguments):
+        raise error
+
+    return fail
+
+
+def test_a_folder_that_cannot_be_listed_keeps_its_documents(indexed, monkeypatch):
+    index, entries = indexed({"a.txt": "A mill.", "far/b.txt": "A barn."}), listing._entries
+    fail = failing(OSError(errno.EIO, "Input/output error"))
+    monkeypatch.setattr(listing, "_entries", lambda at, name: (fail if name else entries)(at, name))
+    index.refresh()
+    assert index.snapshot.names == ["a.txt", "far/b.txt"]
+    assert index.unread == [("far/", "it can't be opened: input/output error")]
+
+
+@pytest.mark.parametrize("error", [OSError(errno.EIO, "I/O error"), UnreadableForNow("too slow")])
+def test_a_passing_fault_is_tried_again_and_a_lasting_one_is_not(indexed, monkeypatch, read, error):
+    indexed({"empty.txt": ""})
+    with monkeypatch.context() as patch:
+        patch.setattr(kinds, "read", failing(error))
+        assert len(indexed({"a.txt": "A mill."}).unread) == 2
+    index = indexed()
+    assert index.snapshot.names == ["a.txt"] and index.unread == [("empty.txt", "it is empty")]
+    index.refresh()
+    assert read == ["empty.txt", "a.txt", "a.txt"]
+
+
+def test_a_file_that_always_fails_does_not_keep_a_server_busy(indexed, monkeypatch, read):
+    monkeypatch.setattr(kinds, "read", failing(UnreadableForNow("too slow")))
+    monkeypatch.setattr(indexing.time, "time", lambda: 1e9)
+    index = indexed({"a.txt": "A mill."})
+    for _ in range(6):
+        index.refresh()
+    assert len(read) == 3 and len(index.unread) == 1
 
 
 def test_progress_moves_inside_one_large_file(folder, indexed, caplog, capsys, monkeypatch):

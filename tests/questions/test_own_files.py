@@ -79,8 +79,6 @@ def test_files_as_people_save_them(files, name, content):
         ("q.csv", HEADER + '8,"a,b,c,d\n' + ROW, "line 2: a quotation mark"),
         ("q.csv", HEADER + '8,a,b,c,"c, d"\n', r"Join them with \|"),
         ("q.csv", "passage,question,split\na,b,other", "line 2: split must be"),
-        ("q.csv", (HEADER + ROW).encode("cp1252"), "line 2 is not UTF-8"),
-        ("q.csv", (HEADER + ROW).encode("utf-16"), "line 1 is not UTF-8"),
         ("q.jsonl", LINE + LINE[:20], "line 2, column .* is not valid JSON"),
         ("q.jsonl", '{"a":' * 5000, "must be a JSON object"),
         ("q.jsonl", '{"passage": ["a"], "question": "b"}', "passage must be one text"),

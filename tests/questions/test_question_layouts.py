@@ -239,10 +239,11 @@ def test_padding_joined_files_and_empty_rows(opened):
 @pytest.mark.parametrize(
     ("name", "separator", "encoding"), [("q.csv", ",", "cp1252"), ("q.txt", "\t", "utf-16")]
 )
-def test_another_encoding_is_named_and_not_guessed(read, name, separator, encoding):
+def test_windows_encodings_are_read_and_the_flag_overrides(read, name, separator, encoding):
     content = f"passage{separator}question\r\n{TEXT}{separator}{ASKED}\r\n".encode(encoding)
-    with pytest.raises(UserError, match=f"is not UTF-8 text.*--text_encoding={encoding}"):
-        read(name, content)
+    assert read(name, content)[0].passage == TEXT
+    with pytest.raises(UserError, match="is not UTF-8 text"):
+        read(name, content, text_encoding="utf-8")
     assert read(name, content, text_encoding=encoding)[0].passage == TEXT
     with pytest.raises(UserError, match="names no encoding"):
         read(name, content, text_encoding="excel")

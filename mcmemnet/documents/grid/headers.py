@@ -52,7 +52,7 @@ class Headers:
         return Headers(levels, later.units or self.units)
 
 
-def count_at_top(rows: Sequence[Row]) -> int:
+def count_at_top(rows: Sequence[Row], expects_header: bool = False) -> int:
     """Returns the number of rows down to the last header. Titles may be among them."""
     start = next((at for at, row in enumerate(rows) if row.values), len(rows))
     if start >= len(rows) - 1:
@@ -65,7 +65,12 @@ def count_at_top(rows: Sequence[Row]) -> int:
     if count := _count_above_figures(rows, start):
         return count
     first, second = rows[start], rows[start + 1]
-    if first.is_header or _heads_words(first, rows[start + 1 :]):
+    is_likely = (
+        expects_header and _is_all_words(first) and len(first.entries) >= len(second.entries)
+    )
+    if len(first.entries) == 2:  # It may be a form, where labels are words and values are anything.
+        is_likely &= _are_alike(_column(rows[start + 1 : start + _ROWS_COMPARED], 1))
+    if first.is_header or is_likely or _heads_words(first, rows[start + 1 :]):
         is_grouped = _has_groups(first) and start + 2 < len(rows) and _is_all_words(second)
         return start + 1 + is_grouped
     return 0
@@ -269,6 +274,10 @@ def _has_groups(row: Row) -> bool:
 
 def _is_all_words(row: Row) -> bool:
     return not any(entry.is_figure or _LIKE_A_VALUE.search(entry.text) for entry in row.entries)
+
+
+def _are_alike(entries: Sequence[Entry]) -> bool:
+    return len({(entry.is_figure, wording.is_date(entry.text)) for entry in entries}) == 1
 
 
 def _are_dates(entries: Sequence[Entry]) -> bool:

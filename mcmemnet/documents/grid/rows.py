@@ -12,16 +12,19 @@ _LONGEST_REPEATED = 120
 """A longer header or section is known to its cells, but isn't written out in each row."""
 
 
-def blocks_of(raw_rows: Sequence[RawRow], before: str = "") -> list[tuple[int, Block]]:
+def blocks_of(
+    raw_rows: Sequence[RawRow], before: str = "", expects_header: bool = False
+) -> list[tuple[int, Block]]:
     """Returns a table's blocks, each after its row's index. `before` is the text above it."""
     rows = laid_out(raw_rows)
-    return list(_Table(rows, wording.scale_in(before)).blocks()) if rows else []
+    top = headers.count_at_top(rows, expects_header)
+    return list(_Table(rows, top, wording.scale_in(before)).blocks())
 
 
 class _Table:
-    def __init__(self, rows: list[Row], units: str) -> None:
+    def __init__(self, rows: list[Row], top: int, units: str) -> None:
         self._rows = rows
-        self._top = headers.count_at_top(rows)
+        self._top = top
         values = [entry for row in rows[self._top :] for entry in row.values]
         self._columns = sorted({entry.first for entry in values})
         self._is_of_figures = sum(entry.is_figure for entry in values) > len(values) / 2

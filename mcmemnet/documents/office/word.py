@@ -11,8 +11,8 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.opc.package import OpcPackage
 
 from mcmemnet.core import limits
+from mcmemnet.documents.office.word_styles import Numbering, Styles, W, is_on, value
 from mcmemnet.documents.outline import Outline, Text, Unreadable, is_title
-from mcmemnet.documents.word_styles import Numbering, Styles, W, is_on, value
 from mcmemnet.english import hyphens
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"

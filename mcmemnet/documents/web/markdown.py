@@ -4,8 +4,8 @@ import re
 
 from markdown_it import MarkdownIt
 
-from mcmemnet.documents import web_page
 from mcmemnet.documents.outline import Text
+from mcmemnet.documents.web import page as web_page
 
 _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+)[ \t]*\n(?=[\w\"-]+ ?[:=]|#.*\n[\w-]+:)(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)",

@@ -1,18 +1,17 @@
 """HTML: the text that a reader came for, without scripts, menus, banners and footers."""
 
-import codecs
 import re
 from typing import Any
 
 import lxml.etree
 import lxml.html
-from bs4.dammit import EncodingDetector
 
 from mcmemnet.core.document import Block
 from mcmemnet.documents import plain
 from mcmemnet.documents.grid import RawCell, RawRow
 from mcmemnet.documents.outline import Outline, Text, Unreadable
 from mcmemnet.documents.spacing import spaced
+from mcmemnet.files.lines import decoded
 
 _NEVER_TEXT = {
     *("head", "title", "script", "style", "noscript", "template", "svg", "canvas", "iframe"),
@@ -37,13 +36,12 @@ _CODE_NAME = re.compile(r"language-|highlight|code|literal-block|programlisting|
 _ANCHOR_SIGNS = ("¶", "#", "§", "🔗", "↩", "↩︎")
 _TURNS = {"next", "prev", "previous", "up"}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_AS_BROWSERS_READ = {"iso8859-1": "cp1252", "ascii": "cp1252", "gb2312": "gbk", "utf-16": "utf-8"}
 _WIDEST_SPAN = 50
 _LONGEST_CELL = 1_500
 
 
 def read(content: bytes, encoding: str | None) -> Text:
-    root = parse(_decoded(content, encoding))
+    root = parse(decoded(content, encoding, is_page=True))
     title = spaced(root.findtext("head/title") or "")
     _drop_surroundings(root)
     blocks = blocks_of(root)
@@ -75,22 +73,6 @@ def blocks_of(root: Any) -> list[Block]:
     outline = Outline()
     _add(root, outline)
     return outline.blocks
-
-
-def _decoded(content: bytes, encoding: str | None) -> str:
-    """Decodes by the byte-order mark, or else by the page's declaration, as a browser does."""
-    content, marked = EncodingDetector.strip_byte_order_mark(content)
-    declared = EncodingDetector.find_declared_encoding(content, is_html=True)
-    try:
-        if declared:
-            declared = codecs.lookup(declared).name
-            declared = _AS_BROWSERS_READ.get(declared, declared)
-        return content.decode(name := marked or declared or encoding or "utf-8")
-    except LookupError:
-        raise Unreadable(f"it declares an unknown encoding, {declared!r:.40}") from None
-    except UnicodeError:
-        advice = "as it declares" if marked or declared else "and --text_encoding names no other"
-        raise Unreadable(f"it is not {name} text, {advice}") from None
 
 
 def _drop(element: Any) -> None:

@@ -9,8 +9,8 @@ from docutils.parsers import rst
 from docutils.parsers.rst import directives, roles
 from docutils.writers import html5_polyglot
 
-from mcmemnet.documents import web_page
 from mcmemnet.documents.outline import Text
+from mcmemnet.documents.web import page as web_page
 
 _DIRECTIVE = re.compile(r"\.\. +(?:\|[^|\n]+\| +)?([\w:.+-]+?) ?::")
 _ROLE = re.compile(r":([\w.+-]+(?::[\w.+-]+)*):`")

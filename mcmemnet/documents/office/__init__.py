@@ -1,0 +1,1 @@
+"""Word, Excel and PowerPoint files, which share their packaging, drawings and equations."""
