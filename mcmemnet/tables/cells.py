@@ -49,7 +49,7 @@ class Cell:
     """What one document says to one column.
 
     Attributes:
-        confidence: That of its least sure value or, with no value, the chance that there is none.
+        confidence: The chance that the whole cell is right, with its values or its lack of them.
         alternatives: Other likely values, the likeliest first.
         note: Why it is unsure or unread, or what wasn't found, as the end of a sentence.
     """

@@ -24,6 +24,10 @@ class Mention(NamedTuple):
         """Its one or two possible values."""
         return tuple(dict.fromkeys(filter(None, self.readings)))
 
+    @property
+    def is_percent(self) -> bool:
+        return self.unit.lower().startswith(("%", "per"))
+
 
 def votes(readings: Iterable[tuple[str, str]]) -> tuple[int, int]:
     """How many mentions make sense only under the first convention, and only under the second."""

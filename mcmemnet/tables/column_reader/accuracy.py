@@ -1,6 +1,22 @@
 """How well a column is filled, judged on its examples by cross-validation over documents."""
 
 import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+import scipy
+
+from mcmemnet.tables.column_reader.learner import Learner, Lesson, Reading
+from mcmemnet.tables.column_reader.near_copies import groups_of
+from mcmemnet.tables.column_reader.prepared import Folder
+from mcmemnet.tables.columns import Column
+
+FOLDS = 4
+_LEAVE_ONE_OUT_UP_TO = 6
+"""So few examples each get a fold, as a quarter of them is too much to do without."""
+_FEWEST = 4
+"""With fewer documents that hold a value or were given one, there are too few to tell."""
+_COVERAGE = 0.95
 
 
 @dataclasses.dataclass(frozen=True)
@@ -24,3 +40,74 @@ class Accuracy:
             return "too few examples to tell"
         low, high = self.interval
         return f"F1 {100 * self.f1:.0f} (likely {100 * low:.0f} to {100 * high:.0f})"
+
+
+@dataclasses.dataclass(frozen=True)
+class Trial:
+    """What was read in an example's document by a learner that hadn't seen it, or a near copy.
+
+    Attributes:
+        hits: Whether each of the reading's values is right.
+        wanted: How many values the example has.
+        group: The same number for near copies.
+    """
+
+    reading: Reading
+    hits: tuple[bool, ...]
+    wanted: int
+    group: int
+
+    @property
+    def is_right(self) -> bool:
+        """Whether the whole cell is."""
+        return sum(self.hits) == len(self.hits) == self.wanted
+
+
+def cross_validate(
+    learner: Learner, column: Column, lessons: Sequence[Lesson], folder: Folder
+) -> list[Trial]:
+    """Returns a trial for each lesson, in order."""
+    groups = groups_of([lesson.document for lesson in lessons])
+    folds = _folds(groups, [bool(lesson.values) for lesson in lessons])
+    trials = {}
+    for fold in set(folds):
+        others = [lesson for lesson, its in zip(lessons, folds, strict=True) if its != fold]
+        weights = learner.fit(column, others, folder)
+        for number in (number for number, its in enumerate(folds) if its == fold):
+            reading = learner.read(column, weights, lessons[number].document)
+            wanted = [value.text for value in lessons[number].values]
+            hits = column.hits([value.text for value in reading.values], wanted)
+            trials[number] = Trial(reading, tuple(hits), len(wanted), groups[number])
+    return [trials[number] for number in range(len(lessons))]
+
+
+def f1_of(trials: Sequence[Trial]) -> float:
+    """It is 1 if nothing was wanted and nothing given."""
+    both = sum(len(one.hits) + one.wanted for one in trials)
+    return 2 * sum(sum(one.hits) for one in trials) / both if both else 1.0
+
+
+def accuracy_of(trials: Sequence[Trial]) -> Accuracy:
+    """Gives the F1 an interval, as if each document that bears on it were one toss of a coin.
+
+    The values of one document, or of its near copies, tend to be right or wrong together. So it is
+    Clopper and Pearson's interval, for as many tosses as there are such groups.
+    """
+    counted = Accuracy(len(trials), sum(one.wanted for one in trials))
+    tosses = len({one.group for one in trials if one.hits or one.wanted})
+    if tosses < _FEWEST:
+        return counted
+    f1, tail = f1_of(trials), (1 - _COVERAGE) / 2
+    right, wrong = f1 * tosses, (1 - f1) * tosses
+    low = scipy.special.betaincinv(right, wrong + 1, tail) if right else 0.0
+    high = scipy.special.betaincinv(right + 1, wrong, 1 - tail) if wrong else 1.0
+    return dataclasses.replace(counted, f1=f1, interval=(float(low), float(high)))
+
+
+def _folds(groups: Sequence[int], has_value: Sequence[bool]) -> list[int]:
+    """Deals out the groups like cards, first those with a value, so that every fold gets some."""
+    with_value = np.bincount(np.array(groups, int), np.array(has_value, float)) > 0
+    order = np.argsort(~with_value, kind="stable")
+    count = len(order) if len(order) <= _LEAVE_ONE_OUT_UP_TO else FOLDS
+    fold_of = {group: place % count for place, group in enumerate(order.tolist())}
+    return [fold_of[group] for group in groups]

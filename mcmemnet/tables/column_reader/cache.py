@@ -10,8 +10,6 @@ from pathlib import Path
 import numpy as np
 import safetensors.numpy
 
-from mcmemnet.core.hashes import code_version
-
 Arrays = dict[str, np.ndarray]
 """Arrays of numbers by name: all that is cached, learned or sent to a worker."""
 
@@ -37,7 +35,11 @@ class FeatureCache:
         self._lock = threading.Lock()
 
     def get(self, key: str, make: Callable[[], Arrays]) -> Arrays:
-        """Returns what `make` returned for this key, now or earlier. Don't change the arrays."""
+        """Returns what `make` returned for this key, now or earlier. Don't change the arrays.
+
+        Args:
+            key: "VERSION/NAME", where the version is a hash of the code or model behind `make`.
+        """
         with self._lock:
             if key in self._kept:
                 self._kept.move_to_end(key)
@@ -61,20 +63,20 @@ class FeatureCache:
         if self._root is None:
             return None
         try:
-            return safetensors.numpy.load((self._root / code_version(CODE) / key).read_bytes())
+            return safetensors.numpy.load((self._root / key).read_bytes())
         except (FileNotFoundError, safetensors.SafetensorError):  # Not made yet, or cut short.
             return None
 
     def _save(self, key: str, arrays: Arrays) -> None:
         if self._root is None:
             return
-        folder = self._root / code_version(CODE)
+        folder = (self._root / key).parent
         self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(mode=0o700, exist_ok=True)
         handle, partial = tempfile.mkstemp(dir=folder)  # Only its owner can read it.
         with os.fdopen(handle, "wb") as file:
             file.write(safetensors.numpy.save(arrays))
-        Path(partial).replace(folder / key)
+        Path(partial).replace(self._root / key)
 
 
 def _size(arrays: Arrays) -> int:

@@ -1,16 +1,15 @@
 """Documents as the learners see them: text with its offsets, and features that are made once."""
 
-import bisect
 import functools
 import hashlib
-import itertools
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
-from mcmemnet.core.document import BETWEEN_BLOCKS, Block, Document
+from mcmemnet.core.document import Document
+from mcmemnet.core.hashes import code_version
 from mcmemnet.english.sentences import sentence_ends
 from mcmemnet.tables.cells import Value
-from mcmemnet.tables.column_reader.cache import Arrays, FeatureCache
+from mcmemnet.tables.column_reader.cache import CODE, Arrays, FeatureCache
 
 SAMPLE = 200
 """How many documents stand for a folder, so that learning costs no more in a larger one."""
@@ -26,7 +25,7 @@ class SpanSource(NamedTuple):
 
     Attributes:
         key: Differs whenever its answers might: a hash of its weights and its code.
-        load: Returns the reader. It is called for each use, so it should remember it.
+        load: Returns a `SpanReader`. It is called for each use, so it should remember it.
     """
 
     key: str
@@ -47,8 +46,7 @@ class Prepared:
     ) -> None:
         self.document, self.span_source, self._cache = document, span_source, cache
         self.text = document.text
-        lengths = (len(block.text) + len(BETWEEN_BLOCKS) for block in document.blocks[:-1])
-        self.block_starts = list(itertools.accumulate(lengths, initial=0))
+        self.block_starts = document.starts
         outline = [(len(block.text), block.headings) for block in document.blocks]
         self.key = short_hash(self.text, repr(outline))
 
@@ -60,17 +58,25 @@ class Prepared:
             arguments: Such as a kind or a question.
         """
         part = short_hash(make.__module__, make.__qualname__, *arguments)
-        return self._cache.get(f"{self.key}-{part}", lambda: make(self, *arguments))
+        key = f"{code_version(CODE)}/{self.key}-{part}"
+        return self._cache.get(key, lambda: make(self, *arguments))
 
-    def block_at(self, offset: int) -> tuple[int, Block]:
-        """The block that holds an offset, after its own start."""
-        number = bisect.bisect_right(self.block_starts, offset) - 1
-        return self.block_starts[number], self.document.blocks[number]
+    def token_logits(self, passage: str, question: str) -> Arrays:
+        """The span reader's `offsets` and `logits` for a part of the text, computed once."""
+        source = self.span_source
+        if source is None:
+            raise ValueError("This column was learned with a span reader, and needs it.")
+
+        def read() -> Arrays:
+            offsets, logits = source.load().token_logits(passage, question)
+            return {"offsets": offsets.astype("int32"), "logits": logits}
+
+        return self._cache.get(f"{short_hash(source.key)}/{short_hash(passage, question)}", read)
 
     def sentence_around(self, start: int, end: int) -> tuple[int, int]:
         """The start and end of the sentences or lines that hold a quote."""
-        first = max(self.block_at(start)[0], start - _EVIDENCE_REACH)
-        last_start, last_block = self.block_at(max(start, end - 1))
+        first = max(self.document.block_at(start)[0], start - _EVIDENCE_REACH)
+        last_start, last_block = self.document.block_at(max(start, end - 1))
         last = min(last_start + len(last_block.text), end + _EVIDENCE_REACH)
         breaks = [first + offset for offset in sentence_ends(self.text[first:last])]
         return (
@@ -87,7 +93,7 @@ class Prepared:
             quote=self.text[start:end],
             start=start,
             end=end,
-            page=self.block_at(start)[1].page,
+            page=self.document.page_at(start),
             evidence=self.text[first:last].strip(),
             confidence=float(confidence),
             unit=unit,

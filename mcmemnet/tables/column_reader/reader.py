@@ -8,18 +8,27 @@ from typing import cast
 
 from mcmemnet.core.document import Document
 from mcmemnet.core.hashes import code_version
-from mcmemnet.tables.cells import Cell, State
-from mcmemnet.tables.column_reader.accuracy import Accuracy
+from mcmemnet.tables.cells import Cell, State, Value
+from mcmemnet.tables.column_reader.accuracy import (
+    Accuracy,
+    Trial,
+    accuracy_of,
+    cross_validate,
+    f1_of,
+)
 from mcmemnet.tables.column_reader.cache import CODE, Arrays, FeatureCache
-from mcmemnet.tables.column_reader.learner import Example, Learner
+from mcmemnet.tables.column_reader.calibration import Calibration
+from mcmemnet.tables.column_reader.learner import Example, Learner, Lesson, Reading
 from mcmemnet.tables.column_reader.prepared import Folder, SpanSource
+from mcmemnet.tables.column_reader.windows import learner as windows
 from mcmemnet.tables.columns import Column
 
-_LEARNERS = dict.fromkeys(("text", "date", "number", "duration"), "windows.learner") | {
-    "clause": "sentences.clauses",
-    "choice": "sentences.choices",
-    "yes_no": "sentences.choices",
-}
+_WORDS_SUFFICE = 0.85
+"""If the words alone reach this F1 on held-out examples, the span reader isn't worth its time."""
+_ENOUGH_TO_JUDGE = 12
+"""With fewer examples that hold a value, the span reader always has a say."""
+_WORTH_A_HOP = 0.02
+"""Otherwise it must add this much F1."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,11 +36,14 @@ class LearnedColumn:
     """All that filling a column takes. It is small, and holds no document.
 
     Attributes:
+        hops: 2 if filling it takes the span reader, and else 1.
         key: Differs whenever its cells might: a hash of the column, weights, encoder and code.
     """
 
     column: Column
     weights: Arrays
+    hops: int
+    calibration: Calibration
     key: str
 
 
@@ -69,14 +81,17 @@ class ColumnReader:
 
     def learn(self, column: Column, examples: Sequence[Example] = ()) -> Learning:
         """Learns one column from at most one example a document, each of which must be there."""
-        learner, folder = _learner(column), self._folder
+        folder = self._folder
         pairs = [(one, folder.prepare(folder.documents[one.document])) for one in examples]
-        lessons = learner.locate(column, pairs)
+        lessons = self._learner(column, hops=1).locate(column, pairs)
+        hops, learner, trials = self._best_way(column, lessons)
         weights = learner.fit(column, lessons, folder)
+        calibration = Calibration.fitted(trials, column.many)
+        key = self._key(column, weights, hops, calibration)
         named = [(one.document, lesson) for one, lesson in zip(examples, lessons, strict=True)]
         return Learning(
-            learned=LearnedColumn(column, weights, self._key(column, weights)),
-            accuracy=Accuracy(len(lessons), sum(len(lesson.values) for lesson in lessons)),
+            learned=LearnedColumn(column, weights, hops, calibration, key),
+            accuracy=accuracy_of(trials),
             given={name: Cell(State.GIVEN, lesson.values) for name, lesson in named},
             not_found=tuple((name, typed) for name, lesson in named for typed in lesson.not_found),
         )
@@ -94,23 +109,61 @@ class ColumnReader:
         """
         prepared, cells = self._folder.prepare(document), []
         for learned in columns:
-            reading = _learner(learned.column).read(learned.column, learned.weights, prepared)
-            confidence = min((one.confidence for one in reading.values), default=reading.nothing)
-            state = State.VALUE if reading.values else State.NOT_STATED
-            if reading.doubt or confidence < (min_precision or 0):
-                state = State.UNSURE
-            cells.append(
-                Cell(state, reading.values, confidence, reading.alternatives, reading.doubt)
-            )
+            learner = self._learner(learned.column, learned.hops)
+            reading = learner.read(learned.column, learned.weights, prepared)
+            cells.append(_cell(learned, reading, min_precision))
         return cells
 
-    def _key(self, column: Column, weights: Arrays) -> str:
+    def _best_way(
+        self, column: Column, lessons: Sequence[Lesson]
+    ) -> tuple[int, Learner, list[Trial]]:
+        """Decides on the examples whether a second hop is worth its time."""
+
+        def tried(hops: int) -> tuple[int, Learner, list[Trial]]:
+            learner = self._learner(column, hops)
+            return hops, learner, cross_validate(learner, column, lessons, self._folder)
+
+        if column.kind not in windows.KINDS or self._folder.span_source is None:
+            return tried(hops=1)
+        if sum(bool(lesson.values) for lesson in lessons) < _ENOUGH_TO_JUDGE:
+            return tried(hops=2)
+        words_alone = tried(hops=1)
+        if f1_of(words_alone[2]) >= _WORDS_SUFFICE:
+            return words_alone
+        both = tried(hops=2)
+        return both if f1_of(both[2]) >= f1_of(words_alone[2]) + _WORTH_A_HOP else words_alone
+
+    def _learner(self, column: Column, hops: int) -> Learner:
+        if column.kind in windows.KINDS:
+            return windows.WindowLearner(self._folder, hops)
+        name = "clauses" if column.kind == "clause" else "choices"
+        return cast(Learner, importlib.import_module(f"{__package__}.sentences.{name}"))
+
+    def _key(self, column: Column, weights: Arrays, hops: int, calibration: Calibration) -> str:
         source = self._folder.span_source
-        digest = hashlib.sha256(repr((column, code_version(CODE), source and source.key)).encode())
+        encoder = source.key if source and hops == 2 else ""
+        described = repr((column, code_version(CODE), encoder, calibration))
+        digest = hashlib.sha256(described.encode())
         for name in sorted(weights):
             digest.update(name.encode() + weights[name].tobytes())
         return digest.hexdigest()[:32]
 
 
-def _learner(column: Column) -> Learner:
-    return cast(Learner, importlib.import_module(f"{__package__}.{_LEARNERS[column.kind]}"))
+def _cell(learned: LearnedColumn, reading: Reading, min_precision: float | None) -> Cell:
+    def calibrated(values: Sequence[Value]) -> tuple[Value, ...]:
+        curve = learned.calibration.value
+        return tuple(
+            dataclasses.replace(one, confidence=curve.chance(one.confidence)) for one in values
+        )
+
+    confidence, cautious = learned.calibration.of_cell(reading, learned.column.many)
+    state, note = State.VALUE if reading.values else State.NOT_STATED, reading.doubt
+    if min_precision and cautious < min_precision and not note:
+        note = "the examples don't show that such a cell is right often enough"
+    return Cell(
+        state=State.UNSURE if note else state,
+        values=calibrated(reading.values),
+        confidence=confidence,
+        alternatives=calibrated(reading.alternatives),
+        note=note,
+    )

@@ -1,0 +1,161 @@
+"""Attention over a document's memories, and learning the query that directs it.
+
+This is the paper's self-supervised network with a learned query. A memory's score is the dot
+product of its features with the query, and a softmax of the scores (equation 1) runs over a
+document's memories and an empty one, which stands for "the document doesn't say". The loss is
+minus the log of the attention summed over a value's mentions, so nobody says which one is meant.
+
+Each of several values competes with the wrong memories only, and then the empty memory must beat
+those too, which is what ends a list.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+BUCKETS = 2**19
+"""How many weights the hashed features share. The first stays 0, for a feature that is absent."""
+
+WRONG = -1
+"""The target of a memory that mentions none of its example's values."""
+
+_WORD_PENALTY = 0.25
+_MEASURE_PENALTY = 0.25
+"""The L2 penalties, which pull the query towards the one that it starts from."""
+
+_ROUNDS = 3
+_RIVALS = 24
+"""Each round adds this many of each document's best wrong memories to those that are learned
+from. The thousands of others get almost no attention, and would only cost time."""
+_STEPS = 25
+
+
+class Memories(NamedTuple):
+    """The features of one document's M memories. The last is the empty one.
+
+    Attributes:
+        buckets: `[M, F]`, hashed features, such as "the word before is 'total'".
+        strengths: `[F]`, what each counts for.
+        measures: `[M, D]`, features that are numbers, such as how near the question's words are.
+    """
+
+    buckets: np.ndarray
+    strengths: np.ndarray
+    measures: np.ndarray
+
+
+class Query(NamedTuple):
+    """A column's weights: `[BUCKETS]` for the hashed features, and `[D]` for the measures."""
+
+    words: np.ndarray
+    measures: np.ndarray
+
+    def scores(self, memories: Memories) -> np.ndarray:
+        """`[M]`, before the softmax."""
+        hashed = self.words.take(memories.buckets) @ memories.strengths
+        return hashed + memories.measures @ self.measures
+
+
+def learn(
+    documents: Sequence[Memories], targets: Sequence[np.ndarray], start: np.ndarray, many: bool
+) -> Query:
+    """Returns the query that best attends to the examples' values.
+
+    Args:
+        documents: The memories of each example.
+        targets: For each, `[M]`: which of its values a memory mentions, counted from 0, or `WRONG`.
+            The empty memory's is 0 if the document doesn't say.
+        start: `[D]`, the measures' weights before any example.
+        many: Whether a cell may hold several values.
+    """
+    query = Query(np.zeros(BUCKETS, np.float32), start.astype(np.float32))
+    in_play = [target != WRONG for target in targets]
+    for _ in range(_ROUNDS if documents else 0):
+        before = sum(map(np.count_nonzero, in_play))
+        for memories, playing in zip(documents, in_play, strict=True):
+            scores = np.where(playing, -np.inf, query.scores(memories))
+            playing[np.argsort(-scores, kind="stable")[:_RIVALS]] = True
+            playing[-1] = True
+        if sum(map(np.count_nonzero, in_play)) == before:
+            break
+        query = _minimise(_Contests(documents, targets, in_play, many), query, start)
+    return query
+
+
+class _Contests:
+    """All the softmaxes of the loss, laid end to end over the memories that are in play.
+
+    Attributes:
+        features: `[memories in play, used buckets + D]`, sparse.
+        used: The bucket of each of its first columns.
+        entrants: The row of `features` for each place in a softmax.
+        is_right: For each place, whether its memory should win.
+        starts: The first place of each softmax.
+    """
+
+    def __init__(
+        self,
+        documents: Sequence[Memories],
+        targets: Sequence[np.ndarray],
+        in_play: Sequence[np.ndarray],
+        many: bool,
+    ) -> None:
+        entrants, is_right, offset = [], [], 0
+        for target, playing in zip(targets, in_play, strict=True):
+            target = target[playing]
+            winners = [target == value for value in np.unique(target[target != WRONG])]
+            if many and target[-1] == WRONG:
+                winners.append(np.arange(len(target)) == len(target) - 1)
+            for winner in winners:
+                rows = np.flatnonzero(winner | (target == WRONG))
+                entrants.append(offset + rows)
+                is_right.append(winner[rows])
+            offset += len(target)
+        self.sizes = np.array([len(rows) for rows in entrants])
+        self.starts = np.cumsum(self.sizes) - self.sizes
+        self.entrants, self.is_right = np.concatenate(entrants), np.concatenate(is_right)
+
+        pairs = list(zip(documents, in_play, strict=True))
+        buckets = np.concatenate([memories.buckets[rows] for memories, rows in pairs])
+        measures = np.concatenate([memories.measures[rows] for memories, rows in pairs])
+        self.used, columns = np.unique(buckets, return_inverse=True)
+        strengths = documents[0].strengths.astype(np.float64) * (buckets != 0)
+        row_starts = np.arange(len(buckets) + 1) * buckets.shape[1]
+        hashed = scipy.sparse.csr_array((strengths.ravel(), columns.ravel(), row_starts))
+        self.features = scipy.sparse.hstack([hashed, scipy.sparse.csr_array(measures)], "csr")
+        self.features.eliminate_zeros()
+
+    def loss(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
+        """Minus the summed log attention on the right memories, and its gradient."""
+        scores = (self.features @ weights)[self.entrants]
+        log_all, attention = self._softmax(scores)
+        log_right, among_right = self._softmax(np.where(self.is_right, scores, -np.inf))
+        by_memory = np.bincount(self.entrants, attention - among_right, self.features.shape[0])
+        return float((log_all - log_right).sum()), self.features.T @ by_memory
+
+    def _softmax(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The log of each softmax's denominator, and the weight of each place."""
+        peaks = np.maximum.reduceat(scores, self.starts)
+        raised = np.exp(scores - np.repeat(peaks, self.sizes))
+        sums = np.add.reduceat(raised, self.starts)
+        return peaks + np.log(sums), raised / np.repeat(sums, self.sizes)
+
+
+def _minimise(contests: _Contests, query: Query, start: np.ndarray) -> Query:
+    words = len(contests.used)
+    centre = np.concatenate([np.zeros(words), start])
+    penalty = np.repeat([_WORD_PENALTY, _MEASURE_PENALTY], [words, len(start)])
+
+    def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        loss, gradient = contests.loss(weights)
+        pull = penalty * (weights - centre)
+        return loss + 0.5 * float(pull @ (weights - centre)), gradient + pull
+
+    current = np.concatenate([query.words[contests.used], query.measures])
+    options = {"maxiter": _STEPS, "maxcor": 5, "ftol": 1e-4}
+    best = scipy.optimize.minimize(objective, current, jac=True, method="L-BFGS-B", options=options)
+    table = np.zeros(BUCKETS, np.float32)
+    table[contests.used] = best.x[:words]
+    return Query(table, best.x[words:].astype(np.float32))

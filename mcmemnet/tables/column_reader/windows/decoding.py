@@ -1,0 +1,115 @@
+"""From the scores of a document's memories to the values of its cell."""
+
+import dataclasses
+from collections.abc import Callable
+
+import numpy as np
+
+from mcmemnet.tables.cells import Value
+from mcmemnet.tables.column_reader.learner import Reading
+from mcmemnet.tables.column_reader.prepared import Prepared
+from mcmemnet.tables.column_reader.windows import candidates, conventions
+from mcmemnet.tables.column_reader.windows.memories import Mentions
+from mcmemnet.tables.column_reader.windows.words import words_of
+from mcmemnet.tables.columns import Column
+from mcmemnet.values import names
+
+_LOOKED_AT = 30
+"""Only this many of the likeliest values are compared, or twice as many for a list."""
+_ALTERNATIVES = 3
+_LEAST_ALTERNATIVE = 0.01
+_LEAST_SINGLE = 0.3
+_LEAST_IN_LIST = 0.3
+"""A value is given if it has this share of the attention that it and the empty memory get. It is
+under a half because a value that is left out is as much an error as a wrong one."""
+
+
+@dataclasses.dataclass
+class _Rival:
+    """A value, with the attention on it and on other ways to quote it.
+
+    Attributes:
+        memory: Its best mention.
+        right: The attention on the quotes that would count as this value.
+        whole: That, and the attention on the other quotes that overlap its mentions.
+    """
+
+    text: str
+    memory: int
+    words: set[int]
+    right: float
+    whole: float
+
+
+def reading_of(
+    column: Column, document: Prepared, mentions: Mentions, scores: np.ndarray, usual: int
+) -> Reading:
+    """Sums the attention for each value, and keeps those that beat the empty memory.
+
+    Args:
+        scores: `[M + 1]`, of the memories.
+        usual: The convention for dates or numbers, where the document doesn't show its own.
+    """
+    attention = np.exp(scores.astype(np.float64) - scores.max())
+    attention /= attention.sum()
+    empty = max(float(attention[-1]), 1e-12)
+    words = document.features(words_of)
+    convention = conventions.of_document(mentions.typed, column.kind, usual)
+
+    def describe(memory: int) -> tuple[str, int, int, str]:
+        if mentions.typed:
+            typed = mentions.typed[memory]
+            return conventions.value_of(typed, convention), typed.start, typed.end, typed.unit
+        start, end = words["start"][mentions.first[memory]], words["end"][mentions.last[memory]]
+        start, end = candidates.quote_of(document.text, int(start), int(end))
+        return document.text[start:end], start, end, ""
+
+    def value(rival: _Rival) -> Value:
+        text, start, end, unit = describe(rival.memory)
+        confidence = rival.right / (rival.whole + empty) if column.many else rival.right
+        return document.value(text, start, end, confidence, unit)
+
+    rivals = _rivals(column, mentions, attention[:-1], lambda memory: describe(memory)[0])
+    least = _LEAST_IN_LIST if column.many else _LEAST_SINGLE
+    chosen = [one for one in rivals if one.right >= least * (one.right + empty)]
+    chosen = chosen if column.many else chosen[:1]
+    chosen.sort(key=lambda one: one.memory)
+    others = [value(one) for one in [one for one in rivals if one not in chosen][:_ALTERNATIVES]]
+    others = [one for one in others if one.confidence >= _LEAST_ALTERNATIVE]
+
+    values, doubt = [value(one) for one in chosen], ""
+    for number, one in enumerate(chosen):
+        readings = mentions.typed[one.memory].values if column.kind == "date" else ()
+        if len(readings) == 2 and convention == conventions.UNKNOWN:
+            halved = dataclasses.replace(values[number], confidence=values[number].confidence / 2)
+            values[number] = halved
+            others.insert(0, dataclasses.replace(halved, text=readings[1]))
+            doubt = f"it can't be told whether {halved.quote} is {' or '.join(readings)}"
+    return Reading(tuple(values), tuple(others), empty, doubt)
+
+
+def _rivals(
+    column: Column, mentions: Mentions, attention: np.ndarray, text_of: Callable[[int], str]
+) -> list[_Rival]:
+    """The likeliest values, the best first. Each takes in the lesser ways to quote it."""
+    _, value_of = np.unique(mentions.values, return_inverse=True)
+    summed = np.bincount(value_of, attention)
+    rivals: list[_Rival] = []
+    for value in np.argsort(-summed, kind="stable")[: _LOOKED_AT * (1 + column.many)]:
+        its = np.flatnonzero(value_of == value)
+        best, share = int(its[attention[its].argmax()]), float(summed[value])
+        text, words = text_of(best), set(range(mentions.first[best], mentions.last[best] + 1))
+        for rival in rivals:
+            if _is_same_thing(column, rival, text, words):
+                rival.whole += share
+                rival.right += share * column.same(text, rival.text)
+                break
+        else:
+            rivals.append(_Rival(text, best, words, share, share))
+    return sorted(rivals, key=lambda rival: -rival.right)
+
+
+def _is_same_thing(column: Column, rival: _Rival, text: str, words: set[int]) -> bool:
+    if column.kind != "text":
+        return column.same(text, rival.text)
+    return bool(words & rival.words) or names.same_party(text, rival.text)

@@ -1,0 +1,302 @@
+"""Describes the window around each mention: hashed words, and measures that are numbers."""
+
+import functools
+
+import numpy as np
+
+from mcmemnet.tables.column_reader.cache import Arrays
+from mcmemnet.tables.column_reader.windows.attention import BUCKETS
+from mcmemnet.tables.column_reader.windows.candidates import BREAK, PUNCTUATION, name_edges
+from mcmemnet.tables.column_reader.windows.words import Gap, Is, count_between, has, hashed
+from mcmemnet.values.mentions import Mention
+
+SLOTS = 4
+"""This many words on each side count by their position, as in Hill's window memories."""
+BAG_BEFORE, BAG_AFTER = 15, 12
+"""This many count wherever they stand."""
+_LABEL_WORDS = 5
+_OWN_WORDS = 6
+_LONGEST_ROW = 30
+"""A longer line is prose, whose words aren't a label."""
+
+_BAG_STRENGTH = 0.4
+_OWN_STRENGTH = 0.6
+
+
+class Windows:
+    """Collects the features of M mentions.
+
+    Args:
+        words: As `words_of` returns them.
+        first: `[M]`, each mention's first word.
+        last: `[M]`, its last.
+        values: `[M]`, the same number for mentions of the same value.
+
+    Attributes:
+        measures: `[M]` for each name. `start.py` says what each means.
+    """
+
+    def __init__(
+        self, words: Arrays, first: np.ndarray, last: np.ndarray, values: np.ndarray
+    ) -> None:
+        self.words, self.first, self.last, self.values = words, first, last, values
+        self.measures: Arrays = {}
+        self._buckets: list[np.ndarray] = []
+        self._strengths: list[float] = []
+
+        starts_line = has(words["gap"], Gap.LINE)
+        self._line_starts = np.flatnonzero(starts_line)
+        self._line_of = np.cumsum(starts_line) - 1
+        self.line = self._line_of[first]
+        self._line_start = self._line_starts[self.line]
+        self._line_stop = self._line_starts[self._line_of[last] + 1]
+
+    def hashed(self) -> tuple[np.ndarray, np.ndarray]:
+        """The buckets `[M, F]` and strengths `[F]` of all that has been added."""
+        return np.concatenate(self._buckets, axis=1), np.array(self._strengths, np.float32)
+
+    def add(self, name: str, codes: np.ndarray, strength: float = 1.0) -> None:
+        """Adds a feature `[M]`, or a bag of them `[M, K]`, in which 0 means none."""
+        mixed = (codes.astype(np.uint32) + np.uint32(hashed(name))) * np.uint32(0x9E3779B1)
+        buckets = mixed >> np.uint32(33 - BUCKETS.bit_length())
+        buckets = buckets[:, None] if codes.ndim == 1 else buckets * (codes != 0)
+        self._buckets.append(buckets)
+        self._strengths += [strength] * buckets.shape[1]
+
+    def add_context(self) -> None:
+        """The words and marks on each side."""
+        stem, shape, mark = (self.words[name] for name in ("stem", "shape", "mark"))
+        first, last = self.first, self.last
+        before = _stretches(stem, first - BAG_BEFORE, BAG_BEFORE)[:, ::-1]
+        after = _stretches(stem, last + 1, BAG_AFTER)
+        for side, near, edge in (("before", before, mark[first]), ("after", after, mark[last + 1])):
+            for slot in range(SLOTS):
+                self.add(f"{side} {slot}", near[:, slot], 1.0 if slot < 2 else 0.6)
+            self.add(f"pair {side}", _both(near[:, 0], near[:, 1]))
+            self.add(f"mark {side}", edge)
+            self.add(f"mark and word {side}", _both(edge, near[:, 0]))
+            self.add(f"bag {side}", near, _BAG_STRENGTH)
+        self.add("shape before", shape.take(first - 1, mode="clip"), 0.5)
+        self.add("shape after", shape.take(last + 1, mode="clip"), 0.5)
+
+    def add_own_words(self, strength: float) -> None:
+        stem, shape = self.words["stem"], self.words["shape"]
+        first, last = self.first, self.last
+        own = _stretches(stem, first, _OWN_WORDS) * (
+            np.arange(_OWN_WORDS) <= (last - first)[:, None]
+        )
+        self.add("own", own, strength * _OWN_STRENGTH)
+        self.add("first word", stem[first], strength)
+        self.add("last word", stem[last], strength)
+        self.add("value", self.values, strength)
+        self.add("first shape", shape[first], 0.7)
+        self.add("shapes", _both(shape[first], shape[last]), 0.7)
+        self.add("length", _coarse(last - first))
+
+    def add_place(self) -> None:
+        """Where it stands in the document, and among the other mentions of its value."""
+        size, count = len(self.words["stem"]), len(self.first)
+        _, first_of, value_of, mentions = np.unique(
+            self.values, return_index=True, return_inverse=True, return_counts=True
+        )
+        self.add("line", _coarse(self.line))
+        self.add("words before", _coarse(self.first // 8))
+        self.add("tenth", 10 * self.first // size, 0.7)
+        self.add("mentions", _coarse(mentions[value_of]), 0.7)
+        self.measures |= {
+            "early": 1 - np.log1p(self.first / 10) / np.log1p(size / 10),
+            "first_mention": first_of[value_of] == np.arange(count),
+            "repeated": np.log(mentions[value_of]),
+            "starts_piece": has(self.words["gap"][self.first], BREAK),
+            "ends_piece": has(self.words["gap"][self.last + 1], BREAK),
+        }
+
+    def add_labels(self, asked: np.ndarray) -> None:
+        """What names it in a form: words to its left, in the cell above, or on the line before.
+
+        Args:
+            asked: The stems of the question.
+        """
+        stem = self.words["stem"]
+        wordy = ~has(self.words["is"], Is.FIGURES | Is.FUNCTION_WORD)
+        labels = stem * wordy
+        is_asked = np.isin(stem, asked)
+        left = np.maximum(self._line_start, self.first - 2 * _LABEL_WORDS)
+        left = np.where(self._line_stop - self._line_start <= _LONGEST_ROW, left, self.first)
+        above, above_stop = self._cell_above()
+        self.add("label", _between(labels, left, self.first, 2 * _LABEL_WORDS), 0.7)
+        self.add("above", _between(labels, above, above_stop, _LABEL_WORDS), 0.6)
+        self.add("next line", stem.take(self._line_stop, mode="clip"), 0.6)
+
+        # A word of the question tells more, the rarer it is in this document.
+        _, which, counts = np.unique(stem[is_asked], return_inverse=True, return_counts=True)
+        rarity = np.zeros(len(stem))
+        rarity[is_asked] = counts[which] ** -0.25
+        first, stop = self.first, self.last + 1
+        field = self._field_label()
+        self.measures |= {
+            "asked_in_field": _share(is_asked, wordy, *field),
+            "asked_in_label": _share(is_asked, wordy, left, first),
+            "asked_above": _share(is_asked, wordy, above, above_stop),
+            "asked_just_before": np.tanh(count_between(rarity, first - SLOTS, first)),
+            "asked_just_after": np.tanh(count_between(rarity, stop, stop + SLOTS)),
+            "asked_before": np.log1p(count_between(rarity, first - 2 * BAG_BEFORE, first)),
+            "asked_after": np.log1p(count_between(rarity, stop, stop + BAG_AFTER)),
+            "asked_inside": _share(is_asked, wordy, first, stop),
+        }
+
+    def add_text_shape(self, is_address: np.ndarray) -> None:
+        """Whether it looks like a whole name, address or code."""
+        flags, gap = self.words["is"], self.words["gap"]
+        first, last = self.first, self.last
+        opens, closes = name_edges(self.words)
+        length = last - first + 1
+
+        def words_that_are(wanted: int) -> np.ndarray:
+            return count_between(has(flags, wanted), first, last + 1)
+
+        def gaps_with(wanted: int) -> np.ndarray:
+            return count_between(has(gap, wanted), first + 1, last + 1)
+
+        named = words_that_are(Is.CAPITALISED | Is.JOINING | Is.FIGURES) == length
+        figures = words_that_are(Is.FIGURES)
+        unbroken = gaps_with(BREAK | Gap.QUOTE) == 0
+        is_name = named & opens[first] & closes[last] & unbroken & (figures < length / 2)
+        goes_on = ~has(gap[last + 1], BREAK | Gap.BRACKET) & (last + 1 < len(flags))
+        form_follows = goes_on & has(flags.take(last + 1, mode="clip"), Is.LEGAL_FORM)
+        is_company = is_name & (length > 1) & has(flags[last], Is.LEGAL_FORM) & ~form_follows
+        content = ~has(flags, Is.FUNCTION_WORD)
+        self.add("lines", _coarse(gaps_with(Gap.LINE)))
+        self.add("commas", _coarse(gaps_with(Gap.COMMA)), 0.7)
+        self.measures |= {
+            "name": is_name & ~form_follows,
+            "company": is_company & (gaps_with(Gap.COMMA) <= 1),
+            "organisation": has(flags[last], Is.ORGANISATION),
+            "address": is_address,
+            "street": words_that_are(Is.STREET) > 0,
+            "code": (figures > 0) & (gaps_with(Gap.GLUE) == length - 1),
+            "figures": figures / length,
+            "length": np.log(length),
+            "cuts_name_start": ~opens[first] & has(flags[first], Is.CAPITALISED),
+            "cuts_name_end": (~closes[last] & has(flags[last], Is.CAPITALISED)) | form_follows,
+            "cuts_phrase_start": ~has(gap[first], PUNCTUATION) & content[first - 1],
+            "cuts_phrase_end": ~has(gap[last + 1], PUNCTUATION) & np.roll(content, -1)[last],
+            "holds_label": (gaps_with(Gap.COLON) > 0) | (words_that_are(Is.CONTACT) > 0),
+            "is_label": has(gap[last + 1], Gap.COLON),
+            "after_label": has(gap[first], Gap.COLON),
+            "holds_break": gaps_with(Gap.LINE | Gap.WIDE | Gap.BRACKET) > 0,
+            "function_words": words_that_are(Is.FUNCTION_WORD) > 0,
+            "common_words": words_that_are(Is.COMMON) / length,
+            "titled": has(flags[first], Is.TITLE),
+        }
+
+    def add_typed_shape(self, mentions: list[Mention], sizes: np.ndarray) -> None:
+        """Its rank by place and by size, its unit, and whether it is a sum of the others.
+
+        Args:
+            sizes: `[M]`, each value as a number.
+        """
+        rank = np.arange(len(mentions))
+        units = np.array([hashed(one.unit) if one.unit else 0 for one in mentions], np.uint32)
+        is_percent = np.array([one.is_percent for one in mentions], bool)
+        flags, gap = self.words["is"], self.words["gap"]
+        in_figures = has(flags[self.first], Is.FIGURES) | has(flags[self.last], Is.FIGURES)
+        self.add("rank", _coarse(rank))
+        self.add("rank from the back", _coarse(rank[::-1]), 0.7)
+        self.add("unit", units)
+        self.add("magnitude", np.log2(np.abs(sizes) + 1).astype(np.uint32), 0.5)
+        self.measures |= {
+            "first": rank == 0,
+            "spelt": ~in_figures,
+            "percent": is_percent,
+            "in_code": has(gap[self.first] | gap[self.last + 1], Gap.GLUE) & in_figures,
+            "zero": sizes == 0,
+        }
+
+    def add_sizes(self, sizes: np.ndarray, is_amount: np.ndarray, of_sums: bool) -> None:
+        """Its rank by size among the amounts, or among all dates or durations."""
+        distinct = np.unique(sizes[is_amount])
+        smaller = np.searchsorted(distinct, sizes)
+        larger = len(distinct) - 1 - smaller
+        self.add("larger", np.where(is_amount, _coarse(larger), 99))
+        self.add("smaller", np.where(is_amount, _coarse(smaller), 99), 0.5)
+        sums, differences = _sums_and_differences(sizes, is_amount & of_sums)
+        self.measures |= {
+            "amount": is_amount,
+            "large": is_amount / (1 + np.maximum(larger, 0)) ** 0.5,
+            "sum": sums,
+            "difference": differences,
+        }
+
+    @functools.cached_property
+    def _pieces(self) -> tuple[np.ndarray, np.ndarray]:
+        """The first word of each cell, field or label, and which of them each word is in."""
+        starts = has(self.words["gap"], BREAK)
+        return np.flatnonzero(starts), np.cumsum(starts) - 1
+
+    def _field_label(self) -> tuple[np.ndarray, np.ndarray]:
+        """The words just before it in its own cell, or else the cell or label to its left."""
+        starts, piece_of = self._pieces
+        start = starts[piece_of[np.maximum(self.first - 1, 0)]]
+        gap = self.words["gap"][self.first]
+        is_named = (self.first - start <= _LABEL_WORDS) & (
+            ~has(gap, Gap.LINE) | has(gap, Gap.COLON)
+        )
+        return np.where(is_named, start, self.first), self.first
+
+    def _cell_above(self) -> tuple[np.ndarray, np.ndarray]:
+        """The start and stop of the same cell in the line before, if that line is short."""
+        starts_cell = has(self.words["gap"], Gap.LINE | Gap.WIDE)
+        starts, cell_of = np.flatnonzero(starts_cell), np.cumsum(starts_cell) - 1
+        line_before = self._line_starts[np.maximum(self.line - 1, 0)]
+        own_row = cell_of[self._line_start]
+        cell = cell_of[line_before] + cell_of[self.first] - own_row
+        exists = (cell < own_row) & (starts_cell[self.first])
+        start, stop = starts.take(cell, mode="clip"), starts.take(cell + 1, mode="clip")
+        return start, np.where(exists & (stop - start <= _LABEL_WORDS), stop, start)
+
+
+def _stretches(codes: np.ndarray, starts: np.ndarray, width: int) -> np.ndarray:
+    """`[M, width]`: the codes from each start, with 0 beyond the document's ends."""
+    padding = np.zeros(width, codes.dtype)
+    padded = np.concatenate([padding, codes, padding])
+    return np.lib.stride_tricks.sliding_window_view(padded, width)[starts + width]
+
+
+def _between(codes: np.ndarray, starts: np.ndarray, stops: np.ndarray, width: int) -> np.ndarray:
+    return _stretches(codes, starts, width) * (np.arange(width) < (stops - starts)[:, None])
+
+
+def _share(part: np.ndarray, whole: np.ndarray, first: np.ndarray, stop: np.ndarray) -> np.ndarray:
+    return count_between(part & whole, first, stop) / np.maximum(
+        count_between(whole, first, stop), 1
+    )
+
+
+def _both(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    return one * np.uint32(0x01000193) + other
+
+
+def _coarse(counts: np.ndarray) -> np.ndarray:
+    """0, 1, 2 and 3 stay apart. Larger counts fall into ever wider classes."""
+    return (2.5 * np.log(np.maximum(counts, 0) + 1.0)).round().astype(np.uint32)
+
+
+def _sums_and_differences(
+    sizes: np.ndarray, is_amount: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Whether each is the sum of two amounts just before it, or the difference of two just after.
+
+    A total is such a sum, and what is owed is what was handed over less the change.
+    """
+    reach = 5
+    cents = np.round(sizes[is_amount] * 100)
+    places = np.arange(len(cents))
+    before, after = _stretches(cents, places - reach, reach), _stretches(cents, places + 1, reach)
+    one, other = np.triu_indices(reach, 1)
+    sums, differences = np.zeros((2, len(sizes)), bool)
+    both_before = before[:, one] * before[:, other] != 0
+    sums[is_amount] = (both_before & (before[:, one] + before[:, other] == cents[:, None])).any(1)
+    taken = after[:, one] - np.abs(after[:, other])
+    differences[is_amount] = ((after[:, other] != 0) & (taken == cents[:, None])).any(1)
+    return sums, differences

@@ -1,0 +1,76 @@
+"""Learns a column of texts, dates, numbers or durations, from windows around its candidates."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+
+from mcmemnet.tables.column_reader.cache import Arrays
+from mcmemnet.tables.column_reader.learner import Example, Lesson, Reading
+from mcmemnet.tables.column_reader.prepared import Folder, Prepared
+from mcmemnet.tables.column_reader.windows import attention, conventions, targets
+from mcmemnet.tables.column_reader.windows.decoding import reading_of
+from mcmemnet.tables.column_reader.windows.memories import Mentions, mentions_of
+from mcmemnet.tables.column_reader.windows.start import starting_weights
+from mcmemnet.tables.columns import Column
+
+KINDS = ("text", "date", "number", "duration")
+
+_PHRASE_SHARE = 0.2
+"""Long documents offer every phrase as a candidate if this share of the examples needs it."""
+
+
+class WindowLearner:
+    """A `Learner` for one column. It keeps its examples' memories, so make one for each use.
+
+    Args:
+        folder: Which shows how dates and numbers are written.
+        hops: 1 for the words alone. With 2, the span reader has a say.
+    """
+
+    def __init__(self, folder: Folder, hops: int) -> None:
+        self._folder, self._hops = folder, hops
+        self._kept: dict[tuple[str, bool], Mentions] = {}
+
+    def locate(self, column: Column, examples: Sequence[tuple[Example, Prepared]]) -> list[Lesson]:
+        if column.kind != "text":
+            usual = conventions.of_folder(self._folder, column.kind, ())
+            return targets.typed_lessons(column, examples, usual)
+        lessons = [targets.text_lesson(*pair) for pair in examples]
+        return [
+            dataclasses.replace(
+                one, targets=one.targets | {"phrases": np.array(targets.needs_phrases(one))}
+            )
+            for one in lessons
+        ]
+
+    def fit(self, column: Column, lessons: Sequence[Lesson], folder: Folder) -> Arrays:
+        needs = [one.targets.get("phrases", False) for one in lessons if one.values]
+        phrases = bool(needs and np.mean(needs) >= _PHRASE_SHARE)
+        documents, wanted = [], []
+        for lesson in lessons:
+            mentions = self._mentions(column, lesson.document, phrases)
+            its_targets = targets.targets_of(lesson, mentions)
+            if its_targets is not None:
+                documents.append(mentions.memories)
+                wanted.append(its_targets)
+        start = np.array(list(starting_weights(column, self._hops == 2).values()))
+        query = attention.learn(documents, wanted, start, column.many)
+        shown = (int(one.targets.get("convention", conventions.UNKNOWN)) for one in lessons)
+        return {
+            "words": query.words,
+            "measures": query.measures,
+            "phrases": np.array(phrases),
+            "convention": np.array(conventions.of_folder(folder, column.kind, shown)),
+        }
+
+    def read(self, column: Column, weights: Arrays, document: Prepared) -> Reading:
+        mentions = self._mentions(column, document, bool(weights["phrases"]))
+        scores = attention.Query(weights["words"], weights["measures"]).scores(mentions.memories)
+        return reading_of(column, document, mentions, scores, int(weights["convention"]))
+
+    def _mentions(self, column: Column, document: Prepared, phrases: bool) -> Mentions:
+        key = document.key, phrases
+        if key not in self._kept:
+            self._kept[key] = mentions_of(column, document, phrases, self._hops)
+        return self._kept[key]

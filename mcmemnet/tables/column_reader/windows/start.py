@@ -1,0 +1,101 @@
+"""The query that a column starts from: what its kind and its question lead one to expect.
+
+Examples pull the query away from here only as far as their evidence goes, so there is no point at
+which one reader hands over to another. Each weight is that of a measure, in log odds.
+"""
+
+import re
+
+from mcmemnet.tables.columns import Column
+
+_ANY_KIND = {
+    # The question's words are in the mention's label, or near it.
+    "asked_in_field": 3.0,
+    "asked_in_label": 1.0,
+    "asked_above": 2.0,
+    "asked_just_before": 1.0,
+    "asked_just_after": 0.5,
+    "asked_before": 1.0,
+    "asked_after": 0.5,
+    "asked_inside": 0.0,
+    # Its place.
+    "early": 1.0,
+    "first_mention": 0.0,
+    "repeated": 0.0,
+    "starts_piece": 0.3,
+    "ends_piece": 0.3,
+    # The empty memory: a constant, and the log of how many others it competes with.
+    "empty": 0.0,
+    "empty_rivals": 0.5,
+}
+_TEXT = {
+    "early": 2.0,
+    "repeated": -0.5,
+    "name": 1.0,
+    "company": 0.5,
+    "organisation": 0.0,
+    "address": 0.0,
+    "street": 0.0,
+    "code": 0.0,
+    "figures": 0.0,
+    "length": 0.0,
+    "cuts_name_start": -1.0,
+    "cuts_name_end": -1.0,
+    "cuts_phrase_start": -0.5,
+    "cuts_phrase_end": -0.5,
+    "holds_label": -2.0,
+    "is_label": -2.0,
+    "after_label": 0.5,
+    "holds_break": -1.0,
+    "function_words": 0.0,
+    "common_words": 0.0,
+    "titled": 0.0,
+}
+_TYPED = {
+    "first": 0.5,
+    "spelt": -1.0,
+    "percent": 0.0,
+    "in_code": 0.0,
+    "zero": -1.0,
+    "amount": 0.0,
+    "large": 0.0,
+    "sum": 0.0,
+    "difference": 0.0,
+}
+_NUMBER = {"early": 0.0, "first": 0.0, "in_code": -1.5}
+_SECOND_HOP = {
+    # The log of the chance that the span reader gives to the mention, and to its words.
+    "span": 0.3,
+    "span_words": 0.4,
+    "empty_span": 0.3,
+}
+
+_EXPECTED = (
+    ("text", r"address|street|premises|located", {"address": 7.0, "street": 1.0}),
+    (
+        "text",
+        r"company|firm|business|organi[sz]ation|vendor|supplier|merchant|part(?:y|ies)|employer",
+        {"company": 3.0, "name": 2.0, "early": 4.0, "figures": -2.0},
+    ),
+    ("text", r"number|no|id|code|reference|ref", {"code": 3.0, "name": 0.0}),
+    (
+        "number",
+        r"amount|total|price|cost|fee|rent|salary|pay|paid|due|value|sum|balance|deposit|much",
+        {"amount": 3.0, "percent": -2.0, "large": 1.0},
+    ),
+    ("number", r"total|sum", {"sum": 1.0, "difference": 1.5, "large": 2.0}),
+    ("number", r"percent|percentage|rate|share", {"percent": 3.0}),
+)
+"""The kind of column, words of its name or question, and the sort of value that they ask for."""
+
+
+def starting_weights(column: Column, second_hop: bool) -> dict[str, float]:
+    """The weight of each of a column's measures, in the order in which they are laid out."""
+    weights = _ANY_KIND | (_TEXT if column.kind == "text" else _TYPED)
+    if column.kind == "number":
+        weights |= _NUMBER
+    asked = f"{column.name} {column.question}".replace("_", " ")
+    for kind, words, expected in _EXPECTED:
+        if kind == column.kind and re.search(rf"\b(?:{words})s?\b", asked, re.IGNORECASE):
+            weights |= expected
+    return weights | _SECOND_HOP if second_hop else weights
