@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -20,21 +21,34 @@ def thread_count() -> int:
     return min(cores or 1, _MOST_THREADS)
 
 
+def session_of(model: Path | bytes, threads: int) -> Any:
+    """Returns an `onnxruntime.InferenceSession`."""
+    # Its official builds report their use to Microsoft, unless this is set before they load.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # In case the caller's program imported it first.
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Idle threads would otherwise keep a core busy while Python has work for it.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # That fused operator takes four times as long as the two that it replaces.
+    return onnxruntime.InferenceSession(
+        model, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
+
+
+def inputs_of(pair: Pair) -> dict[str, np.ndarray]:
+    inputs = {"ids": pair.ids, "segments": pair.segments, "positions": range(len(pair.ids))}
+    return {name: np.array([values], np.int64) for name, values in inputs.items()}
+
+
 class Encoder:
     """Threads may use it side by side."""
 
     def __init__(self, path: Path) -> None:
-        # Its official builds report their use to Microsoft, unless this is set before they load.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()  # In case the caller's program imported it first.
         self.threads = thread_count()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = self.threads
-        # Idle threads would otherwise keep a core busy while Python has work for it.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._session = session_of(path, self.threads)
 
     def logits(self, pair: Pair) -> np.ndarray:
         """Returns `[L, 2]`: for each piece, the logits that the answer starts and ends there.
@@ -42,10 +56,4 @@ class Encoder:
         Excerpts are never batched. In 8 bits a batch would share one scale, and an answer would
         depend on its neighbours.
         """
-        inputs = {
-            "ids": [pair.ids],
-            "segments": [pair.segments],
-            "positions": [range(len(pair.ids))],
-        }
-        arrays = {name: np.array(values, np.int64) for name, values in inputs.items()}
-        return self._session.run(None, arrays)[0][0]
+        return self._session.run(None, inputs_of(pair))[0][0]

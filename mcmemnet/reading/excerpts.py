@@ -53,7 +53,7 @@ def excerpts_of(
     asked = pieces.split(_question_text(question, memories.names)).ids[-sizes.question :]
     return [
         _laid_out(asked, [split[memory] for memory in np.sort(ranked[number == wanted])], pieces)
-        for wanted in np.unique(number[number < sizes.excerpts])
+        for wanted in range(min(number[-1] + 1, sizes.excerpts))
     ]
 
 

@@ -1,6 +1,7 @@
 """The first hop: each sentence is a memory, and is scored by how it matches the question."""
 
 import functools
+import re
 from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
@@ -11,8 +12,9 @@ from mcmemnet.answers.span_rules import LENGTH_EFFECT, MEMORY_TOKENS, SATURATION
 from mcmemnet.core.question import BLANKS, MARKER
 from mcmemnet.english import sentence_rules, word_rules
 from mcmemnet.reading import lines
-from mcmemnet.reading.tokens import Tokens, compiled, shifted
+from mcmemnet.reading.tokens import Tokens, shifted
 
+_STEM_REWRITES = [(re.compile(pattern), rewrite) for pattern, rewrite in word_rules.STEM_REWRITES]
 _UNSEEN = -1
 """The number of a stem that the passage doesn't have."""
 
@@ -113,6 +115,6 @@ def written(tokens: Tokens, token: int, names: Mapping[str, str]) -> str:
 @functools.lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
     word = word_rules.FIRST_FORMS.get(word, word)
-    for pattern, rewrite in word_rules.STEM_REWRITES:
-        word = compiled(pattern).sub(rewrite, word)
+    for pattern, rewrite in _STEM_REWRITES:
+        word = pattern.sub(rewrite, word)
     return word

@@ -143,7 +143,7 @@ class SpanReader(BaseReader[SpanAnswer]):
         settings = self._converted.settings
         scores = (memories.traits(asked) * settings.hop_weights).sum(1).astype(np.float32)
         priority = scores.copy()
-        priority[np.unique(memories.memory[mentions])] += span_rules.MENTION_BONUS
+        priority[memories.memory[mentions]] += span_rules.MENTION_BONUS  # Once for each memory.
         excerpts = excerpts_of(memories, priority, asked, self._pieces, settings.sizes)
         return _Reading(memories, edges, mentions, scores, *self._second_hop(excerpts))
 

@@ -16,7 +16,8 @@ def convert(found: Found, folder: Path, float32: bool) -> None:
     with checkpoint.opened(found) as (weights, vocabulary):
         sizes, head = weights.architecture, weights.answer_head()
         if head:
-            with onnx_graph.writing(folder / cache.GRAPH, sizes, float32) as graph:
+            write_json(folder / cache.VOCABULARY, _arguments_of_pieces(vocabulary))
+            with onnx_graph.writing(folder, sizes, float32) as graph:
                 states = graph.embeddings(weights.table, weights.embedding_norm())
                 states = graph.blocks(states, map(weights.block, range(sizes.num_layers)))
                 graph.finish(graph.head(states, head))
@@ -28,7 +29,6 @@ def convert(found: Found, folder: Path, float32: bool) -> None:
         budget=span_rules.budget_within(span_rules.BUDGET, sizes.max_sequence_length),
         read_on_below=0.0,
     )
-    write_json(folder / cache.VOCABULARY, _arguments_of_pieces(vocabulary))
     write_json(folder / cache.SETTINGS, settings._asdict())
 
 

@@ -28,15 +28,15 @@ def convert(stored: StoredModel, folder: Path, float32: bool) -> None:
         with zipfile.ZipFile(stored.path) as archive:
             archive.extract(copy.name, folder)  # That checks it, and h5py seeks slowly in a zip.
         with h5py.File(copy) as file:
-            with onnx_graph.writing(folder / cache.GRAPH, sizes, float32) as graph:
-                graph.finish(_logits(graph, file, config))
             vocabulary = _arguments_of_pieces(file, config["pieces"]["config"])
+            write_json(folder / cache.VOCABULARY, vocabulary)
+            with onnx_graph.writing(folder, sizes, float32) as graph:
+                graph.finish(_logits(graph, file, config))
             [hop_weights] = _variables(file)
         settings = cache.Settings(
             hop_weights.tolist(), config["excerpts"], config["budget"], config["read_on_below"]
         )
     copy.unlink()
-    write_json(folder / cache.VOCABULARY, vocabulary)
     write_json(folder / cache.SETTINGS, settings._asdict())
 
 

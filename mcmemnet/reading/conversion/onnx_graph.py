@@ -13,7 +13,11 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
+from mcmemnet.answers import span_rules
 from mcmemnet.encoders.model_files import Architecture, Part
+from mcmemnet.reading import encoder, pieces
+from mcmemnet.reading.conversion import cache
+from mcmemnet.reading.pieces import Pair
 
 _WEIGHTS = "weights.bin"
 _RUNTIME = "com.microsoft"
@@ -21,6 +25,14 @@ _RUNTIME = "com.microsoft"
 _OPERATORS = [helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)]
 _LARGEST_WEIGHT = 63
 """One of the 8 bits is left unused. Without VNNI, a processor's sums of products would overflow."""
+_TINY = 1e-9
+_SAMPLE = (
+    "Who bought the mill at Harwick, and for how much?",
+    "The mill at Harwick was built in 1887. It ground rye until the river was dammed, and then "
+    "stood empty for years. Mara Lind (a baker from Oslo) bought it on 3 May 2004 for $120,000; "
+    "she says that the roof alone cost twice as much. Visitors may tour it on Sundays, if they "
+    "book ahead. Is the flour any good? Most of them think so, though it isn't cheap.",
+)
 _PAGE_BYTES = 65_536
 """Large weights start on a page of their file, so that it can be mapped and not copied."""
 
@@ -34,16 +46,28 @@ class Familiarity(NamedTuple):
 
 
 @contextlib.contextmanager
-def writing(path: Path, sizes: Architecture, float32: bool) -> Iterator["Graph"]:
-    with path.with_name(_WEIGHTS).open("wb") as weights:
-        yield Graph(path, weights, sizes, float32)
+def writing(folder: Path, sizes: Architecture, float32: bool) -> Iterator["Graph"]:
+    """The folder must have its vocabulary already."""
+    tokeniser = pieces.load(folder / cache.VOCABULARY)
+    room = span_rules.budget_within(span_rules.BUDGET, sizes.max_sequence_length)
+    sample = tokeniser.pair(*(tokeniser.split(text).ids[:room] for text in _SAMPLE))
+    with (folder / _WEIGHTS).open("wb") as weights:
+        yield Graph(folder / cache.GRAPH, weights, sizes, None if float32 else sample)
 
 
 class Graph:
-    """Each method adds a layer, and returns the name of its output. Weights go straight to disk."""
+    """Each method adds a layer, and returns the name of its output. Weights go straight to disk.
 
-    def __init__(self, path: Path, weights: BinaryIO, sizes: Architecture, float32: bool) -> None:
-        self._path, self._weights, self.sizes, self._float32 = path, weights, sizes, float32
+    Args:
+        sample: For 8 bits, an excerpt. Each node is run on it as it is added, which shows how
+            large the next layer's inputs are. With None, the graph is in float32.
+    """
+
+    def __init__(
+        self, path: Path, weights: BinaryIO, sizes: Architecture, sample: Pair | None
+    ) -> None:
+        self._path, self._weights, self.sizes = path, weights, sizes
+        self._sampled = encoder.inputs_of(sample) if sample else {}
         self._names = map("value_{}".format, itertools.count())
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
@@ -90,18 +114,16 @@ class Graph:
         )
         distance = self._add("ReduceL2", self._add("Sub", offset, within), keepdims=0)
         near = self._add("LessOrEqual", distance, np.array(1 - gate.least, np.float32))
-        return self._add(
-            "If", near, then_branch=self._branch(familiar), else_branch=self._branch(unfamiliar)
-        )
+        branches = {"then_branch": self._branch(familiar), "else_branch": self._branch(unfamiliar)}
+        self._sampled.clear()  # This is the last node.
+        return self._add("If", near, **branches)
 
     def finish(self, logits: str) -> None:
         inputs = [
             helper.make_tensor_value_info(name, TensorProto.INT64, [1, "pieces"])
             for name in ("ids", "segments", "positions")
         ]
-        model = helper.make_model(self._graph(inputs, logits), opset_imports=_OPERATORS)
-        model.ir_version = helper.find_min_ir_version_for(_OPERATORS, ignore_unknown=True)
-        self._path.write_bytes(model.SerializeToString())
+        self._path.write_bytes(_serialised(self._graph(inputs, logits)))
 
     def _branch(self, add_layers: Callable[[], str]) -> onnx.GraphProto:
         outer = self._nodes, self._constants
@@ -115,14 +137,25 @@ class Graph:
         return helper.make_graph(self._nodes, logits, inputs, [output], self._constants)
 
     def _dense(self, values: str, layer: Part) -> str:
-        """In 8 bits, each output's weights have a scale, and the input gets one as it is read."""
-        if self._float32:
+        """In 8 bits, the input has one scale, and a few huge channels would drown the rest.
+
+        They are the same for any text, so part of their size is moved into the kernel, as in
+        SmoothQuant (Xiao et al. 2023). That halves the error in the logits.
+        """
+        if not self._sampled:
             return self.head(values, layer)
-        largest = np.abs(layer.kernel).max(0)
-        scale = np.where(largest > 0, largest / _LARGEST_WEIGHT, 1).astype(np.float32)
-        kernel = np.round(layer.kernel / scale).astype(np.int8)
+        largest = np.abs(self._sampled[values][0]).max(0)
+        excess = np.sqrt(np.maximum(largest / max(np.median(largest), _TINY), 1))
+        kernel = layer.kernel * excess[:, None]
+        scale = np.maximum(np.abs(kernel).max(0), _TINY) / _LARGEST_WEIGHT  # One for each output.
         return self._add(
-            "DynamicQuantizeMatMul", values, kernel, scale, "", layer.bias, domain=_RUNTIME
+            "DynamicQuantizeMatMul",
+            self._add("Mul", values, 1 / excess),
+            np.round(kernel / scale).astype(np.int8),
+            scale,
+            "",  # The weights have no offset.
+            layer.bias,
+            domain=_RUNTIME,
         )
 
     def _activation(self, values: str) -> str:
@@ -141,7 +174,15 @@ class Graph:
         """An input is the name of another node's output, or a weight."""
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
         output = next(self._names)
-        self._nodes.append(helper.make_node(operator, names, [output], **attributes))
+        node = helper.make_node(operator, names, [output], **attributes)
+        self._nodes.append(node)
+        if self._sampled:
+            given = {
+                name: self._sampled[name] if isinstance(each, str) else each
+                for name, each in zip(names, inputs, strict=True)
+                if name
+            }
+            self._sampled[output] = _run_alone(node, given)
         return output
 
     def _constant(self, values: np.ndarray) -> str:
@@ -162,3 +203,20 @@ class Graph:
         self._weights.write(np.ascontiguousarray(values).data)
         self._constants.append(tensor)
         return name
+
+
+def _run_alone(node: onnx.NodeProto, given: dict[str, np.ndarray]) -> np.ndarray:
+    inputs = [
+        helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(values.dtype), None)
+        for name, values in given.items()
+    ]
+    output = helper.make_empty_tensor_value_info(node.output[0])
+    model = _serialised(helper.make_graph([node], "alone", inputs, [output]))
+    return encoder.session_of(model, threads=1).run(None, given)[0]
+
+
+def _serialised(graph: onnx.GraphProto) -> bytes:
+    version = helper.find_min_ir_version_for(_OPERATORS, ignore_unknown=True)
+    return helper.make_model(
+        graph, opset_imports=_OPERATORS, ir_version=version
+    ).SerializeToString()
