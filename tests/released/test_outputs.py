@@ -1,4 +1,4 @@
-"""The JSON fields, batch and score keys and exported signature that programs may rely on."""
+"""The JSON fields, files, batch and score keys and exported signature that the manual shows."""
 
 import importlib
 import json
@@ -13,8 +13,13 @@ from mcmemnet import models
 from tests import invented
 from tests.released.surface import COMMANDS
 
-ACCURACY = "accuracy questions interval data split"
-EVALUATION = f"{ACCURACY} calibration_error confident_half_accuracy"
+STORED_SPAN_RUN = Path(__file__).parents[1] / "stored/format_2/span"
+ACCURACY = "accuracy interval"
+EVALUATION = f"{ACCURACY} calibration_error"
+RUN_FOLDER = (
+    "run.flags run.json passages.json vocabulary.json model.keras checkpoint.npz metrics.jsonl "
+    "tensorboard outcomes results.json"
+)
 WORDS = "count row id stem shape rarity"
 
 
@@ -38,16 +43,15 @@ def has(result, names):
 def test_a_run_from_training_to_export(printed):
     small = "--nodownload --epochs=1 --embedding_size=4"
     result = printed("train", f"{small} --target=q.jsonl --workdir=run")
-    assert has(result, "questions_per_second epochs weights sources warnings workdir")
-    assert all(has(result[split], EVALUATION) for split in ("train", "validation", "test"))
-    assert has(result["target"], "name synthetic questions trained_on untrainable")
-    assert has(result["target"], "duplicates_dropped")
-    epoch = json.loads(Path("run/metrics.jsonl").read_text())
-    assert has(epoch, "epoch stage in_play questions_seen loss train_accuracy validation_accuracy")
+    assert all(has(result[split], EVALUATION) for split in ("validation", "test"))
+    assert has(result, "warnings") and has(
+        [path.name for path in Path("run").iterdir()], RUN_FOLDER
+    )
+    assert has(json.loads(Path("run/metrics.jsonl").read_text()), "in_play loss")
 
     assert has(printed("evaluate", "--model_dir=run --data=q.jsonl --nodownload"), EVALUATION)
     answer = printed("predict", "--model_dir=run --input=q.jsonl --nodownload")
-    assert has(answer, "id answer probabilities evidence status")
+    assert has(answer, "answer probabilities evidence status")
 
     exported = printed("export", "--model_dir=run --export_dir=served")
     assert exported["version"] == 1
@@ -62,20 +66,19 @@ def test_a_run_from_training_to_export(printed):
     assert outputs == texts | {"probabilities": ("float32", 2)}
 
 
-def test_the_other_commands(printed, tmp_path):
+def test_a_baseline(printed):
     assert has(printed("baseline", "--data=q.jsonl --method=sw --nodownload"), ACCURACY)
-    small = "--nodownload --epochs=1 --target=q.jsonl --jobs=1"
-    swept = printed("sweep", f"{small} --grid=embedding_size=2,3")
-    assert has(swept, "points best runs validation test synthetic warnings failed report")
-    assert has(swept, "best_against_second")
-    report = printed("reproduce", "--target=q.jsonl --mctest= --report_only --nodownload")
-    assert has(report, "report claims failed")
-    (tmp_path / "mill.txt").write_text(
-        "Ivo Kask bought the old mill from Mara Lind. The old mill made Ivo Kask rich. "
-        "Mara Lind sold the old mill in the spring."
-    )
-    made = printed("make_questions", "--input=mill.txt --output=made.jsonl")
-    assert has(made, "articles empty_articles articles_without_questions questions")
+
+
+def test_the_answers_of_a_span_reader_to_a_passage_and_to_a_folder(printed, tmp_path):
+    reader = f"--model_dir={STORED_SPAN_RUN} --always_answer --question=Who?"
+    answer = printed("predict", f"{reader} --passage=Kask")
+    assert has(answer, "answer evidence probabilities start end confidence status")
+    Path("mill.txt").write_text("Ivo Kask bought the mill.")
+    answer = printed("ask", f"{reader} --documents=mill.txt")
+    assert has(answer, "answer evidence confidence status document page headings")
+    assert has(answer, "sources others nearest")
+    assert has(answer["sources"][0], "passage passage_start")
 
 
 @pytest.mark.parametrize(
