@@ -1,8 +1,9 @@
-"""Answers questions from a folder of documents.
+"""Answers questions from a folder of documents, or fills a table from it.
 
 python -m launch.ask --documents=manuals --question="How often is the filter changed?"
 python -m launch.ask --documents=manuals --input=questions.txt > answers.jsonl
 python -m launch.ask --documents=manuals
+python -m launch.ask --documents=contracts --each --examples=begun.xlsx --output=filled.xlsx
 python -m launch.ask --documents=contracts --input=questions.txt --each --output=answers.csv
 """
 
@@ -18,6 +19,7 @@ from collections.abc import Iterable, Iterator
 
 from launch import _command
 from launch._each import EachFlags, write_table
+from launch._model import AnswerFlags
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import option
 from mcmemnet.core.question import SPLITS, Question
@@ -32,7 +34,7 @@ _log = logging.getLogger("mcmemnet")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Flags(EachFlags):
+class Flags(EachFlags, AnswerFlags):
     documents: str = option("", "A folder of documents, an archive or one file.", required=True)
     question: tuple[str, ...] = option(
         (), "May be repeated. With neither this nor --input, you are asked for them.", text=True
@@ -53,16 +55,18 @@ class Flags(EachFlags):
             raise UserError("Give either --input or --question, not both.")
         if self.unread and (self.input or self.question):
             raise UserError("--unread answers no questions. Give either it or them.")
-        if self.each and not (self.input or self.question):
-            raise UserError("--each needs the questions: give --question or --input.")
+        if self.each and not (self.input or self.question or self.examples or self.column_file):
+            raise UserError(
+                "--each needs to know what to fill: give your half-filled sheet as --examples, or "
+                "a --column_file, or --question or --input."
+            )
         if "question" in self.given and not (self.question and all(map(str.strip, self.question))):
             raise UserError("--question is empty. Write one, or leave the flag out to be asked.")
 
     def without_effect(self) -> dict[str, str]:
         about_files = ("split", "limit", "columns", "split_seed", "manual_dir")
         unused = () if self.input else about_files
-        table = {"format": "with --each"} if self.each else {}
-        return super().without_effect() | dict.fromkeys(unused, "without --input") | table
+        return super().without_effect() | dict.fromkeys(unused, "without --input")
 
     @property
     def as_text(self) -> bool:
@@ -82,7 +86,7 @@ def main(flags: Flags) -> None:
     if flags.each:
         listed = itertools.islice(dataset.questions(flags.split), flags.limit) if dataset else ()
         asked = [*flags.question, *(each.question for each in listed)]
-        write_table(flags, flags.documents, asked, flags.input)
+        write_table(flags, flags.documents, asked, flags.input, flags.as_text)
         return
     index = open_index(flags.documents, flags)
     check_not_empty(index)

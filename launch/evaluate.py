@@ -2,22 +2,26 @@
 
 python -m launch.evaluate --model_dir=runs/demo --data=demo_news/target --split=test
 python -m launch.evaluate --documents=manuals --data=questions.csv
+python -m launch.evaluate --documents=contracts --each --examples=begun.xlsx --data=checked.xlsx
 """
 
 import dataclasses
 from typing import Any
 
 from launch import _command
+from launch._each import EachFlags, score_table
 from launch._imports import import_tensorflow
-from launch._model import RunFlags
-from mcmemnet.core.options import DataOptions, option
+from mcmemnet.core.errors import UserError
+from mcmemnet.core.options import option
 from mcmemnet.core.question import SPLITS
 from mcmemnet.runs.evaluate_reader import evaluate_reader
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Flags(DataOptions, RunFlags):
-    data: str = option("", "A TFDS name or a path.", required=True)
+class Flags(EachFlags):
+    data: str = option(
+        "", "A TFDS name or a path. With --each: a sheet of right values.", required=True
+    )
     split: str | None = option(
         None, "Default: test, or all if there is no test split.", choices=(*SPLITS, "all")
     )
@@ -25,9 +29,23 @@ class Flags(DataOptions, RunFlags):
         None, "Search this folder for each answer, and ignore the questions' own passages."
     )
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.each and self.documents is None:
+            raise UserError("--each needs --documents, the folder that the sheet is about.")
+
+    def without_effect(self) -> dict[str, str]:
+        return super().without_effect() | ({"split": "with --each"} if self.each else {})
+
 
 def main(flags: Flags) -> None:
-    _command.print_json(_on_passages(flags) if flags.documents is None else _on_documents(flags))
+    if flags.documents is None:
+        _command.print_json(_on_passages(flags))
+    elif flags.each:
+        flags.check_reads_spans()
+        _command.print_json(score_table(flags, flags.documents, flags.data))
+    else:
+        _command.print_json(_on_documents(flags))
 
 
 def _on_passages(flags: Flags) -> dict[str, Any]:

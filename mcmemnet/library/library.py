@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mcmemnet.answers.reader import BaseReader, ReadsSpans, cannot_read_documents
 from mcmemnet.core.document import Unread
@@ -17,6 +17,10 @@ from mcmemnet.library.answer import LibraryAnswer
 from mcmemnet.library.asking import answers_from
 from mcmemnet.reading.reader import SpanReader
 from mcmemnet.search.index import Index
+from mcmemnet.tables import questions as plain_questions
+
+if TYPE_CHECKING:
+    from mcmemnet.tables.output.filled import FilledTable
 
 _BATCH = 32
 
@@ -27,8 +31,10 @@ class Library:
     `index` and `reader` are for the package's own use.
     """
 
-    def __init__(self, index: Index, reader: ReadsSpans) -> None:
-        self.index, self.reader = index, reader
+    def __init__(
+        self, index: Index, reader: ReadsSpans, options: DataOptions | None = None
+    ) -> None:
+        self.index, self.reader, self._options = index, reader, options or DataOptions()
 
     @classmethod
     def open(
@@ -56,7 +62,7 @@ class Library:
             data_dir=str(data_dir) if data_dir else None, text_encoding=text_encoding
         )
         index = open_index(path, options)
-        return cls(index, given or SpanReader.pretrained(data_dir=data_dir))
+        return cls(index, given or SpanReader.pretrained(data_dir=data_dir), options)
 
     def refresh(self) -> None:
         """Takes in the files that have come, gone or changed since it was opened or refreshed."""
@@ -82,8 +88,48 @@ class Library:
 
     def ask_each(self, questions: Iterable[str]) -> Iterator[each.Row]:
         """Puts every question to every document. Yields `(document, answers)`, by name."""
-        asked, snapshot = each.checked(questions), self.index.snapshot
+        asked, snapshot = plain_questions.checked(questions), self.index.snapshot
         return (each.row_of(snapshot.document(name), self.reader, asked) for name in snapshot.names)
+
+    def fill(
+        self,
+        columns: Any = None,
+        examples: Any = None,
+        *,
+        min_precision: float | None = None,
+        empty_means_none: bool = False,
+    ) -> "FilledTable":
+        """Fills a table with a row for each document. The result has `to_pandas` and `save`.
+
+        Args:
+            columns: A column file's path, a DataFrame like one, or a list of names or of dicts
+                with `name` and any of `question`, `kind`, `many` and `options`. By default, those
+                of the examples.
+            examples: A half-filled sheet: the path of a CSV file or a workbook, a DataFrame, or a
+                list of dicts.
+            min_precision: Cells are marked unsure, so that this share of the others is right.
+            empty_means_none: In a row that has examples, an empty cell means that the document
+                doesn't say. Otherwise it wasn't checked.
+        """
+        from mcmemnet.core.workers import Workers
+        from mcmemnet.tables.column_reader.prepared import SpanSource
+        from mcmemnet.tables.filling import Filling
+        from mcmemnet.tables.folder import FolderDocuments
+        from mcmemnet.tables.sheets.inputs import plan_of
+
+        if min_precision is not None and not 0 <= min_precision <= 1:
+            raise UserError(f"min_precision is a share, from 0 to 1, not {min_precision}.")
+        files = [
+            Path(one).expanduser() for one in (columns, examples) if isinstance(one, str | Path)
+        ]
+        documents = FolderDocuments(self.index, without=files)
+        documents.check_not_empty()
+        encoding, data_dir = self._options.text_encoding, storage.data_dir(self._options)
+        plan = plan_of(
+            documents, columns, examples, empty_means_none=empty_means_none, encoding=encoding
+        )
+        source = SpanSource(self.reader.identity, lambda: self.reader)
+        return Filling(plan, documents, source, data_dir, min_precision).fill(Workers(jobs=1))
 
     def _answer(self, questions: Sequence[Question]) -> list[LibraryAnswer]:
         return answers_from(self.index.snapshot, self.reader, questions)

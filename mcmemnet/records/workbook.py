@@ -17,6 +17,8 @@ from mcmemnet.records.entry import split_named
 from mcmemnet.records.record import Record
 
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
+_PADDED = re.compile("00+")
+"""The format that shows the postcode 501 as 00501."""
 _UNPACKED_BYTES = 300_000_000
 
 
@@ -52,40 +54,47 @@ def records(member: Member, columns: Columns, notes: list[str]) -> Iterator[Reco
 
 def sheets(member: Member) -> Iterator[tuple[str, list[list[str]]]]:
     """Yields the title and the cells, as text, of each sheet that isn't empty."""
-    for sheet in _load(member).worksheets:
-        if sheet.max_row * sheet.max_column > limits.WORKBOOK_CELLS:
-            raise UserError(
-                f"{member.origin}, sheet {sheet.title!r} spans {sheet.dimensions}, over the limit "
-                f"of {limits.WORKBOOK_CELLS:,} cells. Save it as CSV, and give that."
-            )
-        rows = [[_text(cell) for cell in row] for row in sheet.iter_rows()]
-        for merged in sheet.merged_cells.ranges:  # As when one passage spans its questions' rows.
-            column = merged.min_col - 1
-            for row in rows[merged.min_row : merged.max_row]:
-                row[column] = rows[merged.min_row - 1][column]
+    for sheet in load(member.read(_UNPACKED_BYTES), member.origin).worksheets:
+        rows = [[shown(cell) for cell in row] for row in cells_of(sheet, member.origin)]
         if any(map(any, rows)):
             yield sheet.title, rows
 
 
-def _load(member: Member) -> Any:
+def cells_of(sheet: Any, origin: str) -> list[list[Any]]:
+    """Returns openpyxl's cells, by row. One that is merged downwards stands in each of its rows."""
+    if sheet.max_row * sheet.max_column > limits.WORKBOOK_CELLS:
+        raise UserError(
+            f"{origin}, sheet {sheet.title!r} spans {sheet.dimensions}, over the limit "
+            f"of {limits.WORKBOOK_CELLS:,} cells. Save it as CSV, and give that."
+        )
+    rows = [list(row) for row in sheet.iter_rows()]
+    for merged in sheet.merged_cells.ranges:  # As when one passage spans its questions' rows.
+        column = merged.min_col - 1
+        for row in rows[merged.min_row : merged.max_row]:
+            row[column] = rows[merged.min_row - 1][column]
+    return rows
+
+
+def load(content: bytes, origin: str, formulas: bool = False) -> Any:
+    """Returns openpyxl's workbook, with either its formulas or the values that they last had."""
     import openpyxl  # Takes a while, so only when needed.
 
-    content = io.BytesIO(member.read(_UNPACKED_BYTES))
+    file = io.BytesIO(content)
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(content).infolist()) <= _UNPACKED_BYTES:
+        if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) <= _UNPACKED_BYTES:
             with warnings.catch_warnings(action="ignore"):  # Of styles that it doesn't know.
-                return openpyxl.load_workbook(content, data_only=True, keep_links=False)
+                return openpyxl.load_workbook(file, data_only=not formulas, keep_links=False)
     except Exception as error:  # Damage surfaces as almost any kind of error.
         raise UserError(
-            f"{member.origin} is not an Excel workbook, or is damaged, or needs a password. "
+            f"{origin} is not an Excel workbook, or is damaged, or needs a password. "
             "Save it again as .xlsx or as CSV."
         ) from error
     raise UserError(
-        f"{member.origin} unpacks to over {_UNPACKED_BYTES:,} bytes. Save it as CSV, and give that."
+        f"{origin} unpacks to over {_UNPACKED_BYTES:,} bytes. Save it as CSV, and give that."
     )
 
 
-def _text(cell: Any) -> str:
+def shown(cell: Any) -> str:
     """Returns what a cell shows, as far as that doesn't depend on the user's locale."""
     match value := cell.value:
         case None:
@@ -96,6 +105,8 @@ def _text(cell: Any) -> str:
             return str(value).upper()
         case int() | float() if cell.number_format.endswith("%"):
             return f"{100 * value:.12g}%"
+        case int() if _PADDED.fullmatch(cell.number_format):
+            return f"{value:0{len(cell.number_format)}}"
         case float():
             return f"{value:.15g}"
         case datetime.datetime() if value.time() == datetime.time():

@@ -1,145 +1,129 @@
-"""Fills the table: finds the documents that have no row yet, and shares them among workers."""
+"""Learns a plan's columns from its examples, and makes a table of their cells and the user's."""
 
-import dataclasses
-import hashlib
-import itertools
-import json
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-import joblib
-
-from mcmemnet.core.document import Document
-from mcmemnet.core.errors import UserError
 from mcmemnet.core.progress import progress
-from mcmemnet.core.workers import Surroundings, Workers, as_worker, joblib_backend
-from mcmemnet.library import terminal
-from mcmemnet.library.each import row_of
-from mcmemnet.library.library import check_not_empty
-from mcmemnet.search.index import Index
-from mcmemnet.tables import lines
-from mcmemnet.tables.journal import Journal, journal_of
+from mcmemnet.core.workers import Workers
+from mcmemnet.tables.cells import Cell, State, Value
+from mcmemnet.tables.column_reader.cache import FeatureCache
+from mcmemnet.tables.column_reader.prepared import SpanSource
+from mcmemnet.tables.column_reader.reader import ColumnReader, Learning
+from mcmemnet.tables.columns import Column
+from mcmemnet.tables.filler import Filler
+from mcmemnet.tables.folder import FolderDocuments
+from mcmemnet.tables.output.filled import FilledTable
+from mcmemnet.tables.output.texts import one_line
+from mcmemnet.tables.sheets.notices import counted, some
+from mcmemnet.tables.sheets.plan import Plan
+from mcmemnet.tables.sheets.sheet import SheetRow
+from mcmemnet.tables.sheets.typed_values import values_in
+from mcmemnet.tables.table import Row
 
-if TYPE_CHECKING:
-    from mcmemnet.reader import Reader
+FEATURES = "mcmemnet_features"
+"""The folder under `--data_dir` in which documents' features are kept."""
 
+_SHOWN_CHARACTERS = 60
 _log = logging.getLogger("mcmemnet")
-_loaded: dict[str, "Reader"] = {}
-"""The reader that this process used last, under its name."""
 
 
-@dataclasses.dataclass(frozen=True)
-class Job:
-    """The questions and who answers them. It is sent to each worker.
+class Filling:
+    """A table that is being filled. Making one learns its columns.
 
     Attributes:
-        reader_name: Differs whenever the reader's answers might.
+        filler: Fills the cells of any document.
+        waiting: The documents that have a cell to fill.
+        not_found: For each column, the document and typed value of each example that wasn't found.
     """
 
-    questions: tuple[str, ...]
-    reader_name: str
-    load_reader: Callable[[], "Reader"]
-
-    @property
-    def key(self) -> str:
-        return _hash(self.questions, self.reader_name)
-
-
-def fill_table(
-    index: Index, job: Job, output: Path, workers: Workers, data_dir: Path, overwrite: bool = False
-) -> dict[str, Any]:
-    """Brings the table up to date with the documents, and returns a summary."""
-    table, root, snapshot = output.resolve(), index.root.resolve(), index.snapshot
-    inside = root in table.parents
-    own = (f"{table.relative_to(root).as_posix()}/",) if inside else ()  # Not a document.
-    unread = [file for file in index.unread if not f"{file.name}/".startswith(own)]
-    terminal.warn_of(unread)
-    check_not_empty(index)
-    names = {
-        _hash(job.key, snapshot.document(name)): name
-        for name in snapshot.names
-        if not name.startswith(own)
-    }
-    header_key = _hash(job.key, str(root))
-    header = {header_key: lines.header(job.questions)}
-    with journal_of(table, data_dir) as journal:
-        _check_replaceable(journal, header_key, output, overwrite, is_read=inside)
-        waiting = [key for key in names if key not in journal.lines]
-        if kept := len(names) - len(waiting):
-            _log.info(f"{output} has {kept:,} of its {len(names):,} rows already.")
-        documents = ((key, snapshot.document(names[key])) for key in waiting)
-        finished = _answered(documents, job, workers) if waiting else iter(())
-        # If the reader or the workers can't start, the table must stay as it was.
-        first = list(itertools.islice(finished, 1))
-        _check_replaceable(journal, header_key, output, overwrite, is_read=inside)
-        journal.replace(header | _known(journal, names))
-        rows = itertools.chain(first, finished)
-        for key, line in progress(rows, "Asking", total=len(waiting), unit=" documents"):
-            journal.append(key, line)
-        if not journal.wrote_the_table():
-            raise UserError(
-                f"{output} was edited while it was being filled, so it is left as it is, and may "
-                "lack rows. To have them all in place of the edits, run again with --overwrite."
-            )
-        journal.replace(header | _known(journal, names))
-    return {
-        "output": str(output),
-        "documents": len(names),
-        "questions": len(job.questions),
-        "rows_kept": kept,
-        "unread": dict(unread),
-    }
-
-
-def _check_replaceable(
-    journal: Journal, header_key: str, output: Path, overwrite: bool, is_read: bool
-) -> None:
-    if not journal.wrote_the_table():
-        if is_read:
-            raise UserError(f"{output} is one of the documents, or was edited. Give another name.")
-        if not overwrite:
-            raise UserError(
-                f"{output} exists, and was edited or written by something else. Give another "
-                "--output, or --overwrite."
-            )
-    elif len(journal.lines) > 1 and header_key not in journal.lines and not overwrite:
-        raise UserError(
-            f"{output} holds the answers to other questions, or those of another reader or "
-            "folder. Give another --output, or --overwrite."
+    def __init__(
+        self,
+        plan: Plan,
+        documents: FolderDocuments,
+        span_source: SpanSource | None,
+        data_dir: Path,
+        min_precision: float | None = None,
+    ) -> None:
+        self.plan, self.documents = plan, documents
+        for remark in plan.remarks:
+            _log.info(one_line(remark))
+        for warning in plan.warnings:
+            _log.warning(one_line(warning))
+        self._learnings: dict[str, Learning] = {}
+        reader = ColumnReader(documents, FeatureCache(data_dir / FEATURES), span_source)
+        learnt = () if plan.is_plain else plan.columns
+        for column in progress(learnt, "Learning", unit=" columns"):
+            self._learnings[column.name] = reader.learn(column, plan.examples[column.name])
+        self._examples = {
+            (name, one.document, one.values) for name, its in plan.examples.items() for one in its
+        }
+        self.not_found = {name: its.not_found for name, its in self._learnings.items()}
+        self._warn_of_not_found()
+        self.filler = Filler(
+            learned=tuple(learning.learned for learning in self._learnings.values()),
+            asked=plan.headers if plan.is_plain else (),
+            span_source=span_source,
+            features=data_dir / FEATURES,
+            min_precision=min_precision,
         )
+        listed = {row.document for row in plan.rows}
+        others = [name for name in documents.row_names() if name not in listed]
+        self._rows = [*plan.rows, *(SheetRow(0, name, name, {}) for name in others)]
+        unfinished = {
+            row.document
+            for row in self._rows
+            if any(column.name not in row.typed for column in plan.columns)
+        }
+        self.waiting = [name for name in documents if name in unfinished]
+        if plan.rows and others:
+            _log.info(
+                f"Adding rows for {counted(len(others), 'file')} that the sheet doesn't list."
+            )
 
+    def fill(self, workers: Workers, only: Collection[str] | None = None) -> FilledTable:
+        """Fills every document, or `only` these, without keeping anything on the way."""
+        names = [name for name in self.waiting if only is None or name in only]
+        finished = self.filler.fill_all((self.documents[name] for name in names), workers)
+        return self.table(dict(progress(finished, "Filling", total=len(names), unit=" documents")))
 
-def _known(journal: Journal, names: Mapping[str, str]) -> dict[str, str]:
-    return {key: journal.lines[key] for key in names if key in journal.lines}
+    def table(self, filled: Mapping[str, Mapping[str, Cell]]) -> FilledTable:
+        """Returns the sheet's rows in their order, and then the other documents' by name.
 
+        Args:
+            filled: The cells of the documents that have been filled so far.
+        """
+        rows = [
+            Row(row.document or row.name, self._cells(row, filled), row.typed)
+            for row in self._rows
+            if row.number or row.document in filled or row.document not in self.documents
+        ]
+        accuracy = {name: learning.accuracy for name, learning in self._learnings.items()}
+        nothing = "" if self.plan.is_plain else "none"
+        return FilledTable(self.plan.columns, rows, self.plan.headers, accuracy, nothing)
 
-def _answered(
-    documents: Iterable[tuple[str, Document]], job: Job, workers: Workers
-) -> Iterator[tuple[str, str]]:
-    """Yields each document's key and line, as they are finished."""
-    ask, surroundings = joblib.delayed(_answer), workers.surroundings()
-    with joblib_backend(workers) as process_died:
-        parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
-        try:
-            yield from parallel(ask(*each, job, surroundings) for each in documents)
-        except process_died as error:
-            raise UserError(
-                "A worker died, perhaps for lack of memory. Run the command again, with fewer "
-                "--jobs, to go on."
-            ) from error
+    def _cells(self, row: SheetRow, filled: Mapping[str, Mapping[str, Cell]]) -> dict[str, Cell]:
+        ours = filled.get(row.document or "", {})
+        if row.name and row.document not in self.documents:
+            reason = self.documents.unread.get(row.document or "", "it wasn't found in the folder")
+            unread = Cell(State.UNREAD, confidence=0.0, note=reason)
+            ours = {column.name: unread for column in self.plan.columns}
+        return {
+            column.name: self._given(column, row) if column.name in row.typed else ours[column.name]
+            for column in self.plan.columns
+            if column.name in row.typed or column.name in ours
+        }
 
+    def _given(self, column: Column, row: SheetRow) -> Cell:
+        """The user's cell, normalised and with its quotes if it was an example."""
+        text = row.typed[column.name].text
+        values = values_in(text, column)
+        if (column.name, row.document, values) in self._examples:
+            return self._learnings[column.name].given[row.document or ""]
+        return Cell(State.GIVEN, tuple(map(Value, (text,) if values is None else values)))
 
-def _answer(
-    key: str, document: Document, job: Job, surroundings: Surroundings | None
-) -> tuple[str, str]:
-    with as_worker(surroundings):
-        if job.reader_name not in _loaded:
-            _loaded.clear()
-            _loaded[job.reader_name] = job.load_reader()
-        return key, lines.line_of(row_of(document, _loaded[job.reader_name], job.questions))
-
-
-def _hash(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, default=vars).encode()).hexdigest()[:32]
+    def _warn_of_not_found(self) -> None:
+        for name, lost in self.not_found.items():
+            if lost:
+                places = some(f"{text[:_SHOWN_CHARACTERS]!r} in {where}" for where, text in lost)
+                _log.warning(one_line(f"{name}: couldn't find {places}. Your cells are kept."))

@@ -1,67 +1,44 @@
-"""Remembers the lines written to a table, to go on after a stop and to tell a table as ours.
+"""Remembers the cells that were filled for a table, so that a stopped job can go on.
 
-It is a cache, under `--data_dir`. The first line is `[the hash of the job and folder, header]`,
-and each other one is `[the hash of a document, its line]`.
+It is a cache under `--data_dir`, with a line for each document: `[its key, its cells]`.
 """
 
 import contextlib
 import hashlib
 import json
 import os
-import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import filelock
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.files import writing
+from mcmemnet.tables.cells import Cell
 
 FOLDER = "mcmemnet_tables"
 
 
 class Journal:
-    """Keeps a table and the record of its lines in step. A line is recorded before it is shown.
+    """The cells of each document, under `Filler.key_of` it."""
 
-    Attributes:
-        lines: Each line written, under its key. The header comes first.
-    """
+    def __init__(self, path: Path) -> None:
+        self._path = path
 
-    def __init__(self, table: Path, path: Path) -> None:
-        self._table, self._path = table, path
-        recorded = path.read_bytes() if path.exists() and table.exists() else b""
-        self.lines: dict[str, str] = {}
-        for record in recorded.splitlines():
+    def recall(self, keys: Iterable[str]) -> dict[str, dict[str, Cell]]:
+        """Returns the cells that it has for these keys, and forgets all others."""
+        wanted, found = set(keys), {}
+        for line in self._path.read_bytes().splitlines() if self._path.exists() else ():
             with contextlib.suppress(ValueError):  # A kill may have torn it.
-                key, line = json.loads(record)
-                self.lines[key] = line
+                key, cells = json.loads(line)
+                if key in wanted:
+                    found[key] = {name: Cell.from_dict(cell) for name, cell in cells.items()}
+        writing.write_text(self._path, "".join(_line(*entry) for entry in found.items()))
+        return found
 
-    def wrote_the_table(self) -> bool:
-        """Whether all that the table holds, if anything, came from here."""
-        if not self._table.exists():
-            return True
-        ours = {line.encode() for line in self.lines.values()}
-        *whole, last = self._table.read_bytes().splitlines(keepends=True) or [b""]
-        return ours.issuperset(whole) and any(line.startswith(last) for line in {b"", *ours})
-
-    def replace(self, lines: Mapping[str, str]) -> None:
-        """Makes these the table's lines. If killed between the steps, it still knows every one."""
-        self._record(self.lines | dict(lines))
-        with writing.whole(self._table) as partial, partial.open("wb") as file:
-            if self._table.exists():
-                shutil.copymode(self._table, partial)
-            file.write("".join(lines.values()).encode())
-        self._record(lines)
-
-    def append(self, key: str, line: str) -> None:
-        self.lines[key] = line
-        for path, text in ((self._path, _record_of(key, line)), (self._table, line)):
-            with path.open("ab") as file:
-                file.write(text.encode())
-
-    def _record(self, lines: Mapping[str, str]) -> None:
-        writing.write_text(self._path, "".join(_record_of(*each) for each in lines.items()))
-        self.lines = dict(lines)
+    def add(self, key: str, cells: Mapping[str, Cell]) -> None:
+        with self._path.open("a", encoding="utf-8") as file:
+            file.write(_line(key, cells))
 
 
 @contextlib.contextmanager
@@ -77,10 +54,12 @@ def journal_of(table: Path, data_dir: Path) -> Iterator[Journal]:
     try:
         writing.remove_partials(table)
         writing.remove_partials(path)
-        yield Journal(table, path)
+        if not table.exists():  # Deleting a table starts it afresh.
+            path.unlink(missing_ok=True)
+        yield Journal(path)
     finally:
         lock.release()
 
 
-def _record_of(key: str, line: str) -> str:
-    return json.dumps([key, line]) + "\n"
+def _line(key: str, cells: Mapping[str, Cell]) -> str:
+    return json.dumps([key, {name: cell.to_dict() for name, cell in cells.items()}]) + "\n"

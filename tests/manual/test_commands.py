@@ -23,7 +23,6 @@ from launch import _command, _flags, serve
 from mcmemnet import Reader
 from mcmemnet.models.registry import UNTRAINED
 from mcmemnet.runs.trained import Trained
-from mcmemnet.tables import filling
 from tests import corpus_files, invented, tiny_encoder
 from tests.manual.pages import PAGES, ROOT, blocks, commands
 from tests.server.fakes import running
@@ -166,7 +165,6 @@ def tiny_pretrained_reader(tmp_path_factory):
 def follow(tiny_pretrained_reader, tmp_path, monkeypatch):
     write_inputs(tmp_path)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(filling, "_loaded", {})
     with Shell() as shell:
         yield shell.follow
 

@@ -1,8 +1,9 @@
-"""`launch.ask --each`."""
+"""`launch.ask --each` with plain questions: resuming, updating, and what is never replaced."""
 
 import csv
 import json
 import re
+import shutil
 import types
 
 import filelock
@@ -14,7 +15,7 @@ from mcmemnet import UserError
 from mcmemnet.core import limits
 from mcmemnet.core.document import Block, Document
 from mcmemnet.library import each
-from mcmemnet.tables import filling, journal
+from mcmemnet.tables import filler, journal
 from tests import tiny_encoder
 
 RENT = "What is the rent?"
@@ -24,7 +25,7 @@ class AfterTheColon:
     """Stands in for a reader: the answer is what follows "Rent: ", up to the full stop."""
 
     def __init__(self):
-        self.read, self.stop_at = [], None
+        self.read, self.stop_at, self.identity = [], None, "first"
 
     def answer_all(self, questions):
         for question in questions:
@@ -58,7 +59,6 @@ def leases(tmp_path):
 def reader(monkeypatch):
     fake = AfterTheColon()
     monkeypatch.setattr(_each, "_load", lambda *_: fake)
-    monkeypatch.setattr(filling, "_loaded", {})
     return fake
 
 
@@ -90,12 +90,16 @@ def test_a_row_a_document_and_formulas_stay_text(fill, table, leases, reader):
     (leases / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0")
     summary = fill()
     assert table.read_bytes().startswith(b"\xef\xbb\xbf")
-    assert rows(table) == [
+    assert [row[:4] for row in rows(table)[:4]] == [
         ["document", RENT, f"{RENT} (confidence)", f"{RENT} (evidence)"],
         ["'=c.txt", "", "0.750", ""],
         ["a.txt", "900 €", "0.750", "Rent: 900 €."],
         ["b.txt", "'=1+1", "0.750", "Rent: =1+1."],
     ]
+    state = rows(table)[0].index(f"{RENT} (state)")
+    assert [row[state] for row in rows(table)[1:]] == ["not stated", "found", "found", "not read"]
+    assert rows(table)[4][:3] == ["photo.png", "", ""]
+    assert summary["unread"]["photo.png"] in rows(table)[4][3]
     assert (summary["documents"], list(summary["unread"])) == (3, ["photo.png"])
 
 
@@ -106,7 +110,6 @@ def test_a_stopped_job_has_shown_its_rows_and_goes_on(fill, table, reader, data_
     reader.stop_at = "=1+1"
     assert fill()[0] == 130
     assert [row[0] for row in rows(table)] == ["document", "'=c.txt", "a.txt"]
-    table.write_bytes(table.read_bytes()[:-9])
     for path in (data_dir / journal.FOLDER).glob("*.jsonl"):
         path.write_bytes(path.read_bytes() + b'["torn')
     reader.stop_at, reader.read = None, []
@@ -141,11 +144,51 @@ def test_a_table_of_something_else_is_replaced_only_when_told(fill, table, reade
 
 def test_another_folders_rows_replace_a_table_only_when_told(fill, table, leases, reader):
     fill()
-    before, moved = table.read_bytes(), leases.rename(leases.with_name("others"))
+    moved = leases.rename(leases.with_name("others"))
     status, message = fill(f"--documents={moved}")
     assert (status, "another reader or folder" in message) == (2, True)
     assert fill(f"--documents={moved}", "--overwrite")["rows_kept"] == 3
-    assert table.read_bytes() == before
+    assert rows(table)[2][1] == "900 €"
+
+
+@pytest.mark.parametrize("change", ["model", "code"])
+def test_rows_of_another_model_or_of_older_code_are_made_again(fill, reader, monkeypatch, change):
+    fill()
+    assert fill()["rows_kept"] == 3
+    if change == "model":
+        reader.identity = "another at the same path"
+    else:
+        monkeypatch.setattr(filler, "code_version", lambda _: "newer")
+    assert fill()["rows_kept"] == 0
+
+
+@pytest.mark.parametrize("ending", [".csv", ".xlsx", ".jsonl"])
+def test_an_untouched_table_is_known_without_the_cache(fill, table, reader, data_dir, ending):
+    output = table.with_suffix(ending)
+    fill(f"--output={output}")
+    before = output.read_bytes()
+    shutil.rmtree(data_dir / journal.FOLDER)
+    assert fill(f"--output={output}")["rows_kept"] == 0
+    assert output.read_bytes() == before
+    output.write_bytes(before + b"\n")
+    assert "was edited" in fill(f"--output={output}")[1]
+
+
+@pytest.mark.parametrize("order", [(0, 1, 3, 2), (0, 1, 2), (0, 2, 3)])
+def test_sorted_or_deleted_rows_are_edits(fill, table, reader, order):
+    fill()
+    lines = table.read_bytes().splitlines(keepends=True)
+    table.write_bytes(edited := b"".join(lines[number] for number in order))
+    assert "was edited" in fill()[1]
+    assert table.read_bytes() == edited
+
+
+def test_a_folder_that_is_suddenly_empty_drops_no_rows(fill, table, leases, reader):
+    fill()
+    before = table.read_bytes()
+    for path in leases.iterdir():
+        path.unlink()
+    assert (fill("--overwrite")["rows_kept"], table.read_bytes()) == (3, before)
 
 
 def test_a_reader_that_cant_load_leaves_the_table(fill, table, reader, monkeypatch):
@@ -162,13 +205,13 @@ def test_a_reader_that_cant_load_leaves_the_table(fill, table, reader, monkeypat
 def test_an_edit_made_during_the_job_stays(fill, table, reader, monkeypatch):
     def editing(questions, answer_all=reader.answer_all):
         if table.exists():
-            table.write_bytes(table.read_bytes().replace(b"900", b"901"))
+            table.write_bytes(table.read_bytes().replace(b"=c.txt", b"=d.txt"))
         return answer_all(questions)
 
     with monkeypatch.context() as patch:
         patch.setattr(reader, "answer_all", editing)
         assert "edited while" in fill()[1]
-    assert rows(table)[2][1] == "901 €"
+    assert rows(table)[1][0] == "'=d.txt"
     assert fill("--overwrite")["rows_kept"] == 3
 
 
@@ -198,7 +241,7 @@ def test_questions_come_from_a_file_and_a_repeated_one_is_asked_once(fill, table
     listed = table.with_name("questions.txt")
     listed.write_bytes(f"\ufeff{RENT}\r\n\r\nWho pays?\r\n{RENT}\r\n".encode())
     fill(f"--input={listed}", question=None)
-    assert rows(table)[0][1::3] == [RENT, "Who pays?"]
+    assert rows(table)[0][1:7:3] == [RENT, "Who pays?"]
 
 
 def test_a_second_process_is_kept_from_the_table(fill, table, reader, data_dir):
@@ -211,10 +254,10 @@ def test_a_second_process_is_kept_from_the_table(fill, table, reader, data_dir):
 @pytest.mark.parametrize(
     ("flag", "message"),
     [
-        ("--output=table.xlsx", "writes a CSV file"),
+        ("--output=table.ods", "is written as .csv, .xlsx"),
         ("--question=" + "x" * 4001, "Question 2 is over"),
     ],
-    ids=["not_csv", "long"],
+    ids=["ending", "long"],
 )
 def test_mistakes_are_named_before_any_work(fill, table, flag, message):
     status, printed = fill(flag)
@@ -236,7 +279,6 @@ def test_an_answer_knows_its_page_even_in_a_document_too_long_for_one_passage():
 def test_a_cluster_writes_what_the_library_answers(fill, table, leases, tmp_path, dask_cluster):
     encoder = tiny_encoder.write(tmp_path / "encoder", "roberta", answer_head=True, length=512)
     fill(f"--encoder={encoder}", "--always_answer", f"--dask={dask_cluster.scheduler_address}")
-    assert not filling._loaded
     library = mcmemnet.Library.open(leases, mcmemnet.Reader.pretrained(encoder, always_answer=True))
     expected = [[name, got.answer, got.evidence] for name, (got,) in library.ask_each([RENT])]
     written = [[row[at].removeprefix("'") for at in (0, 1, 3)] for row in rows(table)[1:]]

@@ -1,0 +1,63 @@
+"""What each of a table's cells shows, which is the same in every format."""
+
+import re
+
+from mcmemnet.tables.cells import Cell, State
+from mcmemnet.tables.sheets import fingerprints, headers
+from mcmemnet.tables.table import Row, Table
+
+LONGEST = 32_000
+"""Excel holds 32,767 characters in a cell."""
+
+_CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
+
+
+def header(table: Table, beside: tuple[str, ...]) -> list[str]:
+    """The details in `beside` follow their column, and the others come last."""
+    names = [headers.DOCUMENT]
+    for name, column in table.layout():
+        names += [name, *(headers.detail_header(name, detail) for detail in beside if column)]
+    later = [detail for detail in headers.DETAILS if detail not in beside]
+    details = [headers.detail_header(one.name, detail) for one in table.columns for detail in later]
+    ticks = [] if headers.ROW_CHECKED in map(headers.key, names) else [headers.ROW_CHECKED]
+    return [*names, *ticks, *details, headers.FINGERPRINTS]
+
+
+def of_row(table: Table, row: Row) -> dict[str, str]:
+    """Returns the text under each header. Those with none are left out."""
+    texts, ours = {headers.DOCUMENT: one_line(row.document)}, {}
+    for name, cell in row.cells.items():
+        is_guess = cell.state not in (State.GIVEN, State.UNREAD)
+        value = _lines([one.text for one in cell.values])
+        texts[name] = value or ("" if cell.state == State.UNREAD else table.nothing)
+        pages = dict.fromkeys(str(one.page) for one in cell.values if one.page is not None)
+        details = {
+            "confidence": f"{cell.confidence:.3f}" if is_guess else "",
+            "evidence": _evidence(cell),
+            "page": "; ".join(pages),
+            "state": headers.STATES[cell.state],
+        }
+        texts |= {headers.detail_header(name, detail): text for detail, text in details.items()}
+        if is_guess:
+            ours[name] = texts[name]
+        evidence = headers.detail_header(name, "evidence")
+        if texts[evidence] and evidence not in row.typed:
+            ours[evidence] = texts[evidence]
+    texts |= {name: cell.text for name, cell in row.typed.items()}
+    return texts | {headers.FINGERPRINTS: fingerprints.of_row(ours)}
+
+
+def one_line(text: str) -> str:
+    """A document's words, without line breaks or anything that a terminal would act on."""
+    return _CONTROLS.sub(" ", text).strip()
+
+
+def _evidence(cell: Cell) -> str:
+    """The sentences that the values stand in, and in brackets what else a person should know."""
+    quotes = dict.fromkeys(value.evidence or value.quote for value in cell.values)
+    return _lines([*quotes, f"[{cell.note}]" if cell.note else ""])
+
+
+def _lines(texts: list[str]) -> str:
+    joined = "\n".join(filter(None, map(one_line, texts)))
+    return joined if len(joined) <= LONGEST else f"{joined[: LONGEST - 3]}..."

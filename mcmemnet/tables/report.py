@@ -1,0 +1,68 @@
+"""Says how a table's columns were filled, and how well, for a program and for a person."""
+
+import collections
+from collections.abc import Sequence
+from typing import Any
+
+from mcmemnet.tables.cells import State
+from mcmemnet.tables.columns import Column
+from mcmemnet.tables.output.texts import one_line
+from mcmemnet.tables.sheets import headers
+from mcmemnet.tables.sheets.plan import kind_in_words
+from mcmemnet.tables.table import Table
+
+_STATES = (State.GIVEN, State.VALUE, State.NOT_STATED, State.UNSURE, State.UNREAD)
+_WIDEST = 40
+
+
+def as_data(table: Table) -> dict[str, Any]:
+    """Returns each column's kind, its counts of cells, and its F1 and interval in percent."""
+    described = {}
+    for column in table.columns:
+        accuracy, counts = table.accuracy.get(column.name), _counts(table, column)
+        f1, interval = (accuracy.f1, accuracy.interval) if accuracy else (None, None)
+        described[column.name] = {
+            "kind": column.kind,
+            "many": column.many,
+            "options": column.options,
+            "examples": accuracy.examples if accuracy else 0,
+            "f1": None if f1 is None else round(100 * f1, 1),
+            "interval": interval and [round(100 * end, 1) for end in interval],
+            "cells": {state.value: counts[state] for state in _STATES},
+        }
+    return described
+
+
+def as_text(table: Table) -> str:
+    """Returns a line for each column. A state that no cell has is left out."""
+    counts = [_counts(table, column) for column in table.columns]
+    states = [state for state in _STATES if any(its[state] for its in counts)]
+    words = [headers.STATES[state].replace("checked", "yours") for state in states]
+    lines = [["column", "kind", *words, "accuracy"]]
+    for column, its in zip(table.columns, counts, strict=True):
+        accuracy = table.accuracy.get(column.name)
+        judged = str(accuracy) if accuracy and accuracy.examples else "no examples to tell by"
+        numbers = [f"{its[state]:,}" for state in states]
+        lines.append([_short(column.name), _short(kind_in_words(column)), *numbers, judged])
+    return _aligned(lines, right=range(2, 2 + len(states)))
+
+
+def _counts(table: Table, column: Column) -> collections.Counter[State]:
+    cells = (row.cells.get(column.name) for row in table.rows)
+    return collections.Counter(cell.state for cell in cells if cell)
+
+
+def _short(text: str) -> str:
+    line = one_line(text)
+    return line if len(line) <= _WIDEST else f"{line[: _WIDEST - 3]}..."
+
+
+def _aligned(lines: Sequence[Sequence[str]], right: range) -> str:
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join(
+        "  ".join(
+            text.rjust(width) if place in right else text.ljust(width)
+            for place, (text, width) in enumerate(zip(line, widths, strict=True))
+        ).rstrip()
+        for line in lines
+    )

@@ -1,0 +1,85 @@
+"""The names of columns: how people spell them, and those that we add to a table."""
+
+import re
+
+from mcmemnet.core.errors import UserError
+from mcmemnet.records.columns import plain_name
+from mcmemnet.tables.cells import State
+from mcmemnet.tables.sheets.grids import Grid
+
+DOCUMENT = "document"
+ROW_CHECKED = "row checked"
+"""Anything in this column says that a person has checked each of the row's cells."""
+FINGERPRINTS = "mcmemnet (leave as it is)"
+DETAILS = ("confidence", "evidence", "page", "state")
+"""What a table says of each cell besides its value, each in a column such as `Total (page)`."""
+STATES = {
+    State.VALUE: "found",
+    State.NOT_STATED: "not stated",
+    State.UNSURE: "unsure",
+    State.UNREAD: "not read",
+    State.GIVEN: "checked",
+}
+"""What a `(state)` column calls each."""
+
+_DETAIL = re.compile(rf"(.+?)[\s_]*\(({'|'.join(DETAILS)})\)\s*", re.IGNORECASE | re.DOTALL)
+_SPLIT_AMOUNT = re.compile(r"\d\0\d{3}\b")
+
+
+def key(header: str) -> str:
+    """What is left of a header when letter case and the way of parting words don't count."""
+    return plain_name(re.sub(r"[_-]", " ", header)).rstrip(":") or header.strip()
+
+
+def detail_header(name: str, detail: str) -> str:
+    return f"{name} ({detail})"
+
+
+def as_detail(header: str) -> tuple[str, str] | None:
+    """Undoes `detail_header`, or returns None for any other header."""
+    found = _DETAIL.fullmatch(header)
+    return (found[1], found[2].lower()) if found else None
+
+
+def of_row(grid: Grid, number: int) -> list[str]:
+    """Reads a row as the grid's header, and checks that the rows below it fit.
+
+    A column with cells but no header is named by its letter. One with neither gets "".
+    """
+    from openpyxl.utils import get_column_letter
+
+    if grid.fault:
+        raise UserError(grid.fault)
+    names = [" ".join(cell.text.replace("\ufeff", "").split()) for cell in grid.rows[number]]
+    for below, row in enumerate(grid.rows[number + 1 :], number + 1):
+        if grid.separator and len(row) > len(names):
+            _refuse_bare_separator(grid, below, len(names))
+        for place, cell in enumerate(row[: len(names)]):
+            if not names[place] and not cell.is_empty:
+                names[place] = unnamed(get_column_letter(place + 1))
+    keys = [key(name) for name in names if name]
+    for name in filter(None, names):
+        if keys.count(key(name)) > 1:
+            raise UserError(f"{grid.where(number)} has two columns named {name!r}. Rename one.")
+    return names
+
+
+def unnamed(letter: str) -> str:
+    return f"(column {letter})"
+
+
+def is_unnamed(header: str) -> bool:
+    """Whether we, or pandas, made a header up for a column that had none."""
+    return bool(re.fullmatch(r"\(column [A-Z]+\)|Unnamed: \d+", header))
+
+
+def _refuse_bare_separator(grid: Grid, number: int, width: int) -> None:
+    """Empty cells past the header are padding, unless $1,250 has pushed them there."""
+    row = grid.rows[number]
+    cut_amount = grid.separator == "," and _SPLIT_AMOUNT.search("\0".join(c.text for c in row))
+    is_like_the_rest = sum(len(other) == len(row) for other in grid.rows) > len(grid.rows) / 2
+    if not all(cell.is_empty for cell in row[width:]) or (cut_amount and not is_like_the_rest):
+        raise UserError(
+            f"{grid.where(number)} has {len(row)} values, but the header has {width}. Put quotes "
+            f"around a value that holds {grid.separator!r}, and give each column a name."
+        )
