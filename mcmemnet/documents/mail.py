@@ -71,6 +71,11 @@ def read(kind: kinds.Kind, member: Member) -> tuple[Text, list[Attachment]]:
     return Text(blocks, "; ".join(reasons)), message.attachments
 
 
+def page_in(content: bytes) -> str:
+    """Returns the markup of a web page that was saved as one file, which is laid out as e-mail."""
+    return "".join(body for _, body in _from_mime(content, None).bodies)
+
+
 def _from_mime(content: bytes, encoding: str | None) -> _Message:
     if content.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):  # An editor saved it again.
         content, encoding = decoded(content).encode(), "utf-8"

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from mcmemnet.core.document import Block
-from mcmemnet.documents import grid
+from mcmemnet.documents import grid, tick_boxes
 from mcmemnet.documents.spacing import spaced
 
+LONGEST_CELL = 1_500
+"""A table with more characters in one cell lays out a page, and holds no values."""
 _LONGEST_HEADING = 200
 _LONGEST_LABEL = 60
 _LEAD_IN_CHARACTERS = 200
@@ -46,7 +48,7 @@ class Outline:
         self._tables = 0
 
     def paragraph(self, text: str, page: int | None = None) -> None:
-        if text := spaced(text):
+        if text := tick_boxes.worded(spaced(text)):
             self.blocks.append(Block(text, self._headings, page))
 
     def heading(self, text: str, level: int, page: int | None = None) -> None:
@@ -56,6 +58,19 @@ class Outline:
             self._levels = [*(above for above in self._levels if above < level), level]
             self._headings = (*self._headings[: len(self._levels) - 1], text)
         self.paragraph(text, page)
+
+    def end_headings(self) -> None:
+        """What comes next stands under none of the headings so far, as on a new sheet or slide."""
+        self._levels, self._headings = [], ()
+
+    def include(self, blocks: Sequence[Block]) -> None:
+        """Adds the blocks of another outline, under the current headings."""
+        first = self._tables
+        for block in blocks:
+            table = None if block.table is None else first + block.table
+            self._tables = max(self._tables, 0 if table is None else table + 1)
+            headings = (*self._headings, *block.headings)
+            self.blocks.append(block._replace(headings=headings, table=table))
 
     def table(self, rows: Sequence[grid.RawRow], expects_header: bool = False) -> list[int]:
         """Adds a whole table, even one that runs over pages and repeats its header on each.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mcmemnet.core.document import Block
+from mcmemnet.documents import typed_tables
 from mcmemnet.documents.outline import Outline
 from mcmemnet.english import hyphens
 
@@ -18,6 +19,7 @@ _RULE = re.compile(r"\s*([-=~*^#+_])\1{2,}\s*")
 _HASHES = re.compile(r"(#{1,6}) +(\S.*)")
 _BORDER = re.compile(r"[-=+|:\s─-╿]+")
 _COLUMNS = re.compile(r"[^\s.!?:]\s{3,}\S|\S\t+\S|^\s*[|│]")
+_GAP = re.compile(r"\S {2,}\S|[\t|│║]")
 _FIELD = re.compile(r"\s*[A-Z][\w-]*(?: [\w-]+)?:\s")
 _NARROWEST, _WIDEST = 40, 135
 """The margins at which text is wrapped. A longer line is a whole paragraph."""
@@ -32,6 +34,8 @@ def read(text: str) -> list[Block]:
     words = hyphens.Words(text)
     for chunk in _BLANK_LINES.split(text):
         lines = [line.rstrip() for line in chunk.splitlines() if line.strip()]
+        if _add_table(lines, outline):
+            continue
         prose: list[str] = []
         for at, line in enumerate(lines):
             title, level = "", 0
@@ -52,6 +56,16 @@ def read(text: str) -> list[Block]:
         for paragraph in _unwrapped(prose, words):
             outline.paragraph(paragraph)
     return outline.blocks
+
+
+def _add_table(lines: list[str], outline: Outline) -> bool:
+    """Adds lines that are a table, maybe right below its caption. Returns whether they were."""
+    has_caption = bool(lines) and not _GAP.search(lines[0]) and not _BORDER.fullmatch(lines[0])
+    rows = typed_tables.rows_of(lines[has_caption:])
+    if rows:
+        outline.paragraph(lines[0] if has_caption else "")
+        outline.table(rows)
+    return bool(rows)
 
 
 def _is_underlined(lines: list[str], rule: str) -> bool:

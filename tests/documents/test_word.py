@@ -22,7 +22,9 @@ def test_headings_lists_and_tables(tmp_path):
     for at, text in enumerate(("Item", "Price", "Rye", "420", "", "95")):
         table.cell(*divmod(at, 2)).text = text
     table.cell(1, 0).merge(table.cell(2, 0))
-    assert blocks(tmp_path, "a.DOCX", word(document)) == (
+    found = blocks(tmp_path, "a.DOCX", word(document))
+    assert tuple(Block(block.text, block.headings) for block in found) == (
+        Block("Confidential"),
         Block("Terms", ("Terms",)),
         *(
             Block(text, ("Terms", "Payment"))

@@ -5,6 +5,6 @@ each row its label, section and text. `wording` tells figures, dates and units f
 """
 
 from mcmemnet.documents.grid.layout import RawCell, RawRow
-from mcmemnet.documents.grid.rows import blocks_of
+from mcmemnet.documents.grid.rows import blocks_of, has_header
 
-__all__ = ["RawCell", "RawRow", "blocks_of"]
+__all__ = ["RawCell", "RawRow", "blocks_of", "has_header"]

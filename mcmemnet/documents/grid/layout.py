@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mcmemnet.documents import tick_boxes
 from mcmemnet.documents.grid import wording
 from mcmemnet.documents.spacing import spaced
 
@@ -113,7 +114,7 @@ def _placed(raw_rows: Sequence[RawRow]) -> list[Row]:
                 column += 1
                 continue
             cell = RawCell(cell) if isinstance(cell, str) else cell
-            text = spaced(cell.text)
+            text = tick_boxes.worded(spaced(cell.text))
             entry = Entry(text, column, column + cell.columns - 1, cell.rows > 1)
             if entry.is_tall:
                 tall.append((entry, number + cell.rows - 1))

@@ -21,6 +21,10 @@ def blocks_of(
     return list(_Table(rows, top, wording.scale_in(before)).blocks())
 
 
+def has_header(raw_rows: Sequence[RawRow]) -> bool:
+    return headers.count_at_top(laid_out(raw_rows)) > 0
+
+
 class _Table:
     def __init__(self, rows: list[Row], top: int, units: str) -> None:
         self._rows = rows
@@ -103,7 +107,9 @@ class _Table:
             )
         if row.is_bold or row.is_header or entry.last > 0 or entry.text.endswith(":"):
             return True
-        return self._is_of_figures and (not self._above(0, 0)[0] or self._headers.has_years())
+        if not self._is_of_figures or not self._headers.levels:
+            return False
+        return not self._above(0, 0)[0] or self._headers.has_years()
 
     def _open_section(self, title: str, is_inner: bool) -> None:
         if wording.are_units(title) and wording.scale_in(title):

@@ -10,16 +10,26 @@ from docutils.parsers.rst import directives, roles
 from docutils.writers import html5_polyglot
 
 from mcmemnet.documents.outline import Text
-from mcmemnet.documents.web import page as web_page
+from mcmemnet.documents.web import page, seen, styles
 
 _DIRECTIVE = re.compile(r"\.\. +(?:\|[^|\n]+\| +)?([\w:.+-]+?) ?::")
 _ROLE = re.compile(r":([\w.+-]+(?::[\w.+-]+)*):`")
 _OPTION = re.compile(r":[\w -]+:(?: |$)")
+_MARKUP_LINE = re.compile(r"(?m)^\s*(?:\.\. +[\w:.+-]+ ?::|:[\w -]+:(?: .*)?$)")
 _TARGET = re.compile(r"(?<=\S)\s*<[^<>]*>$|^[~!]")
-_BY_DOCUTILS = {"replace", "unicode", "table", "list-table", "csv-table", "role", "rubric"}
+_BY_DOCUTILS = {
+    "replace",
+    "unicode",
+    "table",
+    "list-table",
+    "csv-table",
+    "role",
+    "rubric",
+    "sectnum",
+}
 _NOT_TEXT = {
     *("contents", "toctree", "index", "meta", "raw", "include", "literalinclude", "highlight"),
-    *("module", "currentmodule", "default-role", "sectnum", "tabularcolumns", "image", "class"),
+    *("module", "currentmodule", "default-role", "tabularcolumns", "image", "class"),
     *("rst-class", "header", "footer", "autosummary", "automodule", "testsetup", "graphviz"),
 }
 _CODE = {"code", "code-block", "sourcecode", "doctest", "math", "parsed-literal", "testcode"}
@@ -38,8 +48,9 @@ _SETTINGS = {
     "halt_level": 5,
     "line_length_limit": 1_000_000,
     "raw_enabled": False,
-    "report_level": 5,
+    "report_level": 2,
     "traceback": True,
+    "warning_stream": False,
 }
 
 
@@ -79,4 +90,19 @@ def read(content: bytes, encoding: str | None) -> Text:
         roles.register_local_role(name, _any_role)
     writer = html5_polyglot.Writer()
     parts = docutils.core.publish_parts(text, writer=writer, settings_overrides=_SETTINGS)
-    return Text(web_page.blocks_of(web_page.parse(parts["html_body"])))
+    root = styles.parse(parts["html_body"])
+    for complaint in root.find_class("system-message"):
+        _keep_source(complaint)
+    for section in root.find_class("system-messages"):
+        seen.drop(section)
+    return Text(page.blocks_of(root))
+
+
+def _keep_source(complaint: Any) -> None:
+    """Docutils puts a complaint in the place of what it can't parse, such as an uneven table."""
+    source = "\n".join(each.text_content() for each in complaint.iter("pre"))
+    is_warning = "WARNING" in complaint.findtext("p", "")
+    is_title = is_warning and "itle" in complaint.text_content()  # Which it has kept all the same.
+    seen.drop(complaint)
+    if not is_title:
+        complaint.tag, complaint.text = "pre", _MARKUP_LINE.sub("", source)

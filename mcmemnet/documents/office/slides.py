@@ -1,0 +1,183 @@
+"""PowerPoint: each slide is a page, under its title, and is followed by its speaker's notes."""
+
+import functools
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from mcmemnet.documents.office import drawings
+from mcmemnet.documents.office.drawings import A
+from mcmemnet.documents.office.package import Package, R, is_false, is_true
+from mcmemnet.documents.outline import Outline, Text, Unreadable
+
+_P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
+_SHAPES = (f"{_P}sp", f"{_P}grpSp", f"{_P}graphicFrame", f"{_P}pic")
+_TITLES = ("title", "ctrTitle")
+_RUNNING = ("ftr", "hdr", "dt")
+_SAME_LINE = 150_000
+"""Shapes whose tops are nearer than this, a sixth of an inch, stand side by side."""
+_LARGE_PICTURE = 0.5
+"""The share of a slide from which a picture is what the slide says."""
+
+
+class _Box(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+
+
+def read(content: bytes, encoding: str | None) -> Text:
+    deck = _Deck(Package(content, "PowerPoint", ".pptx"))
+    reasons = [f"{what}: {', '.join(map(str, numbers))}" for what, numbers in deck.left_out.items()]
+    return Text(deck.outline.blocks, "; ".join(reasons))
+
+
+class _Deck:
+    def __init__(self, package: Package) -> None:
+        self.outline = Outline()
+        self.left_out: dict[str, list[int]] = {}
+        self._package, self._tree = package, functools.cache(package.tree)
+        self._seen: set[str] = set()
+        root, links = package.tree(package.main), package.links(package.main)
+        if root.tag != f"{_P}presentation":
+            raise package.damaged
+        size = root.find(f"{_P}sldSz")
+        self._size = None if size is None else (int(size.get("cx")), int(size.get("cy")))
+        for page, slide in enumerate(root.iterfind(f"{_P}sldIdLst/{_P}sldId"), 1):
+            try:
+                self._add_slide(links[slide.get(f"{R}id")].part, page)
+            except (KeyError, Unreadable):
+                self._note("these slides are damaged", page)
+
+    def _note(self, what: str, page: int) -> None:
+        if page not in self.left_out.setdefault(what, []):
+            self.left_out[what].append(page)
+
+    def _add_slide(self, part: str, page: int) -> None:
+        slide = self._package.tree(part)
+        if is_false(slide.get("show")):
+            self._note("these slides are hidden, and left out", page)
+            return
+        layouts = self._package.related(part, "slideLayout")
+        masters = [each for one in layouts for each in self._package.related(one, "slideMaster")]
+        behind = [self._tree(each) for each in (*layouts, *masters)]
+        shapes = list(self._in_order(slide.find(f"{_P}cSld/{_P}spTree"), behind, self._size))
+        self.outline.end_headings()
+        for shape in shapes:
+            if _role(shape) in _TITLES:
+                self.outline.heading(" ".join(drawings.paragraphs(shape)), 1, page)
+        for shape in shapes:
+            if _role(shape) not in (*_TITLES, "sldNum"):
+                self._add_shape(shape, part, page, is_running=_role(shape) in _RUNNING)
+        for above, template in zip([slide, *behind], behind, strict=False):
+            if is_false(above.get("showMasterSp")):
+                break
+            for shape in self._in_order(template.find(f"{_P}cSld/{_P}spTree"), [], self._size):
+                if not _role(shape) and shape.tag == f"{_P}sp":  # A placeholder there is a prompt.
+                    self._add_shape(shape, part, page, is_running=True)
+        for shape in self._package.related_tree(part, "notesSlide").iter(f"{_P}sp"):
+            if _role(shape) == "body":
+                self._add_shape(shape, part, page)
+
+    def _add_shape(self, shape: Any, part: str, page: int, is_running: bool = False) -> None:
+        if shape.tag == f"{_P}sp":
+            for text in drawings.paragraphs(shape):
+                if not is_running or text not in self._seen:
+                    self.outline.paragraph(text, page)
+                if is_running:
+                    self._seen.add(text)
+        for table in shape.iter(f"{A}tbl"):
+            rows = [row._replace(page=page) for row in drawings.rows_of(table)]
+            self.outline.table(rows, expects_header=True)
+        for linked in shape.iter(*drawings.LINKED):
+            drawings.add_linked(linked, self._package, part, self.outline, page)
+        if shape.find(f".//{_P}oleObj") is not None:
+            self._note("objects of other programs aren't read, on these slides", page)
+        box = _own_box(shape) if shape.tag == f"{_P}pic" else None
+        if (
+            box
+            and self._size
+            and box.width * box.height > _LARGE_PICTURE * self._size[0] * self._size[1]
+        ):
+            self._note(
+                "words in large pictures aren't read (save it as PDF), on these slides", page
+            )
+
+    def _in_order(
+        self, group: Any, behind: list[Any], size: tuple[int, int] | None
+    ) -> Iterator[Any]:
+        """Yields the shapes that can be seen, from the top, and along each line from the left."""
+        placed = []
+        for child in group:
+            for shape in [child] if child.tag in _SHAPES else child.iterfind("{*}Choice/*"):
+                name, box = shape.find(f"*/{_P}cNvPr"), _box(shape, behind)
+                is_hidden = name is not None and is_true(name.get("hidden"))
+                if not is_hidden and not (size and box and _is_outside(box, size)):
+                    placed.append((box or _Box(0, 0, 0, 0), shape))
+        for shape in _by_position(placed):
+            if shape.tag == f"{_P}grpSp":
+                yield from self._in_order(shape, behind, None)  # It has a scale of its own.
+            else:
+                yield shape
+
+
+def _by_position(placed: list[tuple[_Box, Any]]) -> Iterator[Any]:
+    """A shape that has another of its width right below it, as a caption has, is read with that."""
+    waiting = sorted(placed, key=lambda pair: pair[0].top)
+    while waiting:
+        top = waiting[0][0].top
+        count = sum(box.top - top < _SAME_LINE for box, _ in waiting)
+        line, waiting = sorted(waiting[:count], key=lambda pair: pair[0].left), waiting[count:]
+        are_columns = count > 1 and len({box.width // _SAME_LINE for box, _ in line}) == 1
+        for box, shape in line:
+            yield shape
+            while are_columns and (below := _right_below(box, waiting)) is not None:
+                box, shape = waiting.pop(below)
+                yield shape
+
+
+def _right_below(box: _Box, others: list[tuple[_Box, Any]]) -> int | None:
+    for at, (other, _) in enumerate(others):
+        is_aligned = abs(other.left - box.left) + abs(other.width - box.width) < _SAME_LINE
+        is_other_size = abs(other.height - box.height) > _SAME_LINE  # Equal ones make a table.
+        if is_aligned and is_other_size and other.top - box.top - box.height < 3 * _SAME_LINE:
+            return at
+    return None
+
+
+def _is_outside(box: _Box, size: tuple[int, int]) -> bool:
+    is_before = box.left + box.width < 0 or box.top + box.height < 0
+    return is_before or box.left >= size[0] or box.top >= size[1]
+
+
+def _placeholder(shape: Any) -> Any:
+    return shape.find(f"*/{_P}nvPr/{_P}ph")
+
+
+def _role(shape: Any) -> str:
+    """The kind of placeholder that a shape fills, or "" if it fills none."""
+    placeholder = _placeholder(shape)
+    return "" if placeholder is None else placeholder.get("type", "body")
+
+
+def _box(shape: Any, behind: list[Any]) -> _Box | None:
+    """A placeholder that wasn't moved stands where its layout, or else the master, has it."""
+    box, own = _own_box(shape), _placeholder(shape)
+    if box or own is None:
+        return box
+    for key, template in zip(("idx", "type"), behind, strict=False):
+        for other in template.iter(f"{_P}sp"):
+            theirs = _placeholder(other)
+            usual = "0" if key == "idx" else "body"
+            if theirs is not None and theirs.get(key, usual) == own.get(key, usual):
+                box = box or _own_box(other)
+    return box
+
+
+def _own_box(shape: Any) -> _Box | None:
+    for frame in (*shape.iterfind(f"*/{A}xfrm"), *shape.iterfind(f"{_P}xfrm")):
+        corner, size = frame.find(f"{A}off"), frame.find(f"{A}ext")
+        if corner is not None and size is not None:
+            sides = (corner.get("x"), corner.get("y"), size.get("cx"), size.get("cy"))
+            return _Box(*(int(float(side)) for side in sides))
+    return None
