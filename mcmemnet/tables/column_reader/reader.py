@@ -2,9 +2,7 @@
 
 import dataclasses
 import hashlib
-import importlib
 from collections.abc import Mapping, Sequence
-from typing import cast
 
 from mcmemnet.core.document import Document
 from mcmemnet.core.hashes import code_version
@@ -20,6 +18,7 @@ from mcmemnet.tables.column_reader.cache import CODE, Arrays, FeatureCache
 from mcmemnet.tables.column_reader.calibration import Calibration
 from mcmemnet.tables.column_reader.learner import Example, Learner, Lesson, Reading
 from mcmemnet.tables.column_reader.prepared import Folder, SpanSource
+from mcmemnet.tables.column_reader.sentences import choices, clauses
 from mcmemnet.tables.column_reader.windows import learner as windows
 from mcmemnet.tables.columns import Column
 
@@ -136,8 +135,7 @@ class ColumnReader:
     def _learner(self, column: Column, hops: int) -> Learner:
         if column.kind in windows.KINDS:
             return windows.WindowLearner(self._folder, hops)
-        name = "clauses" if column.kind == "clause" else "choices"
-        return cast(Learner, importlib.import_module(f"{__package__}.sentences.{name}"))
+        return clauses if column.kind == "clause" else choices
 
     def _key(self, column: Column, weights: Arrays, hops: int, calibration: Calibration) -> str:
         source = self._folder.span_source

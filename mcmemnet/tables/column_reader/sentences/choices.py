@@ -1,0 +1,298 @@
+"""The learner of the kinds `choice` and `yes_no`: find the sentence, then choose from its words.
+
+A sheet seldom says which sentence a choice came from. Self-supervision finds it: each example's
+attention, by a query that was learned without it, says which of its sentences the next one learns.
+The option comes from the memories summed by their attention, as in the paper's equation 2.
+"""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit, logit
+
+from mcmemnet.search.words import asked_stems, stems
+from mcmemnet.tables.cells import Value
+from mcmemnet.tables.column_reader.cache import Arrays
+from mcmemnet.tables.column_reader.learner import Example, Lesson, Reading
+from mcmemnet.tables.column_reader.prepared import Folder, Prepared
+from mcmemnet.tables.column_reader.sentences import fitted, polarity
+from mcmemnet.tables.column_reader.sentences.chances import Cues, log_odds, log_score, shift_for
+from mcmemnet.tables.column_reader.sentences.memories import Memories, memories_of
+from mcmemnet.tables.column_reader.sentences.query import Learned, Query, QueryLearner
+from mcmemnet.tables.column_reader.sentences.quotes import QuoteFinder
+from mcmemnet.tables.columns import NO, YES, Column
+
+ROUNDS = 2
+"""How often the examples' sentences are found again, and the query learned from them."""
+ATTENDED = 3
+"""Attention is spread over this many of a document's best sentences."""
+SHARPNESS = 6.0
+"""A sentence's attention goes with its score to this power."""
+MEMORY_SCALE = 1.3
+"""Brings a memory of the usual size to a length near 1."""
+OPTION_NOISE = 0.3
+"""The ridge penalty of choosing an option, beside memories of length 1."""
+HINT_WEIGHT = 0.25
+"""How much a negation, or an option's own words, adds to an option before there are examples."""
+HINT_VARIANCE, RATE_VARIANCE = 0.6, 2.0
+"""How freely examples change that weight, and an option's usual chance. A memory's words have 1."""
+SHIFT_SPREAD = 0.7
+"""How far a column's log odds are expected to be from the shared ones."""
+SILENT_BELOW = 0.55
+"""A no is taken for silence if its best score is under this share of a usual yes's."""
+CUT = 0.4
+"""An option raises the expected F1 if its chance is over half of that F1, which is near 0.8."""
+
+_NOTHING = -1
+
+
+def locate(column: Column, examples: Sequence[tuple[Example, Prepared]]) -> list[Lesson]:
+    """Knows each example's option, and finds its evidence where the sheet quotes any."""
+    return [_lesson(column, example, document) for example, document in examples]
+
+
+def fit(column: Column, lessons: Sequence[Lesson], folder: Folder) -> Arrays:
+    """Learns which sentence speaks of the column, whether one does, and which option it means."""
+    lessons = [lesson for lesson in lessons if lesson.targets["options"].any() or not lesson.values]
+    learner = learner_for(column, lessons, folder)
+    learned, silent = supervise(column, lessons, learner)
+    return weights_of(column, lessons, learner, learned, silent)
+
+
+def learner_for(column: Column, lessons: Sequence[Lesson], folder: Folder) -> QueryLearner:
+    named = [option for option in _options(column) if not _sign(option)]
+    asked = [column.name, column.asked, *named]
+    return QueryLearner([lesson.document for lesson in lessons], folder, asked)
+
+
+def supervise(
+    column: Column, lessons: Sequence[Lesson], learner: QueryLearner
+) -> tuple[Learned, np.ndarray]:
+    """Returns the query, and for each lesson whether its document seems to say nothing."""
+    memories = learner.memories
+    evidence = _evidence(lessons, memories)
+    quoted = memories.best(evidence) > 0
+    silent = np.array([not lesson.values for lesson in lessons], bool)
+    # People type a no for "it doesn't say" too, unless they also type none.
+    doubtful = np.array([_is_no(lesson) for lesson in lessons], bool)
+    doubtful &= ~quoted & ~silent.any()
+    hidden = ~silent & ~quoted & ~doubtful
+
+    def learn(wanted: np.ndarray, silent: np.ndarray, known: np.ndarray) -> Learned:
+        unwanted = np.where(silent[memories.documents], 1.0, 0.5 * known[memories.documents])
+        share = (np.sum(~silent) + 0.6) / (len(lessons) + 1.2)
+        return learner.learn(wanted, unwanted * (wanted == 0), share)
+
+    learned = learn(evidence, silent, quoted)
+    for _ in range(ROUNDS if (hidden | doubtful).any() else 0):
+        best = memories.best(learned.held_out)
+        clear = best[hidden | quoted]
+        if len(clear):
+            silent = np.where(doubtful, best < SILENT_BELOW * np.median(clear), silent)
+        else:
+            silent = np.where(doubtful, best < SILENT_BELOW * learned.folder_best.max(), silent)
+        found = attention(memories, learned.held_out) * (~silent & ~quoted)[memories.documents]
+        learned = learn(evidence + found, silent, ~silent)
+    return learned, silent
+
+
+def attention(memories: Memories, scores: np.ndarray) -> np.ndarray:
+    """[sentences]. It sums to 1 in each document, or to 0 if no score there is positive."""
+    places = memories.top(scores, ATTENDED)[0]
+    relative = np.zeros(len(memories))
+    relative[places] = np.maximum(scores[places], 0)
+    relative /= np.maximum(memories.best(relative), 1e-9)[memories.documents]
+    weights = relative**SHARPNESS
+    weights[weights < 0.05] = 0
+    return weights / np.maximum(np.bincount(memories.documents, weights), 1)[memories.documents]
+
+
+def weights_of(
+    column: Column,
+    lessons: Sequence[Lesson],
+    learner: QueryLearner,
+    learned: Learned,
+    silent: np.ndarray,
+) -> Arrays:
+    """Returns a query with all else that `read` needs, learned from the held-out attention."""
+    memories, count = learner.memories, len(_options(column))
+    attended = attention(memories, learned.held_out)
+    rarity = learner.background.rarity
+    summed = _summed(memories, attended, learned.query.padding)
+    summed.data *= rarity[summed.indices] * MEMORY_SCALE
+    likeness = (summed @ summed.T).toarray().astype(float)
+    chosen = np.array([lesson.targets["options"] for lesson in lessons], float).reshape(-1, count)
+    places = memories.top(learned.held_out, 1)[0]
+    hints = np.array(
+        [
+            _hints(column, lesson.document, memories, place)
+            for lesson, place in zip(lessons, places, strict=True)
+        ]
+    ).reshape(-1, count)
+
+    # For each option, a ridge regression on what its hint and an even chance leave unexplained.
+    stated = np.flatnonzero(~silent)
+    pulls = np.zeros((len(lessons), count + 1))
+    for option in range(count):
+        hint = hints[stated, option]
+        kernel = likeness[np.ix_(stated, stated)] + RATE_VARIANCE
+        kernel += HINT_VARIANCE * np.outer(hint, hint)
+        rest = chosen[stated, option] - 1 / count - HINT_WEIGHT * hint
+        pulls[stated, option] = np.linalg.solve(kernel + OPTION_NOISE * np.eye(len(rest)), rest)
+    # The last regression is for whether the document says anything.
+    share = (len(stated) + 0.6) / (len(lessons) + 1.2)
+    inverse = np.linalg.inv(likeness + OPTION_NOISE * np.eye(len(lessons)))
+    pulls[:, count] = inverse @ (~silent - share)
+
+    terms = np.unique(summed.indices)
+    best = memories.best(learned.held_out)
+    silent_options = chosen[silent].sum(axis=0)
+    weights = learned.query.to_arrays() | {
+        "option_terms": terms,
+        "option_weights": (summed[:, terms].T @ pulls) * rarity[terms, None] * MEMORY_SCALE,
+        "option_hints": HINT_WEIGHT + HINT_VARIANCE * np.sum(pulls[:, :count] * hints, axis=0),
+        "option_constants": 1 / count + RATE_VARIANCE * pulls[:, :count].sum(axis=0),
+        "silence_means": np.array(silent_options.argmax() if silent_options.any() else _NOTHING),
+        "share_odds": np.array(logit(share)),
+        "silent_best": log_score((best[silent].sum() + 0.1) / (silent.sum() + 1)),
+        "log_taught": np.array(np.log1p(len(stated))),
+    }
+    held_out = (~silent - share) - pulls[:, count] / np.diag(inverse)
+    odds = log_odds(_cues(weights, best, held_out), fitted.STATED)
+    return weights | {"shift": np.array(shift_for(odds, ~silent, SHIFT_SPREAD))}
+
+
+def weigh(column: Column, weights: Arrays, document: Prepared) -> tuple[Value, Cues, np.ndarray]:
+    """Returns a document's best sentence, cues to whether it answers, and each option's chance."""
+    memories = memories_of([document])
+    query = Query.from_arrays(weights)
+    scores = query.scores(memories)
+    place = int(scores.argmax())
+    summed = _summed(memories, attention(memories, scores), query.padding)
+    _, theirs, ours = np.intersect1d(
+        summed.indices, weights["option_terms"], assume_unique=True, return_indices=True
+    )
+    outputs = summed.data[theirs] @ weights["option_weights"][ours]
+    hints = _hints(column, document, memories, place)
+    options = outputs[:-1] + weights["option_constants"] + weights["option_hints"] * hints
+    options = np.clip(options, 0.03, 0.97)
+    start, end = memories.spans[place]
+    return (
+        document.value("", start, end, 0.0),
+        _cues(weights, scores[place], outputs[-1]),
+        options if column.many else options / options.sum(),
+    )
+
+
+def read(column: Column, weights: Arrays, document: Prepared) -> Reading:
+    """Returns the likeliest option with its sentence. Only a no for silence has no sentence."""
+    sentence, cues, given_stated = weigh(column, weights, document)
+    stated = float(expit(log_odds(cues, fitted.STATED) + weights["shift"]) * (cues["score"] > 0))
+    values = []
+    for number, option in enumerate(_options(column)):
+        said = stated * float(given_stated[number])
+        implied = (1 - stated) * (number == weights["silence_means"].item())
+        quoted = sentence if said >= implied else Value("")
+        values.append(dataclasses.replace(quoted, text=option, confidence=said + implied))
+    values.sort(key=lambda value: -value.confidence)
+    nothing = 1 - stated if weights["silence_means"] == _NOTHING else 0.0
+    if column.many:
+        count = sum(value.confidence >= CUT for value in values)
+    else:
+        count = int(values[0].confidence >= min(CUT, nothing))
+    others = [value for value in values[count:] if value.confidence > 0.02]
+    return Reading(tuple(values[:count]), tuple(others), nothing)
+
+
+def _cues(weights: Arrays, best: np.ndarray, like_stated: np.ndarray) -> Cues:
+    cues: Cues = {"log_score": log_score(best), "score": best, "like_stated": like_stated}
+    return cues | {name: weights[name] for name in ("share_odds", "silent_best", "log_taught")}
+
+
+def _summed(memories: Memories, attended: np.ndarray, padding: float) -> sparse.csr_array:
+    """[documents, TERMS]. Each one's memories, summed by their attention to a usual length."""
+    places = np.flatnonzero(attended)
+    documents = memories.documents[places]
+    lengths = np.sqrt(np.bincount(documents, attended[places] ** 2))
+    shape = (len(memories.starts) - 1, len(places))
+    where = (documents.astype(np.int32), np.arange(len(places), dtype=np.int32))
+    mixing = sparse.csr_array((attended[places] / lengths[documents], where), shape)
+    return mixing @ memories.vectors(places, padding)
+
+
+def _hints(column: Column, document: Prepared, memories: Memories, place: int) -> np.ndarray:
+    """[options]. From -1 to 1: what a sentence says for each by its wording, with no examples."""
+
+    def text(place: int) -> str:
+        return document.text[slice(*memories.spans[place])] if place >= 0 else ""
+
+    sentence, lead = text(place), text(memories.leads[place])
+    options, words = _options(column), set(stems(sentence))
+    hints = np.zeros(len(options))
+    for number, option in enumerate(options):
+        if sign := _sign(option):
+            hints[number] = sign * polarity.agreement(column.asked, sentence, lead)
+        elif own := asked_stems(option):
+            named = np.mean([stem in words for stem in own])
+            hints[number] = 2 * named * polarity.agreement(option, sentence, lead)
+    return np.clip(hints if column.many else hints - hints.mean(), -1, 1)
+
+
+def _options(column: Column) -> tuple[str, ...]:
+    return (YES, NO) if column.kind == "yes_no" else column.options
+
+
+def _sign(option: str) -> int:
+    """1 for a word that means yes, -1 for one that means no, and 0 for any other."""
+    word = option.strip(" .").casefold()
+    return (word in polarity.YES_WORDS) - (word in polarity.NO_WORDS)
+
+
+def _is_no(lesson: Lesson) -> bool:
+    return any(_sign(value.text) < 0 for value in lesson.values)
+
+
+def _evidence(lessons: Sequence[Lesson], memories: Memories) -> np.ndarray:
+    """[sentences]. The weight of each that an example quotes. Many in one count for less."""
+    weights = np.zeros(len(memories))
+    for lesson, start in zip(lessons, memories.starts[:-1], strict=True):
+        places = lesson.targets["sentences"]
+        weights[start + places] = max(len(places), 1) ** -0.5
+    return weights
+
+
+def _option_typed(column: Column, typed: str) -> str | None:
+    """The option that was meant, in any case or spacing, or by another word for yes or no."""
+    options = _options(column)
+    spelled = [one for one in options if one.casefold().split() == typed.casefold().split()]
+    meant = [one for one in options if _sign(one) == _sign(typed) != 0]
+    return next(iter(spelled + meant), None)
+
+
+def _lesson(column: Column, example: Example, document: Prepared) -> Lesson:
+    places: list[int] = []
+    not_found = []
+    sentence = Value("")
+    if example.values and (example.evidence or example.spans):
+        finder = QuoteFinder(document)
+        runs = [finder.within(*span) for span in example.spans]
+        runs = runs or [finder.find(quote) for quote in example.evidence]
+        places = sorted({place for run in runs for place in run})
+        if places:
+            sentence = document.value("", *finder.memories.spans[places[0]], 1.0)
+        else:
+            not_found += example.evidence
+    values = []
+    for typed in example.values:
+        option = _option_typed(column, typed)
+        values.append(dataclasses.replace(sentence, text=option or " ".join(typed.split())))
+        if option is None:
+            not_found.append(typed)
+    given = {value.text for value in values}
+    targets = {
+        "sentences": np.array(places, int),
+        "options": np.array([option in given for option in _options(column)]),
+    }
+    return Lesson(document, tuple(values), tuple(not_found), targets)
