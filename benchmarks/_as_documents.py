@@ -13,8 +13,8 @@ import matplotlib
 from reportlab.pdfbase import pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
 
-_HEADER = "Tarn Valley Reading Room: collected papers"
-_FOOTER = "Printed for members. Ask at the desk before you copy this."
+HEADER = "Tarn Valley Reading Room: collected papers"
+FOOTER = "Printed for members. Ask at the desk before you copy this."
 _MENU = ("Home", "Papers", "Authors", "Opening hours", "Contact us")
 _WIDTH, _HEIGHT, _MARGIN, _GUTTER = 595, 842, 60, 22
 _SIZE, _LEADING = 9.5, 12.5
@@ -69,8 +69,8 @@ def _columns(canvas: Canvas, columns: int, width: float) -> Iterator[tuple[float
     """Yields where each column starts, and turns the page when it is full."""
     while True:
         canvas.setFont("DejaVuSerif", 8)
-        canvas.drawString(_MARGIN, _HEIGHT - 40, _HEADER)
-        canvas.drawString(_MARGIN, 36, _FOOTER)
+        canvas.drawString(_MARGIN, _HEIGHT - 40, HEADER)
+        canvas.drawString(_MARGIN, 36, FOOTER)
         canvas.drawRightString(_WIDTH - _MARGIN, 36, f"Page {canvas.getPageNumber()}")
         for column in range(columns):
             yield _MARGIN + column * (width + _GUTTER), _HEIGHT - _MARGIN - _LEADING
@@ -98,8 +98,8 @@ def _wrapped(text: str, font: str, size: float, width: float) -> Iterator[str]:
 def _word(path: Path, title: str, paragraphs: list[str], number: int) -> None:
     """A paragraph is in several runs, cut inside words, as editing leaves it."""
     document = docx.Document()
-    document.sections[0].header.paragraphs[0].text = _HEADER
-    document.sections[0].footer.paragraphs[0].text = _FOOTER
+    document.sections[0].header.paragraphs[0].text = HEADER
+    document.sections[0].footer.paragraphs[0].text = FOOTER
     document.add_heading(title, 1)
     for text in paragraphs:
         paragraph = document.add_paragraph()
@@ -111,18 +111,18 @@ def _word(path: Path, title: str, paragraphs: list[str], number: int) -> None:
 def _web_page(path: Path, title: str, paragraphs: list[str], number: int) -> None:
     """Every other page marks its parts by tags. The rest have only `div`s."""
     links = "".join(f'<li><a href="/{at}">{name}</a></li>' for at, name in enumerate(_MENU))
-    menu, footer = f"<ul>{links}</ul>", f"<p>{_FOOTER}</p>"
+    menu, footer = f"<ul>{links}</ul>", f"<p>{FOOTER}</p>"
     text = f"<h1>{html.escape(title)}</h1>\n" + "\n".join(
         "<p>" + re.sub(r"(.{70,}?) ", "\\1\n", html.escape(each)) + "</p>" for each in paragraphs
     )
     body = (
         f'<div id="top">{menu}</div><div>{text}</div><div class="footer">{footer}</div>'
         if number % 2
-        else f"<header>{_HEADER}<nav>{menu}</nav></header><main>{text}</main>"
+        else f"<header>{HEADER}<nav>{menu}</nav></header><main>{text}</main>"
         f"<footer>{footer}</footer>"
     )
     path.write_text(
-        f'<!DOCTYPE html><html><head><meta charset="utf-8"><title>{_HEADER}</title>'
+        f'<!DOCTYPE html><html><head><meta charset="utf-8"><title>{HEADER}</title>'
         "<style>p { margin: 1em }</style><script>var visits = 0;</script></head>"
         f'<body><div class="cookie-banner">This site keeps one cookie.</div>{body}</body></html>',
         encoding="utf-8",

@@ -32,7 +32,7 @@ class Kind(NamedTuple):
 _FOR_MARKUP = ("lxml", "selectolax", "tinycss2")
 PLAIN = Kind("plain text", "plain")
 CSV = Kind("CSV", "separated")
-PDF = Kind("PDF", "pdf", ("pypdfium2",))
+PDF = Kind("PDF", "pdf", ("pypdfium2", "pikepdf", "PIL"))
 PICTURE = Kind("a picture", "picture", ("PIL", "pypdfium2"))
 WORD = Kind("Word", "office.word", _FOR_MARKUP)
 EXCEL = Kind("Excel", "office.excel", ("lxml", "xlfmt"))

@@ -131,4 +131,4 @@ def _reply(module: str, content: bytes, encoding: str | None) -> tuple[Any, ...]
     except MemoryError:
         return f"reading it took over the limit of {_MEMORY_BYTES:,} bytes of memory"
     except Exception as error:  # Libraries fail on odd files with almost any kind of error.
-        return f"the library that reads it failed ({type(error).__name__}: {error!s:.100})"
+        return f"it is damaged, or of a sort that can't be read ({type(error).__name__})"

@@ -21,6 +21,8 @@ COMPOUND_ENDS = frozenset(
 """A hyphen at a line's end is the word's own if one of these stands before or after it."""
 
 _BROKEN = re.compile(r"(?<![^\W_])([^\W_]++)- ?\n ?(?=([^\W_]+))")
+_ADDRESS = re.compile(r"@|://|[^\W\d_]\.[a-z]")
+_LONGEST_ADDRESS = 200
 _WORD = re.compile(r"[^\W_]+")
 _PAIR = re.compile(r"(?<![^\W_])([^\W_]++)-(?=([^\W_]+))")
 
@@ -52,16 +54,36 @@ def rejoined(text: str, words: Words | None = None) -> str:
     known = words or Words(text)
 
     def join(match: re.Match[str]) -> str:
-        left, right = match[1].lower(), match[2].lower()
-        compound = (
-            (left, right) in known.hyphenated
-            or left in COMPOUND_STARTS
-            or right in COMPOUND_ENDS
-            or text.endswith("-", 0, match.start())
-            or text.startswith("-", match.end(2))
-        )
-        plain = left[-1].isalpha() and match[2][0].islower() and not compound
-        return match[1] + ("\0" if plain or left + right in known.whole else "-\0")
+        before = text[max(match.start() - _LONGEST_ADDRESS, 0) : match.end(1) + 1]
+        after = text[match.end() : match.end() + _LONGEST_ADDRESS]
+        is_kept = is_own(before.split()[-1], after.split()[0], known)
+        return match[1] + ("-\0" if is_kept else "\0")
 
     # NUL stands for the line break, which moves behind the word, so that lines keep their length.
     return re.sub(r"\0([^\s\0]*+) (?!\n)", r"\1\n", _BROKEN.sub(join, text)).replace("\0", "")
+
+
+def is_own(before: str, after: str, words: Words) -> bool:
+    """Whether a hyphen at a line's end belongs to the text, and wasn't put there to cut a word.
+
+    Args:
+        before: All from the last space to the end of the line, with the hyphen.
+        after: All from the start of the next line to its first space.
+        words: Those of the whole document.
+    """
+    start, end = _WORD.match(before[-2::-1]), _WORD.match(after)
+    if not start or not end or _ADDRESS.search(before) or _ADDRESS.search(after):
+        return True
+    left, right = start[0][::-1].lower(), end[0].lower()
+    if left[-1].isdigit() and right[0].isdigit():
+        return True
+    if left + right in words.whole:
+        return False
+    is_compound = (
+        (left, right) in words.hyphenated
+        or left in COMPOUND_STARTS
+        or right in COMPOUND_ENDS
+        or before[: -1 - start.end()].endswith("-")
+        or after.startswith("-", end.end())
+    )
+    return is_compound or not (left[-1].isalpha() and after[0].islower())

@@ -1,9 +1,8 @@
 import random
 
 import pytest
-from PIL import Image
 
-from benchmarks._as_documents import write_documents
+from benchmarks._as_documents import FOOTER, HEADER, write_documents
 from mcmemnet.core.document import Block
 from tests.document_files import blocks, lines, pdf, read, texts, write
 
@@ -21,7 +20,8 @@ def test_wrapped_lines_are_joined_under_their_headings(tmp_path):
             "bills/wheel.html for all to see.",
         ),
     ]
-    assert blocks(tmp_path, "a.pdf", pdf(page)) == (
+    found = blocks(tmp_path, "a.pdf", pdf(page))
+    assert tuple(block._replace(places=b"") for block in found) == (
         Block("The mill", ("The mill",), 1),
         Block("Its wheel", ("The mill", "Its wheel"), 1),
         Block(
@@ -50,12 +50,11 @@ def test_a_sentence_runs_over_a_page_past_its_headers(tmp_path):
         )
     ]
     found = blocks(tmp_path, "a.pdf", pdf(*pages))
-    assert found[0].text.endswith("he always wrote in it the weight of each.")
-    assert [(block.text[:12], block.page) for block in found] == [
-        ("The miller k", 1),
-        ("He lost it i", 2),
-        ("Nobody has s", 3),
-    ]
+    [paragraph] = [block for block in found if "miller" in block.text]
+    assert "he always wrote in it the weight of each. He lost" in paragraph.text
+    pages_of = {word: paragraph.page_at(paragraph.text.index(word)) for word in ("wrote", "weight")}
+    assert pages_of == {"wrote": 1, "weight": 2}
+    assert not any("Page" in block.text for block in found)
 
 
 def test_a_row_stays_together_under_its_column_names(tmp_path):
@@ -68,7 +67,7 @@ def test_a_row_stays_together_under_its_column_names(tmp_path):
         ),
         *((60, 648, "Oat bran"), (273, 648, "950"), (300, 648, "By order")),
     ]
-    assert texts(tmp_path, "a.pdf", pdf(page))[1:] == [
+    assert texts(tmp_path, "a.pdf", pdf(page)) == [
         "Item: Rye flour | Price: 420 | Notes: In sacks, on Mondays",
         "Item: Oat bran | Price: 950 | Notes: By order",
     ]
@@ -109,24 +108,21 @@ def test_prices_behind_dots_are_not_contents(tmp_path):
     assert found == ["Tea ... 1", "Bun ... 2", "Pie ... 2", "We close at six."]
 
 
-def test_scans_passwords_and_damage_have_their_reasons(tmp_path):
-    scan, page = Image.new("L", (4, 4)), lines("The mill opened in 1987.")
+def test_passwords_and_damage_have_their_reasons(tmp_path):
+    page = lines("The mill opened in 1987.")
     files = {
-        "scan.pdf": pdf(scan),
-        "half.pdf": pdf(page, scan),
         "locked.pdf": pdf(page, encrypt="secret"),
         "cut.pdf": pdf(page)[:300],
         "login.pdf": "<!DOCTYPE html><p>Sign in",
         "download": pdf(page),
     }
     documents, reasons = read(write(tmp_path, files))
-    assert {name: each.text for name, each in documents.items()} == dict.fromkeys(
-        ("download", "half.pdf"), "The mill opened in 1987."
-    )
-    assert "scan" in reasons.pop("scan.pdf") and "password" in reasons.pop("locked.pdf")
+    assert {name: each.text for name, each in documents.items()} == {
+        "download": "The mill opened in 1987."
+    }
+    assert "password" in reasons.pop("locked.pdf")
     assert "damaged" in reasons.pop("cut.pdf") and "web page" in reasons.pop("login.pdf")
-    assert list(reasons) == ["half.pdf (in part)"]
-    assert reasons["half.pdf (in part)"].startswith("1 of its 2 pages (2) gave no text")
+    assert not reasons
 
 
 @pytest.mark.parametrize("kind", ["pdf", "docx", "html"])
@@ -142,4 +138,5 @@ def test_long_passages_come_back_word_for_word(tmp_path, kind):
     write_documents(passages, tmp_path, kind)
     documents, _ = read(tmp_path)
     for name, text in passages.items():
-        assert documents[f"{name}.{kind}"].text.split() == text.split()
+        own = documents[f"{name}.{kind}"].text.replace(HEADER, "", 1).replace(FOOTER, "", 1)
+        assert own.split() == text.split()

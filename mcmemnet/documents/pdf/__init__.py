@@ -1,23 +1,36 @@
-"""PDF. A file holds only letters and their places, so paragraphs and rows are told by layout."""
+"""PDF. A file holds only letters and their places, of which `page_layout` makes the blocks."""
 
+from collections.abc import Iterator
+
+from mcmemnet.documents import ocr, page_images, page_layout
 from mcmemnet.documents.outline import Text, Unreadable
-from mcmemnet.documents.pdf import layout, margins, pages
-
-_OCR = "Run OCR on it, as with ocrmypdf"
-_PAGES_NAMED = 10
+from mcmemnet.documents.pdf import pages, structure
 
 
 def read(content: bytes, encoding: str | None) -> Text:
-    found = pages.read(content)
-    if not any(page.lines for page in found):
-        if any(page.is_garbled for page in found):
-            raise Unreadable(f"its fonts don't say which letters they draw. {_OCR}")
-        raise Unreadable(f"it is a scan or a drawing, without text. {_OCR}")
-    blocks = layout.blocks(margins.own_lines(found))
-    lost = [str(number) for number, page in enumerate(found, 1) if page.is_lost]
-    if not lost:
-        return Text(blocks)
-    named = ", ".join(lost[:_PAGES_NAMED]) + ", ..." * (len(lost) > _PAGES_NAMED)
-    return Text(
-        blocks, f"{len(lost)} of its {len(found)} pages ({named}) gave no text, like a scan. {_OCR}"
-    )
+    document = page_images.open_pdf(content)
+    try:
+        parts = structure.read(content)
+        if parts.is_dynamic_form:
+            raise Unreadable("it is an XFA form, which only Adobe's viewer shows. Print it to PDF")
+        found = [pages.read(document, n + 1, parts.has_layers) for n in range(len(document))]
+    finally:
+        document.close()
+    blocks = page_layout.blocks_of([page.sheets for page in found])
+    losses = "; ".join(_losses(found, parts))
+    if not blocks and all(page.needs_ocr for page in found):
+        raise Unreadable(f"it is a scan, or its text is only drawn, so it needs OCR: {ocr.INSTALL}")
+    if not blocks and losses:
+        raise Unreadable(losses)
+    return Text(blocks, losses, by_ocr=any(page.by_ocr for page in found))
+
+
+def _losses(found: list[pages.Page], parts: structure.Structure) -> Iterator[str]:
+    numbered = list(enumerate(found, 1))
+    if damaged := [n for n, page in numbered if page.is_damaged or n in parts.damaged]:
+        yield f"damage kept {page_images.pages_named(damaged, len(found))} from being read whole"
+    if parts.is_portfolio:
+        yield "it is a portfolio, whose files are read only if they are saved out of it"
+    if scans := [number for number, page in numbered if page.needs_ocr]:
+        named = page_images.pages_named(scans, len(found))
+        yield f"{named} can be read only by OCR, like a scan: {ocr.INSTALL}"

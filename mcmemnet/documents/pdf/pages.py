@@ -1,191 +1,162 @@
-"""The lines of a PDF's pages, in the order in which the file draws them, which is reading order."""
+"""Reads one page of a PDF as a person sees it, by OCR if it is a picture."""
 
-import collections
-import ctypes
-import math
 import re
-import unicodedata
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import pypdfium2
-import pypdfium2.raw as pdfium
 
-from mcmemnet.documents.outline import Unreadable
-from mcmemnet.documents.pdf import cells
-from mcmemnet.documents.pdf.cells import Word
+from mcmemnet.core.places import Box
+from mcmemnet.documents import ocr, page_images
+from mcmemnet.documents.page_layout import scanned
+from mcmemnet.documents.page_layout.sheet import Frame, Rule, Sheet, Word
+from mcmemnet.documents.pdf import annotations, drawings, pen_marks
+from mcmemnet.documents.pdf.annotations import Added
+from mcmemnet.documents.pdf.drawings import Drawings
+from mcmemnet.documents.pdf.letters import Letters, rejoined, turning
+from mcmemnet.documents.pdf.sight import Sight
 
-_LINE_END_HYPHEN = "\x02"
-"""PDFium puts this for the hyphen, and no line break after it."""
-_WORD = re.compile(r"[^ \t\r\n\xa0\x02]+\x02?")
-_SPELLING = str.maketrans(
-    {_LINE_END_HYPHEN: "-", "\xad": "-", "‐": "-", "\uf0b7": "•", "\uf0a7": "•"}
-    | {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄ"}
-    # TeX's bitmap fonts have their ligatures here, and don't say so.
-    | dict(zip("\x1b\x1c\x1d\x1e\x1f", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
-)
-_ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
-_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-z])")
 _NO_LETTER = re.compile("[\0-\x08\x0e-\x1a\ue000-\uf8ff\ufffd]")
-_STRAY_ACCENTS = re.compile("[\u0300-\u036f]+")
-_BOLD = re.compile(rb"(?i:bold|black|heavy|demi)|-Medi(?!um)|CMB|SFBX|CMSSBX")
-_TYPED = re.compile(rb"(?i:mono|courier|consol|NimbusMon)|CM\w*TT|SFTT")
+_GARBLED_SHARE = 0.3
+_SCANS = ((0.5, 1_000), (0.15, 200), (0.02, 1))
+"""A page is a scan if pictures cover such a share of it, and it has fewer typed letters than this.
 
-
-class Line(NamedTuple):
-    """Words side by side, with no wide gap between them. Lengths are in points.
-
-    Attributes:
-        baseline: Its height above the foot of the page.
-        first_width: That of the first word.
-        typed: Whether it is in a typewriter's font, as code is.
-    """
-
-    text: str
-    page: int
-    left: float
-    right: float
-    baseline: float
-    size: float
-    first_width: float
-    bold: bool
-    typed: bool
+A stamp or a form's answers are that short. A letter on pictured stationery is mostly longer.
+"""
+_OUTLINED_LETTERS = 200
+"""So many shapes on a page with hardly any text may be letters that were turned into drawings."""
+_HARDLY_ANY = 40
+_OCR_SCALE = 300 / 72
+_ONTO_SHOWN = {
+    0: Frame(1, 0, 0, -1, 0, 1),
+    90: Frame(0, 1, 1, 0, 0, 0),
+    180: Frame(-1, 0, 0, 1, 1, 0),
+    270: Frame(0, -1, -1, 0, 1, 1),
+}
+"""By a page's rotation: from fractions of its box, upwards, to those of it as shown, downwards."""
 
 
 class Page(NamedTuple):
-    """A page's lines, or why it has none."""
+    """What was read of a page.
 
-    lines: list[Line]
-    is_garbled: bool = False
-    is_picture: bool = False
+    Attributes:
+        sheets: That with the most text comes first.
+        by_ocr: Whether any of it was recognised, now or by whoever made the file.
+        needs_ocr: Whether it is a picture that stays unread, since OCR isn't installed.
+    """
 
-    @property
-    def is_lost(self) -> bool:
-        return self.is_garbled or self.is_picture
+    sheets: list[Sheet]
+    by_ocr: bool = False
+    needs_ocr: bool = False
+    is_damaged: bool = False
 
 
-def read(content: bytes) -> list[Page]:
+def read(document: Any, number: int, has_layers: bool) -> Page:
     try:
-        document = pypdfium2.PdfDocument(content)
-    except pypdfium2.PdfiumError as error:
-        if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
-            raise Unreadable("it needs a password") from None
-        raise Unreadable("it is truncated or damaged, or isn't a PDF") from None
-    try:
-        return [_page(document, index) for index in range(len(document))]
-    finally:
-        document.close()
-
-
-def _page(document: Any, index: int) -> Page:
-    try:
-        page = document[index]
+        page = document[number - 1]
+        added = annotations.read(page, document.formenv)
+        if added.is_flattened:
+            page.close()
+            page = document[number - 1]
     except pypdfium2.PdfiumError:
-        return Page([], is_picture=True)
-    # What was typed into a form becomes text only if the page is flattened and loaded again.
-    is_form = document.get_formtype() and (
-        pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY) == pdfium.FLATTEN_SUCCESS
-    )
-    if is_form:
-        page.close()
-        page = document[index]
+        return Page([], is_damaged=True)
     try:
-        letters = page.get_textpage()
-        lines = list(_lines(letters.raw, index + 1))
-        if is_form:
-            lines.sort(key=lambda line: (-round(line.baseline / 6), line.left))
-        text = "".join(line.text for line in lines)
-        if len(_NO_LETTER.findall(text)) > 0.3 * len(text):
-            return Page([], is_garbled=True)
-        return Page(lines, is_picture=len(text) < 40 and _is_filled_by_picture(page))
+        return _Reader(page, number, added, has_layers).read(len(document))
     finally:
         page.close()
 
 
-def _is_filled_by_picture(page: Any) -> bool:
-    width, height = page.get_size()
-    for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]):
-        left, bottom, right, top = picture.get_bounds()
-        if (right - left) * (top - bottom) > 0.7 * width * height:
+class _Reader:
+    def __init__(self, page: Any, number: int, added: Added, has_layers: bool) -> None:
+        self._page, self._number, self._added = page, number, added
+        left, bottom, right, top = page.get_bbox()
+        onto_box = Frame(max(right - left, 1), 0, 0, max(top - bottom, 1), left, bottom).inverse()
+        self._shown = onto_box.then(_ONTO_SHOWN[page.get_rotation()])
+        self._text_page = page.get_textpage()
+        self._letters = Letters(self._text_page.raw)
+        self._drawings = Drawings(page.raw)
+        self._unseen = Sight(page, self._shown, self._letters, self._drawings, has_layers).unseen
+
+    def read(self, pages: int) -> Page:
+        layer = self._ocr_layer()
+        sheets = self._sheets(self._unseen - layer)
+        text = "".join([word.text for sheet in sheets for word in sheet.words])
+        is_garbled = len(_NO_LETTER.findall(text)) > _GARBLED_SHARE * len(text)
+        if is_garbled:
+            sheets = []
+        elif layer or not self._is_picture(len(text)):
+            return Page(sheets, by_ocr=bool(layer))
+        if not ocr.is_installed():
+            return Page(sheets, needs_ocr=True)
+        picture = page_images.rendered(self._page, _OCR_SCALE, ocr.MOST_PIXELS)
+        found = scanned.sheets_of(
+            ocr.recognised(picture, self._number, pages), self._number, sheets
+        )
+        return Page(found or sheets, by_ocr=bool(found))
+
+    def _is_picture(self, typed_letters: int) -> bool:
+        boxes = (self._shown.box(*picture.box) for picture in self._drawings.pictures)
+        covered = sum(drawings.shared_area(box, (0, 0, 1, 1)) for box in boxes)
+        if any(covered > share and typed_letters < letters for share, letters in _SCANS):
             return True
-    return False
+        shapes = len(self._drawings.marks) - len(self._drawings.strokes)
+        return typed_letters < _HARDLY_ANY and shapes > _OUTLINED_LETTERS
+
+    def _ocr_layer(self) -> set[int]:
+        """The unseen words that lie on a picture, if they are what somebody recognised in it."""
+        if not self._unseen or not self._drawings.pictures:
+            return set()
+        area = drawings.around(picture.box for picture in self._drawings.pictures)
+        on_pictures = [
+            word
+            for direction, words in self._letters.words.items()
+            for word in words
+            if drawings.holds(area, box := turning(direction).box_of(word))
+            and drawings.holds((0, 0, 1, 1), self._shown.box(*box))
+        ]
+        layer = [word for word in on_pictures if word.order in self._unseen]
+        letters = sum(len(word.text) for word in layer)
+        is_layer = 2 * letters > sum(len(word.text) for word in on_pictures)
+        return {word.order for word in layer} if is_layer else set()
+
+    def _sheets(self, unseen: set[int]) -> list[Sheet]:
+        upright = self._page.get_rotation()
+        directions = {*self._letters.words, *([upright] if self._added.filled else [])}
+        sheets = [self._sheet(direction, unseen, direction == upright) for direction in directions]
+        sheets = [sheet for sheet in sheets if sheet.words]
+        if len(sheets) > 1:
+            sheets.sort(key=lambda sheet: -sum(len(word.text) for word in sheet.words))
+        return sheets
+
+    def _sheet(self, direction: int, unseen: set[int], has_fields: bool) -> Sheet:
+        upright, added, drawn = turning(-direction), self._added, self._drawings
+        words = self._letters.words.get(direction, [])
+        if unseen:
+            words = _without(words, unseen)
+        floors, walls = drawn.rules(upright) if direction % 90 == 0 else ([], [])
+        strikes = sorted([*floors, *(_through(upright.box(*box)) for box in added.strikes)])
+        words = pen_marks.not_struck(words, strikes, self._letters.each_letter)
+        words = list(rejoined(self._letters.spelt(words)))
+        outlines = [
+            upright.box(*box)
+            for box in drawn.outlines
+            if not any(drawings.holds(box, field) for field in added.boxes)
+        ]
+        words = pen_marks.with_tick_boxes(words, outlines, (upright.box(*m) for m in drawn.marks))
+        if has_fields:
+            on_page = [f for f in added.filled if drawings.holds(self._page.get_bbox(), f.box)]
+            words += annotations.words_of(on_page, upright)
+        return Sheet(self._number, words, turning(direction).then(self._shown), floors, walls)
 
 
-def _lines(letters: Any, page: int) -> Iterator[Line]:
-    for words in cells.of_words(_words(letters)):
-        yield _line(letters, words, page)
-
-
-def _line(letters: Any, words: list[Word], page: int) -> Line:
-    text = words[0].text
-    for before, word in zip(words, words[1:], strict=False):
-        text += " " * (abs(word.left - before.right) > 0.04 * word.size) + word.text
-    if not text.isascii():
-        text = _LOOSE_ACCENT.sub(lambda match: match[2] + _ACCENTS[match[1]], text)
-        text = unicodedata.normalize("NFC", text)
-    sizes: collections.Counter[float] = collections.Counter()
+def _without(words: list[Word], unseen: set[int]) -> list[Word]:
+    kept, is_parted = [], False
     for word in words:
-        sizes[word.size] += len(word.text)
-    size = max(sizes, key=sizes.__getitem__)
-    baseline = next(word.baseline for word in words if word.size == size)
-    fonts = [_font(letters, words[at].start) for at in {0, len(words) // 2, len(words) - 1}]
-    first = words[0]
-    return Line(
-        *(text, page, first.left, words[-1].right, baseline, size, first.right - first.left),
-        bold=all(map(_BOLD.search, fonts)),
-        typed=all(map(_TYPED.search, fonts)),
-    )
+        if word.order not in unseen:
+            kept.append(word._replace(is_glued=False) if is_parted else word)
+        is_parted = word.order in unseen
+    return kept
 
 
-def _font(letters: Any, index: int) -> bytes:
-    name = ctypes.create_string_buffer(128)
-    pdfium.FPDFText_GetFontInfo(letters, index, name, len(name), None)
-    return name.value.rpartition(b"+")[2]
-
-
-def _words(letters: Any) -> Iterator[Word]:
-    """Yields the words, each placed as if the page were turned to set it upright."""
-    codes = [
-        pdfium.FPDFText_GetUnicode(letters, at) for at in range(pdfium.FPDFText_CountChars(letters))
-    ]
-    text = "".join([chr(code) if code < 0x110000 else "\ufffd" for code in codes])
-    matrix, box = pdfium.FS_MATRIX(), pdfium.FS_RECTF()
-    x, y = ctypes.c_double(), ctypes.c_double()
-    for match in _WORD.finditer(text):
-        if _STRAY_ACCENTS.fullmatch(match[0]):
-            continue
-        start, end = match.span()
-        pdfium.FPDFText_GetMatrix(letters, start, matrix)
-        pdfium.FPDFText_GetCharOrigin(letters, start, x, y)
-        pdfium.FPDFText_GetLooseCharBox(letters, end - 1, box)
-        size = abs(pdfium.FPDFText_GetFontSize(letters, start)) * math.hypot(matrix.c, matrix.d)
-        word = _with_raised_number(letters, match[0], start) if match[0][-1].isdigit() else match[0]
-        if not word.isascii():  # Outside the first plane, a letter may come as two halves.
-            word = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        if abs(matrix.a) >= abs(matrix.b):
-            place = (
-                (x.value, box.right, y.value) if matrix.a > 0 else (-x.value, -box.left, -y.value)
-            )
-        else:
-            place = (
-                (y.value, box.top, -x.value) if matrix.b > 0 else (-y.value, -box.bottom, x.value)
-            )
-        yield Word(word.translate(_SPELLING), start, *place, max(round(size, 1), 1.0))
-
-
-def _with_raised_number(letters: Any, word: str, start: int) -> str:
-    """Writes a power as 10^6, and drops a footnote's number after a punctuation mark."""
-    x, y = ctypes.c_double(), ctypes.c_double()
-
-    def height(at: int) -> float:
-        pdfium.FPDFText_GetCharOrigin(letters, start + at, x, y)
-        return y.value
-
-    size = pdfium.FPDFText_GetFontSize
-    raised = height(0) + 1.5
-    if height(len(word) - 1) < raised or size(letters, start + len(word) - 1) >= size(
-        letters, start
-    ):
-        return word
-    cut = next(at for at in range(len(word)) if height(at) >= raised)
-    return word[:cut] if word[cut - 1] in '.,;:”"' else f"{word[:cut]}^{word[cut:]}"
+def _through(box: Box) -> Rule:
+    left, bottom, right, top = box
+    return Rule((bottom + top) / 2, left, right)

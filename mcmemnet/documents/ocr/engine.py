@@ -1,0 +1,147 @@
+"""Runs RapidOCR, with the models that come in its package. Nothing is downloaded."""
+
+import functools
+import importlib.resources
+import importlib.util
+import math
+import os
+from typing import Any, NamedTuple
+
+from PIL import Image
+
+from mcmemnet.documents.outline import Unreadable
+
+INSTALL = "pip install 'mcmemnet[ocr]'"
+MOST_PIXELS = 4_000_000
+"""A4 at 200 dots an inch. A larger picture is read no better, and takes longer."""
+
+_NARROWEST = 736
+"""In pixels. The model that finds lines misses small letters, so a narrower picture is enlarged."""
+_MOST_ENLARGED = 3
+_LONGEST_SIDE = 20_000
+_LEAST_SCORE = 0.5
+"""RapidOCR's own default. A line that scores less is mostly dirt or a drawing."""
+_SURE_SCORE = 0.9
+_FEWEST_TO_TURN = 8
+"""In characters. Fewer don't show that a picture holds text which is upside down."""
+
+Point = tuple[float, float]
+
+
+class RecognisedLine(NamedTuple):
+    """Words side by side. Lengths are in pixels of the picture as it was read, from its top left.
+
+    Attributes:
+        corners: Clockwise from the top left.
+        words: Each with the x where it starts, and where it ends.
+    """
+
+    corners: list[Point]
+    words: list[tuple[str, float, float]]
+    score: float
+
+    @property
+    def length(self) -> int:
+        return sum(len(text) for text, _, _ in self.words)
+
+    @property
+    def is_upright(self) -> bool:
+        top_left, top_right, _, bottom_left = self.corners
+        return math.dist(top_left, bottom_left) < 1.5 * math.dist(top_left, top_right)
+
+
+class Recognised(NamedTuple):
+    """The lines of a picture that was scaled to this size, after `turns` quarter turns left."""
+
+    lines: list[RecognisedLine]
+    width: int
+    height: int
+    turns: int
+
+
+@functools.cache
+def is_installed() -> bool:
+    return all(map(importlib.util.find_spec, ("rapidocr", "onnxruntime")))
+
+
+def recognise(picture: Image.Image) -> Recognised:
+    """Returns the lines of a picture, which may lie on its side or be upside down."""
+    picture = _scaled(picture)
+    tried = [_read(picture, 0)]
+    lines = tried[0].lines
+    length = sum(line.length for line in lines)
+    if length >= _FEWEST_TO_TURN and _sure_length(tried[0]) < length / 2:
+        is_on_side = sum(line.length for line in lines if line.is_upright) < length / 2
+        tried += [_read(picture, turns) for turns in ((1, 3) if is_on_side else (2,))]
+    best = max(tried, key=_sure_length)
+    return best._replace(lines=[line for line in best.lines if line.score >= _LEAST_SCORE])
+
+
+def _scaled(picture: Image.Image) -> Image.Image:
+    width, height = picture.size
+    wanted = min(max(_NARROWEST / min(width, height), 1), _MOST_ENLARGED)
+    scale = min(
+        wanted, math.sqrt(MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(picture.size)
+    )
+    return picture.resize((math.ceil(width * scale), math.ceil(height * scale)))
+
+
+def _sure_length(found: Recognised) -> int:
+    return sum(line.length for line in found.lines if line.is_upright and line.score > _SURE_SCORE)
+
+
+def _read(picture: Image.Image, turns: int) -> Recognised:
+    picture = picture.rotate(90 * turns, expand=True)
+    result = _engine()(picture)
+    lines = []
+    if getattr(result, "txts", None):
+        found = zip(result.boxes, result.txts, result.word_results, result.scores, strict=True)
+        for corners, text, parts, score in found:
+            lines.append(RecognisedLine(corners.tolist(), _words(text, parts), float(score)))
+    return Recognised(lines, picture.width, picture.height, turns)
+
+
+def _words(text: str, parts: Any) -> list[tuple[str, float, float]]:
+    """Cuts a line at its spaces. RapidOCR's own parts may be as short as one character."""
+    lefts: list[float] = []
+    rights: list[float] = []
+    for part, _, corners in parts:
+        left, right = float(corners[0][0]), float(corners[1][0])
+        count = len("".join(part.split()))
+        lefts += [left + (right - left) * at / count for at in range(count)]
+        rights += [left + (right - left) * (at + 1) / count for at in range(count)]
+    words, start, last = [], 0, len(lefts) - 1
+    for word in text.split():
+        end = start + len(word)
+        words.append((word, lefts[min(start, last)], rights[min(end - 1, last)]))
+        start = end
+    return words
+
+
+@functools.cache
+def _engine() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reads it when it is imported.
+    import rapidocr
+
+    return rapidocr.RapidOCR(
+        params={
+            "Det.model_path": _model("det"),
+            "Rec.model_path": _model("rec"),
+            "Det.limit_type": "max",  # `_scaled` has chosen the size.
+            "Det.limit_side_len": _LONGEST_SIDE,
+            "Global.max_side_len": _LONGEST_SIDE,
+            "Global.use_cls": False,  # It turns single lines over, at times the wrong ones.
+            "Global.text_score": 0.0,
+            "Global.return_word_box": True,
+            "Global.log_level": "critical",
+            "Rec.rec_batch_num": 1,  # A batch is padded to its longest line, which costs time.
+        }
+    )
+
+
+def _model(task: str) -> str:
+    """Given no path, RapidOCR would download a model that it misses."""
+    for file in (importlib.resources.files("rapidocr") / "models").iterdir():
+        if f"_{task}_" in file.name and file.name.startswith("PP-OCRv6"):
+            return str(file)
+    raise Unreadable(f"it needs OCR, whose models are missing: {INSTALL} --force-reinstall")

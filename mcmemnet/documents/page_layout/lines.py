@@ -1,0 +1,104 @@
+"""Puts a sheet's words into rows by their height, in whatever order they were drawn."""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+from mcmemnet.documents.page_layout import gaps, line_numbers, scripts
+from mcmemnet.documents.page_layout.sheet import Line, Row, Sheet, Word, main_word
+
+_SAME_RUN = 0.6
+"""In font sizes. A raised or lowered letter is nearer than this to its neighbour's baseline."""
+_SAME_ROW = 0.45
+"""In font sizes. A value that was typed onto a form is seldom just level with its label."""
+_BLANK = re.compile(r"_{2,}|[.…]{4,}")
+_LEADER = re.compile(r"(?:\.{4,}|[·…]{2,})[.·…]*")
+_DOTS = frozenset(".·…")
+_FEWEST_DOTS = 4
+
+
+def rows_of(sheet: Sheet) -> list[Row]:
+    """Returns the rows from the top, each cut into lines at the gaps between columns."""
+    rows = [_in_order(runs) for runs in _by_height(list(_runs(sheet.words)))]
+    rows = line_numbers.removed(rows)
+    return [[Line.of(words, sheet) for words in row] for row in gaps.cut(rows, sheet)]
+
+
+def _runs(words: list[Word]) -> Iterator[list[Word]]:
+    """Yields the words that were drawn one after another, and stand close together."""
+    start = 0
+    for at, (before, word) in enumerate(itertools.pairwise(words), 1):
+        size = max(word.size, before.size)
+        is_level = abs(word.baseline - before.baseline) < _SAME_RUN * size
+        goes_on = is_level and before.left - size < word.left < before.right + size
+        if not goes_on and not scripts.is_stacked(before, word):
+            yield _tidied(words[start:at])
+            start = at
+    if words:
+        yield _tidied(words[start:])
+
+
+def _tidied(run: list[Word]) -> list[Word]:
+    run = scripts.written_out(run)
+    if run[0].is_glued:
+        run[0] = run[0]._replace(is_glued=False)
+    return run
+
+
+def _by_height(runs: list[list[Word]]) -> Iterator[list[list[Word]]]:
+    row: list[list[Word]] = []
+    top = None
+    for main, run in sorted(((main_word(run), run) for run in runs), key=_from_top):
+        if top:
+            small, large = sorted((top.size, main.size))
+            if top.baseline - main.baseline > _SAME_ROW * min(large, 1.6 * small):
+                yield row
+                row, top = [], None
+        top = top or main
+        row.append(run)
+    if row:
+        yield row
+
+
+def _from_top(run: tuple[Word, list[Word]]) -> float:
+    return -run[0].baseline
+
+
+def _in_order(runs: list[list[Word]]) -> list[Word]:
+    """Returns a row's words from the left. What fills a blank such as "____" takes its place."""
+    runs.sort(key=lambda run: run[0].left)
+    words = [word for run in runs for word in run]
+    if any(after[0].left < before[-1].right - 1 for before, after in itertools.pairwise(runs)):
+        parts = [part for word in words for part in _split(word, _BLANK)]
+        if any(_BLANK.fullmatch(part.text) for part in parts):
+            written = [part for part in parts if not _BLANK.fullmatch(part.text)]
+            words = sorted(written, key=lambda word: word.left) or words
+    return _with_short_leaders(words)
+
+
+def _split(word: Word, pattern: re.Pattern[str]) -> Iterator[Word]:
+    """Cuts a word before and after each match, and shares out its width by their lengths."""
+    ends = (end for match in pattern.finditer(word.text) for end in match.span())
+    width = (word.right - word.left) / len(word.text)
+    for start, end in itertools.pairwise(sorted({0, *ends, len(word.text)})):
+        left, right = word.left + start * width, word.left + end * width
+        is_glued = word.is_glued and not start
+        yield word._replace(text=word.text[start:end], left=left, right=right, is_glued=is_glued)
+
+
+def _with_short_leaders(words: list[Word]) -> list[Word]:
+    """Makes one word of the dots that lead the eye across a page."""
+    text = "".join([word.text for word in words])
+    if "...." not in text and "……" not in text and "····" not in text:
+        return words
+    parts = [part for word in words for part in _split(word, _LEADER)]
+    short: list[Word] = []
+    for are_dots, group in itertools.groupby(parts, lambda part: _DOTS.issuperset(part.text)):
+        found = list(group)
+        dots = "".join(part.text for part in found).replace("…", "...")
+        if are_dots and len(dots) >= _FEWEST_DOTS:
+            found = [found[0]._replace(text=gaps.LEADER, right=found[-1].right, is_glued=False)]
+        elif short and short[-1].text == gaps.LEADER:
+            found[0] = found[0]._replace(is_glued=False)
+        short += found
+    return short

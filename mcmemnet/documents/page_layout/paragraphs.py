@@ -1,0 +1,158 @@
+"""Gathers lines into paragraphs, also over the end of a column or a page, and tells headings."""
+
+import collections
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+
+from mcmemnet.documents.outline import is_title
+from mcmemnet.documents.page_layout.joining import CONTINUED
+from mcmemnet.documents.page_layout.sheet import Line
+from mcmemnet.documents.page_layout.tables import Table
+from mcmemnet.documents.plain import ITEM, STOP
+
+Paragraph = list[Line]
+_CLAUSE_OR_BOX = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? +[A-Z“\"]|[☐☑☒] ")
+_FIELD = re.compile(r"[A-Z][\w.-]*(?: [\w.-]+){0,3} ?: ")
+_LABELLED_FIGURE = re.compile(r": \W?\d[\d,.]*$")
+_LINES_AROUND = 4
+_NARROWEST_COLUMN = 14
+"""In font sizes. Narrower lines, as in an address, were ended by their writer."""
+_MOST_FOOTNOTES = 8
+_HEADING_LINES = 3
+_HEADING_WORDS_WITH_STOP = 8
+
+
+def gathered(parts: Sequence[Line | Table]) -> list[Paragraph | Table]:
+    """Returns the parts of a document, with each run of lines made into paragraphs."""
+    lines = [part for part in parts if isinstance(part, Line)]
+    full, spacings = _full_lines(lines), _spacings(lines)
+    found: list[Paragraph | Table] = []
+    for part in parts:
+        last = found[-1] if found else None
+        if isinstance(part, Table):
+            found.append(part)
+        elif isinstance(last, list) and _goes_on(last, part, spacings, full):
+            last.append(part)
+        else:
+            found.append([part])
+    return _across_breaks(found, full)
+
+
+def body_size(lines: Iterable[Line]) -> float:
+    """The font size of most of the text. Code counts for little."""
+    sizes: dict[float, float] = collections.defaultdict(float)
+    for line in lines:
+        sizes[line.size] += len(line.text) * (0.01 if line.is_typed else 1)
+    return max(sizes, key=sizes.__getitem__, default=0)
+
+
+def is_heading(lines: Paragraph, text: str, body: float) -> bool:
+    if len(lines) > _HEADING_LINES or text.endswith((",", ";")) or _LABELLED_FIGURE.search(text):
+        return False
+    size, is_bold = lines[0].size, all(line.is_bold for line in lines)
+    if not (is_bold or size > 1.15 * body) or not re.search(r"[^\W\d]{2}", text):
+        return False
+    if text.endswith(".") and len(text.split()) <= _HEADING_WORDS_WITH_STOP:
+        text = text.rstrip(".")
+    if size > 1.15 * body:
+        return is_bold or not text.endswith(".")
+    return is_title(text) and size > 0.95 * body
+
+
+def _has_ended(line: Line) -> bool:
+    return bool(STOP.search(line.text[-6:]))
+
+
+def _starts_item(line: Line) -> bool:
+    return bool(ITEM.match(line.text) or _CLAUSE_OR_BOX.match(line.text))
+
+
+def _full_lines(lines: list[Line]) -> set[Line]:
+    """The lines that the margin ended: the next word would not have fitted."""
+    full = set()
+    for at, (line, after) in enumerate(itertools.pairwise(lines)):
+        margin = max(
+            near.right
+            for near in lines[max(at - _LINES_AROUND, 0) : at + _LINES_AROUND + 1]
+            if near.sheet is line.sheet and abs(near.left - line.left) < 5 * line.size
+        )
+        room = margin - line.right - (after.words[0].right - after.left)
+        if room < 1.5 * line.size and margin - line.left > _NARROWEST_COLUMN * line.size:
+            full.add(line)
+    return full
+
+
+def _spacings(lines: list[Line]) -> dict[float, float]:
+    """The usual distance between the lines of a paragraph, by font size."""
+    steps: dict[float, collections.Counter[int]] = collections.defaultdict(collections.Counter)
+    for above, line in itertools.pairwise(lines):
+        step = above.baseline - line.baseline
+        if above.size == line.size and 0.9 < step / line.size < 2.6 and line.text[0].islower():
+            steps[line.size][round(step)] += 1
+    return {size: counts.most_common(1)[0][0] for size, counts in steps.items()}
+
+
+def _goes_on(
+    paragraph: Paragraph, line: Line, spacings: dict[float, float], full: set[Line]
+) -> bool:
+    above = paragraph[-1]
+    ended = _has_ended(above)
+    reach = 1.15 * max(spacings.get(line.size, 0), 1.25 * line.size)
+    if above in full and line.text[0].islower() and not ended:
+        reach *= 1.25  # A raised or larger letter pushes two lines apart.
+    is_under = 0 < above.baseline - line.baseline < reach and line.left < above.right
+    if above.sheet is not line.sheet or not is_under:
+        return False
+    if line.text.startswith(CONTINUED):
+        return True
+    if abs(above.size - line.size) > 0.12 * line.size:
+        return False
+    if _starts_item(line):
+        if ended or above not in full or line.left < above.left - 1 or _starts_item(above):
+            return False
+    elif _FIELD.match(line.text) and _FIELD.match(paragraph[0].text):
+        return False
+    if above.is_bold and line.is_bold and not ended and line.size == above.size:
+        return not line.text[0].isdigit()
+    if ended and len(paragraph) > 1 and abs(line.left - above.left) > 0.6 * line.size:
+        return False
+    return _runs_on(above, line, full)
+
+
+def _runs_on(above: Line, line: Line, full: set[Line]) -> bool:
+    """Whether the words, wherever they stand, read on from one line to the next."""
+    unfinished = not _has_ended(above) and line.text[0].islower()
+    if above.is_bold != line.is_bold:
+        return unfinished and above in full
+    is_cut = above.text.endswith(("-", "–")) and above.text[-2:-1].isalnum()
+    return above in full or is_cut or (unfinished and not (above.is_typed and line.is_typed))
+
+
+def _across_breaks(parts: list[Paragraph | Table], full: set[Line]) -> list[Paragraph | Table]:
+    """Joins a paragraph to its rest on the next page or column, past any footnotes."""
+    joined: list[Paragraph | Table] = []
+    for part in parts:
+        if isinstance(part, list) and (start := _start_of(part[0], joined, full)):
+            start += part
+        else:
+            joined.append(part)
+    return joined
+
+
+def _start_of(line: Line, parts: list[Paragraph | Table], full: set[Line]) -> Paragraph | None:
+    """Returns the paragraph whose rest starts with a line at the top of a column or a page."""
+    if not parts or isinstance(parts[-1], Table):
+        return None
+    end = parts[-1][-1]
+    if end.sheet is line.sheet and end.baseline >= line.baseline:
+        return None
+    for part in parts[: -_MOST_FOOTNOTES - 1 : -1]:
+        if isinstance(part, Table):
+            break
+        above = part[-1]
+        if above.size > 0.93 * line.size:
+            is_alike = above.size < 1.07 * line.size and line.page - above.page <= 1
+            is_open = not _has_ended(above) and not _starts_item(line)
+            return part if is_alike and is_open and _runs_on(above, line, full) else None
+    return None

@@ -1,0 +1,94 @@
+"""Makes a sheet of what OCR recognised, set straight, and of any words that were typed onto it."""
+
+import math
+import statistics
+from collections.abc import Iterator, Sequence
+
+from mcmemnet.documents.ocr import Recognised
+from mcmemnet.documents.ocr.engine import RecognisedLine
+from mcmemnet.documents.page_layout.sheet import Frame, Sheet, Word
+
+_USUAL_SIZE = 10.0
+"""A picture has no points, so it is scaled to give its usual letters this size."""
+_SIZE_OF_HEIGHT = 0.8
+"""OCR's box leaves room around a line."""
+_SAME_SIZE = 1.4
+"""A box's height varies by up to this factor with the letters in it, and so says little."""
+_SPACE = 0.3
+"""In font sizes."""
+_LONGEST_SPACE = 1.3
+"""In font sizes. OCR's gaps between words are rough, and a narrower one is taken for a space."""
+_SAME_DIRECTION = 0.2
+"""The steepest slope of typed words that still run along the scan's lines."""
+_UNTURNED = (Frame(), Frame(0, 1, -1, 0, 1, 0), Frame(-1, 0, 0, -1, 1, 1), Frame(0, -1, 1, 0, 0, 1))
+"""From fractions of a picture after so many quarter turns left, to fractions of it before."""
+_PLAIN_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+"""The model also knows Chinese, and at times gives its full-width brackets and colons."""
+
+
+def sheets_of(found: Recognised, page: int, typed: Sequence[Sheet] = ()) -> list[Sheet]:
+    """Returns a page's sheets, or none if no word was recognised other than those of `typed`."""
+    if not found.lines:
+        return []
+    height = statistics.median(_height(line) for line in found.lines for _ in line.words)
+    scale = _USUAL_SIZE / (_SIZE_OF_HEIGHT * height)
+    from_pixels = Frame(scale, 0, 0, -scale).then(Frame.turning(_slant(found.lines)))
+    to_fractions = Frame(1 / found.width, 0, 0, 1 / found.height).then(_UNTURNED[found.turns])
+    frame = from_pixels.inverse().then(to_fractions)
+    words = [word for line in found.lines for word in _words(line, from_pixels, height)]
+    exact, across = [], []
+    for sheet in typed:
+        onto = sheet.frame.then(frame.inverse())
+        if abs(onto.b) < _SAME_DIRECTION * onto.a:
+            exact += [_moved(word, onto) for word in sheet.words]
+        else:
+            across.append(sheet)
+    words = [word for word in words if not any(_covers(each, word) for each in exact)]
+    return [Sheet(page, words + exact, frame), *across] if words else []
+
+
+def _height(line: RecognisedLine) -> float:
+    top_left, top_right, bottom_right, bottom_left = line.corners
+    return (math.dist(top_left, bottom_left) + math.dist(top_right, bottom_right)) / 2
+
+
+def _slant(lines: list[RecognisedLine]) -> float:
+    """The degrees by which most of the text runs downhill. Long lines show it best."""
+    angles = []
+    for line in lines:
+        (left, top), (right, end) = line.corners[:2]
+        if line.is_upright:
+            angles += [math.degrees(math.atan2(end - top, right - left))] * (line.length**2 // 20)
+    return statistics.median(angles or [0])
+
+
+def _words(line: RecognisedLine, from_pixels: Frame, usual_height: float) -> Iterator[Word]:
+    ratio = _height(line) / usual_height if line.is_upright else 1
+    size = _USUAL_SIZE * (1 if 1 / _SAME_SIZE < ratio < _SAME_SIZE else round(ratio * 2) / 2 or 0.5)
+    x, y = (statistics.fmean(corner[axis] for corner in line.corners) for axis in (0, 1))
+    (top_left_x, top_left_y), (top_right_x, top_right_y) = line.corners[:2]
+    slope = (top_right_y - top_left_y) / max(top_right_x - top_left_x, 1)
+    baseline = from_pixels.point(x, y)[1] - 0.3 * size
+    edges = [
+        [from_pixels.point(edge, y + slope * (edge - x))[0] for edge in (left, right)]
+        for _, left, right in line.words
+    ]
+    for before, after in zip(edges, edges[1:], strict=False):
+        if after[0] - before[1] < _LONGEST_SPACE * size:
+            middle = (before[1] + after[0]) / 2
+            before[1], after[0] = middle - _SPACE * size / 2, middle + _SPACE * size / 2
+    for (text, _, _), (left, right) in zip(line.words, edges, strict=True):
+        yield Word(text.translate(_PLAIN_WIDTH), left, max(left, right), baseline, size, 0)
+
+
+def _moved(word: Word, onto: Frame) -> Word:
+    """OCR knows no order of drawing, so on a scanned page no word has one."""
+    left, foot, right, head = onto.box_of(word)
+    baseline = (foot + head) / 2 - 0.3 * _USUAL_SIZE
+    return word._replace(left=left, right=right, baseline=baseline, size=_USUAL_SIZE, order=0)
+
+
+def _covers(typed: Word, word: Word) -> bool:
+    shared = min(typed.right, word.right) - max(typed.left, word.left)
+    narrower = min(typed.right - typed.left, word.right - word.left)
+    return abs(typed.baseline - word.baseline) < 0.5 * word.size and shared > 0.5 * narrower

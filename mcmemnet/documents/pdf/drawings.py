@@ -1,0 +1,216 @@
+"""What a PDF's page draws besides text: pictures, filled shapes and straight lines."""
+
+import ctypes
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as pdfium
+
+from mcmemnet.core.places import Box
+from mcmemnet.documents.page_layout.sheet import Frame, Rule
+
+Colour = tuple[int, int, int]
+WHITE = (255, 255, 255)
+_THICKEST_RULE = 3
+_SHORTEST_RULE = 3
+_RULES_MEET = 1.6
+"""All in points."""
+_MOST_CORNERS = 2_000
+"""A shape with more is a drawing, and no table's grid."""
+_DEEPEST = 15
+_NEARLY_WHITE = 245
+
+
+class Shape(NamedTuple):
+    """A picture or a filled shape, which may hide text. A box is (left, bottom, right, top).
+
+    Attributes:
+        depth: Rises in the order of drawing.
+        colour: None for a picture, or where what is behind shows through.
+    """
+
+    box: Box
+    depth: int
+    colour: Colour | None
+
+
+class Drawings:
+    """All that a page draws, in its own coordinates.
+
+    Attributes:
+        depths: The place of each text object in the order of drawing, by its address.
+        veiled: The addresses of the text objects in a group that is clipped.
+        grouped: Those in any group, which may belong to a layer.
+        strokes: The boxes of thin shapes and of straight parts of outlines, if they are level or
+            upright.
+        outlines: The boxes of shapes that are drawn with a line and not filled with a colour.
+        marks: The boxes of all shapes, whatever they are.
+    """
+
+    def __init__(self, page: Any) -> None:
+        self.depths: dict[bytes, int] = {}
+        self.veiled: set[bytes] = set()
+        self.grouped: set[bytes] = set()
+        self.shapes: list[Shape] = []
+        self.pictures: list[Shape] = []
+        self.strokes: list[Box] = []
+        self.outlines: list[Box] = []
+        self.marks: list[Box] = []
+        self._depth = itertools.count()
+        count = pdfium.FPDFPage_CountObjects(page)
+        self._add((pdfium.FPDFPage_GetObject(page, at) for at in range(count)), Frame(), 0, False)
+
+    def rules(self, upright: Frame) -> tuple[list[Rule], list[Rule]]:
+        """Returns the level rules and the upright ones, on a page that is turned by a frame."""
+        floors, walls = [], []
+        for stroke in self.strokes:
+            left, bottom, right, top = upright.box(*stroke)
+            if right - left > top - bottom:
+                floors.append(Rule((bottom + top) / 2, left, right))
+            else:
+                walls.append(Rule((left + right) / 2, bottom, top))
+        return _merged(floors), _merged(walls)
+
+    def _add(self, objects: Iterable[Any], frame: Frame, level: int, is_clipped: bool) -> None:
+        for drawn in objects:
+            kind, depth = pdfium.FPDFPageObj_GetType(drawn), next(self._depth)
+            if kind == pdfium.FPDF_PAGEOBJ_TEXT:
+                address = bytes(drawn)
+                self.depths[address] = depth
+                if level:
+                    self.grouped.add(address)
+                if is_clipped:
+                    self.veiled.add(address)
+            elif kind == pdfium.FPDF_PAGEOBJ_PATH:
+                self._add_path(drawn, frame, depth)
+            elif kind == pdfium.FPDF_PAGEOBJ_FORM and level < _DEEPEST:
+                count = pdfium.FPDFFormObj_CountObjects(drawn)
+                inner = (pdfium.FPDFFormObj_GetObject(drawn, at) for at in range(count))
+                clipped = is_clipped or has_clip(drawn)
+                self._add(inner, _matrix(drawn).then(frame), level + 1, clipped)
+            else:
+                self.shapes.append(Shape(_bounds(drawn, frame), depth, None))
+                if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+                    self.pictures.append(self.shapes[-1])
+
+    def _add_path(self, path: Any, frame: Frame, depth: int) -> None:
+        is_filled, is_stroked = ctypes.c_int(), ctypes.c_int()
+        pdfium.FPDFPath_GetDrawMode(path, is_filled, is_stroked)
+        box = _bounds(path, frame)
+        fill, fill_opacity = (
+            paint(pdfium.FPDFPageObj_GetFillColor, path) if is_filled else (WHITE, 0)
+        )
+        line, line_opacity = (
+            paint(pdfium.FPDFPageObj_GetStrokeColor, path) if is_stroked else (WHITE, 0)
+        )
+        has_fill = fill_opacity > 0 and min(fill) < _NEARLY_WHITE
+        has_line = line_opacity > 0 and min(line) < _NEARLY_WHITE
+        is_thin = min(box[2] - box[0], box[3] - box[1]) < _THICKEST_RULE
+        if fill_opacity and not is_thin:
+            self.shapes.append(Shape(box, depth, fill if fill_opacity == 255 else None))
+        if not (has_fill or has_line):
+            return
+        self.marks.append(box)
+        if is_thin:
+            self.strokes.append(box)
+        elif has_line:
+            self.strokes += _straight_parts(path, frame)
+            if not has_fill:
+                self.outlines.append(box)
+        elif pdfium.FPDFPath_CountSegments(path) > 5:  # Several rules may be filled as one.
+            self.strokes += (part for part in _parts(path, frame) if _is_rule(part))
+
+
+def paint(getter: Any, drawn: Any) -> tuple[Colour, int]:
+    """Returns a colour, and its opacity out of 255. A pattern counts as black."""
+    red, green, blue, opacity = (ctypes.c_uint() for _ in range(4))
+    if not getter(drawn, red, green, blue, opacity):
+        return (0, 0, 0), 255
+    return (red.value, green.value, blue.value), opacity.value
+
+
+def has_clip(drawn: Any) -> bool:
+    """PDFium has already dropped a clipping rectangle that cuts nothing off."""
+    return pdfium.FPDFClipPath_CountPaths(pdfium.FPDFPageObj_GetClipPath(drawn)) > 0
+
+
+def holds(outer: Box, inner: Box) -> bool:
+    """Whether the middle of one box lies in another."""
+    x, y = (inner[0] + inner[2]) / 2, (inner[1] + inner[3]) / 2
+    return outer[0] <= x <= outer[2] and outer[1] <= y <= outer[3]
+
+
+def shared_area(one: Box, other: Box) -> float:
+    width = min(one[2], other[2]) - max(one[0], other[0])
+    height = min(one[3], other[3]) - max(one[1], other[1])
+    return width * height if width > 0 and height > 0 else 0
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+    return min(lefts), min(bottoms), max(rights), max(tops)
+
+
+def _matrix(drawn: Any) -> Frame:
+    matrix = pdfium.FS_MATRIX()
+    pdfium.FPDFPageObj_GetMatrix(drawn, matrix)
+    return Frame(matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f)
+
+
+def _bounds(drawn: Any, frame: Frame) -> Box:
+    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+    pdfium.FPDFPageObj_GetBounds(drawn, left, bottom, right, top)
+    return frame.box(left.value, bottom.value, right.value, top.value)
+
+
+def _corners(path: Any, frame: Frame) -> Iterator[tuple[int, Box]]:
+    """Yields each point of a path, as a box, after the kind of segment that leads to it."""
+    count = pdfium.FPDFPath_CountSegments(path)
+    frame = _matrix(path).then(frame)
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for at in range(count if count <= _MOST_CORNERS else 0):
+        segment = pdfium.FPDFPath_GetPathSegment(path, at)
+        pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+        point = frame.point(x.value, y.value)
+        yield pdfium.FPDFPathSegment_GetType(segment), (*point, *point)
+
+
+def _straight_parts(path: Any, frame: Frame) -> Iterator[Box]:
+    for (_, start), (kind, end) in itertools.pairwise(_corners(path, frame)):
+        if kind == pdfium.FPDF_SEGMENT_LINETO and _is_rule(box := around((start, end))):
+            yield box
+
+
+def _parts(path: Any, frame: Frame) -> Iterator[Box]:
+    points: list[Box] = []
+    for kind, point in _corners(path, frame):
+        if points and kind == pdfium.FPDF_SEGMENT_MOVETO:
+            yield around(points)
+            points = []
+        points.append(point)
+    if points:
+        yield around(points)
+
+
+def _is_rule(box: Box) -> bool:
+    thickness, length = sorted((box[2] - box[0], box[3] - box[1]))
+    return thickness < _THICKEST_RULE < length
+
+
+def _merged(rules: list[Rule]) -> list[Rule]:
+    """Makes one rule of those that go on from each other, as a table's do from cell to cell."""
+    lines: list[list[Rule]] = []
+    for rule in sorted(rules):
+        if not lines or rule.at - lines[-1][0].at > _RULES_MEET / 2:
+            lines.append([])
+        lines[-1].append(rule)
+    merged: list[Rule] = []
+    for line in lines:
+        count = len(merged)
+        for rule in sorted(line, key=lambda rule: rule.start):
+            if len(merged) > count and rule.start < merged[-1].end + _RULES_MEET:
+                merged[-1] = merged[-1]._replace(end=max(merged[-1].end, rule.end))
+            else:
+                merged.append(rule._replace(at=line[0].at))
+    return [rule for rule in merged if rule.end - rule.start > _SHORTEST_RULE]

@@ -1,0 +1,163 @@
+"""Tells the words that can be seen on a PDF's page from those that can't.
+
+There are many ways to hide text: by its colour, by a shape or a clip over it, or in a layer that is
+turned off. So these are only grounds for doubt, and the test is to draw the page with and without
+the text. A word that changes no pixel isn't seen.
+"""
+
+import collections
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as pdfium
+from PIL import Image, ImageChops
+
+from mcmemnet.core.places import Box
+from mcmemnet.documents import page_images
+from mcmemnet.documents.page_layout.sheet import Frame, Word
+from mcmemnet.documents.pdf import drawings
+from mcmemnet.documents.pdf.drawings import Drawings, Shape
+from mcmemnet.documents.pdf.letters import Letters, turning
+
+_INVISIBLE_MODES = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
+_DOUBTED_CONTRAST, _SEEN_CONTRAST = 60, 16
+"""Differences in one of red, green and blue, out of 255."""
+_SMALLEST_SIZE = 1.5
+"""In points. Smaller letters are specks."""
+_SCALE = 1.5
+_MOST_PIXELS = 4_000_000
+_MOST_COMPARISONS = 100_000
+"""Of text with shapes. Past this, it is quicker to doubt all the text."""
+_MOST_DRAWINGS = 4
+
+
+class _Drawn(NamedTuple):
+    """The words of one text object, which run in one direction, and their box on the page."""
+
+    words: list[Word]
+    direction: int
+    box: Box
+
+
+class Sight:
+    """Looks at a page, and then has in `unseen` the `order` of each word that can't be seen."""
+
+    def __init__(
+        self, page: Any, shown: Frame, letters: Letters, drawn: Drawings, has_layers: bool
+    ) -> None:
+        self._page, self._shown, self._letters, self._drawings = page, shown, letters, drawn
+        self._has_layers = has_layers
+        self.unseen: set[int] = set()
+        texts = list(self._texts())
+        is_crowded = len(texts) * len(drawn.shapes) > _MOST_COMPARISONS
+        doubted = []
+        for text in texts:
+            first = text.words[0]
+            mode = pdfium.FPDFTextObj_GetTextRenderMode(letters.object_of(first))
+            if mode in _INVISIBLE_MODES:
+                self.unseen.update(word.order for word in text.words)
+            elif is_crowded or self._is_doubted(text):
+                doubted.append(text)
+            else:
+                self.unseen.update(self._off_the_page(text))
+        if doubted:
+            self._try_out(doubted)
+
+    def _texts(self) -> Iterator[_Drawn]:
+        for direction, words in self._letters.words.items():
+            by_object = collections.defaultdict(list)
+            for word in words:
+                by_object[bytes(self._letters.object_of(word))].append(word)
+            for found in by_object.values():
+                first, last = found[0], found[-1]
+                top = first.baseline + 0.6 * first.size
+                box = turning(direction).box(first.left, first.baseline, last.right, top)
+                yield _Drawn(found, direction, box)
+
+    def _off_the_page(self, text: _Drawn) -> list[int]:
+        left, top, right, bottom = self._shown.box(*text.box)
+        if min(left, top) >= 0 and max(right, bottom) <= 1:
+            return []
+        frame = turning(text.direction).then(self._shown)
+        return [w.order for w in text.words if not drawings.holds((0, 0, 1, 1), frame.box_of(w))]
+
+    def _is_doubted(self, text: _Drawn) -> bool:
+        drawn = self._letters.object_of(text.words[0])
+        address, all_drawn = bytes(drawn), self._drawings
+        if text.words[0].size < _SMALLEST_SIZE or address in all_drawn.veiled:
+            return True
+        if self._has_layers and (
+            address in all_drawn.grouped or pdfium.FPDFPageObj_CountMarks(drawn)
+        ):
+            return True
+        colour, opacity = drawings.paint(pdfium.FPDFPageObj_GetFillColor, drawn)
+        if opacity < _DOUBTED_CONTRAST or drawings.has_clip(drawn):
+            return True
+        depth = all_drawn.depths.get(address, 0)
+        behind: list[Shape] = []
+        for shape in all_drawn.shapes:
+            if drawings.shared_area(shape.box, text.box):
+                if shape.depth > depth:
+                    return True
+                behind.append(shape)
+        grounds = [behind[-1].colour] if behind else []
+        if not behind or not drawings.holds(behind[-1].box, text.box):
+            grounds.append(drawings.WHITE)
+        return any(ground and _contrast(colour, ground) < _DOUBTED_CONTRAST for ground in grounds)
+
+    def _try_out(self, doubted: list[_Drawn]) -> None:
+        """Draws the page without any doubted text, and then with some that doesn't overlap."""
+        self._show(doubted, False)
+        bare = self._picture()
+        for group in _apart(doubted):
+            self._show(group, True)
+            changes = ImageChops.difference(bare, self._picture())
+            self._show(group, False)
+            for text in group:
+                frame = turning(text.direction).then(self._shown)
+                self.unseen.update(w.order for w in text.words if not _shows(w, frame, changes))
+        self._show(doubted, True)
+
+    def _show(self, texts: list[_Drawn], is_shown: bool) -> None:
+        for text in texts:
+            for word in (text.words[0], text.words[-1]):
+                for drawn in self._letters.objects_of(word):
+                    pdfium.FPDFPageObj_SetIsActive(drawn, is_shown)
+
+    def _picture(self) -> Image.Image:
+        return page_images.rendered(self._page, _SCALE, _MOST_PIXELS)
+
+
+def _contrast(one: drawings.Colour, other: drawings.Colour) -> int:
+    return max(abs(one[0] - other[0]), abs(one[1] - other[1]), abs(one[2] - other[2]))
+
+
+def _apart(texts: list[_Drawn]) -> list[list[_Drawn]]:
+    """Sorts texts into a few groups, so that in each no two are in the same place."""
+    groups: list[list[_Drawn]] = [[] for _ in range(_MOST_DRAWINGS)]
+    reaching: list[tuple[Box, int]] = []  # Those so far that reach up to the one at hand.
+    for text in sorted(texts, key=lambda text: text.box[1]):
+        left, bottom, right, _ = text.box
+        reaching = [(box, number) for box, number in reaching if box[3] > bottom]
+        taken = {n for box, n in reaching if min(box[2], right) - max(box[0], left) > 1}
+        number = min(set(range(_MOST_DRAWINGS)) - taken, default=0)
+        groups[number].append(text)
+        reaching.append((text.box, number))
+    return [group for group in groups if group]
+
+
+def _shows(word: Word, frame: Frame, changes: Image.Image) -> bool:
+    if word.size < _SMALLEST_SIZE:
+        return False
+    inset = 0.15 * min(word.right - word.left, word.size)
+    low, high = (0.05, 0.6) if any(map(str.isalnum, word.text)) else (-0.3, 0.9)
+    foot, head = word.baseline + low * word.size, word.baseline + high * word.size
+    left, top, right, bottom = frame.box(word.left + inset, foot, word.right - inset, head)
+    if not drawings.holds((0, 0, 1, 1), (left, top, right, bottom)):
+        return False
+    width, height = changes.size
+    corners = (left * width, top * height, right * width + 1, bottom * height + 1)
+    left, top, right, bottom = map(math.floor, corners)
+    extremes: Any = changes.crop((left, top, right, bottom)).getextrema()
+    return max(greatest for _, greatest in extremes) >= _SEEN_CONTRAST
