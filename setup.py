@@ -73,6 +73,7 @@ setup(
             "import-linter",
             "mypy",
             "playwright",
+            "psutil",
             "pytest",
             "pytest-xdist",
             "python-docx>=1.1",

@@ -12,27 +12,27 @@ import itertools
 import logging
 import os
 import signal
-import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from launch import _command, _flags
 from launch._model import AnswerFlags
+from mcmemnet.answers.reader import ReadsSpans
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import SPLITS, Question
 from mcmemnet.data.asked import open_questions
+from mcmemnet.encoders.hub import DEFAULT_READER
 from mcmemnet.library.library import open_index
 from mcmemnet.runs.config import Config
 from mcmemnet.server.access import TOKEN_VARIABLE, Access
-from mcmemnet.server.service import MOST_WAITING, Labelling, Service
-from mcmemnet.teaching.labels.queue import LEAST_SURE, ORDERS
+from mcmemnet.server.service import MOST_WAITING, FixedReader, Service
+from mcmemnet.teaching import given, training
 from mcmemnet.teaching.labels.store import Labels
-from mcmemnet.teaching.readers import Base
+from mcmemnet.teaching.queue import LEAST_SURE, ORDERS
+from mcmemnet.teaching.readers import Base, Readers
+from mcmemnet.teaching.teacher import Teacher
 from mcmemnet.teaching.workdir import Workdir
-
-if TYPE_CHECKING:
-    from mcmemnet.reader import Reader
 
 _log = logging.getLogger("mcmemnet")
 
@@ -50,16 +50,16 @@ class Flags(DataOptions, AnswerFlags):
         (), "A flag for launch.train, such as --epochs=2. May be repeated.", text=True
     )
     input: str | None = option(
-        None, "Questions to label: any data, or a .txt file with one on each line."
+        None, "Questions to label: any data, a sheet with a document for each, or a .txt file."
     )
     split: str = option("all", "Which of them.", choices=(*SPLITS, "all"))
     limit: int | None = option(None, "Offer only the first so many.", least=1)
     order: str = option(LEAST_SURE, "The order in which they are offered.", choices=ORDERS)
-    host: str = option("127.0.0.1", "The address to listen on. Any but loopback needs a token.")
+    host: str = option("127.0.0.1", "The address to listen on. Any but loopback needs --token.")
     port: int = option(8000, "0 takes any that is free.", least=0, most=65535)
     token: str | None = option(
         None,
-        f"What every request must show. Default: ${TOKEN_VARIABLE}, which ps doesn't.",
+        f"What every request must show. Default: ${TOKEN_VARIABLE} (hidden from ps), or new.",
         text=True,
     )
     allowed_host: tuple[str, ...] = option(
@@ -91,9 +91,7 @@ class Flags(DataOptions, AnswerFlags):
 
     @property
     def base(self) -> Base:
-        if self.model_dir:
-            return Base(Path(self.model_dir).expanduser().resolve(), None)
-        return Base(None, self.encoder or self.spec.default("encoder"))
+        return Base.of(self.model_dir, self.encoder or DEFAULT_READER)
 
 
 def main(flags: Flags) -> None:
@@ -108,8 +106,10 @@ def main(flags: Flags) -> None:
     with (
         listening.listen(flags.host, flags.port) as listener,
         contextlib.closing(service_of(flags)) as service,
+        access.token_file(listener.getsockname()[1]) as token_file,
     ):
-        server, url = listening.server_of(app_of(service, access)), listening.url_of(listener)
+        server = listening.server_of(app_of(service, access))
+        url = access.address(listening.url_of(listener))
         # Uvicorn raises a signal again when it has stopped, and training must still be ended then.
         for name in {"SIGINT", "SIGTERM", "SIGHUP"} & set(dir(signal)):
             if signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
@@ -117,49 +117,39 @@ def main(flags: Flags) -> None:
                     getattr(signal, name), lambda *_: setattr(server, "should_exit", True)
                 )
         _log.info(f"Open {url} in a browser. Ctrl-C ends.")
-        _command.print_json({"url": url})
+        _command.print_json({"url": url} | ({"token_file": str(token_file)} if token_file else {}))
         server.run([listener])
 
 
 def service_of(flags: Flags) -> Service:
-    labelling = _labelling(flags) if flags.keeps_labels else None
+    """Does the quick things first, so that a mistake shows before the reader has been loaded."""
+    if not flags.keeps_labels:
+        index = open_index(flags.documents, flags, warn=False) if flags.documents else None
+        reader = FixedReader(flags.base.name, flags.reader(flags))
+        return Service(reader, index, most_waiting=flags.max_waiting)
+    command, questions = [*training.PROGRAM, *_train_flags(flags)], _questions(flags)
+    labels = Labels(flags.labels or "")
+    workdir = Workdir(labels.named, flags.workdir)
     index = open_index(flags.documents, flags, warn=False) if flags.documents else None
-    return Service(flags.base, functools.partial(_load, flags), index, labelling, flags.max_waiting)
+    readers = Readers(flags.base, functools.partial(_load, flags), workdir)
+    teacher = Teacher(labels, workdir, readers, command)
+    service = Service(teacher, index, questions, flags.order, flags.max_waiting)
+    _tell_of_input(flags, service)
+    if teacher.interrupted:
+        _log.warning("The last teaching was interrupted, and made no reader. Teach again.")
+    return service
 
 
-def _load(flags: Flags, taught: Path | None) -> "Reader":
-    from mcmemnet.reader import Reader
-
-    if taught:
-        return Reader.load(
-            taught,
-            min_confidence=flags.min_confidence,
-            always_answer=flags.always_answer,
-            float32=flags.float32,
-            data_dir=flags.data_dir,
-        )
-    return flags.reader(flags)
-
-
-def _labelling(flags: Flags) -> Labelling:
-    path = Path(flags.labels or "").expanduser()
-    return Labelling(
-        train=[sys.executable, "-m", "launch.train", *_train_flags(flags)],
-        questions=_questions(flags),
-        order=flags.order,
-        labels=Labels(path),
-        workdir=Workdir(Path(flags.workdir or path.with_name(f"{path.stem}-runs"))),
-    )
+def _load(flags: Flags, taught: Path | None) -> ReadsSpans:
+    of_run = dataclasses.replace(flags, model_dir=str(taught), encoder=None) if taught else flags
+    return of_run.span_reader(flags)
 
 
 def _train_flags(flags: Flags) -> list[str]:
     """A mistake in them shows now, and not when the labels have been made."""
-    start = "init_from" if flags.model_dir else "encoder"
     names = ("data_dir", "download", "always_answer", "bfloat16")
     shared = [f"--{name}={getattr(flags, name)}" for name in names if name in flags.given]
-    arguments = [f"--model={flags.spec.name}", f"--{start}={flags.base.source}", *shared]
-    # A few validation labels would discard good training by chance. Here the user decides.
-    arguments += ["--nokeep_untrained", *flags.train_flag]
+    arguments = training.training_flags(flags.base, [*shared, *flags.train_flag])
     try:
         _flags.parse(Config, [*arguments, "--target=labels.jsonl"])
     except UserError as error:
@@ -170,17 +160,36 @@ def _train_flags(flags: Flags) -> list[str]:
 def _questions(flags: Flags) -> list[Question]:
     if not flags.input:
         return []
-    dataset = open_questions(flags.input, flags)
-    for warning in dataset.source_warnings:
-        _log.warning(warning)
-    questions = list(itertools.islice(dataset.questions(flags.split), flags.limit))
+    read: Iterable[Question] | None
+    if (read := given.read_sheet(Path(flags.input).expanduser(), flags, flags.split)) is None:
+        dataset = open_questions(flags.input, flags)
+        for warning in dataset.source_warnings:
+            _log.warning(warning)
+        read = dataset.questions(flags.split)
+    questions = list(itertools.islice(read, flags.limit))
     for question in questions:
         if not question.passage.strip() and not flags.documents:
             raise UserError(
                 f"{question.origin} has no passage. Give each question one, or add "
                 "--documents=FOLDER to find them there."
             )
+    if empty := [question.origin for question in questions if not question.question]:
+        _log.warning(f"Rows without a question are left out: {len(empty):,}, first {empty[0]}.")
     return [question for question in questions if question.question]
+
+
+def _tell_of_input(flags: Flags, service: Service) -> None:
+    waiting = service.queue.summary() if flags.input else {}
+    if answered := waiting.get("answered"):
+        _log.info(
+            f"{answered:,} of the questions in {flags.input} come with answers. Under Label "
+            "quickly, check each or take them all as labels."
+        )
+    if unmatched := waiting.get("unmatched"):
+        _log.warning(
+            f"Rows of {flags.input} are left out, as {len(unmatched):,} of its names fit no "
+            f"document or several. The first is {unmatched[0]!r}."
+        )
 
 
 if __name__ == "__main__":

@@ -12,14 +12,18 @@ if TYPE_CHECKING:
     from mcmemnet.library.library import Library
     from mcmemnet.reader import Reader
     from mcmemnet.runs.config import Config
+    from mcmemnet.teaching.labels.store import Labels
+    from mcmemnet.teaching.teacher import Teacher
     from mcmemnet.training.run import train
 
 __all__ = [
     "Answer",
     "Config",
+    "Labels",
     "Library",
     "Question",
     "Reader",
+    "Teacher",
     "UserError",
     "as_dataset",
     "compare",
@@ -30,9 +34,11 @@ __all__ = [
 _HOMES = {
     "Answer": "answers.answer",
     "Config": "runs.config",
+    "Labels": "teaching.labels.store",
     "Library": "library.library",
     "Question": "core.question",
     "Reader": "reader",
+    "Teacher": "teaching.teacher",
     "UserError": "core.errors",
     "as_dataset": "data.for_keras",
     "compare": "evaluation.paired",

@@ -2,7 +2,6 @@
 
 import mimetypes
 from http import HTTPStatus
-from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -12,12 +11,11 @@ from starlette.types import ASGIApp
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.server.access import Access
+from mcmemnet.server.errors import in_plain_words, reply_to
 from mcmemnet.server.guard import Guard
-from mcmemnet.server.replies import Json, refused
 from mcmemnet.server.routes import asking, documents, labels, page, queue, teaching
-from mcmemnet.server.routes.shared import Problem
+from mcmemnet.server.routes.shared import Json, Problem
 from mcmemnet.server.service import Service
-from mcmemnet.teaching.errors import Invalid, Refusal
 
 
 def app_of(service: Service, access: Access) -> ASGIApp:
@@ -44,12 +42,10 @@ def app_of(service: Service, access: Access) -> ASGIApp:
 
 
 async def _explained(request: Request, error: Exception) -> Json:
-    if isinstance(error, Refusal):
-        return refused(error)
-    if isinstance(error, UserError):
-        return refused(Invalid(str(error)))
     if isinstance(error, RequestValidationError):
-        return refused(Invalid(" ".join(map(_fault, error.errors()[:3]))))
+        error = UserError(" ".join(map(in_plain_words, error.errors()[:3])))
+    if isinstance(error, UserError):
+        return Json(*reply_to(error))
     if isinstance(error, HTTPException):
         message = f"{error.detail}. /openapi.json describes the API."
         code = HTTPStatus(error.status_code).name.lower()
@@ -57,10 +53,3 @@ async def _explained(request: Request, error: Exception) -> Json:
     known = isinstance(error, OSError)
     message = str(error) if known else "The server failed at that. Its log says why."
     return Json({"error": message, "code": "failed"}, 500)
-
-
-def _fault(fault: dict[str, Any]) -> str:
-    if fault["loc"] == ("body",) or fault["type"] == "json_invalid":
-        return "Send one JSON object, with the header Content-Type: application/json."
-    name = ".".join(map(str, fault["loc"][1:]))[:80]
-    return f"{name}: {fault['msg'].removeprefix('Value error, ')}."

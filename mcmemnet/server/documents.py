@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from mcmemnet.core.document import Document, Unread
+from mcmemnet.core.errors import NotFound
 from mcmemnet.library import terminal
 from mcmemnet.search.index import Index
-from mcmemnet.teaching.errors import NotFound
 
 REFRESH_SECONDS = 2.0
+_IN_PART = " (in part)"
 _log = logging.getLogger("mcmemnet")
 
 
@@ -39,6 +40,16 @@ class Documents:
     def unread(self) -> list[Unread]:
         return [file for file in self.index.unread if not f"{file.name}/".startswith(self._ours)]
 
+    def unread_and_partly_read(self) -> tuple[list[Unread], list[Unread]]:
+        """The files that gave no text, and those that gave some but not all of theirs."""
+        files = [file for file in self.unread if file not in self.index.absent]
+        partly_read = [
+            Unread(file.name.removesuffix(_IN_PART), file.reason)
+            for file in files
+            if file.name.endswith(_IN_PART)
+        ]
+        return [file for file in files if not file.name.endswith(_IN_PART)], partly_read
+
     def get(self, name: str) -> Document:
         try:
             return self.index.snapshot.document(name)
@@ -48,10 +59,14 @@ class Documents:
             ) from None
 
     def summary(self) -> dict[str, Any]:
+        snapshot, (unread, partly_read) = self.index.snapshot, self.unread_and_partly_read()
         return {
             "name": self._root.name,
-            "count": len(self.index.snapshot.names),
-            "unread": len(self.unread),
+            "version": f"{hash(snapshot.stamps) % 2**64:016x}",
+            "count": len(snapshot.names),
+            "unread": len(unread),
+            "partly_read": len(partly_read),
+            "absent": [f"{folder.name}: {folder.reason}." for folder in self.index.absent],
             "error": self.error,
         }
 

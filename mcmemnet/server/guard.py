@@ -4,10 +4,11 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from mcmemnet.core.errors import UserError
 from mcmemnet.server.access import Access
-from mcmemnet.server.replies import refused
+from mcmemnet.server.errors import TooLarge, reply_to
 from mcmemnet.server.routes.page import token_of
-from mcmemnet.teaching.errors import Refusal, TooLarge
+from mcmemnet.server.routes.shared import Json
 
 BODY_BYTES = 8_000_000
 _HEADERS = {
@@ -41,8 +42,8 @@ class Guard:
             if path not in ("/", "/api/token") and not path.startswith("/static/"):
                 self._access.check_token(token_of(request))
             receive = _replaying(await _body(request), receive)
-        except Refusal as refusal:
-            respond = refused(refusal)
+        except UserError as refusal:
+            respond = Json(*reply_to(refusal))
         except ClientDisconnect:
             return
         await respond(scope, receive, with_headers)

@@ -1,81 +1,68 @@
 """All that a server has, put together. Nothing here knows of HTTP."""
 
-import dataclasses
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+from mcmemnet.answers.answer import Answer
+from mcmemnet.answers.reader import BaseReader, ReadsSpans
+from mcmemnet.answers.span_answer import SpanAnswer
 from mcmemnet.core.question import Question
-from mcmemnet.library.library import Library
+from mcmemnet.library.asking import answers_from
 from mcmemnet.search.index import Index
-from mcmemnet.server.desk import Desk, Reply
 from mcmemnet.server.documents import Documents
-from mcmemnet.teaching.errors import Unavailable
-from mcmemnet.teaching.labels.queue import RANDOM, Queue
+from mcmemnet.server.errors import Unavailable
+from mcmemnet.server.scheduler import Reply, Scheduler
 from mcmemnet.teaching.labels.store import Labels
-from mcmemnet.teaching.readers import Base, Readers
+from mcmemnet.teaching.offers import best_guess
+from mcmemnet.teaching.queue import RANDOM, Queue
+from mcmemnet.teaching.readers import BASE
 from mcmemnet.teaching.teacher import Teacher
-from mcmemnet.teaching.workdir import Workdir
-
-if TYPE_CHECKING:
-    from mcmemnet.reader import Reader
 
 MOST_WAITING = 64
+_ASKING = {
+    "span": {"candidates": "unused", "blanks": False},
+    "cloze": {"candidates": "optional", "blanks": True},
+    "choice": {"candidates": "needed", "blanks": False},
+}
+"""What a question for each kind of reader holds."""
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Labelling:
-    """What a server needs to keep labels and teach.
+class FixedReader(NamedTuple):
+    """The reader of a server that keeps no labels. It may be of any kind."""
 
-    Attributes:
-        train: `launch.train` with all its flags but `--target` and `--workdir`.
-        questions: Those to offer for labelling.
-    """
-
-    labels: Labels
-    workdir: Workdir
-    train: Sequence[str]
-    questions: Sequence[Question] = ()
-    order: str = RANDOM
-
-
-class _Loop(NamedTuple):
-    labels: Labels
-    queue: Queue
-    teacher: Teacher
+    name: str
+    reader: BaseReader[Answer] | ReadsSpans
 
 
 class Service:
-    """Close it when done. See `Readers` for `load`."""
+    """Close it when done.
+
+    Args:
+        source: Where the reader comes from.
+        questions: Those to offer for labelling, in that `order`.
+    """
 
     def __init__(
         self,
-        base: Base,
-        load: Callable[[Path | None], "Reader"],
+        source: Teacher | FixedReader,
         index: Index | None = None,
-        labelling: Labelling | None = None,
+        questions: Sequence[Question] = (),
+        order: str = RANDOM,
         most_waiting: int = MOST_WAITING,
     ) -> None:
-        self.readers = readers = Readers(base, load, labelling.workdir if labelling else None)
-        self.desk = Desk(self._answer, most_waiting)
-        ours = (*labelling.labels.files, labelling.workdir.path) if labelling else ()
-        self._documents = documents = Documents(index, ours) if index else None
-        self._loop: _Loop | None = None
-        if labelling:
-            labels, workdir, give_way = labelling.labels, labelling.workdir, self.desk.give_way
-            self._loop = _Loop(
-                labels,
-                Queue(
-                    labelling.questions,
-                    labelling.order,
-                    labels,
-                    readers,
-                    documents,
-                    workdir,
-                    give_way,
-                ),
-                Teacher(labels, labelling.train, readers, workdir, give_way),
-            )
+        self._source, self.scheduler = source, Scheduler(self._answer, most_waiting)
+        self._teacher = teacher = source if isinstance(source, Teacher) else None
+        ours = (*teacher.labels.files, teacher.workdir.path) if teacher else ()
+        self._documents = Documents(index, ours) if index else None
+        self._queue = teacher and Queue(teacher, index, questions, order, self.scheduler.give_way)
+        if not teacher:  # Its first answer is slow.
+            warm_up = Question(passage="Ann met Bo.", question="___ met Bo.", candidates=("Ann",))
+            list(source.reader.answer_all([warm_up]))
+
+    @property
+    def reader(self) -> BaseReader[Answer] | ReadsSpans:
+        """Take it once for a piece of work, as it may be switched at any time."""
+        return self._source.reader
 
     @property
     def documents(self) -> Documents:
@@ -87,37 +74,66 @@ class Service:
         return self._documents
 
     @property
-    def loop(self) -> _Loop:
-        if not self._loop:
-            raise Unavailable(
-                "This server keeps no labels. Start it with --labels=FILE.jsonl and a span reader."
-            )
-        return self._loop
+    def teacher(self) -> Teacher:
+        if not self._teacher:
+            raise _no_labels()
+        return self._teacher
+
+    @property
+    def labels(self) -> Labels:
+        return self.teacher.labels
+
+    @property
+    def queue(self) -> Queue:
+        if not self._queue:
+            raise _no_labels()
+        return self._queue
 
     def status(self) -> dict[str, Any]:
-        current, loop = self.readers.current, self._loop
+        source, reader, teacher = self._source, self.reader, self._teacher
+        task = "span" if isinstance(reader, ReadsSpans) else reader.task
         return {
-            "task": current.reader.task,
-            "reader": current.to_dict(),
-            "documents": self._documents.summary() if self._documents else None,
-            "labels": loop and {"file": loop.labels.path.name, **loop.labels.contents().summary()},
-            "queue": loop and loop.queue.summary(),
-            "teaching": bool(loop and loop.teacher.running),
+            "task": task,
+            "abilities": {"teachable": isinstance(reader, ReadsSpans), **_ASKING[task]},
+            "reader": (
+                source.readers.current.to_dict()
+                if isinstance(source, Teacher)
+                else {"id": BASE, "name": source.name}
+            ),
+            "documents": self._documents and self._documents.summary(),
+            "labels": teacher
+            and {"file": teacher.labels.path.name, **teacher.labels.contents().summary()},
+            "queue": self._queue and self._queue.summary(),
+            "teaching": bool(teacher and teacher.running),
+            "interrupted": teacher and teacher.interrupted,
         }
 
     def close(self) -> None:
-        if self._loop:
-            self._loop.teacher.stop()
-            self._loop.queue.close()
-        if self._documents:
-            self._documents.close()
-        self.desk.close()
+        for part in (self._teacher, self._queue, self._documents, self.scheduler):
+            if part:
+                part.close()
 
     def _answer(self, questions: Sequence[Question]) -> list[Reply]:
         """A question without a passage is for the documents."""
-        reader = self.readers.current.reader
+        reader = self.reader
         own = [question for question in questions if question.passage]
         rest = [question for question in questions if not question.passage]
-        read = iter(list(reader.answer_all(own)) if own else ())
-        found = Library(self.documents.index, reader).ask_all(rest) if rest else iter(())
-        return [(next(read) if each.passage else next(found)).to_dict() for each in questions]
+        read = iter([_reply(answer) for answer in reader.answer_all(own)] if own else ())
+        found = iter(self._search(reader, rest) if rest else ())
+        return [next(read if question.passage else found) for question in questions]
+
+    def _search(self, reader: object, questions: Sequence[Question]) -> list[Reply]:
+        assert isinstance(reader, ReadsSpans)  # No other is given documents.
+        answers = answers_from(self.documents.index.snapshot, reader, questions)
+        return [answer.to_dict() for answer in answers]
+
+
+def _reply(answer: Answer) -> Reply:
+    guess = isinstance(answer, SpanAnswer) and best_guess(answer)
+    return answer.to_dict() | ({"guess": guess} if guess else {})
+
+
+def _no_labels() -> Unavailable:
+    return Unavailable(
+        "This server keeps no labels. Start it with --labels=FILE.jsonl and a span reader."
+    )

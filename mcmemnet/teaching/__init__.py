@@ -1,1 +1,1 @@
-"""Training on the labels, and comparing the result with the reader in use."""
+"""Labels, the questions that wait for one, training on them, and switching to the result."""

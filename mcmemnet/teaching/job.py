@@ -1,26 +1,23 @@
 """One teaching: train on a copy of the labels, compare, and only then show the run's folder."""
 
+import contextlib
 import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from mcmemnet.core.errors import UserError
+from mcmemnet.core.errors import NotSaved, UserError
 from mcmemnet.core.hashes import passage_number
 from mcmemnet.core.question import Question
 from mcmemnet.files import writing
 from mcmemnet.questions.own import to_line
-from mcmemnet.run_files import manifest, passages, run_folder
-from mcmemnet.teaching import workdir as stored
+from mcmemnet.run_files import run_folder
 from mcmemnet.teaching.comparison import compared
 from mcmemnet.teaching.labels.label import Label
-from mcmemnet.teaching.readers import Readers
+from mcmemnet.teaching.readers import Loaded, Readers, run_name
 from mcmemnet.teaching.training import Training
-
-if TYPE_CHECKING:
-    from mcmemnet.reader import Reader
+from mcmemnet.teaching.workdir import RECORD, Workdir
 
 _BATCH = 8
 _log = logging.getLogger("mcmemnet")
@@ -31,11 +28,16 @@ class _Stopped(Exception):
 
 
 class Job:
-    """Starts at once, in a thread. If it is stopped or fails, it leaves nothing behind.
+    """Starts at once, in a thread. If it is stopped or fails, it leaves no run behind.
 
     Args:
-        command: `launch.train` with all its flags but `--target` and `--workdir`.
+        command: The program that trains, with all its flags but `--target` and `--workdir`.
         give_way: Called between batches of the comparison.
+
+    Attributes:
+        id: That of the run that it makes.
+        state: "running", and then "done", "failed", "stopped" or "interrupted".
+        error: Why it failed.
     """
 
     def __init__(
@@ -43,80 +45,90 @@ class Job:
         labels: Sequence[Label],
         command: Sequence[str],
         readers: Readers,
-        workdir: stored.Workdir,
+        workdir: Workdir,
         give_way: Callable[[], None],
     ) -> None:
         self._labels, self._command, self._give_way = labels, command, give_way
         self._readers, self._workdir = readers, workdir
-        self.state, self._error = "running", ""
+        self.state, self.error = "running", ""
         self._progress: tuple[str, float | None] = "Starting", None
         self._began, self._ended = time.monotonic(), 0.0
-        self._stopping = threading.Event()
+        self._stopping_as: str | None = None
         self._training: Training | None = None
-        self._thread = threading.Thread(target=self._run, daemon=True)
-        self._thread.start()
+        self._over = threading.Event()
+        self._held = contextlib.ExitStack()
+        self.id = self._held.enter_context(workdir.teaching(len(labels)))
+        threading.Thread(target=self._run, daemon=True).start()
 
     def to_dict(self) -> dict[str, Any]:
+        stage, fraction = self._progress
         return {
             "state": self.state,
-            **dict(zip(("stage", "fraction"), self._progress, strict=True)),
+            "stage": stage,
+            "fraction": fraction,
             "seconds": round((self._ended or time.monotonic()) - self._began, 1),
             "labels": len(self._labels),
-            "error": self._error or None,
+            "error": self.error or None,
         }
 
-    def stop(self) -> None:
-        """Returns when it has ended."""
-        self._stopping.set()
+    def wait(self) -> None:
+        self._over.wait()
+
+    def stop(self, state: str = "stopped") -> None:
+        """Returns when it has ended. If "interrupted", the next program is told of it."""
+        self._stopping_as = state
         if self._training:
             self._training.kill()
-        self._thread.join()
+        self.wait()
 
     def _run(self) -> None:
         state = "done"
         try:
-            target = self._workdir.reserve()
-            try:
-                self._teach(target)
-            finally:
-                if not target.with_suffix("").exists():
-                    target.unlink(missing_ok=True)
-        except Exception as error:
-            state = "stopped" if self._stopping.is_set() else "failed"
-            if state == "failed":
-                self._error = str(error) if isinstance(error, UserError | OSError) else repr(error)
-                _log.warning(f"Teaching failed. {self._error}")
-        self._ended, self.state = time.monotonic(), state
+            with self._held:
+                try:
+                    self._teach()
+                except Exception as error:
+                    state = self._stopping_as or "failed"
+                    if state == "failed":
+                        known = isinstance(error, UserError | OSError)
+                        self.error = str(error) if known else repr(error)
+                        _log.warning(f"Teaching failed. {self.error}")
+                if state != "interrupted":
+                    with contextlib.suppress(NotSaved):
+                        self._workdir.forget_teaching()
+        finally:
+            self._ended, self.state = time.monotonic(), state
+            self._over.set()
 
-    def _teach(self, target: Path) -> None:
+    def _teach(self) -> None:
+        target = self._workdir.labels_of(self.id)
         lines = (to_line(label.question, split=label.split) for label in self._labels)
-        writing.write_text(target, "".join(lines))
+        self._workdir.write(target, "".join(lines))
         with writing.scratch_folder(self._workdir.path) as scratch:
             folder = scratch / "run"
             self._training = Training([*self._command, f"--target={target}", f"--workdir={folder}"])
-            if self._stopping.is_set():
+            if self._stopping_as:
                 self._training.kill()
             self._training.wait(self._report)
             writing.remove(folder / run_folder.CHECKPOINT)  # Most of its size, and of no more use.
             self._report("Loading the new reader", None)
-            reader = self._readers.warmed(folder)
-            stored.write(folder / stored.RECORD, self._record(folder, reader))
+            new = self._readers.load(self.id, run_name(self.id, len(self._labels)), folder)
+            self._workdir.write_json(folder / RECORD, self._record(self._readers.current, new))
             self._report("Done", 1.0)
-            folder.rename(target.with_suffix(""))
-        self._readers.keep_ready(target.stem, reader)
-        _log.info(f"Taught {target.with_suffix('')} on {len(self._labels):,} labels.")
+            self._workdir.publish(folder, self.id)
+        self._readers.spare = new
+        _log.info(f"Taught {self._workdir.path / self.id} on {len(self._labels):,} labels.")
 
-    def _record(self, folder: Path, reader: "Reader") -> dict[str, Any]:
-        old = self._readers.current
-        seen = _trained_on(folder) | _trained_on(old.folder)
+    def _record(self, old: Loaded, new: Loaded) -> dict[str, Any]:
+        seen = old.trained_on | new.trained_on
         held_out = [label.question for label in self._labels if label.split == "test"]
         questions = [each for each in held_out if passage_number(each.passage) not in seen]
         before: list[str] = []
         after: list[str] = []
         for first in range(0, len(questions), _BATCH):
             self._report("Comparing the readers", first / len(questions))
-            before += self._answers(old.reader, questions[first : first + _BATCH])
-            after += self._answers(reader, questions[first : first + _BATCH])
+            before += self._answers(old, questions[first : first + _BATCH])
+            after += self._answers(new, questions[first : first + _BATCH])
         comparison, changes = compared(questions, before, after)
         comparison["old_reader"] = old.to_dict()
         if left_out := len(held_out) - len(questions):
@@ -125,17 +137,11 @@ class Job:
             )
         return {"labels": len(self._labels), "comparison": comparison, "changes": changes}
 
-    def _answers(self, reader: "Reader", questions: Sequence[Question]) -> list[str]:
+    def _answers(self, loaded: Loaded, questions: Sequence[Question]) -> list[str]:
         self._give_way()
-        return [answer.answer for answer in reader.answer_all(questions)]
+        return [answer.answer for answer in loaded.reader.answer_all(questions)]
 
     def _report(self, stage: str, fraction: float | None) -> None:
-        if self._stopping.is_set():
+        if self._stopping_as:
             raise _Stopped
         self._progress = stage, fraction
-
-
-def _trained_on(folder: Path | None) -> frozenset[int]:
-    if not folder or not (folder / manifest.NAME).exists():
-        return frozenset()
-    return passages.read(folder, manifest.read(folder)).trained_on

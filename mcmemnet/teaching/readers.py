@@ -1,19 +1,20 @@
-"""The reader in use: the one that the server was started with, or one that was taught."""
+"""The reader in use: the one that teaching starts from, or one that was taught."""
 
 import logging
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from mcmemnet.core.errors import UserError
-from mcmemnet.teaching.errors import NotFound
+from mcmemnet.answers.reader import ReadsSpans
+from mcmemnet.core.errors import NotFound, UserError
+from mcmemnet.core.question import Question
+from mcmemnet.run_files import manifest, passages
 from mcmemnet.teaching.workdir import Workdir
 
-if TYPE_CHECKING:
-    from mcmemnet.reader import Reader
-
 BASE = "base"
+Load = Callable[[Path | None], ReadsSpans]
+"""Opens a taught run's folder or, for None, the starting reader."""
 _log = logging.getLogger("mcmemnet")
 
 
@@ -22,6 +23,12 @@ class Base(NamedTuple):
 
     folder: Path | None
     encoder: str | None
+
+    @classmethod
+    def of(cls, model_dir: str | Path | None, encoder: str | Path | None) -> "Base":
+        if model_dir:
+            return cls(Path(model_dir).expanduser().resolve(), None)
+        return cls(None, str(encoder))
 
     @property
     def source(self) -> str:
@@ -33,10 +40,16 @@ class Base(NamedTuple):
 
 
 class Loaded(NamedTuple):
+    """A reader in memory. It goes on working if its folder is deleted.
+
+    Attributes:
+        trained_on: The `passage_number` of each passage that it has learned from.
+    """
+
     id: str
     name: str
-    folder: Path | None
-    reader: "Reader"
+    reader: ReadsSpans
+    trained_on: frozenset[int]
 
     def to_dict(self) -> dict[str, Any]:
         return {"id": self.id, "name": self.name}
@@ -45,20 +58,14 @@ class Loaded(NamedTuple):
 class Readers:
     """Keeps one more reader in memory, so that switching to a new one, or back, takes no time.
 
-    Args:
-        load: Opens a taught run's folder or, for None, the starting reader.
-        workdir: Where the choice is kept.
-
     Attributes:
         current: Take it once for a piece of work, as it may be switched at any time.
     """
 
-    def __init__(
-        self, base: Base, load: Callable[[Path | None], "Reader"], workdir: Workdir | None
-    ) -> None:
+    def __init__(self, base: Base, load: Load, workdir: Workdir) -> None:
         self.base, self._load, self._workdir = base, load, workdir
         self._switching = threading.Lock()
-        self._spare: Loaded | None = None
+        self.spare: Loaded | None = None
         chosen, self._previous = self._remembered()
         try:
             self.current = self._open(chosen)
@@ -68,68 +75,59 @@ class Readers:
             _log.warning(f"Using {base.name}, since {chosen} can't be opened. {error}")
             self.current, self._previous = self._open(BASE), None
         if self.current.id != BASE:
-            _log.info(f"Using {self.current.folder}, which was switched to on the page.")
+            _log.info(f"Using {workdir.path / self.current.id}, which was switched to.")
 
     @property
     def previous(self) -> dict[str, Any] | None:
         """The reader that was in use before, if it is still there."""
+        if not self._previous:
+            return None
         try:
-            return (
-                {"id": self._previous, "name": self._name(self._previous)}
-                if self._previous
-                else None
-            )
+            return {"id": self._previous, "name": self._name(self._previous)}
         except NotFound:
             return None
 
-    def warmed(self, folder: Path | None) -> "Reader":
-        """Loads a reader and asks it something, since its first answer is slow."""
-        reader = self._load(folder)
-        reader.answer("Ann met Bo in Oslo.", "___ met Bo.", ["Ann", "Oslo"])
-        return reader
-
-    def keep_ready(self, id: str, reader: "Reader") -> None:
-        self._spare = Loaded(id, self._name(id), self._folder(id), reader)
+    def load(self, id: str, name: str, run: Path | None) -> Loaded:
+        """Also asks the reader something, since its first answer is slow."""
+        reader, folder = self._load(run), run or self.base.folder
+        list(reader.answer_all([Question(passage="Ann met Bo in Oslo.", question="Who met Bo?")]))
+        if not folder or not (folder / manifest.NAME).exists():
+            return Loaded(id, name, reader, frozenset())
+        return Loaded(id, name, reader, passages.read(folder, manifest.read(folder)).trained_on)
 
     def switch(self, id: str) -> None:
         """Questions are answered by the old reader until the new one is loaded."""
         with self._switching:
-            if id == self.current.id:
-                return
-            new = self._open(id)
-            if self._workdir:
-                choice = {"base": self.base.source, "id": id, "previous": self.current.id}
-                self._workdir.remember(reader=choice)
-            self._previous, self._spare, self.current = self.current.id, self.current, new
+            new = self.current if id == self.current.id else self._open(id)
+            if new is not self.current:
+                previous, spare = self.current.id, self.current
+            else:  # Another program may have chosen otherwise, so it is stored all the same.
+                previous, spare = self._previous or "", self.spare or self.current
+            with self._workdir.changing() as state:
+                state["reader"] = {"base": self.base.source, "id": id, "previous": previous}
+            self._previous, self.spare, self.current = previous, spare, new
 
     def _remembered(self) -> tuple[str, str | None]:
-        choice = self._workdir.state().get("reader") if self._workdir else None
+        choice = self._workdir.state().get("reader")
         if not choice:
             return BASE, None
         if choice["base"] != self.base.source:
             _log.warning(
-                f"Using {self.base.name}. The reader last chosen on the page was for a server "
-                f"that started from {choice['base']}."
+                f"Using {self.base.name}. The reader that was last chosen had been taught from "
+                f"{choice['base']}."
             )
             return BASE, None
         return choice["id"], choice["previous"]
 
     def _open(self, id: str) -> Loaded:
-        name, folder, spare = self._name(id), self._folder(id), self._spare
+        name, spare = self._name(id), self.spare
         if spare and spare.id == id:
             return spare
-        return Loaded(id, name, folder, self.warmed(None if id == BASE else folder))
+        return self.load(id, name, None if id == BASE else self._workdir.path / id)
 
     def _name(self, id: str) -> str:
-        if id == BASE:
-            return self.base.name
-        if not self._workdir:
-            raise NotFound("This server has only the reader that it was started with.")
-        return run_name(id, self._workdir.run(id))
-
-    def _folder(self, id: str) -> Path | None:
-        return self._workdir.path / id if self._workdir and id != BASE else self.base.folder
+        return self.base.name if id == BASE else run_name(id, self._workdir.run(id)["labels"])
 
 
-def run_name(id: str, record: dict[str, Any]) -> str:
-    return f"{id} ({record['labels']:,} labels)"
+def run_name(id: str, labels: int) -> str:
+    return f"{id} ({labels:,} labels)"

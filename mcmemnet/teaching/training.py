@@ -1,61 +1,85 @@
-"""`launch.train` in another process, whose log says how far it has come."""
+"""Training in another process, which reports how far it has come and why it failed."""
 
-import collections
 import contextlib
+import json
+import logging
 import os
-import re
 import subprocess
-from collections.abc import Callable, Sequence
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
 
 from mcmemnet.core.errors import UserError
+from mcmemnet.core.progress import Progress
+from mcmemnet.teaching.readers import Base
 
-_BAR = re.compile(r"(Features|Training|Scoring): +(\d+)%")
+PROGRAM = (sys.executable, "-m", "launch._teach")
+"""It takes the flags of `launch.train`, and says there what it reports."""
 _STAGES = {
     "Features": "Reading the labels",
     "Training": "Training",
     "Scoring": "Checking on held-out labels",
 }
+_LOW_PRIORITY = 10
+_LOGGED_CHARACTERS = 2000
+
+
+def training_flags(base: Base, more: Iterable[str]) -> list[str]:
+    """All the flags for teaching `base` but `--target` and `--workdir`."""
+    start = "init_from" if base.folder else "encoder"
+    # A few validation labels would discard good training by chance. Here the user decides.
+    return ["--model=span", f"--{start}={base.source}", "--nokeep_untrained", *more]
 
 
 class Training:
     """Starts the command at a low priority, so that questions are still answered promptly."""
 
     def __init__(self, command: Sequence[str]) -> None:
+        self._log = tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace")  # noqa: SIM115
         self._process = subprocess.Popen(
             command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            env=os.environ | {"TQDM_MININTERVAL": "0.5", "PYTHONIOENCODING": "utf-8"},
-            encoding="utf-8",
-            errors="replace",
-            # Ctrl-C is for the server. In a new session, Linux would disregard the priority.
+            stdin=subprocess.PIPE,  # It closes even if we are killed, and that ends the training.
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            umask=0o077,  # Its caches hold the words of the labels.
+            # Ctrl-C is for us. In a new session, Linux would disregard the priority.
             process_group=0,
         )
         with contextlib.suppress(AttributeError, OSError):  # Windows has no such call.
-            os.setpriority(os.PRIO_PROCESS, self._process.pid, 10)
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, _LOW_PRIORITY)
 
-    def wait(self, report: Callable[[str, float], None]) -> None:
+    def wait(self, report: Callable[[str, float | None], None]) -> None:
         """Reports each stage with the share of it that is done.
 
         Raises:
-            UserError: With the end of the log, if the process fails or is killed.
+            UserError: If the process fails or is killed.
         """
-        last: collections.deque[str] = collections.deque(maxlen=6)
-        trained = False
-        with self._process:
-            for line in self._process.stderr or ():
-                if not (bar := _BAR.match(line)):
-                    last.append(line)
-                elif bar[1] == "Training" or not trained:  # Scoring also comes between epochs.
-                    report(_STAGES[bar[1]], int(bar[2]) / 100)
-                    trained = bar[1] == "Training" and bar[2] != "100"
-        if (status := self._process.returncode) < 0:
-            raise UserError(
-                f"Training was ended by signal {-status}, as happens when memory runs out."
-            )
-        if status:
-            raise UserError("".join(last).rpartition("Error: " if status == 2 else "\0")[2].strip())
+        with self._log, self._process:
+            error = self._follow(report)
+            status = self._process.wait()
+            if status < 0:
+                raise UserError(
+                    f"Training was ended by signal {-status}, as happens when memory runs out."
+                )
+            if status and status != 2:  # That status is a user's mistake, and this is ours.
+                self._log.seek(0)
+                logging.getLogger("mcmemnet").warning(self._log.read()[-_LOGGED_CHARACTERS:])
+            if status:
+                raise UserError(error or f"Training ended with status {status}. See the log.")
 
     def kill(self) -> None:
         self._process.kill()
+
+    def _follow(self, report: Callable[[str, float | None], None]) -> str | None:
+        """Returns the error that the process reported, if any."""
+        error, between_epochs = None, False
+        for message in map(json.loads, self._process.stdout or ()):
+            if "error" in message:
+                error = message["error"]
+                continue
+            label, done, total = Progress(**message["progress"])
+            if label == "Training":
+                between_epochs = done != total
+            if label == "Training" or (label in _STAGES and not between_epochs):
+                report(_STAGES[label], done / total if total else None)
+        return error

@@ -1,47 +1,67 @@
 """The folder that holds the taught runs, the choice among them, and the list of questions."""
 
+import contextlib
 import json
 import logging
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import filelock
-
-from mcmemnet.core.errors import UserError
-from mcmemnet.files import writing
-from mcmemnet.teaching.errors import NotFound, NotSaved
+from mcmemnet.core.errors import Conflict, NotFound, NotSaved, UserError
+from mcmemnet.files import locks, private
 
 RECORD = "teaching.json"
 """In a run folder: the labels that it was taught on, and how it compared."""
 FORMAT = 1
 _STATE = "server.json"
+_TEACHING_LOCK = ".teaching.lock"
 _RUN = re.compile(r"run-([0-9]{1,9})")
 _log = logging.getLogger("mcmemnet")
 
 
 class Workdir:
-    """Run N is the folder `run-N`, and its labels are `run-N.jsonl`. Servers may share it."""
+    """Run N is the folder `run-N`, and its labels are `run-N.jsonl`. Servers may share it.
 
-    def __init__(self, path: Path) -> None:
-        self.path = path.expanduser().absolute()
+    All of it comes from the labels, so what is written there is for those who may read `labels`.
+    """
+
+    def __init__(self, labels: Path, path: str | Path | None = None) -> None:
+        beside = labels.with_name(f"{labels.stem}-runs")
+        self.path, self._labels = Path(path or beside).expanduser().absolute(), labels.expanduser()
         if self.path.exists() and not self.path.is_dir():
             raise UserError(f"{self.path} is a file. Give --workdir a folder for the runs.")
         self._damaged: set[str] = set()
         self.state()
 
     def state(self) -> dict[str, Any]:
-        """What `remember` was given."""
+        """The reader in use, the list of questions, and any teaching that is unfinished."""
         path = self.path / _STATE
         return _read(path) if path.exists() else {}
 
-    def remember(self, **facts: Any) -> None:
+    @contextlib.contextmanager
+    def changing(self) -> Iterator[dict[str, Any]]:
+        """Yields the state to change, while other writers wait, and then stores it."""
         try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            with filelock.FileLock(self.path / ".lock"):
-                write(self.path / _STATE, self.state() | facts)
+            self._make()
+            with locks.locked(self.path / ".lock"):
+                state = self.state()
+                yield state
+                self.write_json(self.path / _STATE, state)
         except OSError as error:
             raise NotSaved(f"Can't write in {self.path}: {error.strerror}.") from error
+
+    def write(self, path: Path, text: str) -> None:
+        private.write(path, [text.encode()], like=self._labels)
+
+    def write_json(self, path: Path, facts: dict[str, Any]) -> None:
+        self.write(path, json.dumps({"format": FORMAT} | facts, indent=2) + "\n")
+
+    def publish(self, folder: Path, id: str) -> None:
+        """Makes a finished folder the run of that id."""
+        for path in (*folder.rglob("*"), folder):
+            private.copy_access(self._labels, path)
+        folder.rename(self.path / id)
 
     def runs(self) -> dict[str, dict[str, Any]]:
         """The record of each run by its id, the oldest first."""
@@ -64,20 +84,57 @@ class Workdir:
             raise NotFound(f"There is no such run in {self.path}. It may have been removed.")
         return record
 
-    def reserve(self) -> Path:
-        """Makes the empty labels file of the next run."""
-        self.path.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(self.path / ".lock"):
-            choice = self.state().get("reader", {})  # A removed run may still be in memory.
-            names = [choice.get("id", ""), choice.get("previous", "")]
-            found = map(_RUN.match, [*names, *(path.name for path in self.path.iterdir())])
-            number = 1 + max((int(each[1]) for each in found if each), default=0)
-            (path := self.path / f"run-{number}.jsonl").touch()
-        return path
+    def labels_of(self, id: str) -> Path:
+        return self.path / f"{id}.jsonl"
 
+    @contextlib.contextmanager
+    def teaching(self, labels: int) -> Iterator[str]:
+        """Yields the id of the next run, and keeps any other teaching out meanwhile.
 
-def write(path: Path, facts: dict[str, Any]) -> None:
-    writing.write_text(path, json.dumps({"format": FORMAT} | facts, indent=2) + "\n")
+        Afterwards it counts as `interrupted`, until `publish` or `forget_teaching`.
+        """
+        with contextlib.ExitStack() as held:
+            with self.changing() as state:
+                try:
+                    held.enter_context(locks.locked(self.path / _TEACHING_LOCK, wait_seconds=1))
+                except locks.Held:
+                    raise Conflict(f"Another program is teaching in {self.path}.") from None
+                if earlier := state.get("teaching"):  # A kill may have left its labels.
+                    self._tidy(earlier["id"])
+                id = self._next_id(state)
+                state["teaching"] = {"id": id, "labels": labels}
+            held.callback(self._tidy, id)
+            yield id
+
+    def forget_teaching(self) -> None:
+        with self.changing() as state:
+            state.pop("teaching", None)
+
+    def interrupted(self) -> int | None:
+        """The number of labels of a teaching that ended with its program, if the last one did."""
+        begun = self.state().get("teaching")
+        if not begun or (self.path / begun["id"]).exists():
+            return None
+        try:
+            with locks.locked(self.path / _TEACHING_LOCK, wait_seconds=0):
+                return begun["labels"]
+        except NotSaved:  # It is still going on.
+            return None
+
+    def _make(self) -> None:
+        if not self.path.exists():
+            self.path.mkdir(0o700, parents=True, exist_ok=True)
+            private.copy_access(self._labels, self.path)
+
+    def _next_id(self, state: dict[str, Any]) -> str:
+        choice = state.get("reader", {})  # A removed run may still be in memory.
+        names = [choice.get("id", ""), choice.get("previous", "")]
+        found = map(_RUN.match, [*names, *(path.name for path in self.path.iterdir())])
+        return f"run-{1 + max((int(each[1]) for each in found if each), default=0)}"
+
+    def _tidy(self, id: str) -> None:
+        if _RUN.fullmatch(id) and not (self.path / id).exists():
+            self.labels_of(id).unlink(missing_ok=True)
 
 
 def _read(path: Path, *needed: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tab import Tab
-from tests.server.fakes import running, service
+from tests.server.fakes import TOKEN, running, service
 
 PATIENCE_MS = 30_000
 """Only a failing test waits so long."""
@@ -25,6 +25,9 @@ def serve(browser, tmp_path):
         home = str(client.base_url)
         options = {"base_url": home, "reduced_motion": "reduce", **(device or {})}
         context = stack.enter_context(browser.new_context(**options))
+        if not access:  # As after opening the address that the server prints.
+            cookie = {"name": f"mcmemnet-{client.base_url.port}", "value": TOKEN, "url": home}
+            context.add_cookies([cookie])
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda failure: faults.append(failure.error.stack))
         context.on("request", lambda sent: sent.url.startswith(home) or faults.append(sent.url))

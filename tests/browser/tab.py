@@ -48,10 +48,28 @@ class Tab:
         for key in keys:
             self.page.keyboard.press(key)
 
+    def shortcut(self, key):
+        """Under Ask, where a letter alone is typed."""
+        self.keys("Escape", key)
+
+    def answer_quickly(self, key):
+        """Under Label quickly, once the question has been there for long enough to be seen."""
+        expect(self.button("Skip")).to_be_enabled()
+        self.keys(key)
+
+    def question(self):
+        return self.page.locator("h2.answer").text_content()
+
+    def label_with(self, key):
+        """Returns when the question has given way to the next."""
+        card = self.cards.element_handle()
+        self.answer_quickly(key)
+        card.wait_for_element_state("hidden")
+
     def ask(self, question):
         self.page.get_by_label("Question", exact=True).fill(question)
         self.keys("Enter")
-        expect(self.page.get_by_role("region", name="Answer")).to_be_focused()
+        expect(self.page.locator("[data-answered]")).to_be_visible()
 
     def drag_over(self, words, backwards=False):
         """From the left of their first letter to the right of their last."""
@@ -66,6 +84,15 @@ class Tab:
     def touch(self, word):
         box = self._letter(word)
         self.page.touchscreen.tap(box["left"] + box["width"] / 2, box["top"] + 8)
+
+    def look_again(self):
+        """Coming back to the tab has it ask for the status, without waiting for the next time."""
+        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    def change_document(self, name, text):
+        (self.folder / "docs" / name).write_text(text, "utf-8")
+        self.api.service.documents.index.refresh()
+        self.look_again()
 
     def stored(self, *fields):
         """Those fields of each line of the labels file."""

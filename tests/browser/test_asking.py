@@ -117,6 +117,18 @@ def test_the_page_waits_for_a_busy_server_and_says_when_it_is_gone(serve):
     expect(tab.locator("h2.answer")).to_have_text("1902")
 
 
+def test_by_default_only_the_printed_address_lets_a_browser_in(serve):
+    access = Access()
+    tab = serve(DOCUMENTS, at="/?q=What+burned", access=access)
+    expect(tab.get_by_role("dialog")).to_contain_text("the address that the server printed")
+    expect(tab.cards).to_have_count(0)
+    owner = tab.another(access.address(str(tab.api.base_url)))
+    expect(owner.main).to_contain_text("3 documents")
+    assert access.token not in owner.url
+    tab.evaluate("dispatchEvent(new Event('focus'))")
+    expect(tab.locator("h2.answer")).to_have_text("1902")
+
+
 def test_the_token_is_asked_for_and_what_was_being_done_goes_on(serve):
     token = "0123456789abcdef"
     tab = serve(DOCUMENTS, at="/?q=What+burned", access=Access(token=token))

@@ -26,16 +26,16 @@ def label(answer):
 
 
 def test_one_key_says_right_or_no_answer_and_each_can_be_undone(tab):
-    tab.keys("y")
+    tab.shortcut("y")
     expect(tab.notice).to_contain_text("Saved: “1987”")
     fields = "question", "passage", "document", "answer", "answer_start"
     assert tab.stored(*fields) == [("Who sold the mill?", PASSAGE, "mill.txt", *label("1987"))]
-    tab.keys("n")
+    tab.shortcut("n")
     expect(tab.cards).to_contain_text("Your label: no answer here")
     assert tab.stored("answer", "no_answer") == [(None, True)]
-    tab.keys("u")
+    tab.shortcut("u")
     expect(tab.cards).to_contain_text("Your label: “1987”")
-    tab.keys("u")
+    tab.shortcut("u")
     expect(tab.cards).not_to_contain_text("Your label")
     assert tab.stored() == []
     tab.button("Redo").click()
@@ -63,10 +63,12 @@ def test_the_keyboard_alone_asks_and_selects(serve):
     expect(tab.get_by_label("Question", exact=True)).to_be_focused()
     question = "Who sold the cafe\u0301?"
     tab.keyboard.type(f"{question}\n")
-    expect(tab.get_by_role("region", name="Answer")).to_be_focused()
-    tab.keys("e", "y", "Escape")  # While words are chosen, Y does nothing.
+    expect(tab.locator("mark.found")).to_be_visible()
+    tab.keys("Escape", "e")
+    expect(tab.choice).to_have_text("“1987”")
+    tab.keys("Escape")
     expect(tab.choice).to_have_count(0)
-    tab.keys("e", "ArrowDown", "ArrowRight", "Shift+ArrowRight", "Enter")
+    tab.keys("Escape", "e", "ArrowDown", "ArrowRight", "Shift+ArrowRight", "Enter")
     expect(tab.locator("mark.label")).to_have_text(NAME)
     assert tab.stored("answer", "answer_start") == [label(NAME)]
     tab.keys("/")
@@ -157,7 +159,7 @@ def test_the_list_changes_removes_and_downloads_labels(tab):
 
 
 def test_a_stale_tab_does_not_overwrite_another_tabs_change(tab):
-    tab.keys("y")
+    tab.shortcut("y")
     expect(tab.notice).to_contain_text("Saved")
     stale = tab.another("/?view=labels")
     expect(stale.cards).to_contain_text("Answer: 1987")

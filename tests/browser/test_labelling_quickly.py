@@ -17,7 +17,7 @@ def test_each_question_takes_one_key_and_undo_brings_it_back(serve):
 
     def press(key):
         shown = heading.text_content()
-        tab.keys(key)
+        tab.answer_quickly(key)
         expect(tab.get_by_role("heading", name=shown)).to_have_count(0)
         return shown
 
@@ -51,7 +51,7 @@ def test_one_key_takes_the_guess_of_a_reader_that_gave_no_answer(serve):
     tab.visit("Ask")
     tab.get_by_label("Passage", exact=True).fill(passage)
     tab.ask("In which year?")
-    tab.keys("g")
+    tab.shortcut("g")
     expect(tab.cards).to_contain_text("Your label")
     assert tab.stored("answer", "answer_start") == [("1987", passage.index("1987"))] * 2
 
@@ -65,7 +65,7 @@ def test_a_list_of_questions_is_put_to_every_document(serve):
     for done in range(2):
         expect(tab.main).to_contain_text(f"{done} of 2 questions labelled")
         expect(tab.cards).to_contain_text("The reader says")
-        tab.keys("y")
+        tab.answer_quickly("y")
     expect(tab.main).to_contain_text("Every question has a label")
     labels = sorted(tab.stored("document", "answer", "no_answer"))
     assert labels == [("a.txt", "1987", None), ("b.txt", None, True)]

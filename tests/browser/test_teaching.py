@@ -1,7 +1,9 @@
+import shutil
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.server.fakes import TRAIN
+from tests.server.fakes import TRAIN, teacher, until
 
 pytestmark = pytest.mark.slow
 
@@ -23,6 +25,8 @@ def test_teach_compare_switch_and_go_back(serve, tmp_path):
     expect(tab.locator("h2.answer")).to_have_text("1987")
     expect(tab.locator("#teaching")).to_be_visible()
     hold.unlink()
+    until(lambda: not tab.api.service.teacher.running)
+    tab.look_again()
     tab.get_by_role("link", name="See how it went").click()
     expect(tab.locator("h2.answer")).to_have_text("The new reader is better")
     expect(tab.locator(".figure")).to_have_text(["66.7", "100.0", "+33.3"])
@@ -54,6 +58,24 @@ def test_teaching_can_be_stopped_and_few_labels_prove_nothing(serve, tmp_path):
     expect(tab.locator("h2.answer")).to_have_text("Too few labels to tell")
     tab.button("Use run-1").click()
     expect(tab.main).to_contain_text("The new reader is in use")
+    shutil.rmtree(tmp_path / "runs" / "run-1")
+    expect(tab.main).to_contain_text("Its folder is gone")
+    tab.button("Use base").click()
+    expect(tab.locator("footer")).to_contain_text("Reader: pretrained")
+
+
+def test_an_interrupted_teaching_is_mentioned_after_a_restart(serve, tmp_path):
+    (hold := tmp_path / "hold").touch()
+    before = teacher(tmp_path, train=[*TRAIN, f"--hold={hold}"])
+    for number in range(20):
+        before.labels.add(f"Mill {number}.", "When?", None)
+    before.start()
+    before.close()
+    tab = serve()
+    tab.get_by_role("link", name="Teach again").click()
+    expect(tab.main).to_contain_text("The server ended while it was teaching on 20 labels")
+    tab.button("Dismiss").click()
+    expect(tab.main).not_to_contain_text("The server ended")
 
 
 def test_a_failure_says_why(serve):

@@ -25,7 +25,7 @@ from mcmemnet.models.registry import UNTRAINED
 from mcmemnet.runs.trained import Trained
 from tests import corpus_files, invented, tiny_encoder
 from tests.manual.pages import PAGES, ROOT, blocks, commands
-from tests.server.fakes import running
+from tests.server.fakes import TRAIN, running
 
 MEASUREMENTS = ("results.md", "findings.md")
 _TRAINING = "--target=target.jsonl --source=source.jsonl --embedding_size=8 --epochs=3"
@@ -130,8 +130,9 @@ class Shell(contextlib.ExitStack):
         else:
             _command.run(main, options, flags)
 
-    def curl(self, url, option, body):
-        assert option == "--json"
+    def curl(self, url, option, body, *token):
+        """`tests/server` runs it with the real curl, and the token's file."""
+        assert option == "--json" and token[0] == "--oauth2-bearer"
         path = url.removeprefix(f"http://{serve.Flags.host}:{serve.Flags.port}")
         assert path.startswith("/api/")
         print(self._client.post(path, json=json.loads(body)).raise_for_status().text)
@@ -157,7 +158,8 @@ def tiny_pretrained_reader(tmp_path_factory):
     encoder = tiny_encoder.write(folder, "roberta", answer_head=True, length=512)
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(UNTRAINED.defaults, "encoder", str(encoder))
-        patch.setattr("mcmemnet.reading.reader.DEFAULT_READER", str(encoder))
+        for module in ("mcmemnet.reading.reader", "mcmemnet.teaching.teacher", "launch.serve"):
+            patch.setattr(f"{module}.DEFAULT_READER", str(encoder))
         yield
 
 
@@ -208,8 +210,12 @@ def test_asking(follow):
 
 
 @pytest.mark.slow
-def test_teaching(follow):
-    made, _, asked = follow("teaching.md")
+def test_teaching(follow, monkeypatch):
+    """Fine-tuning is slow, so a copy of a stored run stands in for the taught one."""
+    stored = ROOT / "tests/stored/format_2/span"
+    monkeypatch.setattr("mcmemnet.teaching.training.PROGRAM", [*TRAIN, f"--init_from={stored}"])
+    taught, made, _, asked = follow("teaching.md")
+    assert "held" in taught and Path("labels-runs/run-1/teaching.json").exists()
     assert json.loads(made)["articles"] == 30
     assert "Answer:   Mara Lind" in asked
 

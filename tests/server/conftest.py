@@ -31,7 +31,6 @@ def serve(tmp_path):
             service = fakes.service(tmp_path, *documents, **settings)
             client = opened.enter_context(fakes.running(service, access))
             client.event_hooks = {"response": [_as_described]}
-            client.service = service
             return client
 
         yield started

@@ -12,16 +12,17 @@ import httpx
 from mcmemnet.answers.fitted import Fitted
 from mcmemnet.answers.span_answer import SpanAnswer
 from mcmemnet.core.options import DataOptions
-from mcmemnet.core.question import Question
 from mcmemnet.library.library import open_index
 from mcmemnet.server import listening
 from mcmemnet.server.access import Access
 from mcmemnet.server.app import app_of
-from mcmemnet.server.service import Labelling, Service
+from mcmemnet.server.service import FixedReader, Service
 from mcmemnet.teaching.labels.store import Labels
-from mcmemnet.teaching.readers import Base
+from mcmemnet.teaching.readers import Base, Readers
+from mcmemnet.teaching.teacher import Teacher
 from mcmemnet.teaching.workdir import Workdir
 
+TOKEN = "a-token-for-these-tests"
 TRAIN = [sys.executable, "-S", str(Path(__file__).with_name("fake_train.py"))]
 
 
@@ -40,11 +41,10 @@ class FakeReader:
         self.pattern, self.batches, self.gate = pattern, [], threading.Event()
         self.gate.set()
 
-    def answer(self, passage, question, candidates=None):
-        return self._read(Question(passage=passage, question=question))
-
     def answer_all(self, questions):
         questions = list(questions)
+        if questions and questions[0].passage.startswith("Ann met Bo"):  # It is being warmed up.
+            return map(self._read, questions)
         self.batches += [len(questions)] * bool(questions)
         assert self.gate.wait(30)
         return map(self._read, questions)
@@ -68,35 +68,46 @@ class FakeReader:
         )
 
 
-def service(folder, documents=None, labels=True, reader=None, taught=None, **settings):
-    """`documents` maps names to texts. A taught reader also takes the "in" before the year."""
+def teacher(folder, reader=None, taught=None, base=None, train=TRAIN):
+    """A taught reader also takes the "in" before the year."""
+    reader, taught = reader or FakeReader(), taught or FakeReader(r"in \d{4}")
+    labels = Labels(folder / "labels.jsonl")
+    workdir = Workdir(labels.path, folder / "runs")
+    readers = Readers(base or Base(None, "fake"), lambda run: taught if run else reader, workdir)
+    return Teacher(labels, workdir, readers, train)
+
+
+def service(folder, documents=None, labels=True, reader=None, **settings):
+    """`documents` maps names to texts. `settings` are those of `teacher` and `Service`."""
     for name, text in (documents or {}).items():
         (folder / "docs" / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "docs" / name).write_text(text, "utf-8")
     options = DataOptions(data_dir=folder / "cache")
     index = open_index(folder / "docs", options) if documents else None
-    reader, taught = reader or FakeReader(), taught or FakeReader(r"in \d{4}")
-    base, most = settings.pop("base", Base(None, "fake")), settings.pop("most_waiting", 64)
-    labelling = labels and Labelling(
-        labels=Labels(folder / "labels.jsonl"),
-        workdir=Workdir(folder / "runs"),
-        **{"train": TRAIN} | settings,
-    )
-    return Service(base, lambda run: taught if run else reader, index, labelling or None, most)
+    teaching = {
+        name: settings.pop(name) for name in ("taught", "base", "train") if name in settings
+    }
+    if not labels:
+        return Service(FixedReader("fake", reader or FakeReader()), index, **settings)
+    return Service(teacher(folder, reader, **teaching), index, **settings)
 
 
 @contextlib.contextmanager
 def running(served, access=None):
-    """Yields a client of a real server on loopback, whatever address `access` names."""
+    """Yields a client of a real server on loopback, whatever address `access` names.
+
+    Without `access`, the client sends the token.
+    """
+    sent = {} if access else {"Authorization": f"Bearer {TOKEN}"}
     with listening.listen("127.0.0.1", 0) as listener, contextlib.closing(served):
-        url, server = (
-            listening.url_of(listener),
-            listening.server_of(app_of(served, access or Access())),
-        )
+        url = listening.url_of(listener)
+        server = listening.server_of(app_of(served, access or Access(token=TOKEN)))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
             with httpx.Client(base_url=url, timeout=120, trust_env=False, verify=False) as client:
+                client.headers.update(sent)
+                client.service = served
                 yield client
         finally:
             server.should_exit = True

@@ -1,10 +1,10 @@
+import queue
 import shutil
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 from mcmemnet import Library, Question
-from mcmemnet.server import desk, documents
+from mcmemnet.server import documents, scheduler
 from tests.server.fakes import FakeReader, label, until
 
 DOCUMENTS = {"mill.txt": "The mill opened in 1987.", "b/dam.md": "# Dam\n\nIt was built in 1950."}
@@ -33,24 +33,24 @@ def test_a_server_says_which_flag_it_lacks(serve):
     assert status["documents"] is status["labels"] is None
 
 
-@pytest.mark.parametrize(
-    ("body", "said"),
-    [
-        ("{", "one JSON object"),
-        ("[]", "one JSON object"),
-        ("{}", "question: Field required"),
-        ('{"question": " "}', "question: It is empty"),
-        ('{"question": 5}', "question:"),
-        ('{"question": "When?", "passage": ""}', "passage: It is empty"),
-        ('{"question": "When?", "pasage": "x"}', "pasage:"),
-        ('{"question": "When \\ud83d?"}', "half of a character"),
-        ('{"question": "When?", "candidates": ["a"]}', "need a passage"),
-    ],
-)
-def test_a_bad_request_is_told_why(serve, body, said):
-    headers = {"Content-Type": "application/json"}
-    reply = serve(DOCUMENTS).post("/api/ask", content=body, headers=headers)
-    assert reply.status_code == 422 and said in reply.json()["error"]
+BAD_REQUESTS = [
+    ("{", "one JSON object"),
+    ("[]", "one JSON object"),
+    ("{}", '"question" is missing'),
+    ('{"question": " "}', '"question" is empty'),
+    ('{"question": 5}', '"question" must be text'),
+    ('{"question": "When?", "passage": ""}', '"passage" is empty'),
+    ('{"question": "When?", "pasage": "x"}', '"pasage" is not a field'),
+    ('{"question": "When \\ud83d?"}', "half of a character"),
+    ('{"question": "When?", "candidates": ["a"]}', "need a passage"),
+]
+
+
+def test_a_bad_request_is_told_why(serve):
+    client, headers = serve(DOCUMENTS), {"Content-Type": "application/json"}
+    for body, said in BAD_REQUESTS:
+        reply = client.post("/api/ask", content=body, headers=headers)
+        assert reply.status_code == 422 and said in reply.json()["error"], body
 
 
 def test_questions_that_wait_are_read_together_and_one_too_many_gets_503(serve):
@@ -59,9 +59,9 @@ def test_questions_that_wait_are_read_together_and_one_too_many_gets_503(serve):
     reader.gate.clear()
     with ThreadPoolExecutor(8) as pool:
         replies = []
-        for number in range(desk.WORKERS + 5):
+        for number in range(scheduler.WORKERS + 5):
             replies.append(pool.submit(ask, client, passage=f"in {2000 + number}"))
-            until(lambda: len(reader.batches) + client.service.desk.waiting == len(replies))
+            until(lambda: len(reader.batches) + client.service.scheduler.waiting == len(replies))
         refused = ask(client, passage="in 1999")
         health = client.get("/api/health").json()
         reader.gate.set()
@@ -73,14 +73,64 @@ def test_questions_that_wait_are_read_together_and_one_too_many_gets_503(serve):
     assert ask(client, passage="in 1999").is_success
 
 
+def test_long_passages_never_hold_a_short_question(serve):
+    long_ones = threading.Event()
+
+    class SlowOnLong(FakeReader):
+        def _read(self, question):
+            assert len(question.passage) < 100 or long_ones.wait(30)
+            return super()._read(question)
+
+    client = serve(DOCUMENTS, reader=SlowOnLong(), most_waiting=14)
+    long = Question(passage="It rained in 1950. " * 5000, question="When?")
+    waiting = []
+    for number in range(16):
+        waiting.append(client.service.scheduler.submit(long))
+        until(lambda number=number: client.service.scheduler.waiting == max(0, number - 1))
+    assert ask(client, passage=long.passage).status_code == 503
+    assert [ask(client, **more).json()["answer"] for more in ({}, {"passage": "2001"})] == [
+        "1987",
+        "2001",
+    ]
+    assert not any(each.done() for each in waiting)
+    long_ones.set()
+    assert {each.result()["answer"] for each in waiting} == {"1950"}
+
+
+def test_less_work_overtakes_more_but_not_for_ever(monkeypatch):
+    monkeypatch.setattr(scheduler, "WORKERS", 1)
+    started, finish = queue.Queue(), threading.Semaphore(0)
+
+    def answer(asked):
+        started.put(len(asked[0].passage) // 10_000)
+        return finish.acquire(timeout=30) and [{}]
+
+    def submit(size):
+        taking.submit(Question(passage="a" * size * 10_000, question="?"))
+
+    taking, order = scheduler.Scheduler(answer, 9), []
+    submit(1)
+    assert started.get(timeout=30) == 1
+    submit(4)
+    for _ in range(5):
+        submit(1)
+        finish.release()
+        order.append(started.get(timeout=30))
+    finish.release(9)
+    taking.close()
+    assert order == [1, 1, 1, 4, 1]
+
+
 def test_one_question_that_fails_spares_its_batch():
     reader = FakeReader()
     reader.gate.clear()
-    taking = desk.Desk(lambda asked: [1 / len(a.answer) for a in reader.answer_all(asked)], 9)
+    taking = scheduler.Scheduler(
+        lambda asked: [1 / len(a.answer) for a in reader.answer_all(asked)], 9
+    )
     futures = []
     for passage in ["2000", "2001", "2002", "none", "2003"]:
         futures.append(taking.submit(Question(passage=passage, question="When?")))
-        until(lambda: len(reader.batches) == min(len(futures), desk.WORKERS))
+        until(lambda: len(reader.batches) == min(len(futures), scheduler.WORKERS))
     reader.gate.set()
     assert isinstance(futures.pop(3).exception(), ZeroDivisionError)
     assert [future.result() for future in futures] == [0.25] * 4

@@ -1,12 +1,15 @@
 """Every server here is on loopback. Other hosts appear only as text in headers and flags."""
 
+import contextlib
+import socket
+
 import pytest
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.server import guard
+from mcmemnet.server import guard, listening
 from mcmemnet.server.access import Access
+from tests.server.fakes import TOKEN, FakeReader, until
 
-TOKEN = "a-token-for-these-tests"
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
 LABEL = {"question": "When?", "passage": "Never.", "no_answer": True}
 
@@ -21,7 +24,9 @@ def test_any_address_but_loopback_needs_a_token(host):
 
 
 def test_other_unsafe_settings():
-    assert all(Access(host).accepts("") for host in ("127.0.0.1", "::1", "LocalHost"))
+    by_default = [Access(host) for host in ("127.0.0.1", "::1", "LocalHost")]
+    assert len({access.token for access in by_default}) == 3
+    assert not any(access.accepts("") for access in by_default)
     with pytest.raises(UserError, match="needs a token"):
         Access(names=("wiki.example",))
     with pytest.raises(UserError, match="at least 16"):
@@ -62,7 +67,9 @@ def test_only_its_own_names_are_answered(serve):
 
     local, wider = ["localhost:9000", "127.0.0.1", "[::1]:80"], ["192.0.2.1:80", "Wiki.example"]
     never = ["other.example", "127.0.0.1.example", "localhost@other.example", ""]
-    assert answered(serve(), local + wider + never) == local
+    own = Access()
+    own.token = TOKEN
+    assert answered(serve(access=own), local + wider + never) == local
     shared = serve(access=Access("0.0.0.0", TOKEN, ("wiki.example",)))
     assert answered(shared, local + wider + never) == local + wider
 
@@ -92,6 +99,31 @@ def test_nothing_outside_the_documents_is_served(serve, tmp_path):
         assert client.get("/api/document", params={"name": name}).status_code == 404
     assert client.get("/static/%2e%2e/app.py").status_code == 404
     assert client.post("/api/reader", json={"id": "../docs"}).status_code == 404
+
+
+def test_a_request_that_is_never_finished_is_closed_but_a_slow_answer_is_not(serve, monkeypatch):
+    reader = FakeReader()
+    client = serve(reader=reader)
+    reader.gate.clear()
+    body = b'{"question": "When?", "passage": "1987"}'
+    head = b"POST /api/ask HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+    refused = head + b"Content-Length: %d\r\n\r\n" % len(body)
+    allowed = refused.replace(b"Host", f"Authorization: Bearer {TOKEN}\r\nHost".encode())
+    monkeypatch.setattr(listening, "STALL_SECONDS", 1)
+    with contextlib.ExitStack() as opened:
+
+        def sending(request):
+            connection = socket.create_connection(("127.0.0.1", client.base_url.port), 30)
+            opened.enter_context(connection).sendall(request)
+            return connection
+
+        whole = sending(allowed + body)
+        until(lambda: reader.batches)
+        for connection in list(map(sending, [b"", head, allowed + body[:9], refused + body[:9]])):
+            while received := connection.recv(9000):
+                assert b"200 OK" not in received
+        reader.gate.set()
+        assert whole.recv(9000).startswith(b"HTTP/1.1 200 OK")
 
 
 def test_a_large_body_gets_413(serve):

@@ -1,5 +1,8 @@
 import csv
 import io
+import json
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -150,3 +153,51 @@ def test_a_label_may_have_several_right_answers(serve, tmp_path):
         (tmp_path / name).write_bytes(client.get(f"/api/labels/download?format={format}").content)
         (read,) = open_data(str(tmp_path / name), DataOptions(download=False)).questions("all")
         assert (read.answers, read.answer_starts) == (("Ann", "Bob"), (0, 8))
+
+
+def test_an_answer_without_an_offset_is_placed_as_whole_words_or_not_at_all(serve, tmp_path):
+    passage = "In 2019 Ann sold 20 goats."
+    rows = [{"passage": passage, "question": f"{a}?", "answer": a} for a in ("20", "twenty")]
+    (tmp_path / "labels.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    client = serve()
+    (tmp_path / "a.json").write_bytes(client.get("/api/labels/download?format=squad").content)
+    (paragraph,) = json.loads((tmp_path / "a.json").read_bytes())["data"][0]["paragraphs"]
+    assert [each["answers"] for each in paragraph["qas"]] == [
+        [{"text": "20", "answer_start": 17}],
+        [{"text": "twenty"}],
+    ]
+    assert {row[3] for row in as_training_reads(tmp_path / "a.json")} == {"20", "twenty"}
+    assert client.get("/api/status").json()["labels"]["misplaced"] == 1
+
+
+def test_documents_that_share_a_passage_each_keep_their_label_and_its_id(serve, tmp_path):
+    client = serve()
+    a, b, c = (label(client, PASSAGE, "1987", document=name)["label"] for name in "abc")
+    assert label(client, PASSAGE, "café", document="b")["previous"] == b
+    client.delete(f"/api/labels/{a['id']}")
+    assert [(each["id"], each["answer"]) for each in listed(serve())] == [
+        (c["id"], "1987"),
+        (b["id"], "café"),
+    ]
+    assert len(as_training_reads(tmp_path / "labels.jsonl")) == 2
+
+
+def test_what_the_first_release_of_the_server_stored_still_opens(serve, tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "stored/server_1", tmp_path, dirs_exist_ok=True)
+    before = (tmp_path / "labels.jsonl").read_bytes()
+    client = serve({"mill.txt": "The mill opened in 1987."})
+    labels = client.get("/api/labels").json()["labels"]
+    assert [(each["answer"], each["start"], each["page"]) for each in labels[-2:]] == [
+        ("", 0, None),
+        ("in 1987", 22, 3),
+    ]
+    assert len(labels) == len(as_training_reads(tmp_path / "labels.jsonl")) == 16
+    teaching = client.get("/api/teach").json()
+    assert (teaching["reader"]["id"], teaching["previous"]["id"]) == ("run-1", "base")
+    assert client.get("/api/teach/runs/run-1/changes").json()["changes"]
+    assert client.get("/api/status").json()["queue"] == {
+        "total": 1,
+        "remaining": 0,
+        "order": "random",
+    }
+    assert (tmp_path / "labels.jsonl").read_bytes() == before

@@ -86,6 +86,54 @@ def test_a_question_without_a_passage_is_asked_of_the_documents(serve):
     assert offered(client)["remaining"] == 0
 
 
+def test_labellers_get_different_questions_until_none_is_left(serve):
+    client = serve(questions=QUESTIONS[:5])
+
+    def ids(labeller, count, **more):
+        wanted = {"count": count, "labeller": labeller, **more}
+        return [item["id"] for item in client.post("/api/queue/next", json=wanted).json()["items"]]
+
+    first, second = ids("a", 3), ids("b", 3)
+    assert (len(first), len(second), len({*first, *second})) == (3, 2, 5)
+    assert ids("a", 3) == first and ids("b", 3, in_hand=second) == []
+    assert ids("c", 3) == first[:1]
+    assert ids("a", 3, skip=first[2:], in_hand=first[:2]) == []
+    assert ids("b", 3, in_hand=second) == first[2:]
+
+
+def test_the_answer_to_an_item_replaces_no_label_that_came_meanwhile(serve):
+    client = serve(questions=QUESTIONS[:1])
+    (item,) = offered(client)["items"]
+    first = accept(client, item)["label"]
+    accept(client, item)  # The same answer is no loss.
+    late = {"question": "When?", "passage": item["passage"], "no_answer": True}
+    for seen in ({"item": item["id"]}, {"replaces": ""}, {"replaces": "an older version"}):
+        reply = client.post("/api/labels", json=late | seen)
+        assert reply.status_code == 409 and "“1987”" in reply.json()["error"]
+    (now,) = client.get("/api/labels").json()["labels"]
+    assert now["answer"] == first["answer"]
+    assert client.post("/api/labels", json=late | {"replaces": now["version"]}).is_success
+
+
+def test_no_answer_in_one_passage_leaves_its_document_and_the_folder_open(serve):
+    parts = "# A\n\nThe mill is old.\n\n# B\n\nGoats graze.\n\n# C\n\nRain fell."
+    asked = Question(passage="", question="When did the mill open?")
+    client = serve({"mill.md": parts}, questions=[asked])
+    client.put("/api/queue/questions", json={"questions": [asked.question]})
+    seen = []
+    for others in (2, 1, 0):
+        items = offered(client, 9)["items"]
+        assert sorted((item["scope"], item["others"]) for item in items) == [
+            ("document", others),
+            ("folder", others),
+        ]
+        seen.append(items[0]["passage"])
+        label(client, seen[-1], None, asked.question, document="mill.md")
+    assert len(set(seen)) == 3
+    accept(client, offered(client)["items"][0])
+    assert offered(client)["remaining"] == 1
+
+
 def test_a_reader_that_gives_no_answer_still_shows_its_guess(serve):
     class Doubting(FakeReader):
         def _read(self, question):

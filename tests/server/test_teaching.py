@@ -20,7 +20,7 @@ def answer(client):
 
 
 def visible(folder):
-    return {path.name for path in folder.iterdir()} - {".lock"}
+    return {path.name for path in folder.iterdir()} - {".lock", ".teaching.lock"}
 
 
 def test_teaching_comparing_switching_and_going_back(serve, tmp_path):
@@ -73,7 +73,7 @@ def test_asking_and_labelling_go_on_until_it_is_stopped(serve, tmp_path):
     assert answer(client) == "2001" and client.get("/api/status").json()["teaching"]
     stopped = client.post("/api/teach/stop").json()
     assert (stopped["job"]["state"], stopped["runs"], stopped["can_start"]) == ("stopped", [], True)
-    assert not visible(tmp_path / "runs")
+    assert visible(tmp_path / "runs") == {"server.json"}
     hold.unlink()
     assert taught(client)["runs"][0]["labels"] == 21
 
@@ -82,7 +82,7 @@ def test_a_failure_is_told_in_trainings_own_words(serve, tmp_path):
     add_labels(client := serve(train=[*TRAIN, "--fail=The disk is full."]), range(20))
     job = taught(client)["job"]
     assert (job["state"], job["error"]) == ("failed", "The disk is full.")
-    assert not visible(tmp_path / "runs")
+    assert visible(tmp_path / "runs") == {"server.json"}
 
 
 @pytest.mark.parametrize(

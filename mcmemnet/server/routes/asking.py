@@ -6,13 +6,22 @@ from typing import Any, Literal
 from fastapi import APIRouter
 from pydantic import Field
 
+from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question, TaskName, distinct_candidates
-from mcmemnet.server.replies import Json
 from mcmemnet.server.routes.documents import DocumentsSummary
 from mcmemnet.server.routes.labels import LabelsSummary
 from mcmemnet.server.routes.queue import QueueSummary
-from mcmemnet.server.routes.shared import Place, ReaderName, Served, Shape, Text, Words, gives
-from mcmemnet.teaching.errors import Invalid
+from mcmemnet.server.routes.shared import (
+    Json,
+    Place,
+    ReaderName,
+    Served,
+    Shape,
+    Span,
+    Text,
+    Words,
+    gives,
+)
 
 router = APIRouter(tags=["asking"])
 
@@ -48,6 +57,7 @@ class PassageAnswer(Shape):
     start: int | None = Field(None, description="`passage[start:end]` is the answer.")
     end: int | None = None
     confidence: float | None = None
+    guess: Span | None = Field(None, description="If a passage gave no answer: its best span.")
 
 
 class DocumentsAnswer(PassageAnswer, Place):
@@ -64,13 +74,23 @@ class Health(Shape):
     waiting: int = Field(description="Questions that wait to be read.")
 
 
+class Abilities(Shape):
+    teachable: bool = Field(
+        description="Whether it quotes any words, and so can learn from labels."
+    )
+    candidates: Literal["unused", "optional", "needed"]
+    blanks: bool = Field(description="Whether a question may be a sentence with ___ in it.")
+
+
 class Status(Shape):
     task: TaskName
+    abilities: Abilities
     reader: ReaderName
     documents: DocumentsSummary | None
     labels: LabelsSummary | None
     queue: QueueSummary | None
     teaching: bool
+    interrupted: int | None = Field(description="As in `GET teach`.")
 
 
 @router.post("/ask", **gives(DocumentsAnswer | PassageAnswer))
@@ -79,20 +99,20 @@ async def ask(asked: Asked, service: Served) -> Json:
     if not asked.passage:
         service.documents  # noqa: B018  It refuses if there are none.
         if asked.candidates:
-            raise Invalid("Candidates need a passage. Send one, or leave them out.")
+            raise UserError("Candidates need a passage. Send one, or leave them out.")
     question = Question(
         id=asked.id,
         passage=asked.passage or "",
         question=asked.question,
         candidates=distinct_candidates(asked.candidates or ()),
     )
-    return Json(await asyncio.wrap_future(service.desk.submit(question)))
+    return Json(await asyncio.wrap_future(service.scheduler.submit(question)))
 
 
 @router.get("/health", **gives(Health))
 async def health(service: Served) -> dict[str, Any]:
     """Replies at once, however busy the reader is."""
-    return {"status": "ok", "waiting": service.desk.waiting}
+    return {"status": "ok", "waiting": service.scheduler.waiting}
 
 
 @router.get("/status", **gives(Status))

@@ -5,16 +5,18 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from mcmemnet.server.replies import Json
-from mcmemnet.server.routes.shared import Search, Served, Shape, gives
+from mcmemnet.server.routes.shared import Json, Search, Served, Shape, gives
 
 router = APIRouter(tags=["documents"])
 
 
 class DocumentsSummary(Shape):
     name: str
+    version: str = Field(description="Changes whenever any document does.")
     count: int
     unread: int
+    partly_read: int
+    absent: list[str] = Field(description="Of each folder that is suddenly empty, a sentence.")
     error: str | None = Field(description="Why changes aren't being picked up.")
 
 
@@ -27,6 +29,7 @@ class DocumentList(Shape):
     total: int
     documents: list[str]
     unread: list[UnreadFile]
+    partly_read: list[UnreadFile]
 
 
 class Block(Shape):
@@ -42,15 +45,23 @@ class Document(Shape):
 
 @router.get("/documents", **gives(DocumentList))
 def list_documents(search: Search, service: Served) -> dict[str, Any]:
-    """The documents' names, and the files that gave no text."""
+    """The documents' names, and the files that gave no text or only some."""
     documents = service.documents
     names = [name for name in documents.index.snapshot.names if search.matches(name)]
-    unread = [file._asdict() for file in documents.unread if search.matches(file.name)]
-    return {"total": len(names), "documents": search.page(names), "unread": unread}
+    unread, partly_read = (
+        [{"name": file.name, "reason": file.reason} for file in files if search.matches(file.name)]
+        for files in documents.unread_and_partly_read()
+    )
+    listed = {"total": len(names), "documents": search.page(names)}
+    return listed | {"unread": unread, "partly_read": partly_read}
 
 
 @router.get("/document", **gives(Document))
 def get_document(name: str, service: Served) -> Json:
     """A document's text, as it was read."""
     document = service.documents.get(name)
-    return Json({"name": document.name, "blocks": [block._asdict() for block in document.blocks]})
+    blocks = [
+        {"text": block.text, "headings": block.headings, "page": block.page}
+        for block in document.blocks
+    ]
+    return Json({"name": document.name, "blocks": blocks})

@@ -5,11 +5,11 @@ from typing import Any, Literal
 from fastapi import APIRouter, Response
 from pydantic import Field
 
+from mcmemnet.core.errors import UserError
 from mcmemnet.server.routes.shared import Search, Served, Shape, Text, Words, gives
-from mcmemnet.teaching.errors import Invalid
 from mcmemnet.teaching.labels import downloads
 from mcmemnet.teaching.labels.label import answer_fields
-from mcmemnet.teaching.labels.store import Change
+from mcmemnet.teaching.labels.store import Change, Draft
 
 router = APIRouter(prefix="/labels", tags=["labels"])
 _KINDS = {
@@ -43,6 +43,11 @@ class NewLabel(_Selection):
     page: int | None = Field(None, ge=0, le=10**9)
     passage_start: int | None = Field(None, ge=0, le=10**12)
     item: Text | None = Field(None, description="The id of the queue's item that this answers.")
+    replaces: str | None = Field(
+        None,
+        description="The `version` of the label that you saw there, or empty if you saw none. If "
+        "another answer is there now, 409. With `item`, empty is the default.",
+    )
 
 
 class Edit(_Selection):
@@ -94,6 +99,7 @@ class LabelsSummary(Shape):
     validation: int
     test: int
     no_answer: int
+    misplaced: int = Field(description="Labels with an answer that their passage lacks.")
     unreadable: list[UnreadableLine]
 
 
@@ -102,7 +108,7 @@ def list_labels(search: Search, service: Served) -> dict[str, Any]:
     """The newest first. `contains` looks at questions, answers and documents' names."""
     found = [
         (id, label)
-        for id, label in reversed(service.loop.labels.contents().labels.items())
+        for id, label in reversed(service.labels.contents().labels.items())
         if search.matches(label.question.question, label.question.answer, label.document or "")
     ]
     shown = [{"id": id, **label.to_dict()} for id, label in search.page(found)]
@@ -111,18 +117,19 @@ def list_labels(search: Search, service: Served) -> dict[str, Any]:
 
 @router.post("", **gives(Changed))
 def add_label(new: NewLabel, service: Served) -> dict[str, Any]:
-    """Stores a label, in place of any for the same question and passage."""
+    """Stores a label, in place of the one for that question, passage and document."""
     notes = {name: getattr(new, name) for name in ("document", "page", "passage_start", "item")}
     given = {name: value for name, value in notes.items() if value not in (None, "")}
-    return _shown(
-        service.loop.labels.add(new.passage, new.question, new.stored(new.passage), given)
-    )
+    # The queue offers only what has no label, so whoever answers its item has seen none.
+    replaces = not new.item if new.replaces is None else new.replaces
+    draft = Draft(new.passage, new.question, new.stored(new.passage), given)
+    return _shown(service.labels.put(draft, replaces))
 
 
 @router.post("/undo", **gives(Changed))
 def undo_change(body: Undo, service: Served) -> dict[str, Any]:
     """Reverses a change, unless the label has changed again. Undoing that in turn redoes it."""
-    return _shown(service.loop.labels.undo(body.undo))
+    return _shown(service.labels.undo(body.undo))
 
 
 @router.get("/download", response_class=Response)
@@ -133,26 +140,26 @@ def download_labels(
     write = {"jsonl": downloads.as_jsonl, "squad": downloads.as_squad, "csv": downloads.as_csv}
     suffix, kind = _KINDS[format]
     headers = {"Content-Disposition": f'attachment; filename="labels.{suffix}"'}
-    return Response(write[format](service.loop.labels.contents().labels), 200, headers, kind)
+    return Response(write[format](service.labels.contents().labels), 200, headers, kind)
 
 
 @router.put("/{id}", **gives(Changed))
 def change_label(id: str, edit: Edit, service: Served) -> dict[str, Any]:
     """Changes the answer, the question, or both."""
-    old = service.loop.labels.get(id, edit.version)
+    old = service.labels.get(id, edit.version)
     selects = (
         edit.no_answer or edit.also or (edit.start, edit.end, edit.answer) != (None, None, None)
     )
     if not selects and not edit.question:
-        raise Invalid("Give a new question, or the answer's start and end, or no_answer.")
+        raise UserError("Give a new question, or the answer's start and end, or no_answer.")
     new = old.changed(edit.stored(old.question.passage) if selects else None, edit.question)
-    return _shown(service.loop.labels.replace(old, new))
+    return _shown(service.labels.replace(old, new))
 
 
 @router.delete("/{id}", **gives(Changed))
 def remove_label(id: str, service: Served, version: str | None = None) -> dict[str, Any]:
     """With `version`, refuses if the label has changed since."""
-    labels = service.loop.labels
+    labels = service.labels
     return _shown(labels.replace(labels.get(id, version), None))
 
 

@@ -5,8 +5,7 @@ from pathlib import Path
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
-from mcmemnet.server.replies import Json
-from mcmemnet.server.routes.shared import Shape, Text
+from mcmemnet.server.routes.shared import Json, Shape, Text
 
 STATIC = Path(__file__).parents[1] / "static"
 router = APIRouter(tags=["access"])
@@ -42,7 +41,7 @@ def token_of(request: Request) -> str:
 
 def _with_cookie(response: Response, request: Request, token: str) -> Response:
     access, secure = request.app.state.access, request.url.scheme == "https"
-    if access.token and access.accepts(token):
+    if access.accepts(token):
         response.set_cookie(_cookie(request), token, httponly=True, samesite="lax", secure=secure)
     return response
 

@@ -6,22 +6,28 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from mcmemnet.core import limits
-from mcmemnet.server.routes.shared import Place, Served, Shape, Text, gives
-from mcmemnet.teaching.errors import Invalid
+from mcmemnet.core.errors import UserError
+from mcmemnet.server.routes.shared import Place, Served, Shape, Span, Text, gives
+from mcmemnet.teaching.queue import version_of
 
 router = APIRouter(prefix="/queue", tags=["labelling quickly"])
 
 
 class Wanted(Shape):
     count: int = Field(1, ge=1, le=32)
-    skip: list[str] = Field([], description="Ids of items that were skipped, or are in hand.")
+    skip: list[str] = Field([], description="Ids of items that are not to be offered.")
+    labeller: str | None = Field(
+        None, max_length=64, description="Any name. Others aren't offered what this one holds."
+    )
+    in_hand: list[str] = Field([], description="Ids of items that the labeller still holds.")
 
 
-class Span(Shape):
-    answer: str
+class Given(Shape):
+    """The answer that a question came with. Both offsets are 0 unless its words were found."""
+
+    answer: str = Field(description="Empty if it says that there is none.")
     start: int
     end: int
-    confidence: float
 
 
 class Proposal(Span):
@@ -34,12 +40,26 @@ class Item(Place):
     id: str
     question: str
     proposal: Proposal
+    given: Given | None = None
+    scope: Literal["document", "folder"] | None = Field(
+        None,
+        description="What is asked, if more than the passage. A label of no_answer speaks for all "
+        "of it only with `item`. Without, another passage is offered next.",
+    )
+    others: int = Field(0, description="Further passages in the scope that may hold the answer.")
 
 
 class QueueSummary(Shape):
     total: int
     remaining: int
     order: Literal["random", "least_sure"]
+    answered: int = Field(0, description="Of those that remain, how many came with an answer.")
+    unmatched: list[str] = Field([], description="Names in the input that fit no one document.")
+
+
+class Accepted(Shape):
+    added: int
+    left: int = Field(description="Their words weren't found, so they still wait.")
 
 
 class Items(QueueSummary):
@@ -48,19 +68,29 @@ class Items(QueueSummary):
 
 class Questions(Shape):
     questions: list[Text] = Field(max_length=100)
+    version: str | None = Field(
+        None, description="Send it back, to get 409 if the list has changed."
+    )
 
 
 @router.post("/next", **gives(Items))
 def next_items(service: Served, wanted: Wanted | None = None) -> dict[str, Any]:
     """The next questions without a label, each with a passage and the reader's proposal."""
-    queue, wanted = service.loop.queue, wanted or Wanted(count=1, skip=[])
-    return {"items": queue.next(wanted.count, wanted.skip), **queue.summary()}
+    queue, wanted = service.queue, wanted or Wanted.model_validate({})
+    items = queue.next(wanted.count, wanted.skip, wanted.labeller, wanted.in_hand)
+    return {"items": items, **queue.summary()}
+
+
+@router.post("/accept_given", **gives(Accepted))
+def accept_given(service: Served) -> dict[str, int]:
+    """Makes labels of the answers that came with the questions. It replaces no label."""
+    return service.queue.accept_given()
 
 
 @router.get("/questions", **gives(Questions))
 def get_questions(service: Served) -> dict[str, Any]:
     """The questions that are put to every document."""
-    return {"questions": service.loop.queue.questions}
+    return _listed(service.queue.questions)
 
 
 @router.put("/questions", **gives(Questions))
@@ -68,6 +98,9 @@ def set_questions(body: Questions, service: Served) -> dict[str, Any]:
     """Replaces them. Labels stay."""
     service.documents  # noqa: B018  It refuses if there are none.
     if any(len(question.encode()) > limits.QUESTION_BYTES for question in body.questions):
-        raise Invalid(f"A question may have {limits.QUESTION_BYTES:,} bytes. Shorten it.")
-    service.loop.queue.set_questions(body.questions)
-    return get_questions(service)
+        raise UserError(f"A question may have {limits.QUESTION_BYTES:,} bytes. Shorten it.")
+    return _listed(service.queue.set_questions(body.questions, body.version))
+
+
+def _listed(questions: list[str]) -> dict[str, Any]:
+    return {"questions": questions, "version": version_of(questions)}

@@ -1,9 +1,11 @@
 """What the routes have in common."""
 
+import json
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Query, Request
+from fastapi.responses import JSONResponse
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from mcmemnet.files.lines import NOT_UNICODE
@@ -11,6 +13,13 @@ from mcmemnet.records.record import one_line
 from mcmemnet.server.service import Service
 
 Item = TypeVar("Item")
+
+
+class Json(JSONResponse):
+    """In ASCII, since a message may quote a path that UTF-8 can't hold."""
+
+    def render(self, content: Any) -> bytes:
+        return json.dumps(content, allow_nan=False).encode()
 
 
 class Shape(BaseModel):
@@ -34,6 +43,13 @@ class Place(Shape):
     passage_start: int | None = Field(None, description="The passage's offset in its document.")
 
 
+class Span(Shape):
+    answer: str
+    start: int
+    end: int
+    confidence: float
+
+
 class ReaderName(Shape):
     id: str = Field(description="`base` for the starting reader, or a run's.")
     name: str
@@ -46,13 +62,13 @@ def gives(shape: Any) -> dict[str, Any]:
 
 def _whole(text: str) -> str:
     if NOT_UNICODE.search(text):
-        raise ValueError("It holds half of a character, as when an emoji is cut in two")
+        raise ValueError("holds half of a character, as when an emoji is cut in two")
     return text
 
 
 def _filled(text: str) -> str:
     if not one_line(text):
-        raise ValueError("It is empty")
+        raise ValueError("is empty")
     return text
 
 

@@ -11,7 +11,7 @@ router = APIRouter(tags=["teaching"])
 
 
 class Job(Shape):
-    state: Literal["running", "done", "stopped", "failed"]
+    state: Literal["running", "done", "stopped", "failed", "interrupted"]
     stage: str
     fraction: float | None = Field(description="How much of this stage is done.")
     seconds: float
@@ -45,6 +45,9 @@ class Teaching(Shape):
     can_start: bool
     why_not: str | None
     job: Job | None = Field(description="The latest since the server started.")
+    interrupted: int | None = Field(
+        description="If the server last ended during a teaching: the number of its labels."
+    )
     runs: list[Run] = Field(description="The oldest first.")
     reader: ReaderName
     previous: ReaderName | None
@@ -86,37 +89,37 @@ class Choice(Shape):
 @router.get("/teach", **gives(Teaching))
 def get_teaching(service: Served) -> dict[str, Any]:
     """How teaching is going, and the runs so far."""
-    return service.loop.teacher.summary()
+    return service.teacher.summary()
 
 
 @router.post("/teach", **gives(Teaching))
 def teach(service: Served) -> dict[str, Any]:
     """Starts to train on the labels as they are now, and returns at once."""
-    service.loop.teacher.start()
+    service.teacher.start(service.scheduler.give_way)
     return get_teaching(service)
 
 
 @router.post("/teach/stop", **gives(Teaching))
 def stop_teaching(service: Served) -> dict[str, Any]:
-    """Ends the training, and discards it."""
-    service.loop.teacher.stop()
+    """Ends the training and discards it, or forgets one that was interrupted."""
+    service.teacher.stop()
     return get_teaching(service)
 
 
 @router.get("/teach/history", **gives(History))
 def get_history(service: Served) -> dict[str, Any]:
     """Each reader's F1, by the number of labels that it was taught on."""
-    return {"points": service.loop.teacher.history()}
+    return {"points": service.teacher.history()}
 
 
 @router.get("/teach/runs/{id}/changes", **gives(Changes))
 def get_changes(id: str, service: Served) -> dict[str, Any]:
     """The held-out questions that the old and the new reader answered differently."""
-    return {"changes": service.loop.teacher.workdir.run(id)["changes"]}
+    return {"changes": service.teacher.workdir.run(id)["changes"]}
 
 
 @router.post("/reader", **gives(Teaching))
 def switch_reader(choice: Choice, service: Served) -> dict[str, Any]:
     """Returns once that reader is answering. The choice outlasts a restart."""
-    service.readers.switch(choice.id)
+    service.teacher.switch(choice.id)
     return get_teaching(service)

@@ -22,6 +22,9 @@ export function cancelChoice() {
   fill(byId("choice"));
 }
 
+// A choice ends with its passage, however that leaves the page.
+new MutationObserver(() => active?.passage.element.isConnected || cancelChoice()).observe(document.body, { childList: true, subtree: true });
+
 export class Chooser {
   #words;
   #ends; // The numbers of the word that stays, and of the one that moves.

@@ -14,9 +14,11 @@ let last = Promise.resolve();
 /** The server stores a question on one line, with its accents composed. */
 export const sameWords = (one, other) => oneLine(one).normalize() === oneLine(other).normalize();
 
-export const sameQuestion = (one, other) => one?.passage === other.passage && sameWords(one.question, other.question);
+/** Documents that share a passage each have their own label for it. */
+export const sameQuestion = (one, other) =>
+  one?.passage === other.passage && sameWords(one.question, other.question) && (!one.document || !other.document || one.document === other.document);
 
-/** Calls `listener` with each change that this tab makes, as long as `element` is in the page. */
+/** Calls `listener` with each change that this tab makes or runs into, as long as `element` is in the page. */
 export const onChange = (element, listener) => listen(element, "labelled", listener);
 
 /** The labels that a question already has, on any passage. If they can't be had, none. */
@@ -25,10 +27,21 @@ export async function labelsOf(question) {
   return found?.labels ?? [];
 }
 
-/** Labels `about`, a question and its passage. `span` is in UTF-16 units; null means no answer. */
-export function save(about, span) {
+/**
+ * Labels `about`, a question and its passage. `span` is in UTF-16 units; null means no answer.
+ * `seen` is the label that the page shows there, if any. No other is replaced without asking.
+ */
+export function save(about, span, seen) {
   const { question, passage, document, page, passage_start, item } = about;
-  return change(() => post("labels", { question, passage, document, page, passage_start, item, ...answerOf(passage, span) }));
+  const label = { question, passage, document, page, passage_start, item, ...answerOf(passage, span) };
+  async function offerToReplace() {
+    const theirs = (await labelsOf(question)).find((each) => sameQuestion(each, about));
+    if (!theirs) return;
+    announce("labelled", { label: theirs, previous: seen ?? null, elsewhere: true });
+    const news = [el("b", "Not saved. "), quote(question), " has been labelled ", answerIn(theirs), " here meanwhile."];
+    notify("bad", news, button("Replace it with mine", () => save(about, span, theirs)));
+  }
+  return change(() => post("labels", { ...label, replaces: seen?.version ?? "" }), offerToReplace);
 }
 
 export const relabel = (label, span) => edit(label, answerOf(label.passage, span));
@@ -60,18 +73,18 @@ function answerOf(passage, span) {
 
 const answerIn = (label) => (label.no_answer ? "“no answer here”" : quote(label.answer));
 
-function change(request) {
+function change(request, onConflict) {
   return inTurn("Not saved.", async () => {
     const done = await request();
     undoable.push(done.undo);
     const news = done.label ? [el("b", "Saved: "), answerIn(done.label)] : [el("b", "Removed the label of "), quote(done.previous.question)];
     notify("good", news, button("Undo", undo, { keys: ["U"] }));
     return done;
-  });
+  }, onConflict);
 }
 
 /** Changes go one at a time, so that undo takes them in the order in which they were made. */
-function inTurn(preface, action) {
+function inTurn(preface, action, onConflict) {
   return (last = last.then(async () => {
     try {
       const detail = await action();
@@ -81,6 +94,7 @@ function inTurn(preface, action) {
     } catch (error) {
       // A request whose reply was lost may have been carried out.
       notify("bad", [el("b", error.code === "lost" ? "Not confirmed." : preface), " ", error.message]);
+      if (error.code === "conflict") await onConflict?.();
       return false;
     } finally {
       refreshStatus();

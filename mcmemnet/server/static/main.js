@@ -1,10 +1,10 @@
 // Starts the page, and shows the view that the address names.
 
-import { follow, here } from "./address.js";
+import { follow, here, link, restoreScroll } from "./address.js";
 import { cancelChoice } from "./choosing.js";
 import { el, fill } from "./dom.js";
-import { listenForKeys } from "./keys.js";
-import { dismiss } from "./notices.js";
+import { ignoreDoubleClicks, listenForKeys } from "./keys.js";
+import { dismiss, notify } from "./notices.js";
 import { empty, loader } from "./parts.js";
 import { canLabel, loadStatus, status, watchStatus } from "./status.js";
 import { ask } from "./views/ask.js";
@@ -41,10 +41,11 @@ function show() {
   fill(main, root).focus({ preventScroll: true });
   if (view.needsLabels && !canLabel()) fill(root, el("h1", view.title), whyNoLabels());
   else view.show(root, place);
+  restoreScroll(root);
 }
 
 function whyNoLabels() {
-  if (status.task !== "span") {
+  if (!status.abilities.teachable) {
     const advice = ["To label and teach, start the server with a span reader's run, or without ", el("code", "--model_dir"), "."];
     return empty("This reader can't be taught here", advice);
   }
@@ -54,6 +55,8 @@ function whyNoLabels() {
 loader(main, "Connecting…", loadStatus, () => {
   follow(show);
   listenForKeys();
+  ignoreDoubleClicks();
   watchStatus();
   show();
+  if (status.interrupted && here().view !== "teach") notify("warn", ["The last teaching was interrupted. ", link({ view: "teach" }, "Teach again"), "."]);
 })();

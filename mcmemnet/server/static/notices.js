@@ -5,6 +5,9 @@ import { button } from "./parts.js";
 
 const troubles = new Map();
 
+// What else is pinned to the top stands below the messages.
+new ResizeObserver(() => document.documentElement.style.setProperty("--trouble-height", `${byId("trouble").offsetHeight}px`)).observe(byId("trouble"));
+
 /** Shows a message until it is called again with the same `cause` and no message. */
 export function trouble(cause, message) {
   if ((troubles.get(cause) ?? "") === message) return;
@@ -16,7 +19,7 @@ export function dismiss() {
   fill(byId("notice"));
 }
 
-/** `tone` is "good", "bad" or "plain". */
+/** `tone` is "good", "warn", "bad" or "plain". */
 export function notify(tone, text, ...buttons) {
   const close = button("×", dismiss, { "aria-label": "Dismiss", class: "close" });
   fill(byId("notice"), el(`div.docked.${tone}`, el("p", text), el("div.row", buttons, close)));

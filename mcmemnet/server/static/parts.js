@@ -1,6 +1,7 @@
 // The small pieces that every view is made of.
 
 import { address, here } from "./address.js";
+import { get } from "./api.js";
 import { el, fill } from "./dom.js";
 
 /** A button that ignores presses until its action is over. Any of `keys` presses it too. */
@@ -63,10 +64,21 @@ export function pager(label, limit, changed) {
   const { contains = "", page } = here();
   const query = { contains, offset: /^[1-9]\d{0,5}$/.test(page) ? (page - 1) * limit : 0, limit };
   const moved = (options) => {
-    const place = { ...here(), contains: query.contains || null, page: query.offset ? query.offset / limit + 1 : null };
-    history.replaceState(history.state, "", address(place));
+    showInAddress();
     return changed(options);
   };
+  function showInAddress() {
+    const place = { ...here(), contains: query.contains || null, page: query.offset ? query.offset / limit + 1 : null };
+    history.replaceState(history.state, "", address(place));
+  }
+  /** Gets the page from the API's `path` or, if the list ends before it, the last one. */
+  async function load(path) {
+    const reply = await get(path, query);
+    if (query.offset < reply.total || !query.offset || !box.isConnected) return reply;
+    query.offset = Math.max(0, Math.ceil(reply.total / limit) - 1) * limit;
+    showInAddress();
+    return get(path, query);
+  }
   const box = el("input", { type: "search", value: contains, "aria-label": label, placeholder: label, "aria-keyshortcuts": "/" });
   let timer;
   box.addEventListener("input", () => {
@@ -82,12 +94,12 @@ export function pager(label, limit, changed) {
     box.closest("main")?.focus();
   };
   const controls = (total) =>
-    (total > limit || query.offset > 0) &&
+    total > limit &&
     el(
       "div.row.apart",
-      button("Previous", turn(-limit), { disabled: !query.offset }),
-      el("span.quiet.small", `Page ${query.offset / limit + 1} of ${Math.max(query.offset / limit + 1, Math.ceil(total / limit))}`),
-      button("Next", turn(limit), { disabled: query.offset + limit >= total }),
+      button("Previous", turn(-limit), { disabled: !query.offset, "data-repeats": true }),
+      el("span.quiet.small", `Page ${query.offset / limit + 1} of ${Math.ceil(total / limit)}`),
+      button("Next", turn(limit), { disabled: query.offset + limit >= total, "data-repeats": true }),
     );
-  return { box, query, controls };
+  return { box, query, controls, load };
 }

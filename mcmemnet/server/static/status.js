@@ -2,7 +2,7 @@
 
 import { here, link } from "./address.js";
 import { get } from "./api.js";
-import { announce, byId, el, fill } from "./dom.js";
+import { announce, byId, el, fill, listen } from "./dom.js";
 import { notify, trouble } from "./notices.js";
 import { counted } from "./wording.js";
 
@@ -12,7 +12,7 @@ let [asked, shown] = [0, 0];
 /** The last reply of /api/status. */
 export let status = null;
 
-export const canLabel = () => Boolean(status.labels) && status.task === "span";
+export const canLabel = () => Boolean(status.labels);
 
 export async function loadStatus() {
   const mine = ++asked;
@@ -39,10 +39,22 @@ export async function refreshStatus() {
 }
 
 export async function watchStatus() {
+  document.addEventListener("visibilitychange", () => document.hidden || refreshStatus());
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, EVERY_MS));
     if (!document.hidden) await refreshStatus();
   }
+}
+
+/** Calls `listener` whenever a document comes, goes or changes, as long as `element` is in the page. */
+export function onDocumentsChange(element, listener) {
+  const state = () => JSON.stringify(status.documents && { ...status.documents, error: null });
+  let known = state();
+  listen(element, "status", () => {
+    if (known === state()) return;
+    known = state();
+    listener();
+  });
 }
 
 function show() {
@@ -50,10 +62,12 @@ function show() {
   byId("label-count").textContent = labels?.count ? labels.count.toLocaleString("en") : "";
   byId("teaching").hidden = !teaching;
   trouble("documents", documents?.error ? `Changes to the documents aren't being picked up: ${documents.error}` : "");
+  trouble("absent", documents?.absent.slice(0, 2).join(" ") ?? "");
   fill(
     byId("about"),
     documents && [link({ view: "documents" }, counted(documents.count, "document")), " in ", el("bdi", documents.name), " · "],
     documents?.unread > 0 && [link({ view: "documents" }, `${counted(documents.unread, "file")} couldn't be read`), " · "],
+    documents?.partly_read > 0 && [link({ view: "documents" }, `${counted(documents.partly_read, "file")} read in part`), " · "],
     `Reader: ${reader.name}`,
   );
   announce("status");

@@ -4,6 +4,8 @@ import { byId, fill } from "./dom.js";
 
 let asking = null;
 
+const tokenIn = (typed) => typed.match(/[?&]token=([^&\s]+)/)?.[1] ?? typed;
+
 /** Resolves once `check` has accepted what was typed. Requests that come meanwhile wait too. */
 export function askForToken(check) {
   return (asking ??= new Promise((resolve) => {
@@ -13,16 +15,21 @@ export function askForToken(check) {
       event.preventDefault();
       fill(fault);
       try {
-        await check(box.value);
+        await check(tokenIn(box.value));
       } catch (error) {
         fill(fault, error.message);
         return box.select();
       }
-      asking = null;
+      done();
+    };
+    // Opening the printed address in another tab lets this one in too.
+    onfocus = () => fetch("/api/health").then((reply) => reply.ok && done(), () => {});
+    function done() {
+      asking = onfocus = null;
       box.value = "";
       dialog.close();
       resolve();
-    };
+    }
     dialog.showModal();
   }));
 }

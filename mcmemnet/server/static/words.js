@@ -13,6 +13,28 @@ export function toPoints(text, units) {
   return points;
 }
 
+const HASH_FACTOR = 1000003;
+const hashStep = (hash, letter) => (Math.imul(hash, HASH_FACTOR) + letter.codePointAt(0)) | 0;
+
+/** A few letters by which an address knows a passage again, without holding its words. */
+export const fingerprint = (text) => ([...text].reduce(hashStep, 0) >>> 0).toString(36);
+
+/** Where a passage of that `fingerprint` and length starts, nearest to `near`, or null. All in code points. */
+export function findPassage(text, print, length, near) {
+  const letters = [...text];
+  if (!(length > 0 && length <= letters.length)) return null;
+  const wanted = parseInt(print, 36) | 0;
+  let [hash, weightOfLeaving, best] = [0, 1, null];
+  letters.forEach((letter, at) => {
+    hash = hashStep(hash, letter);
+    if (at < length) weightOfLeaving = Math.imul(weightOfLeaving, HASH_FACTOR);
+    else hash = (hash - Math.imul(weightOfLeaving, letters[at - length].codePointAt(0))) | 0;
+    const start = at + 1 - length;
+    if (start >= 0 && hash === wanted && (best === null || Math.abs(start - near) < Math.abs(best - near))) best = start;
+  });
+  return best;
+}
+
 // The reader's words (text/tokenizer.py), except that an emoji is never cut.
 const UNSPACED = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar"].map((name) => `\\p{sc=${name}}`).join("");
 const RAISED = "¹²³⁰⁴-⁹";

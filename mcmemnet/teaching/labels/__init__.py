@@ -1,1 +1,1 @@
-"""The file of labels, and the queue of questions that wait for one."""
+"""The file of labels."""

@@ -22,13 +22,18 @@ def as_squad(labels: Mapping[str, Label]) -> bytes:
     articles: dict[str, dict[tuple[str, str], list[dict[str, Any]]]] = {}
     for id, label in labels.items():
         asked = label.question
-        answers = zip(asked.answers, label.starts, strict=True)
+        answers = [
+            {"text": asked.passage[slice(*span)], "answer_start": span[0]}
+            if span
+            else {"text": text}  # No offset is better than a false one.
+            for text, span in zip(asked.answers, label.spans, strict=True)
+        ]
         paragraphs = articles.setdefault(label.document or "", {})
         paragraphs.setdefault((asked.passage, label.split), []).append(
             {
                 "id": id,
                 "question": asked.question,
-                "answers": [{"text": text, "answer_start": start} for text, start in answers],
+                "answers": answers,
                 "is_impossible": asked.no_answer,
             }
         )
@@ -55,7 +60,7 @@ def as_csv(labels: Mapping[str, Label]) -> bytes:
         asked = label.question
         passage = as_text(asked.passage)
         shift = len(passage) - len(asked.passage)
-        starts = [start + shift if start >= 0 else None for start in label.starts]
+        starts = [span[0] + shift if span else None for span in label.spans]
         # An apostrophe would become part of the answer, but a list is no formula and reads back.
         listed = asked.other_answers or as_text(asked.answer) != asked.answer
         writer.writerow(

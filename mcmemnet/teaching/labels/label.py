@@ -4,7 +4,9 @@ import dataclasses
 import datetime
 import functools
 import hashlib
+import itertools
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -20,8 +22,7 @@ from mcmemnet.records.cells import JSON
 from mcmemnet.records.columns import ANSWER_LIST, Columns, is_question
 from mcmemnet.records.entry import split_named
 from mcmemnet.records.record import Record, one_line
-from mcmemnet.teaching.errors import Invalid
-from mcmemnet.teaching.labels.words import snapped
+from mcmemnet.teaching.labels.words import find_words, snapped
 
 _COLUMNS = Columns()
 _ANSWER_COLUMNS = ("answer", ANSWER_LIST, "answer_start", "no_answer")
@@ -30,6 +31,11 @@ _ANSWER_COLUMNS = ("answer", ANSWER_LIST, "answer_start", "no_answer")
 def key_of(text: str, question: str) -> str:
     """Names a question about a passage or a document, however the question is spaced."""
     return _digest(whole_characters(f"{one_line(question)}\0{text}").encode())
+
+
+def key_within(document: str, passage: str, question: str) -> str:
+    """Tells apart the labels of a passage that several documents share."""
+    return key_of(f"{document}\0{passage}", question)
 
 
 def usual_split(passage: str) -> str:
@@ -48,7 +54,9 @@ class Label:
 
     Attributes:
         line: Its bytes, without the line end.
+        question: The question, with its passage and its answers.
         names_split: Whether the line itself says what its split is.
+        item: The id of the waiting question that it was given for.
     """
 
     line: bytes
@@ -92,28 +100,38 @@ class Label:
         text = json.dumps({**fields, "labelled_at": now}, ensure_ascii=False)
         line = whole_characters(text).encode()
         if len(line) + 2 > limits.LINE_BYTES:
-            raise Invalid(f"A label may have {limits.LINE_BYTES:,} bytes. Use a shorter passage.")
+            raise UserError(f"A label may have {limits.LINE_BYTES:,} bytes. Use a shorter passage.")
         try:
             label = cls.read(line)
         except UserError as error:
-            raise Invalid(f"That can't be a label. {error}") from error
+            raise UserError(f"That can't be a label. {error}") from error
         if len(label.question.question.encode()) > limits.QUESTION_BYTES:
-            raise Invalid(f"A question may have {limits.QUESTION_BYTES:,} bytes. Shorten it.")
+            raise UserError(f"A question may have {limits.QUESTION_BYTES:,} bytes. Shorten it.")
         return label
 
     @functools.cached_property
     def key(self) -> str:
+        """Is the same for all labels of one question about one passage."""
         return key_of(self.question.passage, self.question.question)
 
     @functools.cached_property
+    def id(self) -> str:
+        """Its key, unless another document's label had that when this one was made."""
+        asked = self.question
+        own = self.document and key_within(self.document, asked.passage, asked.question)
+        return asked.id if asked.id == own else self.key
+
+    @functools.cached_property
     def settles(self) -> set[str]:
-        """The keys of the waiting questions that it answers: of its passage, document or folder."""
-        wider = (self.document, "") if self.document else ()
-        return {
-            self.key,
-            self.item or self.key,
-            *(key_of(t, self.question.question) for t in wider),
-        }
+        """The ids of the waiting questions that it answers.
+
+        An answer also serves for its document and for the whole folder. That one passage has
+        none says nothing of the others.
+        """
+        settled = {self.key, self.item or self.key}
+        if self.document and not self.question.no_answer:
+            settled |= {key_of(scope, self.question.question) for scope in (self.document, "")}
+        return settled
 
     @functools.cached_property
     def passage_key(self) -> str:
@@ -123,21 +141,14 @@ class Label:
     def version(self) -> str:
         return _digest(self.line)
 
-    @property
-    def starts(self) -> list[int]:
-        """Where each acceptable answer starts, or -1 if the passage lacks it."""
-        answers, passage = self.question.answers, self.question.passage
-        given = self.question.answer_starts or (None,) * len(answers)
-        pairs = zip(answers, given, strict=True)
-        return [passage.find(answer) if start is None else start for answer, start in pairs]
+    @functools.cached_property
+    def spans(self) -> list[tuple[int, int] | None]:
+        return spans_of(self.question)
 
     def to_dict(self) -> dict[str, Any]:
         """As the API shows it. `start` and `end` are 0 if the passage holds no answer."""
         asked = self.question
-        spans = [
-            {"start": start, "end": start + len(answer)} if start >= 0 else None
-            for answer, start in zip(asked.answers, self.starts, strict=True)
-        ]
+        spans = [span and {"start": span[0], "end": span[1]} for span in self.spans]
         return {
             "version": self.version,
             "question": asked.question,
@@ -160,18 +171,33 @@ class Label:
         for ours, (name, value) in zip(_COLUMNS.translate(row), row.items(), strict=True):
             if not (answer and ours in _ANSWER_COLUMNS):
                 fields[name] = question if ours == "question" and question is not None else value
-        if question is not None and fields.get("id") == self.key:  # We gave it that id.
-            fields["id"] = key_of(self.question.passage, question)
+        if question is not None and fields.get("id") == self.id:  # We gave it that id.
+            passage, shared = self.question.passage, self.id != self.key and self.document
+            new_id = key_within(shared, passage, question) if shared else key_of(passage, question)
+            fields["id"] = new_id
         return Label.of({**fields, **(answer or {})})
+
+
+def spans_of(question: Question) -> list[tuple[int, int] | None]:
+    """The start and end of each acceptable answer, or None if the passage lacks it."""
+    spans: list[tuple[int, int] | None] = []
+    for answer, start in itertools.zip_longest(question.answers, question.answer_starts):
+        if start is not None:
+            spans.append((start, start + len(answer)))
+            continue
+        inside_a_word = re.search(re.escape(answer), question.passage)
+        whole = find_words(question.passage, answer)
+        spans.append(whole or (inside_a_word.span() if inside_a_word else None))
+    return spans
 
 
 def answer_fields(
     passage: str,
-    start: int | None,
-    end: int | None,
-    no_answer: bool,
-    text: str | None,
-    also: Sequence[tuple[int, int]],
+    start: int | None = None,
+    end: int | None = None,
+    no_answer: bool = False,
+    text: str | None = None,
+    also: Sequence[tuple[int, int]] = (),
 ) -> dict[str, Any]:
     """Checks a selection, and returns the fields that store it.
 
@@ -181,13 +207,13 @@ def answer_fields(
     """
     if no_answer:
         if start or end or text or also:
-            raise Invalid("Give either no_answer or the answer's start and end, not both.")
+            raise UserError("Give either no_answer or the answer's start and end, not both.")
         return {"no_answer": True}
     if start is None or end is None:
-        raise Invalid("Give the answer's start and end in the passage, or no_answer.")
+        raise UserError("Give the answer's start and end in the passage, or no_answer.")
     first, last = snapped(passage, start, end)
     if text is not None and text != passage[start:end]:
-        raise Invalid(
+        raise UserError(
             f"From {start} to {end} the passage has {passage[start:end][:60]!r}, not "
             f"{text[:60]!r}. Offsets count code points, not UTF-16 units or bytes."
         )

@@ -1,9 +1,9 @@
-"""Makes a selection whole words. What a reader proposes is whole already, and stays as it is."""
+"""Whole words: widens a selection to them, and finds an answer's text as whole words."""
 
 import re
 import unicodedata
 
-from mcmemnet.teaching.errors import Invalid
+from mcmemnet.core.errors import UserError
 
 _UNSPACED = re.compile("CJK|HIRAGANA|KATAKANA|IDEOGRAPHIC|THAI|LAO|KHMER|MYANMAR")
 _JOINER = "\u200d"
@@ -16,7 +16,7 @@ _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 def snapped(passage: str, start: int, end: int) -> tuple[int, int]:
     """Drops the spaces around `passage[start:end]`, and widens it to the words that it cuts."""
     if not 0 <= start < end <= len(passage):
-        raise Invalid(
+        raise UserError(
             f"The answer runs from {start} to {end}, but the passage has {len(passage):,} "
             "characters. Offsets count code points, and `end` must come after `start`."
         )
@@ -25,12 +25,25 @@ def snapped(passage: str, start: int, end: int) -> tuple[int, int]:
     while start < end and _is_blank(passage[end - 1]):
         end -= 1
     if start == end:
-        raise Invalid("The selection holds no words. Select the words of the answer.")
+        raise UserError("The selection holds no words. Select the words of the answer.")
     while _cuts(passage, start):
         start -= 1
     while _cuts(passage, end):
         end += 1
     return start, end
+
+
+def find_words(passage: str, words: str) -> tuple[int, int] | None:
+    """The first place where they stand whole, so "20" isn't found in "2019".
+
+    Any spacing will do, and so will another letter case if there is nothing better.
+    """
+    pattern = r"\s+".join(map(re.escape, words.split()))
+    for case in (re.NOFLAG, re.IGNORECASE) if pattern else ():
+        for found in re.finditer(pattern, passage, case):
+            if not _cuts(passage, found.start()) and not _cuts(passage, found.end()):
+                return found.span()
+    return None
 
 
 def _is_blank(character: str) -> bool:

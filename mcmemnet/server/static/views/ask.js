@@ -1,15 +1,15 @@
 // The question's form, for the documents or for a pasted passage.
 
-import { address, go, link } from "../address.js";
+import { address, go, hasScrolled, link } from "../address.js";
 import { post } from "../api.js";
-import { el, fill, listen } from "../dom.js";
+import { el, fill, listen, speak } from "../dom.js";
 import { labelsOf } from "../labelling.js";
-import { empty, field, form, loader } from "../parts.js";
-import { canLabel, status } from "../status.js";
+import { button, empty, field, form, loader } from "../parts.js";
+import { canLabel, onDocumentsChange, refreshStatus, status } from "../status.js";
 import { counted, oneLine } from "../wording.js";
 import { result } from "./result.js";
 
-// Back shows an answer at once, and as it was, unless the reader has been switched since.
+// Back shows an answer at once, and as it was, unless the reader or the documents have changed since.
 const answered = new Map();
 const KEPT = 30;
 let draft = { passage: "", candidates: "" };
@@ -21,8 +21,8 @@ export function ask(root, { view, q = "" }) {
   const ready = question && (pasting ? pasted : status.documents.count);
   const box = el("input.question", {
     value: q, required: true, pattern: ".*\\S.*", title: "Type a question", dir: "auto", autocomplete: "off", enterkeyhint: "search",
-    placeholder: status.task === "cloze" ? "A question, or a sentence with ___ for the blank" : "Type a question",
-    "aria-label": "Question", "aria-keyshortcuts": "/",
+    placeholder: status.abilities.blanks ? "A question, or a sentence with ___ for the blank" : "Type a question",
+    "aria-label": "Question", "aria-keyshortcuts": "/", "data-takes-typing": true,
   });
   const asking = el("div.asking", box, el("button.primary", "Ask"));
   const submit = () => go(address({ view, q: oneLine(box.value) }), pasting ? draft : {});
@@ -43,18 +43,40 @@ export function ask(root, { view, q = "" }) {
 
   const request = { question, ...(pasting && { passage: pasted.passage, ...candidatesIn(pasted.candidates) }) };
   const load = () => Promise.all([answerTo(request), canLabel() ? labelsOf(question) : []]);
-  loader(region, "Reading…", load, ([answer, labels]) => {
-    fill(region, result({ ...answer, ...request }, labels));
-    // The single keys need the focus out of the form, unless the next question is being typed.
-    if (!document.activeElement.closest("form")) region.focus({ preventScroll: !pasting });
-  })();
+  const outdated = el("div.stack");
+  let askedOf;
+  const read = loader(region, "Reading…", load, ([{ answer, documents }, labels]) => {
+    askedOf = documents;
+    const hint = canLabel() && el("p.key-hint.small.quiet", "Type your next question, or press ", el("kbd", "Esc"), " and then a button's letter.");
+    fill(region, fill(outdated), result({ ...answer, ...request }, labels), hint);
+    region.dataset.answered = "";
+    speak(answer.answer || "No answer.");
+    if (pasting && !hasScrolled()) region.scrollIntoView({ block: "nearest" });
+  });
+  onDocumentsChange(region, () => {
+    if (pasting || askedOf === status.documents.version) return;
+    fill(outdated, el("div.note.warn.row.apart", el("p", "The documents have changed since this answer."), button("Ask again", read)));
+  });
+  // A keyboard on the screen would cover the answer.
+  if (matchMedia("(pointer: coarse)").matches) region.focus({ preventScroll: true });
+  else {
+    box.focus({ preventScroll: true });
+    box.select();
+  }
+  read();
 }
 
+/** Returns the answer, and the version of the documents that it is from. */
 async function answerTo(request) {
-  const key = JSON.stringify([history.state?.entry, status.reader.id, request.question]);
-  if (!answered.has(key)) answered.set(key, await post("ask", request));
+  const key = JSON.stringify([history.state?.entry, request.question]);
+  await refreshStatus();
+  const [reader, documents] = [status.reader.id, status.documents?.version];
+  const kept = answered.get(key);
+  if (kept && kept.reader === reader && kept.documents === documents) return kept;
+  const fresh = { answer: await post("ask", request), reader, documents };
+  answered.set(key, fresh);
   if (answered.size > KEPT) answered.delete(answered.keys().next().value);
-  return answered.get(key);
+  return fresh;
 }
 
 function candidatesIn(lines) {
@@ -65,10 +87,10 @@ function candidatesIn(lines) {
 function passageFields() {
   const area = (name, attributes) =>
     el("textarea", { dir: "auto", oninput: (event) => (draft[name] = event.target.value), ...attributes }, draft[name]);
-  const needed = status.task === "choice";
+  const needed = status.abilities.candidates === "needed";
   return [
     field("Passage", area("passage", { rows: 6, required: true, placeholder: "Paste the text to read" })),
-    status.task !== "span" && field(`Possible answers, one on each line${needed ? "" : " (optional)"}`, area("candidates", { rows: 3, required: needed })),
+    status.abilities.candidates !== "unused" && field(`Possible answers, one on each line${needed ? "" : " (optional)"}`, area("candidates", { rows: 3, required: needed })),
   ];
 }
 

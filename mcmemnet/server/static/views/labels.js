@@ -18,12 +18,13 @@ export function labels(root) {
   const summary = el("div.stack");
   const region = el("div.stack.result", { tabindex: -1 });
   const pages = pager("Search the labels", 20, (options) => reload(options));
-  const load = () => Promise.all([get("labels", pages.query), refreshStatus()]);
+  const rewordings = new Map(); // What is being typed, by the label's id. It outlasts a reload of the list.
+  const load = () => Promise.all([pages.load("labels"), refreshStatus()]);
   const reload = loader(region, "Loading the labels…", load, ([{ total, labels: found }]) => {
     const hadFocus = region.contains(document.activeElement);
     pages.box.hidden = !status.labels.count;
     fill(summary, summaryOf(status.labels));
-    fill(region, found.map((label) => card(label, reload)), !total && nothing(), pages.controls(total));
+    fill(region, found.map((label) => card(label, reload, rewordings)), !total && nothing(), pages.controls(total));
     if (hadFocus) region.focus({ preventScroll: true });
   });
   // A label that only changes stays where it is, under the reader's eyes.
@@ -37,13 +38,14 @@ function nothing() {
   return empty("No labels yet", [link({}, "Ask a question"), " and say whether the answer is right, or ", link({ view: "quick" }, "label many quickly"), "."]);
 }
 
-function summaryOf({ file, count, train, validation, test, unreadable }) {
+function summaryOf({ file, count, train, validation, test, misplaced, unreadable }) {
   const downloads = Object.entries(FORMATS).map(([format, name]) => el("a", { href: `/api/labels/download?format=${format}`, download: true }, name));
   return [
     count > 0 && [
       el("p.quiet", `${counted(count, "label")} in `, el("bdi", file), `: ${train} for training, ${validation} for validation and ${test} held out for testing.`),
       el("p.row.small", el("span.quiet", "Download as"), downloads),
     ],
+    misplaced > 0 && el("p.note.warn", `The answer of ${counted(misplaced, "label")} isn't in the passage. It teaches nothing, and is downloaded without an offset.`),
     unreadable.length > 0 &&
       el(
         "div.note.warn",
@@ -53,8 +55,8 @@ function summaryOf({ file, count, train, validation, test, unreadable }) {
   ];
 }
 
-function card(label, reload) {
-  const element = el("article.card.stack", { tabindex: -1 });
+function card(label, reload, rewordings) {
+  const element = el("article.card.stack", { tabindex: -1, "data-id": label.id });
   // A refused change most often means that another tab came first, so the list is read again.
   const orReload = async (change) => (await change) || void (await get("health").then(() => reload({ quietly: true }), () => {}));
 
@@ -64,15 +66,15 @@ function card(label, reload) {
     const chooser = new Chooser(passage, (span) => orReload(relabel(label, span)));
     const heading = el("div.row.apart.headline", el("h2", { dir: "auto" }, label.question), el("span.badge.plain", USES[label.split]));
     const reword = () => {
-      const box = el("input", { value: label.question, required: true, dir: "auto" });
-      const submit = () => orReload(edit(label, { question: box.value.trim() }));
-      const buttons = el("div.row.actions", el("button.primary", "Save the question"), button("Cancel", redraw));
-      heading.replaceWith(form(submit, field("Question", box), buttons));
-      box.focus();
+      rewordings.set(label.id, rewordings.get(label.id) ?? label.question);
+      show();
+      element.querySelector("input").focus();
     };
+    const misplaced = !label.no_answer && !label.end && el("p.note.warn.small", "The passage doesn't have these words. Select the answer in it.");
     fill(
       element,
-      el("div.stack.tight", heading, el("p", el("span.quiet", "Answer: "), el("b", el("bdi", label.no_answer ? "no answer here" : label.answer))), origin(label)),
+      el("div.stack.tight", rewordings.has(label.id) ? rewording() : heading, el("p", el("span.quiet", "Answer: "), el("b", el("bdi", label.no_answer ? "no answer here" : label.answer))), origin(label)),
+      misplaced,
       passage.element,
       el(
         "div.row.actions",
@@ -82,6 +84,17 @@ function card(label, reload) {
         button("Remove", () => orReload(remove(label)), { class: "danger" }),
       ),
     );
+  }
+
+  function rewording() {
+    const { id } = label;
+    const box = el("input", { value: rewordings.get(id), required: true, dir: "auto", oninput: () => rewordings.set(id, box.value) });
+    const close = () => rewordings.delete(id) && redraw();
+    async function submit() {
+      if (await orReload(edit(label, { question: box.value.trim() }))) close();
+      else document.querySelector(`article[data-id="${id}"] input`)?.focus();
+    }
+    return form(submit, field("Question", box), el("div.row.actions", el("button.primary", "Save the question"), button("Cancel", close)));
   }
 
   function redraw() {

@@ -5,7 +5,6 @@ import { bestGuess, correctable, origin } from "../correcting.js";
 import { el } from "../dom.js";
 import { canLabel } from "../status.js";
 import { confidence, counted, percent } from "../wording.js";
-import { toPoints } from "../words.js";
 
 const WHY_NONE = {
   no_answer: "The passage doesn't seem to say.",
@@ -39,7 +38,7 @@ export function result(answer, labels) {
     const read = ["no_answer", "low_confidence"].includes(answer.status);
     const heading = none(WHY_NONE[answer.status]);
     if (!read) return el("div.card", heading);
-    const guess = guessIn(answer);
+    const { guess } = answer;
     const options = { keys: "YNGE", refused: answer.status === "no_answer", guessed: true };
     return [card({ ...answer, ...guess }, [heading, guess && bestGuess(guess)], options), chances({ ...answer, ...guess }, "Other guesses")];
   }
@@ -65,13 +64,6 @@ function withGuesses({ nearest, others }) {
   return places
     .filter((place) => places.find((first) => samePassage(first, place)) === place)
     .map((place) => guesses.find((guess) => samePassage(guess, place)) ?? place);
-}
-
-/** A pasted passage's guesses come without places, so the best is marked where it first stands. */
-function guessIn({ passage, probabilities }) {
-  const [answer, chance] = Object.entries(probabilities).sort((a, b) => b[1] - a[1])[0] ?? [];
-  const at = chance ? passage.indexOf(answer) : -1;
-  return at >= 0 && { answer, confidence: chance, start: toPoints(passage, at), end: toPoints(passage, at + answer.length) };
 }
 
 function headline(kind, { answer, confidence: chance, probabilities }) {

@@ -6,7 +6,7 @@ import { el, fill, speak } from "../dom.js";
 import { attempt, dismiss, notify } from "../notices.js";
 import { button, empty, loader } from "../parts.js";
 import { refreshStatus, status } from "../status.js";
-import { counted, duration } from "../wording.js";
+import { counted, duration, path } from "../wording.js";
 import { comparison } from "./comparison.js";
 import { plot } from "./plot.js";
 
@@ -43,9 +43,9 @@ export function teach(root) {
     if (job?.fraction == null) bar.removeAttribute("value");
     else bar.value = job.fraction;
     fill(stage, job && [el("span", job.stage), el("span", duration(job.seconds))]);
-    draw(control, [job?.state, state.can_start, state.why_not, status.labels.count], () => (job?.state === "running" ? running(job) : idle(state)));
-    draw(outcome, [runs, reader, previous], () => (runs.length ? [comparison(runs.at(-1), switches(state)), plot()] : nothingTaught()));
-    draw(readers, [runs, reader], () => runs.length > 0 && readerList(state));
+    draw(control, [job?.state, state.interrupted, state.can_start, state.why_not, status.labels.count], () => (job?.state === "running" ? running(job) : idle(state)));
+    draw(outcome, [runs, reader, previous], () => (runs.length ? [comparison(runs.at(-1), switches(state)), plot()] : reader.id === state.base.id && nothingTaught()));
+    draw(readers, [runs, reader], () => (runs.length > 0 || reader.id !== state.base.id) && readerList(state));
   }
 
   const act = (preface, path, body) => async () => {
@@ -69,11 +69,16 @@ export function teach(root) {
     el("div.row.apart", el("p.quiet", "You can go on asking and labelling, or close this page."), button("Stop", act("It wasn't stopped.", "teach/stop"))),
   ];
 
-  function idle({ job, can_start, why_not, runs }) {
+  function idle({ job, interrupted, can_start, why_not, runs }) {
     const start = () => (dismiss(), act("Teaching didn't start.", "teach")());
     const primary = !runs.length || runs.at(-1).labels !== status.labels.count;
     return [
       job?.state === "failed" && el("p.note.bad.verbatim", el("b", "Teaching failed. "), job.error),
+      interrupted && el(
+        "div.note.warn.row.apart",
+        el("p", `The server ended while it was teaching on ${counted(interrupted, "label")}, so no reader came of it. The labels are safe.`),
+        button("Dismiss", act("It wasn't dismissed.", "teach/stop")),
+      ),
       job?.state === "stopped" && el("p.note.plain", "Teaching was stopped. The reader in use is unchanged."),
       el(
         "div.row.apart.offer",
@@ -93,10 +98,12 @@ export function teach(root) {
     const row = (each) =>
       el(
         "tr",
-        el("th", { scope: "row" }, each.name, each.folder && el("p.small.quiet", el("code", each.folder))),
+        el("th", { scope: "row" }, each.name, each.folder && el("p.small.quiet", el("code", path(each.folder))), each.deleted && el("p.small.quiet", "Its folder is gone. It answers until you switch or the server ends.")),
         el("td.number", each.id === reader.id ? el("span.badge.good", "In use") : button("Use", use(each), { "aria-label": `Use ${each.id}` })),
       );
-    return [el("h2.section", "All readers"), el("div.card", el("table.list", el("tbody", [...runs.toReversed(), base].map(row))))];
+    const all = [...runs.toReversed(), base];
+    if (!all.some((each) => each.id === reader.id)) all.unshift({ ...reader, deleted: true });
+    return [el("h2.section", "All readers"), el("div.card", el("table.list.readers", el("tbody", all.map(row))))];
   }
 
   // Another tab may start teaching too, so this goes on while the view is shown.

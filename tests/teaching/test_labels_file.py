@@ -1,27 +1,32 @@
+import contextlib
+import errno
+import fcntl
 import json
+import os
 import resource
-import shutil
+import stat
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from mcmemnet.core.errors import UserError
+from mcmemnet.core.errors import NotSaved, UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
-from mcmemnet.teaching.errors import NotSaved
-from mcmemnet.teaching.labels.store import Labels
+from mcmemnet.files import locks, private
+from mcmemnet.teaching.labels.store import Draft, Labels
 
-ROOT = Path(__file__).parents[2]
 LABELLING = """
 import itertools, pathlib, sys
 from mcmemnet.teaching.labels.store import Labels
 labels = Labels(pathlib.Path(sys.argv[1]))
 for number in itertools.count():
-    for answer in ({"no_answer": True}, {"answer": "1987", "answer_start": 3}):
-        labels.add("In 1987.", f"{sys.argv[2]} {number}?", answer, {})
+    for answer in (None, "1987"):
+        labels.add("In 1987.", f"{sys.argv[2]} {number}?", answer, replace=True)
     print(f"{sys.argv[2]} {number}?", flush=True)
 """
 
@@ -32,7 +37,7 @@ def path(tmp_path):
 
 
 def add(labels, question):
-    return labels.add("In 1987.", question, {"answer": "1987", "answer_start": 3}, {})
+    return labels.put(Draft("In 1987.", question, {"answer": "1987", "answer_start": 3}, {}), False)
 
 
 def trained_on(path):
@@ -120,8 +125,8 @@ def test_a_users_own_lines_stay_as_they_are(path):
     add(labels, "New?")
     assert path.read_bytes().startswith(own + b"\n")
     assert [each.line for each in labels.contents().unreadable] == [2]
-    changed = labels.add(row["Context"], "Mine?", {"answer": "1988", "answer_start": 11}, {})
-    assert changed.label.page == 3 and b'"by": "me"' in path.read_bytes()
+    changed = labels.add(row["Context"], "Mine?", "1988", replace=True)
+    assert changed.page == 3 and b'"by": "me"' in path.read_bytes()
     path.write_bytes(path.read_bytes().replace(b"not json", b""))
     assert trained_on(path) == {"Mine?": "1988", "New?": "1987"}
 
@@ -146,22 +151,85 @@ def test_another_kind_of_file_is_refused_untouched(tmp_path, name, said):
     assert [(each.name, each.stat().st_size) for each in tmp_path.iterdir()] == [(name, 19)]
 
 
-def test_what_the_first_release_of_the_server_stored_still_opens(serve, tmp_path):
-    shutil.copytree(ROOT / "tests/stored/server_1", tmp_path, dirs_exist_ok=True)
-    before = (tmp_path / "labels.jsonl").read_bytes()
-    client = serve({"mill.txt": "The mill opened in 1987."})
-    labels = client.get("/api/labels").json()["labels"]
-    assert [(each["answer"], each["start"], each["page"]) for each in labels[-2:]] == [
-        ("", 0, None),
-        ("in 1987", 22, 3),
-    ]
-    assert len(labels) == len(trained_on(tmp_path / "labels.jsonl")) == 16
-    teaching = client.get("/api/teach").json()
-    assert (teaching["reader"]["id"], teaching["previous"]["id"]) == ("run-1", "base")
-    assert client.get("/api/teach/runs/run-1/changes").json()["changes"]
-    assert client.get("/api/status").json()["queue"] == {
-        "total": 1,
-        "remaining": 0,
-        "order": "random",
-    }
-    assert (tmp_path / "labels.jsonl").read_bytes() == before
+def test_only_its_owner_can_read_a_new_file_and_a_shared_one_stays_shared(path):
+    labels = Labels(path)
+    for mode in (0o600, 0o664):
+        labels.remove(add(labels, "First?").label)
+        assert path.stat().st_mode & 0o777 == mode
+        path.chmod(0o664)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32", "utf-8-sig"])
+@pytest.mark.parametrize("restarted", [True, False])
+def test_a_file_that_an_editor_saved_in_another_encoding_loses_nothing(path, encoding, restarted):
+    labels = Labels(path)
+    add(labels, "Zoë 上?")
+    path.write_bytes(path.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
+    labels = Labels(path) if restarted else labels
+    assert len(labels) == 1
+    add(labels, "Second?")
+    assert list(trained_on(path)) == ["Zoë 上?", "Second?"]
+
+
+def test_a_file_in_two_encodings_is_not_written_to(path):
+    labels = Labels(path)
+    add(labels, "First?")
+    path.write_bytes(mixed := path.read_text().encode("utf-16") + b"{}\n")
+    with pytest.raises(UserError, match="Save it as UTF-8"):
+        add(labels, "Second?")
+    assert path.read_bytes() == mixed
+
+
+@pytest.mark.parametrize(("code", "warned"), [(errno.EIO, True), (errno.EINVAL, False)])
+def test_a_change_stands_although_its_folder_cannot_be_synced(
+    path, monkeypatch, caplog, code, warned
+):
+    def fsync(descriptor):
+        if stat.S_ISDIR(os.fstat(descriptor).st_mode):
+            raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    labels = Labels(path)
+    first = add(labels, "First?").label
+    assert labels.replace(first, first.changed(None, "Other?")).label
+    assert list(trained_on(path)) == ["Other?"] and ("power cut" in caplog.text) == warned
+
+
+def test_on_a_mac_the_drive_is_told_to_empty_its_cache(path, monkeypatch):
+    labels, calls = Labels(path), []
+    monkeypatch.setattr(private, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(
+        fcntl, "fcntl", lambda file, how: calls.append((os.fstat(file).st_ino, how))
+    )
+    label = add(labels, "First?").label
+    assert calls[0] == (path.stat().st_ino, 51)
+    labels.remove(label)
+    assert calls[-2:] == [(path.stat().st_ino, 51), (path.parent.stat().st_ino, 51)]
+
+
+@contextlib.contextmanager
+def bound_by_permissions():
+    """Root isn't, so it acts as nobody for a while."""
+    own = os.geteuid()
+    os.seteuid(own or 65534)
+    try:
+        yield
+    finally:
+        os.seteuid(own)
+
+
+def test_a_lock_file_that_this_account_cannot_write_still_serves():
+    with tempfile.TemporaryDirectory() as folder:
+        path, lock = Labels(Path(folder, "labels.jsonl")).files
+        for each, mode in [(Path(folder), 0o777), (path, 0o666), (lock, 0o444)]:
+            each.touch()
+            each.chmod(mode)
+        with bound_by_permissions():
+            add(Labels(path), "First?")
+            with locks.locked(lock), pytest.raises(locks.Held), locks.locked(lock, 0):
+                pass
+        lock.chmod(0)
+        with bound_by_permissions(), pytest.raises(NotSaved, match=f"lock file {lock}"):
+            Labels(path)
+        assert list(trained_on(path)) == ["First?"]
