@@ -80,6 +80,7 @@ def write_inputs(folder):
     invented.source(folder / "source.jsonl")
     corpus_files.write_mctest(folder)
     shutil.copytree(ROOT / "docs", folder / "docs")
+    shutil.copytree(ROOT / "examples", folder / "examples")
 
 
 def program(module):
@@ -129,6 +130,9 @@ class Shell(contextlib.ExitStack):
             print(self._client.get("/api/status").raise_for_status().text)
         else:
             _command.run(main, options, flags)
+
+    def mcmemnet(self, command, *words):
+        self.python("-m", f"launch.{command}", *words)
 
     def curl(self, url, option, body, *token):
         """`tests/server` runs it with the real curl, and the token's file."""
@@ -207,6 +211,13 @@ def test_asking(follow):
     assert json.loads(scores)["documents"] == 30
     answer = json.loads(answer)
     assert from_python.startswith("{status} {answer} {start} {end}\n".format(**answer))
+
+
+def test_tables(follow):
+    filled, scores, asked, total = follow("tables.md")
+    assert json.loads(filled)["documents"] == json.loads(asked)["documents"] == 14
+    assert json.loads(scores)["columns"]["Monthly rent"]["cells"] == 8
+    assert float(total) > 9490.5 and Path("filled.csv").exists()  # The sum of the examples.
 
 
 @pytest.mark.slow

@@ -48,7 +48,7 @@ def read(grids: Sequence[Grid]) -> list[Described]:
         places_of.setdefault(_FIELDS.get(headers.key(name)), place)
     described: dict[str, Described] = {}
     for number, row in enumerate(grid.rows[top + 1 :], top + 1):
-        texts = [" ".join(cell.text.split()) for cell in row] + [""] * len(names)
+        texts = [headers.tidy(cell.text) for cell in row] + [""] * len(names)
         cells = {field: texts[place] for field, place in places_of.items() if field}
         if not any(cells.values()) or texts[: len(names)] == names:
             continue

@@ -5,6 +5,7 @@ import dataclasses
 import datetime
 import io
 import math
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
@@ -19,6 +20,8 @@ from mcmemnet.records import file_kinds, spreadsheet, table, workbook
 SHEET_BYTES = 200_000_000
 """The largest file of examples or columns. It is held in memory."""
 
+_FENCE = re.compile(r"\A\s*```\w*|(?<=[\r\n])```\s*\Z")
+"""Around a table that was copied from a chat."""
 _ZIP = b"PK\x03\x04"
 _OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
@@ -81,6 +84,8 @@ def from_bytes(content: bytes, name: str, encoding: str | None = None) -> list[G
     others = (*file_kinds.OTHER_SPREADSHEETS, *file_kinds.OTHER_TABLES, *file_kinds.JSON_LINES)
     if len(content) > SHEET_BYTES:
         raise UserError(f"{name} is over the limit of {SHEET_BYTES:,} bytes for a sheet.")
+    if not content:
+        raise UserError(f"{name} is empty. Its first row should name the columns.")
     if ending in (*others, ".json"):
         raise UserError(f"{name} is a kind of file that isn't read. Save it as CSV or as .xlsx.")
     if ending in file_kinds.WORKBOOKS or content.startswith((_ZIP, _OLD_OR_LOCKED_WORKBOOK)):
@@ -108,7 +113,7 @@ def from_records(records: Iterable[Mapping[Any, Any]], origin: str) -> list[Grid
 def _divided(text: str, name: str, separator: str) -> Grid:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
     rows: list[list[Typed]] = []
-    lines = io.StringIO(text.rstrip("\x1a"), newline="")
+    lines = io.StringIO(_FENCE.sub("", text.rstrip("\x1a")), newline="")
     try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
             rows.append([Typed(spreadsheet.without_apostrophe(cell)) for cell in row])

@@ -1,6 +1,7 @@
 """The names of columns: how people spell them, and those that we add to a table."""
 
 import re
+import unicodedata
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.records.columns import plain_name
@@ -31,6 +32,11 @@ def key(header: str) -> str:
     return plain_name(re.sub(r"[_-]", " ", header)).rstrip(":") or header.strip()
 
 
+def tidy(text: str) -> str:
+    """One line, with accents in their usual form."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").split())
+
+
 def detail_header(name: str, detail: str) -> str:
     return f"{name} ({detail})"
 
@@ -50,7 +56,7 @@ def of_row(grid: Grid, number: int) -> list[str]:
 
     if grid.fault:
         raise UserError(grid.fault)
-    names = [" ".join(cell.text.replace("\ufeff", "").split()) for cell in grid.rows[number]]
+    names = [tidy(cell.text) for cell in grid.rows[number]]
     for below, row in enumerate(grid.rows[number + 1 :], number + 1):
         if grid.separator and len(row) > len(names):
             _refuse_bare_separator(grid, below, len(names))

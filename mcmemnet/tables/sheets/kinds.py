@@ -14,6 +14,7 @@ from mcmemnet.tables.sheets.grids import Typed
 from mcmemnet.tables.sheets.typed_values import (
     YES_OR_NO,
     date_of_serial,
+    in_plain_figures,
     is_undecided,
     parts,
     plain,
@@ -36,11 +37,13 @@ _NOTES = re.compile(
 _ABOUT_THE_WORK = re.compile(r".*\b(status|owner|assign\w+|who|initials|priority|batch)\b.*")
 _CODE = re.compile(r".*(\b(no\.?|nr\.?|number|id|ref|reference|code|zip|postcode|phone)|#)")
 _KIND_BY_NAME = {
-    "yes_no": r"(is|are|was|were|do|does|did|has|have|can|may|must|will) .*\?",
+    "yes_no": r"(is|are|was|were|do|does|did|has|have|can|may|must|will) .*\?"
+    r"|.* (allowed|permitted|required)\??",
     "clause": r".*\b(clauses?|provisions?|wording)",
     "date": r"when .*|.*\b(date|dated|deadline|expiry)\b.*",
-    "duration": r"how long .*|.*\b(duration|period)",
-    "number": r"how (much|many) .*|number of .*|.*\b(total|amount|price|cost|fee|tax|quantity)",
+    "duration": r"how long .*|.*\b(duration|period|term)",
+    "number": r"how (much|many) .*|number of .*"
+    r"|.*\b(total|amount|price|cost|fee|rent|tax|quantity)",
 }
 """What a column without values is taken for. The first that fits its name or question counts."""
 
@@ -80,7 +83,7 @@ def why_not_to_fill(
         return "it has no name"
     if _NOTES.fullmatch(name):
         return "its name says that it is for notes"
-    if any(formulas.uses_cells(sample.cell.formula) for sample in samples):
+    if _mostly([formulas.uses_cells(one.cell.formula) for one in samples if one.document]):
         return "it is computed from other cells"
     if (read := [one for one in stated if one.document]) and all(map(_names_its_document, read)):
         return "it names the documents"
@@ -119,7 +122,9 @@ def _kind_of(described: Described, texts: Sequence[str]) -> str:
         if not words <= {"no"} or by_name == "text":
             return "yes_no"
         return by_name
-    values = [part for text in texts for part in parts(text) if plain(part) != "no"]
+    values = [
+        in_plain_figures(part) for text in texts for part in parts(text) if plain(part) != "no"
+    ]
     if by_name == "date" or any(typed.readings("date", value) for value in values):
         values = list(map(date_of_serial, values))
     all_digits = all(value.isdigit() for value in values)

@@ -1,7 +1,9 @@
 """Reads the values in a cell that a person typed."""
 
 import datetime
+import decimal
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from mcmemnet.tables.columns import NO, YES, Column
@@ -17,6 +19,7 @@ _NOTHING = re.compile(
 )
 _UNDECIDED = re.compile(r"\?+|tb[cd]|to ?do|nan|null|<na>|#(n/a|[a-z/0]+[!?])")
 """A placeholder, a program's word for an empty cell, or the error of a formula."""
+_EXPONENT = re.compile(r"-?\d\.\d+[eE][-+]?\d\d?|-?\d[eE][-+]\d\d?")
 _DAY_ZERO = datetime.date(1899, 12, 30)
 _SERIAL_DATE = re.compile(r"[2-6]\d{4}")
 """The days since `_DAY_ZERO`, 1954 to 2091, which is what is left of a date without its format."""
@@ -57,10 +60,18 @@ def values_in(text: str, column: Column) -> tuple[str, ...] | None:
         return (" ".join(text.split()),)
     pieces = parts(text, at_semicolons=column.kind != "clause")
     if column.kind == "date":
-        return tuple(map(date_of_serial, pieces))
+        return tuple(date_of_serial(in_plain_figures(piece)) for piece in pieces)
+    if column.kind in typed.FINDERS:
+        return tuple(map(in_plain_figures, pieces))
     if column.kind == "yes_no":
         return tuple(YES_OR_NO.get(plain(piece), piece) for piece in pieces)
     return tuple(options.get(plain(piece), piece) for piece in pieces)
+
+
+def in_plain_figures(text: str) -> str:
+    """Respells 1.45E+03, and full-width digits. Other text stays."""
+    text = unicodedata.normalize("NFKC", text)
+    return f"{decimal.Decimal(text).normalize():f}" if _EXPONENT.fullmatch(text) else text
 
 
 def date_of_serial(text: str) -> str:
