@@ -61,7 +61,6 @@ setup(
             "python-oxmsg>=0.0.2",
             "selectolax>=0.3.29",
             "tinycss2>=1.3",
-            "xlfmt>=0.1",
         ],
         "numba": ["numba>=0.61.2"],  # Trains the paper's own network several times as fast.
         "ocr": ["mcmemnet[documents]", "rapidocr>=3.10"],

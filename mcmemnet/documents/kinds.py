@@ -35,7 +35,7 @@ CSV = Kind("CSV", "separated")
 PDF = Kind("PDF", "pdf", ("pypdfium2", "pikepdf", "PIL"))
 PICTURE = Kind("a picture", "picture", ("PIL", "pypdfium2"))
 WORD = Kind("Word", "office.word", _FOR_MARKUP)
-EXCEL = Kind("Excel", "office.excel", ("lxml", "xlfmt"))
+EXCEL = Kind("Excel", "office.excel", ("lxml",))
 POWERPOINT = Kind("PowerPoint", "office.slides", ("lxml",))
 HTML = Kind("HTML", "web.page", _FOR_MARKUP)
 MARKDOWN = Kind("Markdown", "web.markdown", ("markdown_it", *_FOR_MARKUP))
@@ -57,7 +57,6 @@ _PACKAGES = {
     "rapidocr": "rapidocr",
     "selectolax": "selectolax",
     "tinycss2": "tinycss2",
-    "xlfmt": "xlfmt",
 }
 _ENDINGS = {
     PDF: (".pdf",),

@@ -10,7 +10,6 @@ from mcmemnet.documents.spacing import spaced
 LONGEST_CELL = 1_500
 """A table with more characters in one cell lays out a page, and holds no values."""
 _LONGEST_HEADING = 200
-_LONGEST_LABEL = 60
 _LEAD_IN_CHARACTERS = 200
 """The end of the text above a table, which may give its units."""
 
@@ -88,16 +87,6 @@ class Outline:
             self.blocks.append(block._replace(headings=self._headings, table=self._tables))
         self._tables += 1
         return [number for number, _ in made]
-
-    def row(
-        self, cells: Sequence[str], header: Sequence[str] = (), page: int | None = None
-    ) -> None:
-        """Adds a table's row. Under a header, each cell is named, so that the row stands alone."""
-        labels = [spaced(label).rstrip(":") for label in header]
-        if len(labels) != len(cells) or max(map(len, labels), default=0) > _LONGEST_LABEL:
-            labels = [""] * len(cells)
-        pairs = zip(labels, map(spaced, cells), strict=True)
-        self.paragraph(" | ".join(f"{a}: {b}" if a else b for a, b in pairs if b), page)
 
 
 def is_title(text: str) -> bool:

@@ -13,6 +13,13 @@ from mcmemnet.files.walk import Member
 from mcmemnet.records import table
 from mcmemnet.records.columns import Columns, is_article, is_question, plain_name
 
+_OURS = "mcmemnet wrote it"
+_QUESTIONS = "it holds questions, not articles"
+_COLUMNS = "it lists the columns of a table to fill"
+_ANSWERS = "it holds answers about documents"
+ABOUT_DOCUMENTS = (_OURS, _QUESTIONS, _COLUMNS, _ANSWERS)
+"""How the reasons begin for a sheet that is about the documents, and isn't one of them."""
+
 _ROWS_SEEN = 2 * table.TITLE_LINES
 _COLUMNS_SEEN = 200
 _PROSE = re.compile(r"(?:\S+\s+){7}\S|[^\W\d]{2}[.!?]\s*$")
@@ -81,23 +88,19 @@ def _refuse_our_own(header: list[str], rows: list[list[str]], widest: int) -> No
     names = set(listed) - {""}
     has_confidence = any(name.endswith(" (confidence)") for name in names)
     if has_confidence or {"answer", "confidence"} <= names:
-        raise Unreadable("mcmemnet wrote it")
+        raise Unreadable(_OURS)
     if is_question(Columns().translate(listed)):
-        raise Unreadable("it holds questions, not articles")
+        raise Unreadable(_QUESTIONS)
     if len(names) < widest:
         return
     if names <= _OF_A_COLUMN_FILE and "name" in names and names & {"question", "kind"}:
-        raise Unreadable("it lists the columns of a table to fill")
+        raise Unreadable(_COLUMNS)
     if names <= _OF_QUESTIONS and names & {"question", "questions"}:
-        raise Unreadable(
-            "it holds questions, not articles. To ask it too, rename its column `question`"
-        )
+        raise Unreadable(f"{_QUESTIONS}. To ask it too, rename its column `question`")
     if "document" in names and not is_article(Columns().translate(listed)):
         files = _below(rows, listed.index("document"))
         if sum(bool(_FILE_NAME.search(name)) for name in files) > len(files) / 2:
-            raise Unreadable(
-                "it holds answers about documents. To ask it too, rename its column `document`"
-            )
+            raise Unreadable(f"{_ANSWERS}. To ask it too, rename its column `document`")
 
 
 def _heads_articles(header: list[str], rows: list[list[str]]) -> bool:

@@ -5,6 +5,7 @@
 
 import functools
 import re
+import string
 import unicodedata
 
 from mcmemnet.english import hyphens
@@ -15,21 +16,24 @@ LINE_BREAK = "(?:\r\n|[\n\r\x0b\x0c\x85\u2028])"
 _ACCENTS = "\u0300-\u034e\u0350-\u036f\u3099\u309a"
 _HYPHENS = "\u2010\u2011\u2012\u2043\u2212\ufe63\uff0d"
 _LIGATURES = "ĲĳﬀﬁﬂﬃﬄﬅﬆǇǈǉǊǋǌ"
+_FULL_WIDTH = "".join(chr(ord(plain) + 0xFEE0) for plain in string.ascii_letters + string.digits)
+"""The letters and digits that East Asian keyboards type, each as wide as a Chinese character."""
 
 REMOVED = f"\xad[ \t]*{LINE_BREAK}[ \t]*|[{INVISIBLE}]"
-REPLACED = f"[^\\x00-\\x40{INVISIBLE}][{_ACCENTS}]+|[{_HYPHENS}{_LIGATURES}]"
+REPLACED = f"[^\\x00-\\x40{INVISIBLE}][{_ACCENTS}]+|[{_HYPHENS}{_LIGATURES}{_FULL_WIDTH}]"
 """What may be a key of `replacements`. Both patterns suit Python's `re` and TensorFlow's RE2."""
 
 _REMOVED = re.compile(REMOVED)
 _SIMPLE = str.maketrans(
-    dict.fromkeys(_HYPHENS, "-") | {c: unicodedata.normalize("NFKC", c) for c in _LIGATURES}
+    dict.fromkeys(_HYPHENS, "-")
+    | {c: unicodedata.normalize("NFKC", c) for c in _LIGATURES + _FULL_WIDTH}
 )
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 
 
 @functools.cache
 def replacements() -> dict[str, str]:
-    """Maps odd hyphens, ligatures, and letters with separate accents to their usual spelling."""
+    """Maps odd hyphens, ligatures, wide letters and separate accents to their usual spelling."""
     table = {chr(point): plain for point, plain in _SIMPLE.items()}
     for letter in map(chr, range(0xC0, 0x3100)):
         parts = unicodedata.normalize("NFD", letter)

@@ -191,8 +191,9 @@ def _goes_on(above: Row, row: Row) -> bool:
 
 def _heads_figures(top: Row, body: Sequence[Row]) -> bool:
     """Tells "Item | Price" from the first line of a form, such as "Supplier | Vinn Joinery"."""
-    if any(entry.text.endswith(":") for entry in top.entries[:1]) and len(top.values) < 2:
+    if top.texts[0].endswith(":") and not top.texts[1].endswith(":") and len(top.texts) % 2 == 0:
         return False
+    body = [row for row in body if row.texts != top.texts]
     for header in top.values:
         below = [e for e in _column(body, header.first) if not wording.is_nothing(e.text)]
         figures = sum(entry.is_figure or wording.is_date(entry.text) for entry in below)

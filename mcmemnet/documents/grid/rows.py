@@ -18,7 +18,7 @@ def blocks_of(
     """Returns a table's blocks, each after its row's index. `before` is the text above it."""
     rows = laid_out(raw_rows)
     top = headers.count_at_top(rows, expects_header)
-    return list(_Table(rows, top, wording.scale_in(before)).blocks())
+    return list(_Table(rows, top, wording.scale_above(before)).blocks())
 
 
 def has_header(raw_rows: Sequence[RawRow]) -> bool:
@@ -32,6 +32,7 @@ class _Table:
         values = [entry for row in rows[self._top :] for entry in row.values]
         self._columns = sorted({entry.first for entry in values})
         self._is_of_figures = sum(entry.is_figure for entry in values) > len(values) / 2
+        self._has_labels = any(row.entries[0].first == 0 for row in rows[top:])
         self._label_column = _label_column(rows[self._top :])
         self._headers = headers.Headers(units=units)
         self._section = ""
@@ -78,10 +79,7 @@ class _Table:
             return
         found = self._read(start, end)
         self._use(self._headers.followed_by(found) if found.levels else self._headers)
-        if not start and any(row.entries[0].first == 0 for row in self._rows[end:]):
-            filled = {0, *self._columns}
-        else:
-            filled = set(self._columns) | {0} if start else set(self._columns)
+        filled = {*self._columns, *([0] if self._has_labels else [])}
         for row in self._rows[start:end]:
             is_repeated = all(
                 len(entry.text) <= _LONGEST_REPEATED
@@ -99,13 +97,15 @@ class _Table:
         if len(row.entries) > 1 or not self._columns:
             return False
         entry = row.entries[0]
-        if entry.is_figure or len(entry.text) > _LONGEST_REPEATED:
+        if entry.is_figure or (
+            len(entry.text) > _LONGEST_REPEATED and not wording.leads_on(entry.text)
+        ):
             return False
         if entry.first:
             return self._is_of_figures and (
                 entry.last > entry.first or wording.has_year(entry.text)
             )
-        if row.is_bold or row.is_header or entry.last > 0 or entry.text.endswith(":"):
+        if row.is_bold or row.is_header or entry.last > 0 or wording.leads_on(entry.text):
             return True
         if not self._is_of_figures or not self._headers.levels:
             return False
@@ -133,23 +133,23 @@ class _Table:
         label, section = self._label(row), self._section
         if label and row.entries[0].is_tall and row.entries[0] is not label:
             section = row.entries[0].text
-        text = self._section + BETWEEN_CELLS if self._section else ""
+        text = self._section + BETWEEN_CELLS if 0 < len(self._section) <= _LONGEST_REPEATED else ""
+        named = label.text if label else ""
         cells: list[Cell] = []
-        is_scaled = False
+        scale = ""
         for entry in row.entries:
             above, units, name = self._above(entry.first, entry.last if entry.first else 0)
-            if entry is not label and entry.is_figure and "%" not in entry.text:
-                is_scaled |= not units
-                units = units or self._headers.units
+            if self._headers.units and entry.is_figure and not units and entry is not label:
+                units = wording.scale_for(f"{named} {name}{entry.text}", self._headers.units)
+                scale = scale or units
             text += BETWEEN_CELLS * bool(cells) + name
             start, end = len(text), len(text) + len(entry.text)
-            named = label.text if label else ""
             cells.append(
                 Cell(start, end, entry.first, named, above, section, units, entry is label)
             )
             text += entry.text
-        if is_scaled and self._headers.units:
-            text += f"{BETWEEN_CELLS}({self._headers.units})"
+        if scale:
+            text += f"{BETWEEN_CELLS}({scale})"
         return Block(text, page=row.page, cells=tuple(cells))
 
     def _label(self, row: Row) -> Entry | None:

@@ -34,6 +34,10 @@ _MEASURE = re.compile(
     rf"(?:^|\(|\[|, )(?:[Ii]n )?({CURRENCY}|%|°[CF]|[kmµ]?g|[kcm]?m[²³]?|m?[lL]|[kMG]?Wh?|t|h"
     r"|years|months|days|hours|tonnes|percent)(?:[)\]]|$)"
 )
+_LAST_WORDS = 80
+_EXCEPTIONS = re.compile(r"(?i),? except .*")
+_NOT_SCALED = re.compile(r"(?i)\bper\b|%|\bpercent|\bnumber of\b")
+_LEADS_ON = re.compile(rf".*:{_NOTE_MARKS}")
 _ALL_OF_IT = re.compile(r"(?i)(?:sub-?|grand )?total\b")
 
 
@@ -66,6 +70,26 @@ def scale_in(text: str) -> str:
     """Returns the words that say in what amounts figures are given, such as "in thousands"."""
     found = _UNITS.search(text)
     return found[0].strip() if found else ""
+
+
+def scale_above(text: str) -> str:
+    """Returns the scale that the prose above gives a table, in brackets or at its end."""
+    scales = [scale_in(f"({part})") for part in re.findall(r"\(([^()]*)\)", text)]
+    last = scale_in(text[-_LAST_WORDS:])
+    scales.append(last if text.rstrip(" .:").endswith(last) else "")
+    return next(filter(None, reversed(scales)), "")
+
+
+def scale_for(named: str, scale: str) -> str:
+    """Returns a table's scale for a figure with this label and these headers, if it applies."""
+    short = _EXCEPTIONS.sub("", scale)
+    is_excepted = short != scale and "share" in named.lower()
+    return "" if is_excepted or _NOT_SCALED.search(named) or scale_in(named) else short
+
+
+def leads_on(label: str) -> bool:
+    """Whether a label ends in a colon, and maybe a footnote's mark."""
+    return bool(_LEADS_ON.fullmatch(label))
 
 
 def units_in(header: str) -> str:

@@ -47,7 +47,7 @@ def read(content: bytes, encoding: str | None) -> Text:
             outline.heading(name, 1)
         first = len(outline.blocks)
         if book[name] in book.worksheets:
-            sheet.add(_rows(book[name], book.epoch.year == 1904), outline)
+            sheet.add(_rows(book[name]), outline)
         _add_drawings(package, parts[name], outline)
         if len(outline.blocks) == first:
             del outline.blocks[start:]
@@ -75,7 +75,7 @@ def _load(content: bytes, package: Package) -> Any:
         raise package.damaged from error
 
 
-def _rows(worksheet: Any, from_1904: bool) -> list[RawRow]:
+def _rows(worksheet: Any) -> list[RawRow]:
     """Looks only at the cells that the file holds, since one stray cell can span a billion."""
     unseen_rows = {at for at, row in worksheet.row_dimensions.items() if row.hidden or row.ht == 0}
     unseen_columns = {
@@ -90,7 +90,7 @@ def _rows(worksheet: Any, from_1904: bool) -> list[RawRow]:
         if cell.value is None or row in unseen_rows or column in unseen_columns:
             continue
         font = cell.font
-        if text := _text(cell, font, from_1904).strip():
+        if text := _text(cell, font).strip():
             texts[row][column] = text
             if not font.b:
                 in_plain_type.add(row)
@@ -130,7 +130,7 @@ def _header_rows(worksheet: Any) -> set[int]:
     return {int(start[0]) for start in starts if start}
 
 
-def _text(cell: Any, font: Any, from_1904: bool) -> str:
+def _text(cell: Any, font: Any) -> str:
     value = cell.value
     if isinstance(value, CellRichText):
         runs = (
@@ -142,7 +142,7 @@ def _text(cell: Any, font: Any, from_1904: bool) -> str:
         return symbols.level("".join(runs))
     if isinstance(value, str):
         return "" if cell.number_format == ";;;" else symbols.level(_styled(value, font, font.name))
-    return "" if font.strike else number_formats.shown(value, cell.number_format, from_1904)
+    return "" if font.strike else number_formats.shown(value, cell.number_format)
 
 
 def _styled(text: str, font: Any, name: str | None) -> str:

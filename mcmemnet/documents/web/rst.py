@@ -27,6 +27,7 @@ _BY_DOCUTILS = {
     "rubric",
     "sectnum",
 }
+_ROLES_BY_DOCUTILS = {"sub", "subscript", "sup", "superscript"}
 _NOT_TEXT = {
     *("contents", "toctree", "index", "meta", "raw", "include", "literalinclude", "highlight"),
     *("module", "currentmodule", "default-role", "tabularcolumns", "image", "class"),
@@ -86,7 +87,7 @@ def read(content: bytes, encoding: str | None) -> Text:
     text = content.decode()
     for name in {name.lower() for name in _DIRECTIVE.findall(text)} - _BY_DOCUTILS:
         directives.register_directive(name, _AnyDirective)
-    for name in set(_ROLE.findall(text)):
+    for name in set(_ROLE.findall(text)) - _ROLES_BY_DOCUTILS:
         roles.register_local_role(name, _any_role)
     writer = html5_polyglot.Writer()
     parts = docutils.core.publish_parts(text, writer=writer, settings_overrides=_SETTINGS)

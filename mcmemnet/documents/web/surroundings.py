@@ -19,6 +19,7 @@ _TURNS = {"next", "prev", "previous", "up"}
 _OVER_LINKS = re.compile(r"(?i)contents|navigation|menu|related|links|see also|this page")
 _FIGURE = re.compile(r"[$£€¥%]|[^\W\d]\W+\d")
 _FACT = re.compile(r"\d\d|@|[$£€¥] ?\d|\w: \w")
+_COPYRIGHT = re.compile(r"(?i)(?:©|copyright)[^@]{0,80}?(?:\.\s|$)|all rights reserved")
 _SENTENCE_WORDS = 6
 _FEWEST_LINKS = 3
 
@@ -106,7 +107,13 @@ def _has_fact(element: Any, inline: list[Any]) -> bool:
     text = " ".join([*filter(None, parts), *(child.text_content() for child in inline)])
     for link in links:
         text = text.replace(link.text_content(), " ", 1)
+    text = _COPYRIGHT.sub(_other_figures, " ".join(text.split()))
     return bool(_FACT.search(text)) or len(re.findall(r"\w+", text)) >= _SENTENCE_WORDS
+
+
+def _other_figures(notice: re.Match[str]) -> str:
+    """A copyright notice is no fact, unless it has a number that isn't a year."""
+    return notice[0] if re.search(r"\b(?!(?:19|20)\d\d\b)\d{2,}", notice[0]) else ""
 
 
 def _own_links(element: Any) -> list[Any]:
