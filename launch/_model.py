@@ -80,6 +80,8 @@ class RunFlags(registry.AnsweringFlags):
             from mcmemnet.runs.graph_reader import GraphReader
 
             run, terms = self.load(), read_terms(options.terms, options.text_encoding)
+            if self.bfloat16 and not trace:
+                run.model.bfloat16 = False  # One question wouldn't pay for building its kernels.
             return GraphReader(run, terms=terms, min_confidence=least, trace=trace)
         self.warn_of_ignored()
         if self.bfloat16:

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import save_file
+from safetensors.numpy import load_file, save_file
 
 from mcmemnet import models
 from mcmemnet.encoders.vocabularies import byte_letters
@@ -56,6 +56,20 @@ def write(folder, family="bert", answer_head=False, layers=1, length=128, **conf
     random = np.random.RandomState(0)  # Its stream is frozen, and recorded logits depend on it.
     weights = {name: random.normal(0, 0.5, s).astype(np.float32) for name, s in shapes.items()}
     save_file(weights, folder / "model.safetensors", {"format": "pt"})
+    return folder
+
+
+def write_lively(folder, family="roberta", layers=2, **settings):
+    """Writes one with an answer head, in which different pieces get different logits."""
+    write(folder, family, answer_head=True, layers=layers, **settings)
+    # With random norms and large kernels all pieces end up alike, and nothing can be learned.
+    weights = load_file(folder / "model.safetensors")
+    for name, values in weights.items():
+        if "norm" in name.lower():
+            weights[name] = np.full_like(values, name.endswith("weight"))
+        elif "word_embeddings" not in name:
+            weights[name] = values * 0.2
+    save_file(weights, folder / "model.safetensors")
     return folder
 
 

@@ -57,9 +57,11 @@ class ReadsSpans(Protocol):
 
     Attributes:
         fitted: When it gives no answer, with the caller's `always_answer` and `min_confidence`.
+        identity: Differs whenever the answers might: with the weights, the settings or our code.
     """
 
     fitted: Fitted
+    identity: str
 
     def answer_all(self, questions: Iterable[Question]) -> Iterator[SpanAnswer]: ...
 

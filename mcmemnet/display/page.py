@@ -14,7 +14,7 @@ from mcmemnet.display import passage, wording
 from mcmemnet.files import writing
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("mcmemnet.display", ""),
+    loader=jinja2.PackageLoader("mcmemnet", ""),  # The page shares its look with the server's.
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
@@ -39,7 +39,7 @@ def page(path: Path, title: str, notes: Sequence[str] = ()) -> Iterator[Callable
 
         yield add
         cards.seek(0)
-        whole = _TEMPLATES.get_template("page.html")
+        whole = _TEMPLATES.get_template("display/page.html")
         whole.stream(title=title, notes=notes, tally=tally, cards=cards).dump(
             str(partial), "utf-8", "replace"
         )
@@ -56,7 +56,7 @@ def _kinds(answer: Answer) -> list[str]:
 
 def _card(answer: Answer, kinds: list[str]) -> str:
     ranked = sorted(answer.probabilities.items(), key=lambda pair: -pair[1])
-    return _TEMPLATES.get_template("card.html").render(
+    return _TEMPLATES.get_template("display/card.html").render(
         answer=answer,
         question=answer.question,
         kinds=kinds,

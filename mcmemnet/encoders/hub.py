@@ -1,8 +1,10 @@
 """Finds a pretrained encoder's files: in a folder, in Hugging Face's cache, or on its hub."""
 
 import contextlib
+import threading
+from concurrent.futures import Future
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mcmemnet.core.errors import UserError
 
@@ -10,6 +12,9 @@ DEFAULT_READER = "deepset/tinyroberta-squad2"
 """The span reader's encoder, unless another is named."""
 PINNED = {DEFAULT_READER: "12b287c9df677e28b07f0a023850dba68c997dbf"}
 """The commit that a name without a revision means, so that no upload changes our answers."""
+
+STALLED_SECONDS = 90
+"""A download that reports no progress for so long is given up. It reports every 10 MB."""
 
 _MODEL = ("config.json", "model.safetensors")
 _TOKENISERS = (
@@ -75,10 +80,7 @@ def _fetch(encoder: str, download: bool) -> Path:
     reason = "--nodownload is set"
     if download:
         try:
-            folder = huggingface_hub.snapshot_download(
-                name, revision=revision or None, allow_patterns=_WANTED
-            )
-            return Path(folder)
+            return _download(name, revision or None)
         except Exception as error:  # The client lets through the errors of several transports.
             reason = f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
     raise UserError(
@@ -87,3 +89,41 @@ def _fetch(encoder: str, download: bool) -> Path:
         f"https://huggingface.co/{name}/tree/{revision or 'main'} in one folder, and pass that "
         "folder as --encoder."
     )
+
+
+def _download(name: str, revision: str | None) -> Path:
+    """Waits while the download advances. Not all of the client's own waits have a limit."""
+    import huggingface_hub
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    advanced, folder = threading.Event(), Future[Path]()
+
+    class Progress(huggingface_hub.utils.tqdm):  # type: ignore[name-defined]
+        def update(self, n: float | None = 1) -> Any:
+            if n:
+                advanced.set()
+            return super().update(n)
+
+    def fetch(file: str, revision: str | None) -> Path:
+        advanced.set()
+        path = huggingface_hub.hf_hub_download(name, file, revision=revision, tqdm_class=Progress)
+        return Path(path)
+
+    def fetch_all() -> None:
+        try:
+            snapshot = fetch(_MODEL[0], revision).parent
+            # The weights come last, so that a copy that has them is whole.
+            for file in [*(each for each in _WANTED if each not in _MODEL), _MODEL[1]]:
+                with contextlib.suppress(RemoteEntryNotFoundError):
+                    fetch(file, snapshot.name)
+            folder.set_result(snapshot)
+        except Exception as error:
+            folder.set_exception(error)
+        advanced.set()
+
+    threading.Thread(target=fetch_all, daemon=True).start()
+    while not folder.done():
+        if not advanced.wait(STALLED_SECONDS):
+            raise TimeoutError(f"the download stalled for {STALLED_SECONDS} seconds")
+        advanced.clear()
+    return folder.result()

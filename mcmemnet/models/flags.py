@@ -30,5 +30,5 @@ class PrecisionFlags(Options):
     """Likewise, and also for the commands that answer."""
 
     bfloat16: bool | None = option(
-        None, "Read in bfloat16 if the processor has it: faster, but a few answers change."
+        None, "Let TensorFlow read in bfloat16 where that is faster. A few answers change."
     )

@@ -38,17 +38,25 @@ def session_of(model: Path | bytes, threads: int) -> Any:
     )
 
 
-def inputs_of(pair: Pair) -> dict[str, np.ndarray]:
-    inputs = {"ids": pair.ids, "segments": pair.segments, "positions": range(len(pair.ids))}
-    return {name: np.array([values], np.int64) for name, values in inputs.items()}
+def inputs_of(pair: Pair, words: np.ndarray) -> dict[str, np.ndarray]:
+    """Returns the graph's inputs, given the table of the pieces' vectors."""
+    return {
+        "words": words[pair.ids][None],
+        "segments": np.array([pair.segments], np.int64),
+        "positions": np.arange(len(pair.ids), dtype=np.int64)[None],
+    }
 
 
 class Encoder:
-    """Threads may use it side by side."""
+    """Threads may use it side by side.
 
-    def __init__(self, path: Path) -> None:
-        self.threads = thread_count()
-        self._session = session_of(path, self.threads)
+    Attributes:
+        words: `[V, H]`, each piece's vector. It stays on disk but for the rows that are used.
+    """
+
+    def __init__(self, graph: Path, words: Path) -> None:
+        self.threads, self.words = thread_count(), np.load(words, mmap_mode="r")
+        self._session = session_of(graph, self.threads)
 
     def logits(self, pair: Pair) -> np.ndarray:
         """Returns `[L, 2]`: for each piece, the logits that the answer starts and ends there.
@@ -56,4 +64,4 @@ class Encoder:
         Excerpts are never batched. In 8 bits a batch would share one scale, and an answer would
         depend on its neighbours.
         """
-        return self._session.run(None, inputs_of(pair))[0][0]
+        return self._session.run(None, inputs_of(pair, self.words))[0][0]

@@ -1,8 +1,7 @@
 """Takes a question through both hops to its answer."""
 
 import functools
-import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -20,6 +19,7 @@ from mcmemnet.core.hashes import code_version
 from mcmemnet.core.question import Question, distinct_candidates
 from mcmemnet.core.threads import in_threads
 from mcmemnet.encoders.hub import DEFAULT_READER
+from mcmemnet.files import storage
 from mcmemnet.reading import decoding, hyphenation, pieces
 from mcmemnet.reading.conversion import cache
 from mcmemnet.reading.conversion.cache import Converted
@@ -49,17 +49,16 @@ class _Reading(NamedTuple):
 class SpanReader(BaseReader[SpanAnswer]):
     """Quotes the words of a passage that answer a question. Make one with `load` or `pretrained`.
 
-    `mcmemnet.Reader` explains their arguments.
-
-    Attributes:
-        fitted: When it gives no answer, with the caller's `always_answer` and `min_confidence`.
+    `mcmemnet.Reader` explains their arguments, and `ReadsSpans` the attributes.
     """
 
     task = "span"
 
     def __init__(self, converted: Converted, fitted: Fitted) -> None:
         self.fitted, self._converted = fitted, converted
-        self._encoder = Encoder(converted.graph)
+        described = converted.folder.name, fitted, code_version(_ANSWERING_CODE)
+        self.identity = storage.fingerprint(repr(described))
+        self._encoder = Encoder(converted.graph, converted.words)
         self._pieces = pieces.load(converted.vocabulary)
 
     @classmethod
@@ -97,12 +96,6 @@ class SpanReader(BaseReader[SpanAnswer]):
         converted = cache.of_encoder(str(name or DEFAULT_READER), download, float32, data_dir)
         return cls(converted, Fitted().overruled(always_answer, min_confidence))
 
-    @functools.cached_property
-    def identity(self) -> str:
-        """Differs whenever the answers might: with the weights, the settings or this code."""
-        described = self._converted.folder.name, self.fitted, code_version(_ANSWERING_CODE)
-        return hashlib.sha256(repr(described).encode()).hexdigest()[:32]
-
     def token_logits(self, passage: str, question: str) -> tuple[np.ndarray, np.ndarray]:
         """Returns the place of each token that was read, and its logits.
 
@@ -113,6 +106,15 @@ class SpanReader(BaseReader[SpanAnswer]):
         if isinstance(read, str):
             return np.zeros((0, 2), int), np.zeros((0, 2), np.float32)
         return _characters(read.memories.tokens, read.tokens, read.tokens), read.logits
+
+    def word_vectors(self, words: Sequence[str]) -> np.ndarray:
+        """Returns `[N, H]`: the mean vector of each word's pieces, as in mid-sentence, or zeros."""
+        table = self._encoder.words
+        vectors = np.zeros((len(words), table.shape[1]), np.float32)
+        for row, word in enumerate(words):
+            if ids := self._pieces.split(f" {utf8(word).decode()}").ids:
+                vectors[row] = table[ids].mean(0)
+        return vectors
 
     def _answer_many(self, questions: Iterable[Question]) -> Iterator[SpanAnswer]:
         if self._encoder.threads == 1:

@@ -1,6 +1,7 @@
 """Answers with a run's Keras model, through the graph that its SavedModel holds too."""
 
 import dataclasses
+import hashlib
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -13,8 +14,10 @@ from mcmemnet.batching import raw
 from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.names import with_real_names
 from mcmemnet.core import limits
+from mcmemnet.core.hashes import code_version
 from mcmemnet.core.question import Question, distinct_candidates
 from mcmemnet.core.threads import in_threads
+from mcmemnet.files import storage
 from mcmemnet.models.base import questions_at_once
 from mcmemnet.runs.answer_graph import AnswerGraph, Outputs
 from mcmemnet.runs.trained import Trained
@@ -50,6 +53,10 @@ class GraphReader(BaseReader[Any]):
             self._encode, self._decide = _traced(self._graph)
         if isinstance(run.task, SpanTask):  # A user's own model then meets `ReadsSpans`.
             self.fitted = Fitted(**run.manifest.calibration).overruled(None, min_confidence)
+            weights = [
+                hashlib.sha256(values.tobytes()).hexdigest() for values in run.model.get_weights()
+            ]
+            self.identity = storage.fingerprint(*weights, repr(self.fitted), code_version())
 
     def _answer_one(self, question: Question) -> Any:
         return self._answer_batch([self._complete(question)])[0]

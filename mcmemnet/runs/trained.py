@@ -12,6 +12,7 @@ import numpy as np
 from mcmemnet.batching.batcher import Batcher
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import Options
+from mcmemnet.layers.pretrained import precision
 from mcmemnet.models import registry
 from mcmemnet.models.base import make_weights
 from mcmemnet.run_files import run_folder, stored_model
@@ -63,6 +64,8 @@ class Trained:
                     "Leave it out."
                 )
             setattr(self.model, name, getattr(settings, name))
+        if getattr(self.model, "bfloat16", False):
+            self.model.bfloat16 = precision.speeds_up_answers()
         return self
 
     def always_answering(self, always: bool | None) -> "Trained":

@@ -12,7 +12,7 @@ class Reader:
     Its margin is 15, or what follows a tilde. Without an answer, it guesses the first character.
     """
 
-    task = "span"
+    task, identity = "span", "fake"
 
     def __init__(self, min_confidence=0.0, **calibration):
         self.fitted = Fitted(**calibration).overruled(None, min_confidence)

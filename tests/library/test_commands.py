@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from launch import _command, ask, evaluate
-from mcmemnet import reader
+from mcmemnet import Reader
 from tests import tiny_encoder
 from tests.library import fake
 
@@ -36,7 +36,7 @@ def run(folder, encoder, capsys):
 
 @pytest.fixture
 def faked(monkeypatch):
-    monkeypatch.setattr(reader, "Reader", lambda run, **settings: fake.Reader(**settings))
+    monkeypatch.setattr(Reader, "pretrained", lambda *_, **__: fake.Reader())
 
 
 def lines(printed):

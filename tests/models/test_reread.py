@@ -48,6 +48,7 @@ def test_only_questions_under_the_threshold_are_reread(trained_run):
 
 def test_bfloat16_is_near_float32(trained_run, monkeypatch):
     monkeypatch.setattr(precision, "has_bfloat16", lambda: True)
+    monkeypatch.setattr(precision, "speeds_up_answers", lambda: True)
     logits = []
     for bfloat16 in (None, True):
         loaded = Trained.load(trained_run("reread"), reread_below=1.0, bfloat16=bfloat16)

@@ -2,7 +2,6 @@
 
 import hashlib
 import http.server
-import json
 import threading
 import time
 
@@ -11,6 +10,7 @@ import pytest
 from huggingface_hub import constants
 
 from mcmemnet import UserError
+from mcmemnet.encoders.hub import DEFAULT_READER, PINNED, find
 from mcmemnet.layers.pretrained import loading
 from tests import tiny_encoder
 
@@ -19,20 +19,23 @@ COMMITS = {"main": "a" * 40, "v2": "b" * 40}
 
 
 class Hub(http.server.BaseHTTPRequestHandler):
-    """Serves `server.files`, a commit's files by name. `server.cut` stops the weights halfway."""
+    """Serves `server.files`, a commit's files by name. `server.cut` stops the weights halfway.
+
+    While `server.flowing` is clear it stalls: there, or else before it answers at all.
+    """
 
     def do_GET(self):
         self.server.asked.append(self.path)
+        if not self.server.cut:
+            self.server.flowing.wait()
         path = self.path.partition("?")[0].removeprefix("/api/models").removeprefix(f"/{NAME}")
-        _, verb, revision, name = [*path.split("/"), "", "", ""][:4]
+        _, _, revision, name = [*path.split("/"), "", "", ""][:4]
         commit = COMMITS.get(revision or "main", revision)
         if (files := self.server.files.get(commit)) is None:
             return self.reply(b"", 404, {"X-Error-Code": "RevisionNotFound"})
-        if verb == "resolve":
-            return self.reply(files[name], 200, {"X-Repo-Commit": commit})
-        listing = [{"type": "file", "path": n, "size": len(files[n]), "oid": n} for n in files]
-        found = listing if verb == "tree" else {"id": NAME, "sha": commit}
-        return self.reply(json.dumps(found).encode(), 200, {})
+        if name not in files:
+            return self.reply(b"", 404, {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": commit})
+        return self.reply(files[name], 200, {"X-Repo-Commit": commit})
 
     do_HEAD = do_GET
 
@@ -48,6 +51,8 @@ class Hub(http.server.BaseHTTPRequestHandler):
         cut = self.server.cut and self.path.endswith(".safetensors")
         if self.command == "GET":
             self.wfile.write(body[: len(body) // 2] if cut else body)
+            if cut:
+                self.server.flowing.wait()
 
     def log_message(self, *_):
         pass
@@ -64,6 +69,8 @@ def point_at(address, monkeypatch):
 def hub(tmp_path, monkeypatch):
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Hub)
     server.asked, server.cut, server.files = [], False, {}
+    server.flowing = threading.Event()
+    server.flowing.set()
     for layers, commit in enumerate(COMMITS.values(), 1):
         folder = tiny_encoder.write(tmp_path / commit, layers=layers)
         (folder / "pytorch_model.bin").write_text("a pickle")
@@ -113,6 +120,28 @@ def test_a_cut_download_is_a_users_error_and_the_next_try_mends_it(hub, monkeypa
     assert any(path.endswith(".safetensors") for path in hub.asked)
     hub.cut = False
     assert loading.load(NAME, download=True).revision == COMMITS["main"]
+
+
+@pytest.mark.parametrize("halfway", [False, True])
+def test_a_stalled_download_ends_with_a_message(hub, monkeypatch, halfway):
+    monkeypatch.setattr("mcmemnet.encoders.hub.STALLED_SECONDS", 0.3)
+    before, hub.cut = set(threading.enumerate()), halfway
+    hub.flowing.clear()
+    with pytest.raises(UserError, match="download stalled.*Save config.json"):
+        find(NAME, download=True)
+    hub.cut = False
+    hub.flowing.set()
+    for thread in set(threading.enumerate()) - before:
+        if "fetch_all" in thread.name:  # It must end while the stand-in is still the hub.
+            thread.join()
+
+
+def test_a_pinned_name_means_its_commit_unless_another_is_given(hub, monkeypatch):
+    assert len(PINNED[DEFAULT_READER]) == 40
+    monkeypatch.setitem(PINNED, NAME, COMMITS["v2"])
+    assert find(f"{NAME}@main", download=True).revision == COMMITS["main"]
+    assert find(NAME, download=True).revision == COMMITS["v2"]
+    assert find(NAME, download=False).revision == COMMITS["v2"]
 
 
 def test_a_proxy_that_refuses_is_a_users_error(hub, monkeypatch):

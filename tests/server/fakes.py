@@ -35,7 +35,7 @@ class FakeReader:
     """
 
     task = "span"
-    fitted = Fitted()
+    fitted, identity = Fitted(), "fake"
 
     def __init__(self, pattern=r"\d{4}"):
         self.pattern, self.batches, self.gate = pattern, [], threading.Event()

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy import special
 
 from mcmemnet import Question, Reader, UserError
-from mcmemnet import reader as reader_module
 from mcmemnet.core import limits
+from mcmemnet.runs import graph_reader
 
 PASSAGE = "Łódź slept.  Then Ivo Kask met\nMia in Łódź! Kask left."
 ASKED = "Who left?"
@@ -112,14 +112,14 @@ def test_multiple_choice(choice):
     assert choice.answer(passage, "Who woke up?").status == "no_candidate"
 
 
-@pytest.mark.parametrize("padding", [0, reader_module.BATCH_CHARACTERS // 2])
+@pytest.mark.parametrize("padding", [0, graph_reader.BATCH_CHARACTERS // 2])
 def test_an_endless_stream_is_answered_in_order_and_read_only_a_little_ahead(plain, padding):
     numbers = itertools.count()
     text = PASSAGE + " " * padding
     stream = (
         Question(id=str(n), passage=text, question=ASKED, candidates=("Mia",)) for n in numbers
     )
-    batch = 2 if padding else reader_module.BATCH_QUESTIONS
+    batch = 2 if padding else graph_reader.BATCH_QUESTIONS
     got = itertools.islice(plain.answer_all(stream), batch + 1)
     assert [answer.question.id for answer in got] == [str(n) for n in range(batch + 1)]
     assert next(numbers) <= 4 * batch

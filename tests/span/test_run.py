@@ -15,6 +15,8 @@ from mcmemnet.core import limits
 from mcmemnet.evaluation import overlap
 from mcmemnet.layers.pretrained import loading, precision
 from mcmemnet.run_files import manifest
+from mcmemnet.runs.graph_reader import GraphReader
+from mcmemnet.runs.trained import Trained
 from tests import invented, tiny_encoder
 from tests.span import mill
 from tests.training.test_resume import interrupt
@@ -61,9 +63,11 @@ def test_the_curriculum_and_the_source_apply_and_the_loss_falls(trained):
 
 def test_evaluate_repeats_the_results_and_scores_what_predict_prints(trained, printed):
     config, run = trained
-    flags = f"--model_dir={config.folder}", "--split=test"
+    flags = f"--model_dir={config.folder}", "--split=test", "--float32"
     [result] = printed(evaluate, *flags, f"--data={config.target}")
-    assert result == run.results["test"]
+    rounded = "precision_by_coverage"  # A confidence's last bits may tip its fourth decimal.
+    assert result | {rounded: 0} == run.results["test"] | {rounded: 0}
+    assert result[rounded] == [pytest.approx(row, abs=2e-4) for row in run.results["test"][rounded]]
     assert [result[part]["questions"] for part in ("with_answer", "without_answer")] == [15, 5]
     lines = printed(predict, *flags, f"--input={config.target}")
     marks = [overlap.f1(line["answer"], q.answers) for line, q in zip(lines, TEST, strict=True)]
@@ -92,7 +96,7 @@ def test_the_saved_model_agrees_with_the_reader_and_survives_odd_rows(trained, p
     assert served["status"] == ["ok"] * 4 + [status for status, *_ in ODD]
     assert alone["status"] == ["no_candidate"]
 
-    reader = Reader.load(trained[0].folder, always_answer=True)
+    reader = Reader.load(trained[0].folder, always_answer=True, float32=True)
     for number, row in enumerate(rows):
         if isinstance(row[0], str):
             got = reader.answer(*row).to_dict()
@@ -167,10 +171,12 @@ def test_the_default_reader_answers_ordinary_questions_without_training(model_hu
         assert (got.answer, got.status) == (answer, "ok" if answer else "no_answer")
 
 
-def test_bfloat16_is_near_float32_and_is_not_stored(trained, printed, monkeypatch):
+def test_bfloat16_is_used_only_where_it_is_faster_and_is_not_stored(trained, monkeypatch):
+    def confidence(faster):
+        monkeypatch.setattr(precision, "speeds_up_answers", lambda: faster)
+        run = Trained.load(trained[0].folder, bfloat16=True)
+        return next(GraphReader(run, trace=False).answer_all(TEST[:1])).confidence
+
     monkeypatch.setattr(precision, "has_bfloat16", lambda: True)
-    question, run = TEST[0], f"--model_dir={trained[0].folder}"
-    asking = [run, f"--passage={question.passage}", f"--question={question.question}"]
-    [exact], [rough] = (printed(predict, *asking, *flag) for flag in ([], ["--bfloat16"]))
-    assert 0 < abs(exact["confidence"] - rough["confidence"]) < 0.1
+    assert 0 < abs(confidence(True) - confidence(False)) < 0.1
     assert "bfloat16" not in trained[1].model.get_config()

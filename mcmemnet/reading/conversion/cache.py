@@ -1,10 +1,12 @@
 """Keeps converted readers, each in a folder that is named for what it was made from."""
 
+import atexit
 import contextlib
-import hashlib
 import json
 import logging
 import os
+import shutil
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -18,11 +20,15 @@ from mcmemnet.encoders import hub
 from mcmemnet.files import storage, writing
 from mcmemnet.run_files.stored_model import StoredModel
 
-GRAPH, VOCABULARY, SETTINGS = "encoder.onnx", "vocabulary.json", "settings.json"
+GRAPH, WORDS = "encoder.onnx", "words.npy"
+VOCABULARY, SETTINGS = "vocabulary.json", "settings.json"
 KEPT = 8
 """Every teaching makes a new run, so only the readers that were used last are kept."""
+_SIZES = "sizes.json"
+_NAME = "[0-9a-f]" * 32
 _CONVERTING_CODE = ("encoders", "reading/conversion")
 _QUICKLY_HASHED_BYTES = 10_000_000
+_log = logging.getLogger("mcmemnet")
 
 
 class Settings(NamedTuple):
@@ -42,7 +48,8 @@ class Converted:
     """The files of a converted reader."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.graph, self.vocabulary = folder, folder / GRAPH, folder / VOCABULARY
+        self.folder, self.vocabulary = folder, folder / VOCABULARY
+        self.graph, self.words = folder / GRAPH, folder / WORDS
         self.settings = Settings(**json.loads((folder / SETTINGS).read_bytes()))
 
 
@@ -76,28 +83,32 @@ def _cached(
     """Calls `convert` to fill a folder, unless this or another process has done so."""
     cache = storage.data_dir(DataOptions(data_dir=str(data_dir) if data_dir else None))
     cache /= "mcmemnet_readers"
-    cache.mkdir(
-        0o700, parents=True, exist_ok=True
-    )  # Weights that learned private text are private.
+    with contextlib.suppress(OSError):
+        cache.mkdir(0o700, parents=True, exist_ok=True)  # Weights may have learned private text.
 
     def key() -> str:
         contents = [(path.name, _content_hash(path, cache)) for path in sources]
-        described = contents, bool(float32), code_version(_CONVERTING_CODE)
-        return hashlib.sha256(repr(described).encode()).hexdigest()[:32]
+        return storage.fingerprint(repr((contents, bool(float32), code_version(_CONVERTING_CODE))))
 
-    while not (folder := cache / key()).is_dir():
+    while not _is_whole(folder := cache / key()):
+        if not (cache.is_dir() and os.access(cache, os.W_OK)):
+            _log.warning(f"{cache} can't be written, so {name} is converted anew each time.")
+            cache = Path(tempfile.mkdtemp(prefix="mcmemnet-"))
+            atexit.register(shutil.rmtree, cache, ignore_errors=True)
+            continue
         with filelock.FileLock(cache / ".lock"), contextlib.suppress(_Changed):
-            if not folder.is_dir():
+            if not _is_whole(folder):
+                writing.remove(folder)
                 _make_room(cache)
                 with writing.whole(folder) as partial:
                     partial.mkdir()
                     convert(partial)
                     if key() != folder.name:
                         raise _Changed
+                    sizes = {path.name: path.stat().st_size for path in partial.iterdir()}
+                    writing.write_json(partial / _SIZES, sizes)
                 precision = "float32" if float32 else "8 bits"
-                logging.getLogger("mcmemnet").info(
-                    f"Converted {name} to answer in {precision}. This is done once, in {cache}."
-                )
+                _log.info(f"Converted {name} to answer in {precision}. It is kept in {cache}.")
     with contextlib.suppress(OSError):  # A cache that can't be written still serves.
         os.utime(folder)
     return Converted(folder)
@@ -107,16 +118,20 @@ class _Changed(Exception):
     """The source was replaced while it was read, as the model of a run in training may be."""
 
 
+def _is_whole(folder: Path) -> bool:
+    """A power cut, or a program that cleans caches, may have left only a part."""
+    try:
+        sizes = json.loads((folder / _SIZES).read_bytes())
+        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False
+
+
 def _make_room(cache: Path) -> None:
     """Deletes what killed processes left, and the least recently used readers. Hold the lock."""
-    readers = [path for path in cache.glob("[0-9a-f]" * 32) if (path / SETTINGS).is_file()]
-    readers.sort(key=lambda path: path.stat().st_mtime, reverse=True)
-    for folder in readers[KEPT - 1 :]:
-        with contextlib.suppress(OSError):  # On Windows, another process may have it open.
-            folder.rename(cache / f"{writing.PARTIAL}0-{folder.name}")
-    for abandoned in cache.glob(f"{writing.PARTIAL}*-{'[0-9a-f]' * 32}"):
-        with contextlib.suppress(OSError):
-            writing.remove(abandoned)
+    newest_first = sorted(cache.glob(_NAME), key=lambda path: -path.stat().st_mtime)
+    for folder in [*newest_first[KEPT - 1 :], *cache.glob(f"{writing.PARTIAL}*-{_NAME}")]:
+        shutil.rmtree(folder, ignore_errors=True)  # On Windows, a process may have it open.
 
 
 def _content_hash(path: Path, cache: Path) -> str:
@@ -126,7 +141,7 @@ def _content_hash(path: Path, cache: Path) -> str:
         return sha256(path)
     state = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} "
     note = cache / f"{storage.fingerprint(str(path.resolve()))}.sha256"
-    with contextlib.suppress(FileNotFoundError):
+    with contextlib.suppress(OSError):
         if (noted := note.read_text()).startswith(state):
             return noted.removeprefix(state)
     content = sha256(path)

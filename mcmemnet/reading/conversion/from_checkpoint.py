@@ -17,7 +17,7 @@ def convert(found: Found, folder: Path, float32: bool) -> None:
         sizes, head = weights.architecture, weights.answer_head()
         if head:
             write_json(folder / cache.VOCABULARY, _arguments_of_pieces(vocabulary))
-            with onnx_graph.writing(folder, sizes, float32) as graph:
+            with onnx_graph.writing(folder, sizes, weights.table("words"), float32) as graph:
                 states = graph.embeddings(weights.table, weights.embedding_norm())
                 states = graph.blocks(states, map(weights.block, range(sizes.num_layers)))
                 graph.finish(graph.head(states, head))

@@ -30,7 +30,8 @@ def convert(stored: StoredModel, folder: Path, float32: bool) -> None:
         with h5py.File(copy) as file:
             vocabulary = _arguments_of_pieces(file, config["pieces"]["config"])
             write_json(folder / cache.VOCABULARY, vocabulary)
-            with onnx_graph.writing(folder, sizes, float32) as graph:
+            [words] = _variables(file[f"{_TRANSFORMER}/embeddings/words"])
+            with onnx_graph.writing(folder, sizes, words, float32) as graph:
                 graph.finish(_logits(graph, file, config))
             [hop_weights] = _variables(file)
         settings = cache.Settings(

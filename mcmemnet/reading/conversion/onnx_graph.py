@@ -1,6 +1,6 @@
 """Writes the encoder as an ONNX graph, layer for layer as `layers.pretrained.blocks` has it.
 
-The graph reads one excerpt: `ids`, `segments` and `positions`, each `[1, L]`. It gives `[1, L, 2]`.
+The graph reads one excerpt, as `encoder.inputs_of` gives it, and returns logits `[1, L, 2]`.
 """
 
 import contextlib
@@ -17,7 +17,6 @@ from mcmemnet.answers import span_rules
 from mcmemnet.encoders.model_files import Architecture, Part
 from mcmemnet.reading import encoder, pieces
 from mcmemnet.reading.conversion import cache
-from mcmemnet.reading.pieces import Pair
 
 _WEIGHTS = "weights.bin"
 _RUNTIME = "com.microsoft"
@@ -46,28 +45,32 @@ class Familiarity(NamedTuple):
 
 
 @contextlib.contextmanager
-def writing(folder: Path, sizes: Architecture, float32: bool) -> Iterator["Graph"]:
-    """The folder must have its vocabulary already."""
+def writing(
+    folder: Path, sizes: Architecture, words: np.ndarray, float32: bool
+) -> Iterator["Graph"]:
+    """Stores the pieces' vectors, `words`, in a folder that has its vocabulary already."""
+    np.save(folder / cache.WORDS, words)
     tokeniser = pieces.load(folder / cache.VOCABULARY)
     room = span_rules.budget_within(span_rules.BUDGET, sizes.max_sequence_length)
     sample = tokeniser.pair(*(tokeniser.split(text).ids[:room] for text in _SAMPLE))
+    sampled = {} if float32 else encoder.inputs_of(sample, words)
     with (folder / _WEIGHTS).open("wb") as weights:
-        yield Graph(folder / cache.GRAPH, weights, sizes, None if float32 else sample)
+        yield Graph(folder / cache.GRAPH, weights, sizes, sampled)
 
 
 class Graph:
     """Each method adds a layer, and returns the name of its output. Weights go straight to disk.
 
     Args:
-        sample: For 8 bits, an excerpt. Each node is run on it as it is added, which shows how
-            large the next layer's inputs are. With None, the graph is in float32.
+        sampled: For 8 bits, the inputs for some excerpt. Each node is run on it as it is added,
+            which shows how large the next layer's inputs are. If empty, the graph is in float32.
     """
 
     def __init__(
-        self, path: Path, weights: BinaryIO, sizes: Architecture, sample: Pair | None
+        self, path: Path, weights: BinaryIO, sizes: Architecture, sampled: dict[str, np.ndarray]
     ) -> None:
         self._path, self._weights, self.sizes = path, weights, sizes
-        self._sampled = encoder.inputs_of(sample) if sample else {}
+        self._sampled = sampled
         self._names = map("value_{}".format, itertools.count())
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
@@ -80,7 +83,7 @@ class Graph:
             self._add("Gather", table("positions"), "positions"),
             self._add("Gather", segments, segment),
         )
-        return self._norm_of_sum(self._add("Gather", table("words"), "ids"), place, norm)
+        return self._norm_of_sum("words", place, norm)
 
     def blocks(self, states: str, blocks: Iterable[dict[str, Part]]) -> str:
         for block in blocks:
@@ -121,8 +124,10 @@ class Graph:
     def finish(self, logits: str) -> None:
         inputs = [
             helper.make_tensor_value_info(name, TensorProto.INT64, [1, "pieces"])
-            for name in ("ids", "segments", "positions")
+            for name in ("segments", "positions")
         ]
+        shape = 1, "pieces", self.sizes.hidden_dim
+        inputs.append(helper.make_tensor_value_info("words", TensorProto.FLOAT, shape))
         self._path.write_bytes(_serialised(self._graph(inputs, logits)))
 
     def _branch(self, add_layers: Callable[[], str]) -> onnx.GraphProto:
