@@ -76,7 +76,7 @@ def test_the_answers_of_a_span_reader_to_a_passage_and_to_a_folder(printed, tmp_
     assert has(answer, "answer evidence probabilities start end confidence status")
     Path("mill.txt").write_text("Ivo Kask bought the mill.")
     answer = printed("ask", f"{reader} --documents=mill.txt")
-    assert has(answer, "answer evidence confidence status document page headings")
+    assert has(answer, "answer evidence confidence status document headings")
     assert has(answer, "sources others nearest")
     assert has(answer["sources"][0], "passage passage_start")
 
