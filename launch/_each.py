@@ -94,7 +94,7 @@ def write_table(
         plan = Plan.of_questions(asked)
     filling = _learn(flags, plan, documents)
     finished = job.run(filling, output, flags, storage.data_dir(flags))
-    words = f"{report.as_text(finished.table)}\n{_closing_words(flags, finished)}"
+    words = f"{report.as_text(finished.table)}\n{_closing_words(flags, filling, finished)}"
     if as_text:
         print(words)
     else:
@@ -209,9 +209,14 @@ def _same_reader(identity: str, flags: AnswerFlags, options: DataOptions) -> Rea
     return _loaded[identity]
 
 
-def _closing_words(flags: EachFlags, finished: "Finished") -> str:
-    kept = f", {finished.rows_kept:,} of them from the last run" if finished.rows_kept else ""
-    return terminal.safe(f"Wrote {flags.output}: {len(finished.table.rows):,} rows{kept}.")
+def _closing_words(flags: EachFlags, filling: "Filling", finished: "Finished") -> str:
+    added = f", {filling.added:,} of them for files that your sheet doesn't list"
+    words = (
+        f"Wrote {flags.output}: {len(finished.table.rows):,} rows{added if filling.added else ''}."
+    )
+    if finished.rows_kept:
+        words += f" {finished.rows_kept:,} were filled by an earlier run."
+    return terminal.safe(words)
 
 
 def _summary(flags: EachFlags, filling: "Filling", finished: "Finished") -> dict[str, Any]:

@@ -15,7 +15,7 @@ from mcmemnet.tables.filler import Filler
 from mcmemnet.tables.folder import FolderDocuments
 from mcmemnet.tables.output.filled import FilledTable
 from mcmemnet.tables.output.texts import one_line
-from mcmemnet.tables.sheets.notices import counted, some
+from mcmemnet.tables.sheets.notices import some
 from mcmemnet.tables.sheets.plan import Plan
 from mcmemnet.tables.sheets.sheet import SheetRow
 from mcmemnet.tables.sheets.typed_values import values_in
@@ -34,6 +34,7 @@ class Filling:
     Attributes:
         filler: Fills the cells of any document.
         waiting: The documents that have a cell to fill.
+        added: How many files get a row although there is a sheet, and it doesn't list them.
         not_found: For each column, the document and typed value of each example that wasn't found.
     """
 
@@ -76,10 +77,7 @@ class Filling:
             if any(column.name not in row.typed for column in plan.columns)
         }
         self.waiting = [name for name in documents if name in unfinished]
-        if plan.rows and others:
-            _log.info(
-                f"Adding rows for {counted(len(others), 'file')} that the sheet doesn't list."
-            )
+        self.added = len(others) if plan.rows else 0
 
     def fill(self, workers: Workers, only: Collection[str] | None = None) -> FilledTable:
         """Fills every document, or `only` these, without keeping anything on the way."""

@@ -1,6 +1,7 @@
 """Writing a table, and reading it back after a person and a spreadsheet have been at it."""
 
 import csv
+import dataclasses
 import datetime
 import io
 import json
@@ -16,6 +17,7 @@ from mcmemnet.tables.output.filled import FilledTable
 from mcmemnet.tables.sheets import column_file, grids, headers, inputs, sheet
 from mcmemnet.tables.sheets.document_names import DocumentNames
 from mcmemnet.tables.sheets.grids import Typed
+from mcmemnet.tables.sheets.plan import make_plan
 from mcmemnet.tables.table import Row
 
 COLUMNS = (Column("Start", kind="date"), Column("Rent", kind="number"), Column("Code"))
@@ -112,6 +114,21 @@ def test_a_workbook_has_real_values_and_text_stays_text():
     assert tuple(Column(**one) for one in described) == COLUMNS
 
 
+@pytest.mark.parametrize("text", ["<r><t>1</t></r>", "{=A1}", "https://a.example", "007", "a\x07b"])
+def test_a_users_own_text_survives_a_workbook(text):
+    table = FilledTable([], [Row("a.txt", {}, {"Notes": Typed(text)})], ["Notes"])
+    assert grids.from_bytes(files.to_bytes(table, ".xlsx"), "t.xlsx")[0].rows[1][1] == Typed(text)
+
+
+def test_a_workbook_remembers_what_its_columns_ask():
+    size = Column("Size", "How large is it?", "choice", options=("small", "large"))
+    rows = [Row("a.txt", {"Size": cell("small")}), Row("b.txt", {}, {"Size": Typed("vast")})]
+    read = grids.from_bytes(files.to_bytes(FilledTable([size], rows), ".xlsx"), "t.xlsx")
+    planned = make_plan(sheet.read(read, DocumentNames(["a.txt", "b.txt"])), None, {})
+    assert planned.columns == (dataclasses.replace(size, options=("small", "large", "vast")),)
+    assert not planned.warnings
+
+
 def test_a_data_frame_has_real_values():
     frame = TABLE.to_pandas()
     assert (frame["Start"].dt.year.max(), frame["Rent"].sum(), frame["Code"][1]) == (
@@ -187,6 +204,7 @@ def test_in_a_table_with_only_confidences_a_guess_is_a_quote():
         "a.txt,Al,0.9,Al did.",
         "b.txt,Bo,0.9,Al did.",
         "c.txt,,0.7,",
+        "d.txt,2019-05-02,0.8,On 2 May 2019.",
     ]
     read = grids.from_bytes("\n".join(lines).encode(), "answers.csv")
     assert theirs(read) == {("b.txt", "Who?"): "Bo"}

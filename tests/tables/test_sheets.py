@@ -83,7 +83,7 @@ def test_a_workbooks_values_are_read_as_they_show():
         "Rate": [(), ("12.5%",)],
         "Box": [("00501",), ()],
     }
-    assert "Twice (it is computed" in plan.remarks[1]
+    assert "Twice (it is computed" in plan.remarks[-1]
 
 
 @pytest.mark.parametrize(
@@ -174,6 +174,7 @@ def test_a_name_means_a_document_only_if_it_fits(typed, meant):
         ("document,Rent,Notes\na,$1,250.00,\nb,80,\n", None, "row 2 has 4 values"),
         ('document,Rent\na,"1250\nb,80\n', None, "row 2: a quotation mark"),
         ("document,Notes\na,hm\n", None, "no column to fill"),
+        ("document,Home,Home (state)\nb,1 Quay Rd,NY\n", None, "Rename yours"),
         (b"PK\x03\x04 cut short", None, "damaged"),
         (CLEAN, "question\nWho?\n", "no column called name"),
         (CLEAN, "name,kind\nRent,colour\n", "row 2: the kind must be"),

@@ -4,7 +4,7 @@ import datetime
 import re
 from typing import Any
 
-from mcmemnet.tables.cells import Cell
+from mcmemnet.tables.cells import Cell, State, Value
 from mcmemnet.tables.sheets.grids import Typed
 
 ISO_DATE = "yyyy-mm-dd"
@@ -65,6 +65,12 @@ def of_typed(kind: str, cell: Cell, typed: Typed) -> tuple[Any, str] | None:
     if after == "%" and not before:
         return value / 100, f"{digits}%"
     return value, f'"{before}"{digits}"{after}"'.replace('""', "")
+
+
+def of_plain(typed: Typed) -> tuple[Any, str] | None:
+    """For the user's other columns, whose kinds we don't know: only 2014-05-20 and 1250.50."""
+    cell = Cell(State.GIVEN, (Value(typed.text),))
+    return of_typed("date", cell, typed) or of_typed("number", cell, typed)
 
 
 def _real(kind: str, cell: Cell) -> Any:

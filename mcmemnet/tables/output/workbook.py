@@ -61,7 +61,7 @@ def to_workbook(table: Table, mark: str) -> bytes:
 
 
 class _Writer:
-    """Writes only through `write_string` and its like, so that text never becomes a formula."""
+    """Writes one table into a workbook."""
 
     def __init__(self, book: Any, table: Table) -> None:
         self._book, self._table = book, table
@@ -79,7 +79,7 @@ class _Writer:
         in_front = names[: len(self._table.layout()) + 1]
         header_look = self._book.add_format(_HEADER | {"text_wrap": True, "valign": "top"})
         for place, name in enumerate(names):
-            sheet.write_string(0, place, name, header_look)
+            _write_text(sheet, 0, place, name, header_look)
             hidden = name == headers.FINGERPRINTS
             sheet.set_column(place, place, widths[name], None, {"hidden": hidden})
         for number, (row, its) in enumerate(zip(self._table.rows, shown, strict=True), 1):
@@ -103,14 +103,11 @@ class _Writer:
         sheet.write_row(top, 0, fields, self._book.add_format(_HEADER))
         for number, column in enumerate(table.columns, top + 1):
             many, options = "yes" if column.many else "no", "|".join(column.options)
-            for place, text in enumerate(
-                (column.name, column.question, column.kind, many, options)
-            ):
-                sheet.write_string(number, place, text)
+            described = (column.name, column.question, column.kind, many, options)
+            for place, text in enumerate(described):
+                _write_text(sheet, number, place, text)
             if accuracy := table.accuracy.get(column.name):
-                sheet.write_row(
-                    number, fields.index("examples"), (accuracy.examples, str(accuracy))
-                )
+                sheet.write_row(number, len(described), (accuracy.examples, str(accuracy)))
         for place, width in enumerate((28, _WIDEST, 10, 8, 20, 12, 28)):
             sheet.set_column(place, place, width)
 
@@ -120,10 +117,8 @@ class _Writer:
         name = self._names[at[1]]
         cell = row.cells.get(name)
         state = cell.state if cell else None
-        value, number_format = self._value(name, row, text) or (
-            text,
-            "@" if self._is_text(name) else "General",
-        )
+        as_text = text, "@" if self._is_text(name) else "General"
+        value, number_format = self._value(name, row, text) or as_text
         look = self._look(state, number_format, wraps)
         named = row.typed[name].row_formula if name in row.typed and not cell else ""
         if formula := named and formulas.placed(named, at[0] + 1, self._names):
@@ -133,7 +128,7 @@ class _Writer:
             sheet.write_formula(*at, formula, look, last)
         elif isinstance(value, str):
             if value:
-                sheet.write_string(*at, value, look)
+                _write_text(sheet, *at, value, look)
             elif wraps:
                 sheet.write_blank(*at, None, look)
         else:
@@ -155,7 +150,9 @@ class _Writer:
             if typed is not None:
                 return excel_values.of_typed(column.kind, cell, typed)
             return excel_values.of_guess(column.kind, cell, self._date_formats[name])
-        detail = headers.as_detail(name) if typed is None else None
+        if typed is not None:
+            return excel_values.of_plain(typed)
+        detail = headers.as_detail(name)
         if detail and detail[1] == "confidence" and text:
             return float(text), "0.00"
         return (int(text), "0") if detail and detail[1] == "page" and text.isdigit() else None
@@ -178,6 +175,16 @@ class _Writer:
     ) -> Any:
         layout = {"num_format": number_format, "text_wrap": wraps, "valign": "top"}
         return self._book.add_format(_LOOKS[state] | layout)
+
+
+def _write_text(sheet: Any, row: int, place: int, text: str, *look: Any) -> None:
+    """Text stays text, even if it begins with = or looks like a link."""
+    if len(text) > sheet.xls_strmax:
+        raise UserError(f"A cell in row {row + 1} is too long for a workbook. Write it as .csv.")
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its markup.
+        sheet.write_rich_string(row, place, text[:1], text[1:2], text[2:], *look)
+    else:
+        sheet.write_string(row, place, text, *look)
 
 
 def _note(cell: Cell) -> str:

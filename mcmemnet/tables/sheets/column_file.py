@@ -60,6 +60,13 @@ def read(grids: Sequence[Grid]) -> list[Described]:
     return list(described.values())
 
 
+def is_one(grid: Grid) -> bool:
+    """Whether a grid has a column file's whole header, as the last sheet of our workbook does."""
+    fields = len(set(_FIELDS.values()))
+    top = range(min(len(grid.rows), TITLE_LINES + 1))
+    return any(_likeness(grid, row)[:2] == (True, fields) for row in top)
+
+
 def _likeness(grid: Grid, row: int) -> tuple[bool, int, bool]:
     fields = {_FIELDS.get(headers.key(cell.text)) for cell in grid.rows[row]} - {None}
     return "name" in fields, len(fields), not grid.fault

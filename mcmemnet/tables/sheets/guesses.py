@@ -1,5 +1,6 @@
 """Takes our own guesses out of a table that we wrote and a person has corrected."""
 
+import collections
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -9,9 +10,12 @@ from mcmemnet.tables.cells import State
 from mcmemnet.tables.sheets import fingerprints, headers
 from mcmemnet.tables.sheets.grids import Typed
 from mcmemnet.tables.sheets.notices import counted
+from mcmemnet.tables.sheets.typed_values import YES_OR_NO, is_in, parts, plain
+from mcmemnet.values import typed
 
 _UNTICKED = ("", "no", "n", "false", "0")
 _CONFIDENCE = re.compile(r"[01]([.,]\d+)?|\d+%")
+_GUESSED = {headers.STATES[state] for state in (State.VALUE, State.NOT_STATED, State.UNSURE)}
 
 
 class SortedRow(NamedTuple):
@@ -19,7 +23,7 @@ class SortedRow(NamedTuple):
 
     typed: dict[str, Typed]
     guesses: dict[str, str]
-    emptied: frozenset[str]
+    emptied: set[str]
 
 
 class SortedOut(NamedTuple):
@@ -27,93 +31,117 @@ class SortedOut(NamedTuple):
 
     rows: list[SortedRow]
     headers: tuple[str, ...]
-    filled_before: frozenset[str]
-    notices: list[str]
+    filled_before: frozenset[str] = frozenset()
+    remarks: tuple[str, ...] = ()
 
 
 def sort_out(rows: Sequence[Mapping[str, Typed]], names: Sequence[str], origin: str) -> SortedOut:
     """Divides each row's cells into the person's and ours. In their own sheet, all are theirs."""
-    details = {name: detail for name in names if (detail := headers.as_detail(name))}
-    by_key = {headers.key(name): name for name in names}
-    has_fingerprints = headers.FINGERPRINTS in names
-    confidences = [name for name, (_, detail) in details.items() if detail == "confidence"]
-    texts = [{name: cell.text for name, cell in row.items()} for row in rows]
-    if not has_fingerprints and not any(
-        _CONFIDENCE.fullmatch(row.get(name, "")) for row in texts for name in confidences
-    ):
+    table = _Written(rows, names, origin)
+    if not table.is_ours:
         own = [{name: row[name] for name in names if name in row} for row in rows]
-        return SortedOut(
-            [SortedRow(row, {}, frozenset()) for row in own], tuple(names), frozenset(), []
-        )
-
-    def detail_of(name: str, detail: str) -> str:
-        return by_key.get(headers.key(headers.detail_header(name, detail)), "")
-
-    tick = by_key.get(headers.ROW_CHECKED, "")
-    values = [name for name in names if name not in (*details, tick, headers.FINGERPRINTS)]
-    evidence = {name: detail_of(name, "evidence") for name in values if detail_of(name, "evidence")}
-    if has_fingerprints:
-        unchanged = fingerprints.unchanged(texts, [*values, *evidence.values()])
-    else:
-        _refuse_without_fingerprints(details, origin)
-        unchanged = {}
-        for name in values:
-            judged = [
-                _is_quoted(row, name, evidence.get(name, ""), detail_of(name, "confidence"))
-                for row in texts
-            ]
-            unchanged[name] = judged
-            if name in evidence:
-                unchanged[evidence[name]] = [None if one is None else True for one in judged]
-
-    sorted_rows, corrected, accepted = [], 0, 0
-    for number, row in enumerate(rows):
-        typed, guessed, emptied = {}, {}, set()
-        row_checked = texts[number].get(tick, "").strip().lower() not in _UNTICKED
-        for name in values:
-            cell, is_ours = row.get(name, Typed()), unchanged[name][number]
-            state = texts[number].get(detail_of(name, "state"), "").strip().lower()
-            if is_ours is None and state in _GUESSED and not cell.is_empty:
-                is_ours = True  # Its fingerprint is lost.
-            is_accepted = is_ours and (row_checked or state == headers.STATES[State.GIVEN])
-            if is_accepted:
-                typed[name] = Typed("none") if cell.is_empty else cell
-                accepted += 1
-            elif is_ours:
-                guessed[name] = cell.text
-            elif name in row:
-                typed[name] = cell
-                corrected += is_ours is False
-            elif is_ours is False:
-                emptied.add(name)
-            quotes = evidence.get(name, "")
-            if name in typed and quotes in row and (is_accepted or not unchanged[quotes][number]):
-                typed[quotes] = row[quotes]
-        sorted_rows.append(SortedRow(typed, guessed, frozenset(emptied)))
-    filled = {name for name in values if detail_of(name, "confidence") or any(unchanged[name])}
-    guesses = sum(len(row.guesses) for row in sorted_rows)
-    notice = (
-        f"{origin} is a table that mcmemnet wrote. You corrected {counted(corrected, 'cell')} and "
-        f"accepted {accepted:,}. Its {guesses:,} other guesses aren't examples, and are made again."
+        return SortedOut([SortedRow(row, {}, set()) for row in own], tuple(names))
+    sorted_rows = [table.sorted_row(number) for number in range(len(rows))]
+    remark = (
+        f"{origin} is a table that mcmemnet wrote. You corrected "
+        f"{counted(table.counts['corrected'], 'cell')} and accepted {table.counts['accepted']:,}. "
+        f"Its {table.counts['guessed']:,} other guesses aren't examples, and are made again."
     )
-    return SortedOut(sorted_rows, (*values, *evidence.values()), frozenset(filled), [notice])
+    if headers.FINGERPRINTS not in names:
+        remark += " If you corrected more, delete the confidence beside each such cell."
+    evidence = filter(None, (table.header_of(name, "evidence") for name in table.values))
+    filled = (name for name in table.values if table.was_filled(name))
+    return SortedOut(sorted_rows, (*table.values, *evidence), frozenset(filled), (remark,))
 
 
-_GUESSED = {headers.STATES[state] for state in (State.VALUE, State.NOT_STATED, State.UNSURE)}
+class _Written:
+    """A sheet that may be a table of ours.
+
+    Attributes:
+        values: The headers, less those of details and the other columns that we add.
+        counts: How many cells `sorted_row` has found corrected, accepted or still guessed.
+    """
+
+    def __init__(
+        self, rows: Sequence[Mapping[str, Typed]], names: Sequence[str], origin: str
+    ) -> None:
+        self._rows = rows
+        self._texts = [{name: cell.text for name, cell in row.items()} for row in rows]
+        self._by_key = {headers.key(name): name for name in names}
+        self._tick = self._by_key.get(headers.ROW_CHECKED, "")
+        added = (self._tick, headers.FINGERPRINTS)
+        self.values = [name for name in names if name not in added and not headers.as_detail(name)]
+        self.counts = collections.Counter[str]()
+        cells = [(number, name) for number in range(len(rows)) for name in self.values]
+        if headers.FINGERPRINTS in names:
+            evidence = filter(None, (self.header_of(name, "evidence") for name in self.values))
+            self._unchanged = fingerprints.unchanged(self._texts, [*self.values, *evidence])
+            self.is_ours = True
+        elif any(self._detail(*cell, "state").lower() in _GUESSED for cell in cells):
+            raise UserError(
+                f"{origin} is a table that mcmemnet wrote, but its last column, "
+                f"{headers.FINGERPRINTS!r}, is gone, so your corrections can't be told from its "
+                "guesses. Put that column back. Or keep only the rows that you have checked, and "
+                "delete the (confidence) and (state) columns."
+            )
+        else:
+            self._unchanged = self._judged_by_evidence()
+            self.is_ours = any(_CONFIDENCE.fullmatch(self._detail(*c, "confidence")) for c in cells)
+
+    def header_of(self, name: str, detail: str) -> str:
+        """The header of one of a column's details as the sheet spells it, or ""."""
+        return self._by_key.get(headers.key(headers.detail_header(name, detail)), "")
+
+    def was_filled(self, name: str) -> bool:
+        return bool(self.header_of(name, "confidence")) or any(self._unchanged[name])
+
+    def sorted_row(self, number: int) -> SortedRow:
+        row, result = self._rows[number], SortedRow({}, {}, set())
+        is_row_checked = plain(self._texts[number].get(self._tick, "")) not in _UNTICKED
+        for name in self.values:
+            unchanged, state = self._unchanged[name][number], self._detail(number, name, "state")
+            is_guess = state.lower() in _GUESSED and name in row if unchanged is None else unchanged
+            is_checked = is_row_checked or state.lower() == headers.STATES[State.GIVEN]
+            if is_guess and not is_checked:
+                result.guesses[name] = row.get(name, Typed()).text
+                self.counts["guessed"] += 1
+            elif is_guess:
+                result.typed[name] = row.get(name, Typed("none"))
+                self.counts["accepted"] += 1
+            elif name in row:
+                result.typed[name] = row[name]
+                self.counts["corrected"] += unchanged is False
+            elif unchanged is False:
+                result.emptied.add(name)
+            # Our evidence for a guess that was then corrected would mislead.
+            quotes = self.header_of(name, "evidence")
+            is_theirs = quotes in row and (is_guess or not self._unchanged[quotes][number])
+            if is_theirs and name in result.typed:
+                result.typed[quotes] = row[quotes]
+        return result
+
+    def _detail(self, number: int, name: str, detail: str) -> str:
+        return self._texts[number].get(self.header_of(name, detail), "").strip()
+
+    def _judged_by_evidence(self) -> dict[str, list[bool | None]]:
+        """Without fingerprints, a cell with a confidence is a guess if its evidence may give it."""
+        judged: dict[str, list[bool | None]] = {}
+        for name in self.values:
+            judged[name] = [
+                _may_follow(row.get(name, ""), self._detail(number, name, "evidence"))
+                if _CONFIDENCE.fullmatch(self._detail(number, name, "confidence"))
+                else None
+                for number, row in enumerate(self._texts)
+            ]
+            judged[self.header_of(name, "evidence")] = [one is not None for one in judged[name]]
+        return judged
 
 
-def _is_quoted(row: Mapping[str, str], name: str, evidence: str, confidence: str) -> bool | None:
-    """In a table with confidences but no fingerprints, a guess is words from its own evidence."""
-    if not _CONFIDENCE.fullmatch(row.get(confidence, "")):
-        return None
-    return " ".join(row.get(name, "").split()) in " ".join(row.get(evidence, "").split())
-
-
-def _refuse_without_fingerprints(details: Mapping[str, tuple[str, str]], origin: str) -> None:
-    if any(detail == "state" for _, detail in details.values()):
-        raise UserError(
-            f"{origin} is a table that mcmemnet wrote, but its last column, "
-            f"{headers.FINGERPRINTS!r}, is gone, so your corrections can't be told from its "
-            "guesses. Put that column back. Or keep only the rows that you have checked, and "
-            "delete the (confidence) columns."
-        )
+def _may_follow(text: str, evidence: str) -> bool:
+    if plain(text) in ("", "none"):
+        return not text or not evidence
+    kinds = ("text", *typed.FINDERS)
+    return plain(text) in YES_OR_NO or all(
+        part in evidence or any(is_in(part, kind, evidence) for kind in kinds)
+        for part in parts(text, at_semicolons=False)
+    )

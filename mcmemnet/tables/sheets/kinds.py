@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mcmemnet.core.document import Document
-from mcmemnet.tables.column_reader.windows.finding import find_text
 from mcmemnet.tables.columns import Column
 from mcmemnet.tables.sheets import formulas, headers
 from mcmemnet.tables.sheets.column_file import Described
@@ -15,6 +14,7 @@ from mcmemnet.tables.sheets.typed_values import (
     YES_OR_NO,
     date_of_serial,
     in_plain_figures,
+    is_in,
     is_undecided,
     parts,
     plain,
@@ -22,6 +22,8 @@ from mcmemnet.tables.sheets.typed_values import (
     values_in,
 )
 from mcmemnet.values import typed
+
+NOT_IN_DOCUMENTS = "the documents hold none of its values"
 
 _MOST = 0.6
 """The share of values that make a column's kind. The rest may be slips, or such as "on signing"."""
@@ -31,7 +33,7 @@ _LOOKED_FOR = 12
 _SENTENCE_WORDS, _LONGER_THAN_AN_ADDRESS = 8, 30
 
 _NOTES = re.compile(
-    r"(\w+ )?(notes?|comments?|remarks?)( \d)?|to ?do|reviewer|#|row|index"
+    r"(\w+ )?(notes?|comments?|remarks?)( \d)?|to ?do|reviewer|#|row( checked)?|index"
     r"|(checked|reviewed|done|entered|filled)( (by|on|in))?\??"
 )
 _ABOUT_THE_WORK = re.compile(r".*\b(status|owner|assign\w+|who|initials|priority|batch)\b.*")
@@ -92,7 +94,7 @@ def why_not_to_fill(
     is_judged = column.kind in ("choice", "yes_no") and not _ABOUT_THE_WORK.fullmatch(name)
     found = [] if is_judged else _found(column, stated, documents)
     if found and not any(found):
-        return "the documents hold none of its values"
+        return NOT_IN_DOCUMENTS
     return ""
 
 
@@ -176,17 +178,11 @@ def _found(
     read = [(one.cell.text, one.document) for one in stated if one.document][:_LOOKED_FOR]
     return [
         any(
-            _holds(documents[name].text, column.kind, value)
+            is_in(value, column.kind, documents[name].text)
             for value in values_in(text, column) or ()
         )
         for text, name in read
     ]
-
-
-def _holds(text: str, kind: str, value: str) -> bool:
-    if kind in typed.FINDERS and (meant := set(typed.readings(kind, value))):
-        return any(meant.intersection(mention.values) for mention in typed.FINDERS[kind](text))
-    return bool(find_text(value, text))
 
 
 def _mostly(truths: Sequence[bool], share: float = _MOST) -> bool:

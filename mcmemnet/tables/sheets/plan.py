@@ -61,32 +61,41 @@ def make_plan(
     named = {headers.key(one["name"]): one for one in (*more, *(described or ()))}
     _refuse_our_headers([one["name"] for one in named.values()])
     sheet = _respelled(sheet or Sheet(""), [one["name"] for one in named.values()])
+    own = {
+        headers.key(name): {"name": name} for name in sheet.headers if not _is_detail(name, sheet)
+    }
     columns, kept, inferred = [], {}, []
-    own = [{"name": name} for name in sheet.headers if not _is_detail(name, sheet)]
-    for one in {**{headers.key(one["name"]): one for one in own}, **named}.values():
-        name, is_named = one["name"], headers.key(one["name"]) in named
-        if described is not None and not is_named:
-            kept[name] = "it isn't among the columns that you gave"
+    for key, one in (own | named).items():
+        if described is not None and key not in named:
+            kept[one["name"]] = "it isn't among the columns that you gave"
             continue
-        samples = _samples(name, sheet, documents)
-        column = kinds.column_of(one, samples, documents)
-        if not is_named and name not in sheet.filled_before:
-            kept[name] = kinds.why_not_to_fill(column, samples, documents)
-        if not kept.get(name):
-            columns.append(column)
-            inferred += [f"{name} ({kind_in_words(column)})"] * ("kind" not in one)
-    left = [f"{name} ({reason})" for name, reason in kept.items() if reason]
+        column, samples = _column_of(one, sheet, documents)
+        is_wanted = key in named or column.name in sheet.filled_before
+        if reason := "" if is_wanted else kinds.why_not_to_fill(column, samples, documents):
+            kept[column.name] = reason
+            continue
+        columns.append(column)
+        if "kind" not in one:
+            inferred.append(f"{column.name} ({kind_in_words(column)})")
+    left = some(f"{name} ({reason})" for name, reason in kept.items())
     if not columns:
         raise UserError(
-            f"{sheet.origin} has no column to fill{': ' + some(left) if left else ''}. Add one, "
-            "or name them in a --column_file."
+            f"{sheet.origin} has no column to fill{left and ': '}{left}. Add one, or name them in "
+            "a --column_file."
         )
-    remarks = [f"The columns were taken for: {some(inferred, len(inferred))}."] * bool(inferred)
-    remarks += [f"Copied, and not filled: {some(left)}."] * bool(left)
-    if described is None and remarks:
-        remarks[-1] += " To say otherwise, give a --column_file."
+    _refuse_own_details(sheet, columns)
+    remarks, warnings = list(sheet.remarks), list(sheet.notices)
+    advice = " To say otherwise, give a --column_file." if described is None else ""
+    if inferred:
+        remarks.append(
+            f"The columns were taken for: {', '.join(inferred)}.{'' if kept else advice}"
+        )
+    if kept:
+        is_surprising = kinds.NOT_IN_DOCUMENTS in kept.values()
+        (warnings if is_surprising else remarks).append(f"Copied, and not filled: {left}.{advice}")
     rows, on_empty_cells = _with_empty_cells_read(sheet, columns, empty_means_none)
-    examples, warnings = {}, [*sheet.notices, *on_empty_cells]
+    warnings += on_empty_cells
+    examples = {}
     for column in columns:
         examples[column.name] = _examples(column, rows, documents, warnings)
     filled = [column.name for column in columns]
@@ -138,16 +147,38 @@ def _is_detail(header: str, sheet: Sheet) -> bool:
     return detail is not None and detail[0] in sheet.headers
 
 
-def _samples(name: str, sheet: Sheet, documents: Mapping[str, Document]) -> list[kinds.Sample]:
-    """The person's cells. Where there are none, our earlier guesses show the column's kind."""
-    typed = [(row.typed[name], row.document) for row in sheet.rows if name in row.typed]
-    guessed = [
-        (Typed(row.guesses[name]), row.document) for row in sheet.rows if name in row.guesses
-    ]
-    return [
-        kinds.Sample(cell, document if document in documents else None)
-        for cell, document in typed or guessed
-    ]
+def _refuse_own_details(sheet: Sheet, columns: Sequence[Column]) -> None:
+    """A person's evidence and pages share our columns, but their `Address (state)` can't."""
+    for column in columns:
+        for header in (headers.detail_header(column.name, one) for one in ("confidence", "state")):
+            texts = {row.typed[header].text for row in sheet.rows if header in row.typed}
+            if texts - set(headers.STATES.values()):
+                raise UserError(f"The table has its own column {header!r}. Rename yours.")
+
+
+def _column_of(
+    described: Described, sheet: Sheet, documents: Mapping[str, Document]
+) -> tuple[Column, list[kinds.Sample]]:
+    """Returns a column and the person's cells in it.
+
+    In a table that we wrote, what their cells leave open is taken from what we made of it before.
+    """
+    name, typed, guessed = described["name"], [], []
+    for row in sheet.rows:
+        document = row.document if row.document in documents else None
+        if name in row.typed:
+            typed.append(kinds.Sample(row.typed[name], document))
+        elif name in row.guesses:
+            guessed.append(kinds.Sample(Typed(row.guesses[name]), document))
+    earlier = next((one for one in sheet.described if one["name"] == name), {})
+    settled = {field: value for field, value in earlier.items() if value not in ("text", False)}
+    column = kinds.column_of(settled | described, typed, documents)
+    if guessed and column.kind in ("text", "choice"):
+        column = kinds.column_of(settled | described, [*typed, *guessed], documents)
+    if "options" in settled and "options" not in described:  # A correction may add one.
+        more = (value for values in _values(column, sheet.rows) for value in values or ())
+        column = dataclasses.replace(column, options=tuple(dict.fromkeys((*column.options, *more))))
+    return column, typed
 
 
 def _with_empty_cells_read(

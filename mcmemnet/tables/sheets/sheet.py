@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.records.table import TITLE_LINES
-from mcmemnet.tables.sheets import formulas, guesses, headers
+from mcmemnet.tables.sheets import column_file, formulas, guesses, headers
 from mcmemnet.tables.sheets.document_names import DocumentNames
 from mcmemnet.tables.sheets.grids import Grid, Typed
 from mcmemnet.tables.sheets.notices import some
@@ -45,6 +45,8 @@ class Sheet:
     Attributes:
         headers: Those of the person's columns, in order, without the one that is `document`.
         filled_before: Those of them that we filled, if this is a table that we wrote.
+        described: Its columns, as the last sheet of a workbook that we wrote describes them.
+        remarks: Sentences on how it was understood.
         notices: Sentences on what couldn't be used.
     """
 
@@ -52,6 +54,8 @@ class Sheet:
     headers: tuple[str, ...] = ()
     rows: tuple[SheetRow, ...] = ()
     filled_before: frozenset[str] = frozenset()
+    described: tuple[column_file.Described, ...] = ()
+    remarks: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
 
 
@@ -96,18 +100,26 @@ def read(grids: Sequence[Grid], names: DocumentNames) -> Sheet:
         own_headers.remove(named_by)
     sorted_out = guesses.sort_out([row.typed for row in rows], own_headers, best.grid.origin)
     rows = [
-        dataclasses.replace(row, typed=its.typed, guesses=its.guesses, emptied=its.emptied)
+        dataclasses.replace(
+            row, typed=its.typed, guesses=its.guesses, emptied=frozenset(its.emptied)
+        )
         for row, its in zip(rows, sorted_out.rows, strict=True)
     ]
-    notices = [*sorted_out.notices, *_on_documents(best.grid.origin, rows, ambiguous)]
-    if not sorted_out.filled_before:  # The other sheets of our own workbook only explain it.
-        notices += [
-            f"{one.grid.origin} isn't read: its header isn't that of {best.grid.origin}."
-            for one in others
-            if one not in alike
-        ]
+    unread = [one.grid for one in others if one not in alike]
+    explaining = [grid for grid in unread if sorted_out.filled_before and column_file.is_one(grid)]
+    notices = [
+        f"{grid.origin} isn't read: its header isn't that of {best.grid.origin}."
+        for grid in unread
+        if grid not in explaining
+    ]
     return Sheet(
-        best.grid.origin, sorted_out.headers, tuple(rows), sorted_out.filled_before, tuple(notices)
+        origin=best.grid.origin,
+        headers=sorted_out.headers,
+        rows=tuple(rows),
+        filled_before=sorted_out.filled_before,
+        described=tuple(column_file.read(explaining)) if explaining else (),
+        remarks=sorted_out.remarks,
+        notices=(*_on_documents(best.grid.origin, rows, ambiguous), *notices),
     )
 
 

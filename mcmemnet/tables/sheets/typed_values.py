@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from mcmemnet.tables.column_reader.windows.finding import find_text
 from mcmemnet.tables.columns import NO, YES, Column
 from mcmemnet.values import typed
 from mcmemnet.values.mentions import votes
@@ -66,6 +67,13 @@ def values_in(text: str, column: Column) -> tuple[str, ...] | None:
     if column.kind == "yes_no":
         return tuple(YES_OR_NO.get(plain(piece), piece) for piece in pieces)
     return tuple(options.get(plain(piece), piece) for piece in pieces)
+
+
+def is_in(value: str, kind: str, text: str) -> bool:
+    """Whether a text mentions a typed value of some kind, in any spelling."""
+    if kind in typed.FINDERS and (meant := set(typed.readings(kind, value))):
+        return any(meant.intersection(mention.values) for mention in typed.FINDERS[kind](text))
+    return bool(find_text(value, text))
 
 
 def in_plain_figures(text: str) -> str:
