@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mcmemnet.core.document import Document
 from mcmemnet.core.errors import UserError
+from mcmemnet.documents.sheet_roles import ABOUT_DOCUMENTS
 from mcmemnet.search.index import Index
 from mcmemnet.tables.sheets.document_names import DocumentNames
 
@@ -35,12 +36,14 @@ class FolderDocuments(Mapping[str, Document]):
             raise UserError(f"{self.root} holds no document that could be read.")
 
     def row_names(self) -> list[str]:
-        """The documents and the files that weren't read, but no archive whose members have rows."""
-        holders = {name[:at] for name in self for at, mark in enumerate(name) if mark == "/"}
+        """The documents, and the files that would have been if they could be read."""
+        archives = {name[:at] for name in self for at, mark in enumerate(name) if mark == "/"}
         files = (
             name
-            for name in self.unread
-            if name not in holders and not name.endswith(("/", " (in part)"))
+            for name, reason in self.unread.items()
+            if name not in archives
+            and not name.endswith(("/", " (in part)"))
+            and not reason.startswith(ABOUT_DOCUMENTS)
         )
         return sorted({*self, *files})
 

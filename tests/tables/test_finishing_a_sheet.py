@@ -92,6 +92,7 @@ def test_a_sheet_among_the_documents_gets_no_row_and_a_lost_document_keeps_its_o
     Path("leases/begun.csv").write_text(Path("begun.csv").read_text() + "gone,Al,,,,,,\n")
     flags = "--examples=leases/begun.csv", "--column_file=rents.csv", "--output=leases/filled.csv"
     run(ask, *flags)
+    shutil.copy("leases/filled.csv", "leases/an earlier table.csv")
     summary, _ = run(ask, *flags)
     assert (summary["documents_not_found"], summary["rows_kept"]) == (["gone"], 8)
     filled = rows("leases/filled.csv")

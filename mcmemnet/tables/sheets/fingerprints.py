@@ -15,6 +15,7 @@ from mcmemnet.values import typed
 
 _DIGITS = 6
 """Of each hash, so that one correction in 16 million is mistaken for our own cell."""
+_LONGEST_FIGURES = len("Wednesday, September 30, 2020 12:00:00 AM")
 _ENTRY = re.compile(rf"\b([0-9a-f]{{{_DIGITS}}})/([0-9a-f]{{{2 * _DIGITS}}})\b")
 _MANGLED = re.compile(r"\d(\.\d+)?E\+\d\d|\d\d?(-|\. )[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d")
 """What Excel makes of a long code, or of one such as 1-2. Nobody types these."""
@@ -107,7 +108,7 @@ def _meanings(text: str) -> tuple[str, str]:
 
 @functools.lru_cache(maxsize=4096)
 def _as_figures(text: str) -> tuple[str, str] | None:
-    if not re.search(r"\d", text):
+    if len(text) > _LONGEST_FIGURES or not re.search(r"\d", text):
         return None
     text = re.sub(r"^0+(?=\d+$)", "", text.strip())
     found = typed.mention("date", text) or typed.mention("number", text)

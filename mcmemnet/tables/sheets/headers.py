@@ -1,5 +1,6 @@
 """The names of columns: how people spell them, and those that we add to a table."""
 
+import functools
 import re
 import unicodedata
 
@@ -27,6 +28,7 @@ _DETAIL = re.compile(rf"(.+?)[\s_]*\(({'|'.join(DETAILS)})\)\s*", re.IGNORECASE 
 _SPLIT_AMOUNT = re.compile(r"\d\0\d{3}\b")
 
 
+@functools.lru_cache(maxsize=4096)
 def key(header: str) -> str:
     """What is left of a header when letter case and the way of parting words don't count."""
     return plain_name(re.sub(r"[_-]", " ", header)).rstrip(":") or header.strip()
