@@ -1,5 +1,6 @@
 """Times a command of this checkout of the project, or of another, in this Python."""
 
+import io
 import os
 import subprocess
 import sys
@@ -37,15 +38,24 @@ class Checkout:
     def measure(self, command: str, *arguments: str) -> dict[str, float]:
         """Runs a module from start to exit. The memory is that of its largest process."""
         start = time.perf_counter()
-        process = self._start("-m", command, *arguments, stdout=subprocess.DEVNULL)
+        process = self._start(
+            "-m", command, *arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        )
+        with process.stderr or io.StringIO() as stream:
+            stderr = stream.read()
         _, process.returncode, usage = os.wait4(process.pid, 0)
         if process.returncode:
-            raise SystemExit(f"This failed in {self._folder}: {command} {' '.join(arguments)}")
+            raise SystemExit(f"{stderr}Failed in {self._folder}: {command} {' '.join(arguments)}")
         return {
-            "seconds": round(time.perf_counter() - start, 1),
-            "processor_seconds": round(usage.ru_utime + usage.ru_stime, 1),
+            "seconds": round(time.perf_counter() - start, 2),
+            "processor_seconds": round(usage.ru_utime + usage.ru_stime, 2),
             "peak_gb": round(usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9, 2),
+            "lines_of_stderr": len(stderr.splitlines()),
         }
+
+    def output(self, *arguments: str) -> str:
+        """Returns what Python prints, given these arguments."""
+        return self._start(*arguments, stdout=subprocess.PIPE).communicate()[0]
 
     def _start(self, *arguments: str, stdout: int, stderr: int | None = None) -> subprocess.Popen:
         return subprocess.Popen(

@@ -22,7 +22,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -37,10 +37,8 @@ from mcmemnet.evaluation.outcomes import percent
 from mcmemnet.files import writing
 from mcmemnet.library.library import Library
 from mcmemnet.models.registry import UNTRAINED
+from mcmemnet.reading.reader import SpanReader
 from mcmemnet.search.index import Index
-
-if TYPE_CHECKING:
-    from mcmemnet.reader import Reader
 
 _PEER = Path(__file__).parent / "peers" / "haystack_peer.py"
 Row = dict[str, Any]
@@ -57,7 +55,7 @@ class Flags(Options):
     questions: int | None = option(None, "Ask only those with the smallest ids.", least=1)
     runs: str = option("", "The folder with DOMAIN-256-0, for the rows trained and peer.")
     torch_python: str = option("", "An interpreter with Haystack, for the rows peer and time.")
-    bfloat16: bool = option(False, "Both our reader and the peer's use that.")
+    bfloat16: bool = option(False, "The peer's reader uses that. Ours reads in 8 bits.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -81,12 +79,10 @@ class Flags(Options):
 
 
 @functools.lru_cache(1)
-def reader_of(run: Path | None, bfloat16: bool) -> "Reader":
-    from mcmemnet.reader import Reader
-
+def reader_of(run: Path | None) -> SpanReader:
     if run:
-        return Reader.load(run, always_answer=False, bfloat16=bfloat16)
-    return Reader.pretrained(bfloat16=bfloat16)
+        return SpanReader.load(run, always_answer=False)
+    return SpanReader.pretrained()
 
 
 def kept(
@@ -105,7 +101,7 @@ def our_answers(
 ) -> list[Row]:
     def ask(new: list[Question]) -> list[Row]:
         run = Path(flags.runs, f"{domain}-256-0") if trained else None
-        library = Library(flags.index(domain, kind), reader_of(run, flags.bfloat16))
+        library = Library(flags.index(domain, kind), reader_of(run))
         return [
             {
                 "guess": answer.found[0].answer if answer.found else "",
@@ -195,7 +191,7 @@ def timing(flags: Flags) -> Iterator[Row]:
     """Loading, indexing and the first call aren't counted. The peer has no batches."""
     for domain in flags.domain:
         questions = flags.asked(domain)
-        library = Library(flags.index(domain), reader_of(None, flags.bfloat16))
+        library = Library(flags.index(domain), reader_of(None))
         library.reader.answer("Ann met Bo.", "Who met Bo?")
         start = time.perf_counter()
         for question in questions:

@@ -24,6 +24,9 @@ from mcmemnet.evaluation.outcomes import Outcomes, percent
 from mcmemnet.files import writing
 from mcmemnet.models.registry import UNTRAINED
 from mcmemnet.questions.own import to_line
+from mcmemnet.reading.reader import SpanReader
+from mcmemnet.runs.evaluate_reader import evaluate_reader
+from mcmemnet.runs.history import History
 
 PRECISION = 0.9
 
@@ -38,7 +41,8 @@ class Options(DataOptions):
     test_size: int | None = option(None, "Ask only the test questions with the smallest ids.")
     general: str | None = option(None, "A file of general questions, also asked of each run.")
     general_size: int | None = option(None, "Likewise, of that.")
-    bfloat16: bool = option(False, "Train and answer with that flag.")
+    bfloat16: bool = option(False, "Train with that flag.")
+    float32: bool = option(False, "Answer with that flag, and not in 8 bits.")
 
     @property
     def spec(self) -> Any:
@@ -59,12 +63,14 @@ def sample(options: DataOptions, data: Path, size: int | None, stem: Path) -> tu
 
 
 def evaluated(options: Options, run: Path | None, data: Path, always: bool) -> Outcomes:
-    from mcmemnet.runs.evaluate import evaluate
-    from mcmemnet.runs.trained import Trained
-
-    settings: dict[str, Any] = {"bfloat16": options.bfloat16}
-    reader = Trained.load(run, **settings) if run else Trained.pretrained(**settings)
-    return evaluate(reader.always_answering(always), str(data), "test", options)[1]
+    settings: dict[str, Any] = {
+        "always_answer": always,
+        "float32": options.float32,
+        "data_dir": options.data_dir,
+    }
+    reader = SpanReader.load(run, **settings) if run else SpanReader.pretrained(**settings)
+    # The data names its splits, so no run's history is needed to divide it.
+    return evaluate_reader(reader, History.untrained(None), str(data), "test", options)[1]
 
 
 def trained(options: Options, run: Path, flags: list[str]) -> dict[str, Any]:
@@ -100,9 +106,10 @@ def measure(options: Options, domain: str, size: int, seed: int, run: Path) -> d
     if size:
         flags = [f"--target={data}", f"--target_size={size}", f"--seed={seed}"]
         row |= trained(options, run, [*flags, f"--always_answer={always}"])
-        outcomes = Outcomes.load(run / "outcomes" / "test.json")
-    else:
-        outcomes = evaluated(options, None, data, always)
+        in_training = Outcomes.load(run / "outcomes" / "test.json")
+        row["keras_f1"] = percent(without_withholding(in_training).mean())
+    outcomes = evaluated(options, run if size else None, data, always)
+    if not size:
         outcomes.save(run / "outcomes" / "test.json")
     row |= {"questions": len(outcomes), "f1": percent(without_withholding(outcomes).mean())}
     if size and options.general:

@@ -26,7 +26,7 @@ class Options(DataOptions):
     torch_python: str = option("", "An interpreter with PyTorch and Transformers.", required=True)
     questions: int = option(100, "How many to ask: those with the smallest ids.", least=1)
     peer_questions: int | None = option(None, "Ask the peer only so many of them.", least=1)
-    bfloat16: bool = option(False, "Let both read in bfloat16.")
+    bfloat16: bool = option(False, "Let the peer read in bfloat16. Ours reads in 8 bits.")
 
     @property
     def spec(self) -> Any:
@@ -37,7 +37,7 @@ def main(options: Options) -> None:
     from mcmemnet.reader import Reader
 
     questions = list(open_data(options.data, options).questions("all", options.questions))
-    reader = Reader.pretrained(always_answer=True, bfloat16=options.bfloat16)
+    reader = Reader.pretrained(always_answer=True)
     reader.answer("Ann met Bo.", "Who met Bo?")
     start = time.perf_counter()
     ours = len(list(reader.answer_all(questions))) / (time.perf_counter() - start)

@@ -6,7 +6,7 @@
     hyphenation the words that a line's end has cut
     lines       which line breaks end a sentence
     mentions    where the caller's candidates stand, if there are any
-    first_hop   a score for each sentence
+    first_hop   a score for each sentence, by `bm25`
     excerpts    the best sentences with the question, as the encoder's `pieces`
     encoder     a start and an end logit for each piece
     decoding    the span to answer with, and the confidence in it

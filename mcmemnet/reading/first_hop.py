@@ -8,10 +8,10 @@ import numpy as np
 
 from mcmemnet.answers import span_rules
 from mcmemnet.answers.offsets import utf8
-from mcmemnet.answers.span_rules import LENGTH_EFFECT, MEMORY_TOKENS, SATURATION
+from mcmemnet.answers.span_rules import LENGTH_EFFECT, MEMORY_TOKENS
 from mcmemnet.core.question import BLANKS, MARKER
 from mcmemnet.english import sentence_rules, word_rules
-from mcmemnet.reading import lines
+from mcmemnet.reading import bm25, lines
 from mcmemnet.reading.tokens import Tokens, shifted
 
 _STEM_REWRITES = [(re.compile(pattern), rewrite) for pattern, rewrite in word_rules.STEM_REWRITES]
@@ -98,12 +98,12 @@ class Memories:
         """Yields each term's weight in each memory. Rarity is counted in this passage alone."""
         count = len(self.first)
         length = np.bincount(holders, minlength=count)
-        half = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length / max(length.mean(), 1))
+        relative_length = length / max(length.mean(), 1)
         for term in sorted(terms):
             times = np.bincount(holders[words == term], minlength=count)
             holding = np.count_nonzero(times)
             rarity = np.log1p((count - holding + 0.5) / (holding + 0.5))
-            yield rarity * times * (SATURATION + 1) / (times + half)
+            yield rarity * bm25.term_weight(times, relative_length, LENGTH_EFFECT)
 
 
 def written(tokens: Tokens, token: int, names: Mapping[str, str]) -> str:

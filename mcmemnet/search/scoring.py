@@ -3,18 +3,18 @@
 import collections
 import itertools
 import math
-import re
 from typing import NamedTuple
 
 from mcmemnet.core.document import BETWEEN_BLOCKS
+from mcmemnet.english.sentences import sentence_ends
+from mcmemnet.reading.bm25 import term_weight
 from mcmemnet.search import words
 from mcmemnet.search.passages import Passage
 from mcmemnet.search.snapshot import Snapshot
 
 _NOMINATED = 24
-_SATURATION, _LENGTH_EFFECT, _USUAL_WORDS = 0.9, 0.4, 100
+_LENGTH_EFFECT, _USUAL_WORDS = 0.4, 100
 _USUAL_RARITY = 20.0
-_ROUGH_SENTENCE_END = re.compile(r"[.!?] |\n")
 
 
 class _Match(NamedTuple):
@@ -68,15 +68,16 @@ def search(snapshot: Snapshot, question: str, document: str | None = None) -> li
 
 def _hit(passage: Passage, question: str, asked: list[str], rarities: dict[str, float]) -> Hit:
     title = words.stems(words.title_of(passage))
-    sentences = [words.stems(each) for each in _ROUGH_SENTENCE_END.split(passage.text)]
+    cuts = [0, *sentence_ends(passage.text), len(passage.text)]
+    sentences = [words.stems(passage.text[start:end]) for start, end in itertools.pairwise(cuts)]
     stems = list(itertools.chain(title, *sentences))
     counts, whole = collections.Counter(stems), sum(rarities.values())
     held = {stem: rarity / whole for stem, rarity in rarities.items() if stem in counts}
-    half = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(stems) / _USUAL_WORDS)
+    relative_length = len(stems) / _USUAL_WORDS
     pairs = set(itertools.pairwise(asked))
     match = _Match(
         bm25=sum(
-            share * counts[stem] * (1 + _SATURATION) / (counts[stem] + half)
+            share * term_weight(counts[stem], relative_length, _LENGTH_EFFECT)
             for stem, share in held.items()
         ),
         sentence=max(
