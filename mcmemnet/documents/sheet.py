@@ -41,6 +41,7 @@ def _one_below_another(rows: Sequence[RawRow]) -> Iterator[list[RawRow]]:
     """After an empty row comes a new table if it has a header of its own, or other columns."""
     part: list[RawRow] = []
     columns: set[int] = set()
+    notes_from: int | None = None  # Lone cells below an empty row are notes, unless rows follow.
     for has_text, group in itertools.groupby(rows, key=lambda row: bool(_filled(row))):
         if not has_text:
             continue
@@ -50,11 +51,19 @@ def _one_below_another(rows: Sequence[RawRow]) -> Iterator[list[RawRow]]:
             titles = []
             while part and len(_filled(part[-1])) == 1 and (part[-1].is_bold or not columns):
                 titles.append(part.pop())
-            yield part
+            yield from _with_notes(part, notes_from)
             part, columns = titles[::-1], set()
+        is_note = bool(columns) and not wide
+        notes_from = (len(part) if notes_from is None else notes_from) if is_note else None
         part += run
         columns = columns.union(*wide)
-    yield part
+    yield from _with_notes(part, notes_from)
+
+
+def _with_notes(part: list[RawRow], notes_from: int | None) -> Iterator[list[RawRow]]:
+    yield part[:notes_from]
+    if notes_from is not None:
+        yield from ([row] for row in part[notes_from:])
 
 
 def _starts_anew(run: list[RawRow], wide: list[dict[int, str]], columns: set[int]) -> bool:

@@ -3,6 +3,7 @@
 import datetime
 import io
 import struct
+import zipfile
 from email.message import EmailMessage
 
 import openpyxl
@@ -65,6 +66,8 @@ def test_a_workbook(tmp_path):
         ["Depot", None, "Vans"],
         ["Hull", None, 3],
         ["York", None, "=C9+1"],
+        [],
+        ["Counted by Ida."],
     )
     sheet = book.active
     sheet.title, sheet["C4"].number_format, sheet["C6"].font = "Stock", '"$"0.00', Font(strike=True)
@@ -74,6 +77,7 @@ def test_a_workbook(tmp_path):
     rows = [block.text for block in documents["a.xlsx"].blocks if block.cells]
     assert rows == ["Rye | Price: $4.20", "Oats", "Depot: Hull | Vans: 3", "Depot: York"]
     assert documents["a.xlsx"].text.startswith("Stock\n\nStock in May")
+    assert documents["a.xlsx"].blocks[-1].text == "Counted by Ida."
     assert "Margins; 1 of its formulas" in reasons["a.xlsx (in part)"]
 
 
@@ -99,6 +103,22 @@ def test_sheets_about_the_documents_are_not_documents(tmp_path):
     }
     documents, reasons = read(write(tmp_path, files))
     assert list(documents) == ["news.xlsx/1"] and len(reasons) == 4
+
+
+def test_a_sheets_tick_boxes(tmp_path):
+    book = zipfile.ZipFile(io.BytesIO(saved(workbook(["Order"]))))
+    box = (
+        "<v:shape><v:textbox>{}<br></v:textbox>"
+        '<x:ClientData ObjectType="Checkbox">{}</x:ClientData></v:shape>'
+    )
+    parts = {name: book.read(name) for name in book.namelist()} | {
+        "xl/worksheets/_rels/sheet1.xml.rels": (
+            '<Relationships><Relationship Id="a" Type="x/vmlDrawing" Target="../a.vml"/>'
+            "</Relationships>"
+        ),
+        "xl/a.vml": f"<xml>{box.format('Van', '<x:Checked>1</x:Checked>')}{box.format('Post', '')}",
+    }
+    assert texts(tmp_path, "a.xlsx", zipped(parts)) == ["Order", "☒ Van", "Not ticked: ☐ Post"]
 
 
 def test_slides(tmp_path):

@@ -87,6 +87,7 @@ CHOICES = '<ddList><result w:val="1"/><listEntry w:val="Hull"/><listEntry w:val=
             "10^-12 m²",
         ),
         (run("2") + f"<m:oMath>{HALF}</m:oMath>" + run(" cups"), "2 1/(a+2) cups"),
+        (run("10") + run("6", '<position w:val="8"/>'), "10^6"),
         (field("FORMDROPDOWN", form=f"<ffData>{CHOICES}</ffData>"), "York"),
         (
             field("FORMCHECKBOX", form="<ffData><checkBox><checked/></checkBox></ffData>")

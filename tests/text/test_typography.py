@@ -17,6 +17,7 @@ PLAIN = (
 )
 NAMES = ("Tomás Winterfield", "Zoë Griffiths-Ahl")
 VARIANTS = {
+    "full width": PLAIN.replace("a", "ａ"),
     "soft hyphens": re.sub(r"(\w{4})(?=\w{3})", "\\1\xad", PLAIN),
     "soft hyphen at a line end": PLAIN.replace("Winter", "Winter\xad\r\n"),
     "ligatures": PLAIN.replace("ffi", "ﬃ").replace("fi", "ﬁ"),

@@ -32,6 +32,8 @@ class _Table:
         values = [entry for row in rows[self._top :] for entry in row.values]
         self._columns = sorted({entry.first for entry in values})
         self._is_of_figures = sum(entry.is_figure for entry in values) > len(values) / 2
+        self._figure_columns = {entry.first for entry in values if entry.is_figure}
+        self._is_form = not top and _is_form(rows)
         self._has_labels = any(row.entries[0].first == 0 for row in rows[top:])
         self._label_column = _label_column(rows[self._top :])
         self._headers = headers.Headers(units=units)
@@ -60,6 +62,8 @@ class _Table:
             if is_section:
                 self._open_section(row.entries[0].text.rstrip(": "), follows_section)
                 yield row.number, _as_it_stands(row)
+            elif len(row.entries) == 1 and row.entries[0].first == 0 < row.entries[0].last:
+                yield row.number, _as_it_stands(row)  # A note across the table.
             else:
                 yield row.number, self._block(row)
                 if self._is_of_figures and self._closes_section(row):
@@ -137,8 +141,12 @@ class _Table:
         named = label.text if label else ""
         cells: list[Cell] = []
         scale = ""
-        for entry in row.entries:
+        for at, entry in enumerate(row.entries):
             above, units, name = self._above(entry.first, entry.last if entry.first else 0)
+            if self._is_form and len(row.entries) % 2 == 0 and at % 2 == 0:
+                label, named = entry, entry.text
+            elif entry is label and self._is_astray(row):
+                above, units, name = (), "", ""
             if self._headers.units and entry.is_figure and not units and entry is not label:
                 units = wording.scale_for(f"{named} {name}{entry.text}", self._headers.units)
                 scale = scale or units
@@ -158,7 +166,28 @@ class _Table:
                 return entry
         first = row.entries[0]
         is_indented = not first.is_figure and not self._above(first.first, first.last)[0]
-        return first if first.first == 0 or (is_indented and len(row.entries) > 1) else None
+        is_label = first.first == 0 or (is_indented and len(row.entries) > 1)
+        return first if is_label or self._is_astray(row) else None
+
+    def _is_astray(self, row: Row) -> bool:
+        """Whether a label stands in a column of figures, as "Total due" does on an invoice."""
+        first, last = row.entries[0], row.entries[-1]
+        is_worded = first.text[0].isalpha() and not wording.is_nothing(first.text)
+        return (
+            first.first in self._figure_columns
+            and is_worded
+            and not first.is_figure
+            and last.is_figure
+        )
+
+
+def _is_form(rows: Sequence[Row]) -> bool:
+    """Whether labels and values take turns along the rows, which have two pairs or more."""
+    full = [row.entries for row in rows if len(row.entries) > 2]
+    labels = [entry for entries in full for entry in entries[::2]]
+    are_words = all(entry.text[0].isalpha() and not entry.is_figure for entry in labels)
+    are_distinct = len({entry.text for entry in labels}) == len(labels)
+    return bool(full) and are_words and are_distinct and not any(len(each) % 2 for each in full)
 
 
 def _label_column(body: Sequence[Row]) -> int:

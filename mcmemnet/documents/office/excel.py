@@ -7,6 +7,7 @@ import warnings
 import zipfile
 from typing import Any
 
+import lxml.html
 import openpyxl
 from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils.escape import unescape
@@ -21,6 +22,7 @@ from mcmemnet.documents.outline import Outline, Text, Unreadable
 _NEVER_WORKED_OUT = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[ >][^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _UNNAMED = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|blad) ?\d*")
 _STRICT = b"http://purl.oclc.org/ooxml/"
+_LENIENT = lxml.html.HTMLParser(encoding="utf-8", no_network=True)
 _MOVED = {"superscript": symbols.RAISED, "subscript": symbols.LOWERED}
 
 
@@ -153,7 +155,15 @@ def _styled(text: str, font: Any, name: str | None) -> str:
 
 
 def _add_drawings(package: Package, part: str, outline: Outline) -> None:
-    """Adds a sheet's text boxes, diagrams and charts."""
+    """Adds a sheet's text boxes, diagrams, charts and tick boxes."""
+    for controls in package.related(part, "vmlDrawing"):  # Not always well-formed XML.
+        root = lxml.html.fromstring(package.content(controls), parser=_LENIENT)
+        for shape in root.iter("v:shape"):
+            kinds = {data.get("objecttype") for data in shape.iter("x:clientdata")}
+            if kinds & {"Checkbox", "Radio"}:
+                is_ticked = any(mark.text != "0" for mark in shape.iter("x:checked"))
+                label = " ".join(box.text_content() for box in shape.iter("v:textbox"))
+                outline.paragraph(f"{symbols.TICKED if is_ticked else symbols.UNTICKED} {label}")
     for drawing in package.related(part, "drawing"):
         for element in package.tree(drawing).iter("{*}txBody", *drawings.LINKED):
             if local_name(element) != "txBody":

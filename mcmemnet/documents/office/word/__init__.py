@@ -35,6 +35,8 @@ def read(content: bytes, encoding: str | None) -> Text:
             seen.update(block.text for block in blocks)
         outline.include(blocks)
         reasons += body.left_out
+    if next(root.iter(f"{W}control"), None) is not None:
+        reasons.append("what is entered in its ActiveX controls isn't read. Save it as PDF")
     if count := _large_pictures(root):
         reasons.append(f"words in its {count} large pictures aren't read. Save it as PDF for OCR")
     return Text(outline.blocks, "; ".join(filter(None, dict.fromkeys(reasons))))

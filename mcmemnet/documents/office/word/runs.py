@@ -22,6 +22,8 @@ _SIGNS = {
 _MOVED = {"superscript": symbols.RAISED, "subscript": symbols.LOWERED}
 _PAGE_FIELD = re.compile(r"(?i)\s*(PAGE|NUMPAGES|SECTIONPAGES)\b")
 _SYMBOL_FIELD = re.compile(r'(?i)\s*SYMBOL\s+(\d{1,5})(?:.*\\f\s*"([^"]+)")?')
+_LEAST_SHIFT = 4
+"""Half points. Text is moved by less only to line it up."""
 _PRIVATE = re.compile("[\uf020-\uf0ff]+")
 
 
@@ -99,6 +101,10 @@ class Runs:
             self._is_bold &= look.is_bold
             if look.height in _MOVED:
                 return _MOVED[look.height] + text + symbols.LEVEL
+            if abs(look.shift) >= _LEAST_SHIFT and _has_level_text(paragraph):
+                return (
+                    (symbols.RAISED if look.shift > 0 else symbols.LOWERED) + text + symbols.LEVEL
+                )
         return text
 
     def _content(self, child: Any, look: Look) -> str:
@@ -135,6 +141,10 @@ class Runs:
     def _stands_on_white(self, paragraph: Any) -> bool:
         is_framed = next(paragraph.iterancestors(f"{W}tc", f"{W}txbxContent"), None) is not None
         return self._is_on_white and not is_framed and not self._styles.is_shaded(paragraph)
+
+
+def _has_level_text(paragraph: Any) -> bool:
+    return any(not number(text.getparent(), "rPr/position") for text in paragraph.iter(f"{W}t"))
 
 
 def _has_later_end(paragraph: Any) -> bool:

@@ -36,6 +36,7 @@ class Look(NamedTuple):
 
     Attributes:
         height: "superscript", "subscript" or neither.
+        shift: How far it is moved up, in half points. LibreOffice may write a power so.
         is_white: Whether its letters are white, with no colour of its own behind them.
     """
 
@@ -46,6 +47,7 @@ class Look(NamedTuple):
     is_white: bool = False
     is_shaded: bool = False
     height: str = ""
+    shift: int = 0
     font: str = ""
 
     def changed(self, settings: Any) -> "Look":
@@ -56,6 +58,8 @@ class Look(NamedTuple):
                 changes[field] = is_true(setting.get(VAL, ""))
             elif setting.tag == f"{W}vertAlign":
                 changes["height"] = setting.get(VAL, "")
+            elif setting.tag == f"{W}position":
+                changes["shift"] = number(settings, "position")
             elif setting.tag == f"{W}rFonts" and setting.get(f"{W}ascii"):
                 changes["font"] = setting.get(f"{W}ascii")
             elif setting.tag == f"{W}color":
