@@ -33,6 +33,12 @@ class Listed(NamedTuple):
     modified_ns: int
     changed_ns: int
 
+    def is_unchanged(self) -> bool:
+        try:
+            return self == _file(self.name, self.path, self.path.stat())
+        except OSError:
+            return False
+
 
 def list_files(root: Path) -> Iterator[Listed | Unread]:
     """Yields the files under a folder, each folder's by name, or a lone file.

@@ -73,6 +73,23 @@ def read_document(member: Member, check: Check | None = None) -> list[Document |
     return list(_accounted(member.name, _document(member, check)))
 
 
+def name_of_attachment(message: str, attachment: mail.Attachment) -> str:
+    return f"{message}/{spaced(printable(attachment.name)).replace('/', '-')}"
+
+
+def path_in_archive(packed: Packed) -> str:
+    return posixpath.normpath("/" + printable(packed.name).replace("\\", "/")).lstrip("/")
+
+
+@contextlib.contextmanager
+def on_disk(archive: str, content: bytes) -> Iterator[Path]:
+    """Puts an attached archive in a private folder for a while, as archives are opened by path."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "attached" + next(filter(archive.lower().endswith, walk.ARCHIVES)))
+        path.write_bytes(content)
+        yield path
+
+
 def _accounted(name: str, found: Iterator[Document | Unread]) -> Iterator[Document | Unread]:
     """Passes records on, and ends with the reason if reading fails or gives none."""
     count, may_pass = 0, False
@@ -138,7 +155,7 @@ def _document(member: Member, check: Check | None) -> Iterator[Document | Unread
     if text.left_out:
         yield Unread(f"{member.name} (in part)", text.left_out)
     for attachment in attachments:
-        name = f"{member.name}/{spaced(printable(attachment.name)).replace('/', '-')}"
+        name = name_of_attachment(member.name, attachment)
         yield from _accounted(name, _attached(name, attachment.content, member.encoding))
 
 
@@ -155,9 +172,7 @@ def _attached(
     elif any(part.endswith(walk.ARCHIVES) for part in outer):
         raise Unreadable(_NESTED)
     else:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "attached" + next(filter(own.endswith, walk.ARCHIVES)))
-            path.write_bytes(content)
+        with on_disk(name, content) as path:
             yield from _archive(name, path, encoding)
 
 
@@ -173,7 +188,7 @@ def _archive(archive: str, path: Path, encoding: str | None) -> Iterator[Documen
                     f"it unpacks to over the limit of {limits.ARCHIVE_BYTES:,} bytes or "
                     f"{limits.ARCHIVE_MEMBERS:,} files. Unpack it into the folder"
                 )
-            inner = posixpath.normpath("/" + printable(packed.name).replace("\\", "/")).lstrip("/")
+            inner = path_in_archive(packed)
             if any(map(is_litter, inner.split("/"))):
                 continue
             if not (passed := _hidden_part(inner)):

@@ -18,7 +18,7 @@ from mcmemnet.core.document import Document, Unread
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import code_version
 from mcmemnet.core.progress import progress
-from mcmemnet.documents import Listed, job, list_files, read_documents, reader_version
+from mcmemnet.documents import Listed, job, list_files, originals, read_documents, reader_version
 from mcmemnet.files import writing
 from mcmemnet.search import absences, checksums, records, words
 from mcmemnet.search.snapshot import Snapshot
@@ -57,6 +57,7 @@ class Index:
         ours = data_dir if real in data_dir.parents else data_dir / FOLDER
         self._ours = f"{ours.relative_to(real).as_posix()}/" if real in ours.parents else None
         self._unlisted: list[Unread] = []
+        self._listed: dict[int, Listed] = {}
         self.absent: list[Unread] = []
         self._refreshing = threading.Lock()
         self.refresh()
@@ -73,6 +74,13 @@ class Index:
                 return
             with self._locked() as waited:
                 self.snapshot = self._update(self._list() if waited else listed)
+
+    def original(self, name: str) -> bytes | None:
+        """Returns the bytes that a document was read from, unless its file has changed since."""
+        stamp = self.snapshot.stamp_of.get(name)
+        file = None if stamp is None else self._listed.get(stamp)
+        content = originals.original(file, name) if file else None
+        return content if file and file.is_unchanged() else None
 
     def _list(self) -> dict[int, Listed]:
         self._check_root()
@@ -91,7 +99,7 @@ class Index:
         tick = 0.02 if newest % 10**9 else 2.0
         if 0 <= (age := time.time() - newest / 1e9) < tick:
             time.sleep(tick - age)
-        self._unlisted = list(unlisted)
+        self._listed, self._unlisted = listed, list(unlisted)
         return listed
 
     def _check_root(self) -> None:

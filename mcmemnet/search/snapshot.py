@@ -38,7 +38,13 @@ class Snapshot:
 
     @functools.cached_property
     def names(self) -> list[str]:
-        return sorted({name for file in self._files for name in self._value(file)[1]})
+        return sorted(self.stamp_of)
+
+    @functools.cached_property
+    def stamp_of(self) -> dict[str, int]:
+        """The stamp of the file that each document came of, by the document's name."""
+        files = zip(self._numbers("stamp", self._files), self._files, strict=True)
+        return {name: stamp for stamp, at in files for name in self._value(at)[1]}
 
     @functools.cached_property
     def files(self) -> dict[int, str]:

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import zipfile
+from email.message import EmailMessage
 
 import pytest
 
@@ -84,6 +85,18 @@ def test_an_archive_comes_and_goes_with_its_members(indexed, folder):
     (folder / "all.zip").unlink()
     index.refresh()
     assert (index.snapshot.names, index.snapshot.size, index.unread) == ([], 0, [])
+
+
+def test_a_documents_original_is_given_while_its_file_is_unchanged(indexed, folder):
+    message = EmailMessage()
+    message.add_attachment(b"The barn.", "text", "plain", filename="b.txt")
+    with zipfile.ZipFile(folder / "all.zip", "w") as archive:
+        archive.writestr("in/a.eml", message.as_bytes())
+    index = indexed({"a.txt": "The mill."})
+    assert index.original("all.zip/in/a.eml/b.txt") == b"The barn."
+    assert (index.original("a.txt"), index.original("../a.txt")) == (b"The mill.", None)
+    (folder / "a.txt").write_text("The old mill.")
+    assert index.original("a.txt") is None
 
 
 def test_links_lead_nowhere_outside(indexed, folder, tmp_path):
