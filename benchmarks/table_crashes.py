@@ -1,6 +1,8 @@
 """Kills `launch.ask --each` at random moments, and compares its table with an unbroken run's.
 
 python -m benchmarks.table_crashes --documents=policies --workdir=runs/table_crashes
+
+With --flag=--examples=SHEET, the sheet's columns are filled too.
 """
 
 import dataclasses
@@ -12,6 +14,7 @@ from pathlib import Path
 
 from launch import _command
 from mcmemnet.core.options import Options, option
+from mcmemnet.tables import journal
 
 _QUESTIONS = ("What data is collected?", "How long is it kept?", "Who is it shared with?")
 
@@ -33,7 +36,9 @@ def start(flags: Flags, table: Path) -> subprocess.Popen[bytes]:
 
 
 def rows_in(table: Path) -> int:
-    return max(table.read_bytes().count(b"\n") - 1, 0) if table.exists() else 0
+    """How many documents have been filled. The table itself is written only now and then."""
+    kept = journal.path_of(table.resolve(), table.parent)
+    return kept.read_bytes().count(b"\n") if kept.exists() else 0
 
 
 def main(flags: Flags) -> None:

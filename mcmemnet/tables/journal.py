@@ -41,11 +41,15 @@ class Journal:
             file.write(_line(key, cells))
 
 
+def path_of(table: Path, data_dir: Path) -> Path:
+    return data_dir / FOLDER / f"{hashlib.sha256(os.fsencode(table)).hexdigest()[:32]}.jsonl"
+
+
 @contextlib.contextmanager
 def journal_of(table: Path, data_dir: Path) -> Iterator[Journal]:
     """Opens a table's journal, and keeps other processes from that table."""
     (data_dir / FOLDER).mkdir(0o700, parents=True, exist_ok=True)  # It quotes the documents.
-    path = data_dir / FOLDER / f"{hashlib.sha256(os.fsencode(table)).hexdigest()[:32]}.jsonl"
+    path = path_of(table, data_dir)
     lock = filelock.FileLock(path.with_suffix(".lock"))
     try:
         lock.acquire(blocking=False)
