@@ -64,6 +64,13 @@ class EachFlags(DataOptions, RunFlags, Workers):
         if self.empty_means_none and not self.examples:
             raise UserError("--empty_means_none is about the cells of --examples. Give that too.")
 
+    def without_effect(self) -> dict[str, str]:
+        for_questions = (
+            ("min_confidence", "always_answer") if self.examples or self.column_file else ()
+        )
+        reason = "on a sheet's columns. --min_precision marks their unsure cells"
+        return super().without_effect() | dict.fromkeys(for_questions, reason)
+
 
 def write_table(
     flags: EachFlags, folder: str, asked: Sequence[str], source: str | None, as_text: bool

@@ -89,6 +89,10 @@ def test_csv_keeps_the_users_spelling_and_tells_the_states_apart():
     assert (rows[1]["Rent (page)"], rows[4]["Rent (evidence)"]) == ("3", "[it needs a password]")
 
 
+def test_a_number_keeps_its_unit_beside_it():
+    assert [one["Rent (unit)"] for one in csv_rows()] == ["", "$", "%", "", ""]
+
+
 def test_json_lines_hold_the_whole_cells():
     records = list(map(json.loads, files.to_bytes(TABLE, ".jsonl").splitlines()))
     assert Cell.from_dict(records[2]["cells"]["Rent"]) == TABLE.rows[2].cells["Rent"]
@@ -178,7 +182,7 @@ def test_corrected_and_accepted_cells_are_examples():
     rows[2] |= {"Rent": "", "Code": "ŁÓDŹ LTD", "Code (evidence)": "By Łódź."}
     rows[3][headers.ROW_CHECKED] = "x"
     new = {key: text for key, text in theirs(as_csv(rows)).items() if key not in GIVEN}
-    assert {key: text for key, text in new.items() if "evidence" not in key[1]} == {
+    assert {key: text for key, text in new.items() if "(" not in key[1]} == {
         **{
             ("b.txt", "Start"): "03/04/2019",
             ("b.txt", "Rent"): "1250.5",
@@ -188,6 +192,11 @@ def test_corrected_and_accepted_cells_are_examples():
         **{("d.txt", "Start"): "none", ("d.txt", "Rent"): "7", ("d.txt", "Code"): "1-2"},
     }
     assert ("b.txt", "Rent (evidence)") not in new and new["c.txt", "Code (evidence)"] == "By Łódź."
+
+
+def test_a_column_that_a_person_adds_is_theirs():
+    rows = [one | {"Home (state)": "NY"} for one in csv_rows()]
+    assert theirs(as_csv(rows))["d.txt", "Home (state)"] == "NY"
 
 
 def test_a_table_without_its_fingerprints_is_refused():

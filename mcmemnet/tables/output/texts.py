@@ -17,8 +17,12 @@ def header(table: Table, beside: tuple[str, ...]) -> list[str]:
     names = [headers.DOCUMENT]
     for name, column in table.layout():
         names += [name, *(headers.detail_header(name, detail) for detail in beside if column)]
-    later = [detail for detail in headers.DETAILS if detail not in beside]
-    details = [headers.detail_header(one.name, detail) for one in table.columns for detail in later]
+    details = [
+        headers.detail_header(column.name, detail)
+        for column in table.columns
+        for detail in headers.details_of(column)
+        if detail not in beside
+    ]
     ticks = [] if headers.ROW_CHECKED in map(headers.key, names) else [headers.ROW_CHECKED]
     return [*names, *ticks, *details, headers.FINGERPRINTS]
 
@@ -35,14 +39,16 @@ def of_row(table: Table, row: Row) -> dict[str, str]:
             "confidence": f"{cell.confidence:.3f}" if is_guess else "",
             "evidence": _evidence(cell),
             "page": "; ".join(pages),
+            "unit": "; ".join(dict.fromkeys(one_line(one.unit) for one in cell.values if one.unit)),
             "state": headers.STATES[cell.state],
         }
         texts |= {headers.detail_header(name, detail): text for detail, text in details.items()}
         if is_guess:
             ours[name] = texts[name]
-        evidence = headers.detail_header(name, "evidence")
-        if texts[evidence] and evidence not in row.typed:
-            ours[evidence] = texts[evidence]
+        for detail in headers.SHARED_DETAILS:
+            header = headers.detail_header(name, detail)
+            if texts[header] and header not in row.typed:
+                ours[header] = texts[header]
     texts |= {name: cell.text for name, cell in row.typed.items()}
     return texts | {headers.FINGERPRINTS: fingerprints.of_row(ours)}
 

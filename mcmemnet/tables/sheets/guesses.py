@@ -49,9 +49,11 @@ def sort_out(rows: Sequence[Mapping[str, Typed]], names: Sequence[str], origin: 
     )
     if headers.FINGERPRINTS not in names:
         remark += " If you corrected more, delete the confidence beside each such cell."
-    evidence = filter(None, (table.header_of(name, "evidence") for name in table.values))
+    theirs = tuple(
+        name for name in names if name in table.values or any(name in r.typed for r in sorted_rows)
+    )
     filled = (name for name in table.values if table.was_filled(name))
-    return SortedOut(sorted_rows, (*table.values, *evidence), frozenset(filled), (remark,))
+    return SortedOut(sorted_rows, theirs, frozenset(filled), (remark,))
 
 
 class _Written:
@@ -70,12 +72,12 @@ class _Written:
         self._by_key = {headers.key(name): name for name in names}
         self._tick = self._by_key.get(headers.ROW_CHECKED, "")
         added = (self._tick, headers.FINGERPRINTS)
-        self.values = [name for name in names if name not in added and not headers.as_detail(name)]
+        self.values = [name for name in names if name not in added and not self._is_detail(name)]
         self.counts = collections.Counter[str]()
         cells = [(number, name) for number in range(len(rows)) for name in self.values]
         if headers.FINGERPRINTS in names:
-            evidence = filter(None, (self.header_of(name, "evidence") for name in self.values))
-            self._unchanged = fingerprints.unchanged(self._texts, [*self.values, *evidence])
+            details = [header for name in self.values for header in self._shared_details(name)]
+            self._unchanged = fingerprints.unchanged(self._texts, [*self.values, *details])
             self.is_ours = True
         elif any(self._detail(*cell, "state").lower() in _GUESSED for cell in cells):
             raise UserError(
@@ -113,12 +115,23 @@ class _Written:
                 self.counts["corrected"] += unchanged is False
             elif unchanged is False:
                 result.emptied.add(name)
-            # Our evidence for a guess that was then corrected would mislead.
-            quotes = self.header_of(name, "evidence")
-            is_theirs = quotes in row and (is_guess or not self._unchanged[quotes][number])
-            if is_theirs and name in result.typed:
-                result.typed[quotes] = row[quotes]
+            for header in self._shared_details(name) if name in result.typed else ():
+                # What we said of a guess that was then corrected would mislead.
+                if header in row and (is_guess or not self._unchanged[header][number]):
+                    result.typed[header] = row[header]
         return result
+
+    def _shared_details(self, name: str) -> list[str]:
+        return list(filter(None, (self.header_of(name, one) for one in headers.SHARED_DETAILS)))
+
+    def _is_detail(self, header: str) -> bool:
+        """Without its column or its confidence, `Address (state)` is a person's own column."""
+        detail = headers.as_detail(header)
+        if detail is None:
+            return False
+        return headers.key(detail[0]) in self._by_key or bool(
+            self.header_of(detail[0], "confidence")
+        )
 
     def _detail(self, number: int, name: str, detail: str) -> str:
         return self._texts[number].get(self.header_of(name, detail), "").strip()
@@ -133,7 +146,8 @@ class _Written:
                 else None
                 for number, row in enumerate(self._texts)
             ]
-            judged[self.header_of(name, "evidence")] = [one is not None for one in judged[name]]
+            for header in self._shared_details(name):
+                judged[header] = [one is not None for one in judged[name]]
         return judged
 
 

@@ -2,19 +2,24 @@
 
 import functools
 import re
+import statistics
 import unicodedata
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.records.columns import plain_name
 from mcmemnet.tables.cells import State
+from mcmemnet.tables.columns import Column
 from mcmemnet.tables.sheets.grids import Grid
 
 DOCUMENT = "document"
 ROW_CHECKED = "row checked"
 """Anything in this column says that a person has checked each of the row's cells."""
 FINGERPRINTS = "mcmemnet (leave as it is)"
-DETAILS = ("confidence", "evidence", "page", "state")
-"""What a table says of each cell besides its value, each in a column such as `Total (page)`."""
+DETAILS = ("confidence", "evidence", "page", "unit", "state")
+"""What a table says of each cell besides its value, each in a column such as `Total (page)`.
+Only a number has a unit."""
+SHARED_DETAILS = ("evidence", "page", "unit")
+"""Those that a person may write too, beside a cell of their own."""
 STATES = {
     State.VALUE: "found",
     State.NOT_STATED: "not stated",
@@ -43,6 +48,10 @@ def detail_header(name: str, detail: str) -> str:
     return f"{name} ({detail})"
 
 
+def details_of(column: Column) -> list[str]:
+    return [detail for detail in DETAILS if detail != "unit" or column.kind == "number"]
+
+
 def as_detail(header: str) -> tuple[str, str] | None:
     """Undoes `detail_header`, or returns None for any other header."""
     found = _DETAIL.fullmatch(header)
@@ -59,9 +68,10 @@ def of_row(grid: Grid, number: int) -> list[str]:
     if grid.fault:
         raise UserError(grid.fault)
     names = [tidy(cell.text) for cell in grid.rows[number]]
+    usual = statistics.mode(len(row) for row in grid.rows[number:] if row)
     for below, row in enumerate(grid.rows[number + 1 :], number + 1):
         if grid.separator and len(row) > len(names):
-            _refuse_bare_separator(grid, below, len(names))
+            _refuse_bare_separator(grid, below, len(names), is_like_the_rest=len(row) == usual)
         for place, cell in enumerate(row[: len(names)]):
             if not names[place] and not cell.is_empty:
                 names[place] = unnamed(get_column_letter(place + 1))
@@ -81,11 +91,10 @@ def is_unnamed(header: str) -> bool:
     return bool(re.fullmatch(r"\(column [A-Z]+\)|Unnamed: \d+", header))
 
 
-def _refuse_bare_separator(grid: Grid, number: int, width: int) -> None:
+def _refuse_bare_separator(grid: Grid, number: int, width: int, is_like_the_rest: bool) -> None:
     """Empty cells past the header are padding, unless $1,250 has pushed them there."""
     row = grid.rows[number]
     cut_amount = grid.separator == "," and _SPLIT_AMOUNT.search("\0".join(c.text for c in row))
-    is_like_the_rest = sum(len(other) == len(row) for other in grid.rows) > len(grid.rows) / 2
     if not all(cell.is_empty for cell in row[width:]) or (cut_amount and not is_like_the_rest):
         raise UserError(
             f"{grid.where(number)} has {len(row)} values, but the header has {width}. Put quotes "

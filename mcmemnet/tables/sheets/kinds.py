@@ -164,7 +164,7 @@ def _has_lists(kind: str, stated: Sequence[Sample], documents: Mapping[str, Docu
 
 def _stands_whole(sample: Sample, documents: Mapping[str, Document]) -> bool:
     def letters(text: str) -> str:
-        return re.sub(r"\W+", "", text.casefold())
+        return re.sub(r"[^\w;]+", "", text.casefold())  # A semicolon must be the document's own.
 
     if sample.document is None:
         return False

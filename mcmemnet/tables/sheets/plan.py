@@ -99,7 +99,11 @@ def make_plan(
     for column in columns:
         examples[column.name] = _examples(column, rows, documents, warnings)
     filled = [column.name for column in columns]
-    details = {headers.detail_header(name, detail) for name in filled for detail in headers.DETAILS}
+    details = {
+        headers.detail_header(column.name, detail)
+        for column in columns
+        for detail in headers.details_of(column)
+    }
     order = [name for name in dict.fromkeys((*sheet.headers, *filled)) if name not in details]
     return Plan(tuple(columns), tuple(order), rows, examples, tuple(remarks), tuple(warnings))
 

@@ -182,7 +182,10 @@ def _refuse_without_documents(
 ) -> None:
     origin = layout.grid.origin
     if layout.names_at is None and layout.found:
-        raise UserError(f"{origin} has no header. Add a first row that names its columns.")
+        raise UserError(
+            f"{origin} has no header: its first row names a document. Add a row that names the "
+            "columns, and call the one with the files' names document."
+        )
     if not rows or ambiguous or any(row.document for row in rows):
         return
     if layout.names_at is None:
