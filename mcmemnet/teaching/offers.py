@@ -1,7 +1,7 @@
 """A question that waits for a label, the passage that is shown for it, and what is proposed."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from mcmemnet.answers.reader import ReadsSpans
@@ -12,9 +12,9 @@ from mcmemnet.library.asking import answers_from
 from mcmemnet.search.passages import Passage, passages_of
 from mcmemnet.search.scoring import search
 from mcmemnet.search.snapshot import Snapshot
+from mcmemnet.teaching.given import likeliest_place, places_of
 from mcmemnet.teaching.labels.label import answer_fields, key_of, spans_of
 from mcmemnet.teaching.labels.store import Contents, Draft
-from mcmemnet.teaching.labels.words import find_words
 
 Offer = dict[str, Any]
 """An item with the passage to show, where that stands, and the reader's `proposal`."""
@@ -90,15 +90,12 @@ def given_place(item: Item, snapshot: Snapshot | None) -> Offer | None:
         return {"passage": asked.passage} | _given(asked, next(iter(spans_of(asked)), None))
     if not asked.answer or not snapshot:
         return None
-    # Of several places, the one that search finds for the question is likeliest to be meant.
     hits = search(snapshot, f"{asked.question} {asked.answer}", item.document)
-    passages: Iterable[Passage] = [hit.passage for hit in hits]
-    if item.document:
-        passages = itertools.chain(passages, passages_of(snapshot.document(item.document)))
-    for passage in passages:
-        if span := find_words(passage.text, asked.answer):
-            return passage.to_dict() | _given(asked, span)
-    return None
+    passages = [hit.passage for hit in hits]
+    if item.document:  # Search misses a value that is written in another way.
+        passages += passages_of(snapshot.document(item.document))
+    found = likeliest_place(asked, passages)
+    return found[0].to_dict() | _given(asked, found[1]) if found else None
 
 
 def given_label(item: Item, snapshot: Snapshot | None) -> Draft | None:
@@ -116,6 +113,8 @@ def given_label(item: Item, snapshot: Snapshot | None) -> Draft | None:
     elif place["given"]["end"]:
         also = list(filter(None, spans_of(asked)[1:])) if asked.passage else []
         fields = answer_fields(passage, place["given"]["start"], place["given"]["end"], also=also)
+        if not (also or asked.answer_starts) and len(places_of(fields["answer"], passage)) > 1:
+            del fields["answer_start"]  # Nobody chose among them, so training counts them all.
     else:
         return None
     notes = {name: place[name] for name in ("document", "page", "passage_start") if name in place}

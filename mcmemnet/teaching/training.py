@@ -72,14 +72,16 @@ class Training:
 
     def _follow(self, report: Callable[[str, float | None], None]) -> str | None:
         """Returns the error that the process reported, if any."""
-        error, between_epochs = None, False
+        error, is_training = None, False
         for message in map(json.loads, self._process.stdout or ()):
             if "error" in message:
                 error = message["error"]
                 continue
             label, done, total = Progress(**message["progress"])
+            was_training = is_training
             if label == "Training":
-                between_epochs = done != total
-            if label == "Training" or (label in _STAGES and not between_epochs):
+                is_training = done != total
+            # Scoring also comes between epochs, where it is part of training.
+            if label in _STAGES and (label == "Training") == (is_training or was_training):
                 report(_STAGES[label], done / total if total else None)
         return error

@@ -38,12 +38,16 @@ def find_words(passage: str, words: str) -> tuple[int, int] | None:
 
     Any spacing will do, and so will another letter case if there is nothing better.
     """
-    pattern = r"\s+".join(map(re.escape, words.split()))
-    for case in (re.NOFLAG, re.IGNORECASE) if pattern else ():
-        for found in re.finditer(pattern, passage, case):
-            if not _cuts(passage, found.start()) and not _cuts(passage, found.end()):
-                return found.span()
+    for case in (re.NOFLAG, re.IGNORECASE):
+        if spans := whole_matches(passage, r"\s+".join(map(re.escape, words.split())), case):
+            return spans[0]
     return None
+
+
+def whole_matches(passage: str, pattern: str, flags: re.RegexFlag) -> list[tuple[int, int]]:
+    """The start and end of each match that cuts no word or number."""
+    spans = (found.span() for found in re.finditer(pattern, passage, flags) if found[0])
+    return [span for span in spans if not any(_cuts(passage, at) for at in span)]
 
 
 def _is_blank(character: str) -> bool:
