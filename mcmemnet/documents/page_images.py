@@ -1,5 +1,6 @@
 """Shows a page of a PDF or of a picture as an image. A `Place`'s box is in fractions of it."""
 
+import contextlib
 import io
 import math
 import threading
@@ -15,6 +16,7 @@ _PDF_START_BYTES = 1_024
 """Viewers take a file for a PDF if its mark comes this early."""
 _MOST_PIXELS = 16_000_000
 _PAGES_NAMED = 10
+_A4_SHAPE = math.sqrt(2)
 _pdfium_lock = threading.Lock()
 """PDFium must never run in two threads at once, even on different files."""
 
@@ -38,6 +40,20 @@ def page_image(content: bytes, page: int, width: int = 1_200) -> Image.Image:
         image = picture_page(picture, page)
     image.thumbnail((width, _MOST_PIXELS // width))
     return image
+
+
+def page_shapes(content: bytes) -> list[float]:
+    """Returns the height over the width of each page, as `page_image` shows it.
+
+    Raises:
+        Unreadable: If the file is damaged.
+    """
+    if b"%PDF-" in content[:_PDF_START_BYTES]:
+        with _pdfium_lock, contextlib.closing(open_pdf(content)) as document:
+            return [_pdf_shape(document, index) for index in range(len(document))]
+    with open_picture(content) as picture:
+        images = (picture_page(picture, page + 1) for page in range(count_pages(picture)))
+        return [image.height / image.width for image in images]
 
 
 def open_pdf(content: bytes) -> Any:
@@ -118,6 +134,16 @@ def _pdf_page(content: bytes, number: int, width: int) -> Image.Image:
         raise Unreadable(f"its page {number} is damaged") from None
     finally:
         document.close()  # Here, under the lock, and not when some thread collects garbage.
+
+
+def _pdf_shape(document: Any, index: int) -> float:
+    import pypdfium2
+
+    try:
+        width, height = document.get_page_size(index)
+    except pypdfium2.PdfiumError:
+        return _A4_SHAPE
+    return height / width
 
 
 def _check_page(page: int, pages: int) -> None:

@@ -14,6 +14,7 @@ def rejoin(tokens: Tokens, owner: tf.Tensor) -> Tokens:
 
     The halves are joined if the whole word occurs elsewhere. Otherwise they are joined if the
     second is in lower case, unless they occur with a hyphen elsewhere or look like a compound.
+    A hyphen between two digits, or in an e-mail address or a URL, always stays.
 
     Args:
         tokens: With each half and the hyphen as tokens of their own.
@@ -59,6 +60,9 @@ def _rejoined(tokens: Tokens, owner: tf.Tensor) -> Tokens:
     joins = ragged.any_of(
         seen_whole | (tf.gather(plain, cut) & ~seen_hyphenated), cut, tf.size(owner)
     )
+    is_range = tokens.at(-1, tokens.match(r".*\pN")) & tokens.at(1, tokens.match(r"\pN.*"))
+    in_address = _in_address(tokens)
+    joins &= ~is_range & ~in_address & ~tokens.at(1, in_address)
     joins &= ~tokens.at(-2, joins)  # A half can be joined only once.
 
     chosen = ragged.where(tf.gather(joins, cut))
@@ -80,6 +84,19 @@ def _rejoined(tokens: Tokens, owner: tf.Tensor) -> Tokens:
     fields = {name: tf.gather(values, kept) for name, values in fields.items()}
     count = ragged.counts(fields["row"], tf.size(tokens.count))
     return dataclasses.replace(tokens, types=types, spellings=spellings, count=count, **fields)
+
+
+def _in_address(tokens: Tokens) -> tf.Tensor:
+    """Whether each token is part of an e-mail address or a URL, from one space to the next."""
+    slash = tokens.match("/") & tokens.glued
+    dot = tokens.match(r"\.") & tokens.glued & tokens.at(-1, tokens.match(r".*\pL"))
+    signs = (
+        tokens.spelt(r".*(?:@|://|\pL\.[a-z]).*")
+        | (tokens.match(":") & tokens.at(1, slash) & tokens.at(2, slash))
+        | (dot & tokens.at(1, tokens.glued & tokens.spelt("[a-z].*")))
+    )
+    stretch = tf.cumsum(tf.cast(~tokens.glued | tokens.opens_text(), tf.int32)) - 1
+    return tf.gather(ragged.any_of(signs, stretch, tf.size(stretch)), stretch)
 
 
 def _is_in(wanted: tf.Tensor, held: tf.Tensor) -> tf.Tensor:

@@ -86,6 +86,10 @@ def test_python_cleans_as_the_graph_does(text):
         ("type-\n2", "type-2"),
         ("north -\nsouth", "north - south"),
         ("north-\n\nsouth", "north- south"),
+        ("10-\n20 mg in ward 1020", "10-20 mg in ward 1020"),
+        ("to claims@north-\nhaven.example", "to claims@north-haven.example"),
+        ("to anne-\nroy@mill.example", "to anne-roy@mill.example"),
+        ("at example.org/flood-\ndamage", "at example.org/flood-damage"),
     ],
 )
 def test_a_hyphen_at_a_line_end_stays_only_where_it_is_the_words_own(text, expected):

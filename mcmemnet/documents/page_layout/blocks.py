@@ -18,9 +18,8 @@ from mcmemnet.documents.page_layout import (
     tables,
 )
 from mcmemnet.documents.page_layout.gaps import LEADER
-from mcmemnet.documents.page_layout.sheet import Line, Row, Sheet
+from mcmemnet.documents.page_layout.sheet import Line, Row, Sheet, joined
 from mcmemnet.documents.page_layout.table_rows import Cell
-from mcmemnet.english import hyphens
 
 _COVER_CHARACTERS = 400
 _LABEL = re.compile(r"[^:]{1,40}:")
@@ -92,20 +91,20 @@ def _by_row(found: list[Line]) -> Iterator[paragraphs.Paragraph]:
 class _Writer:
     def __init__(self, all_lines: list[Line], body_size: float) -> None:
         self.outline = Outline()
-        self._words = hyphens.Words("\n".join(line.text for line in all_lines))
+        self._spelling = joining.Spelling(all_lines)
         self._body_size = body_size
         self._credits = _below_title(all_lines)
 
     def add(self, part: _Part, may_head: bool = True) -> None:
         if isinstance(part, tables.Table):
-            self._add_table(table_rows.cells_of(part.rows))
+            self._add_table(part)
         else:
             self._add_paragraph(part, may_head)
 
     def _add_paragraph(self, found: list[Line], may_head: bool = False) -> None:
         blocks, first = self.outline.blocks, found[0]
         count = len(blocks)
-        text = joining.text_of(found, self._words)
+        text = joining.text_of(found, self._spelling)
         may_head &= first not in self._credits
         if may_head and paragraphs.is_heading(found, text, self._body_size):
             self.outline.heading(text, -round(2 * first.size), first.page)
@@ -113,8 +112,12 @@ class _Writer:
             self.outline.paragraph(text, first.page)
         blocks[count:] = [joining.placed(block, found) for block in blocks[count:]]
 
-    def _add_table(self, rows: list[list[Cell]]) -> None:
-        rows = [row for row in rows if row]
+    def _add_table(self, table: tables.Table) -> None:
+        rows = [row for row in table_rows.cells_of(table.rows) if row]
+        if table_rows.is_ragged(rows):
+            for row_of_lines in table.rows:
+                self._add_paragraph([joined(row_of_lines)])
+            return
         if _is_form(rows):
             for row in rows:
                 for field in _fields(row):
@@ -137,7 +140,7 @@ class _Writer:
                 raw += [
                     "" for at in range(column, cell.first) if spanned_until.get(at, 0) <= number
                 ]
-                text = joining.text_of(cell.lines, self._words).removesuffix(f" {LEADER}")
+                text = joining.text_of(cell.lines, self._spelling).removesuffix(f" {LEADER}")
                 raw.append(RawCell(text, cell.last - cell.first + 1, cell.rows))
                 column = cell.last + 1
                 spanned_until |= dict.fromkeys(range(cell.first, column), number + cell.rows)

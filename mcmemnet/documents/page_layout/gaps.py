@@ -15,9 +15,12 @@ from mcmemnet.documents.page_layout.sheet import Sheet, Word
 
 LEADER = "..."
 """The word that stands for a row of dots."""
+TICK_BOXES = frozenset("☐☑☒")
 
 _LOOSE, _CLEAR, _WIDE, _VERY_WIDE = 0.42, 0.7, 1.1, 2.5
 """A usual space is 0.25 to 0.33. The wider a gap, the fewer other rows need to share it."""
+_NARROWEST_CHANNEL = 0.1
+"""Where no space was typed, as between cells that have no padding."""
 _TYPED_SPACE = 0.33
 """How much wider a typewriter's space is."""
 _ROWS_FOLLOWED = 5
@@ -54,7 +57,7 @@ def cut(rows: list[list[Word]], sheet: Sheet) -> Iterator[list[list[Word]]]:
         uneven = [
             at
             for at, (before, word) in enumerate(itertools.pairwise(row), 1)
-            if not -word.size < word.left - before.right < _LOOSE * word.size
+            if word.is_set_apart or not -word.size < word.left - before.right < _LOOSE * word.size
         ]
         cuts = {at for at in uneven if _parts_columns(rows, number, at)}
         cuts.update(_at_walls(row, sheet))
@@ -82,9 +85,17 @@ def _at_walls(row: list[Word], sheet: Sheet) -> Iterator[int]:
 def _parts_columns(rows: list[list[Word]], number: int, at: int) -> bool:
     row = rows[number]
     before, word, width = row[at - 1], row[at], _width(row, at)
-    if width < _LOOSE:  # A line that runs into the next column was drawn apart from that.
-        return width < 0 and abs(word.order - before.order) > 2 * len(before.text) + 2
+    if width < 0:  # A line that runs into the next column was drawn apart from that.
+        is_next = abs(word.order - before.order) <= 2 * len(before.text) + 2
+        return word.left < before.right - word.size and not is_next
+    if width < _LOOSE and not word.is_set_apart:
+        return False
     channel = _channel(rows, number, at)
+    chance = channel.is_crossed + channel.is_blocked
+    if word.is_set_apart and channel.aligned > max(chance, channel.rows / 2):
+        return True
+    if width < _LOOSE:
+        return False
     if width > _CLEAR and channel.aligned >= _ROWS_FOLLOWED:
         return True
     if width < _CLEAR and channel.is_blocked and word.text[0].islower():
@@ -160,7 +171,8 @@ def _is_stretched(row: list[Word], at: int) -> bool:
     near = [other for other in (at - 1, at + 1) if 0 < other < len(row)]
     is_alike = any(_are_alike(_width(row, other), width) for other in near)
     are_figures = all(map(_has_digit, row[at - 1 : at + 1])) and not _has_lower_case(row, at)
-    return is_alike and not are_figures
+    is_beside_space = width > _VERY_WIDE and any(_width(row, other) < _LOOSE for other in near)
+    return is_alike and not are_figures and not is_beside_space
 
 
 def _has_lower_case(row: list[Word], at: int) -> bool:
@@ -171,6 +183,8 @@ def _channel(rows: list[list[Word]], number: int, at: int) -> _Channel:
     before, word = rows[number][at - 1], rows[number][at]
     size, width = word.size, _width(rows[number], at)
     least = size * (0.9 * _LOOSE + _TYPED_SPACE * word.is_typed)
+    if word.is_set_apart:
+        least = size * _NARROWEST_CHANNEL
     count, aligned, is_crossed, is_blocked = 0, 0, False, False
     for direction in (-1, 1):
         left, right, height = before.right, word.left, word.baseline
@@ -244,7 +258,16 @@ def _with_signs(row: list[Word], cuts: set[int]) -> tuple[list[Word], set[int]]:
             cuts.add(at)
         elif word.text == LEADER:
             cuts.discard(at)
+    cuts -= {_gap_to_label(row, at) for at, word in enumerate(row) if word.text in TICK_BOXES}
     return row, cuts
+
+
+def _gap_to_label(row: list[Word], at: int) -> int | None:
+    """Returns the gap between a tick box and its label, by the index of the word after it."""
+    sides = [gap for gap in (at + 1, at) if 0 < gap < len(row)]
+    sides = [gap for gap in sides if not {row[gap - 1].text, row[gap].text} <= TICK_BOXES]
+    nearest = min(sides, key=lambda gap: _width(row, gap), default=None)
+    return nearest if nearest and _width(row, nearest) < _VERY_WIDE else None
 
 
 def _follows_amount(row: list[Word], at: int, cuts: set[int]) -> bool:

@@ -1,5 +1,7 @@
 """Joins lines into text, and finds each word's place on the page in a block that holds it."""
 
+import functools
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -13,11 +15,41 @@ CONTINUED = ",→"
 _ADDRESS = re.compile(r"://|\bwww\.|\w@|^[~.]*/\w|\w\.[a-z]{2,}/")
 _REST_OF_ADDRESS = re.compile(r"[^\s/.=]*+[/.=_]\w")
 _OPEN_RANGE = re.compile(r"\S[–—]$|\d[/−]$|[^\W\d]{2}/$")
+_HALVES = re.compile(r"\b([^\W\d]+)-\n([a-z]+)")
+_TWO_WORDS = re.compile(
+    r"[^\W\d]{4}-\n(?![a-z]{0,2}(?:[ts]ion|ment|ing|able|ness|ity)s?\b)[a-z]{4}"
+)
+_CUT_SHARE = 0.06
+"""Where words are cut to fit, more than this share of the lines end in a hyphen."""
 _LOOK_AHEAD = 4
 """In characters. A word is this near the one before it in its paragraph, or it was changed."""
 
 
-def text_of(lines: Sequence[Line], words: hyphens.Words) -> str:
+class Spelling:
+    """What a document's own words say of the hyphens at the ends of its lines."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self._lines = lines
+        self._words = hyphens.Words("\n".join(line.text for line in lines))
+
+    def keeps_hyphen(self, tail: str, head: str) -> bool:
+        if hyphens.is_own(tail, head, self._words):
+            return True
+        return bool(_TWO_WORDS.search(f"{tail}\n{head}")) and not self._cuts_words
+
+    @functools.cached_property
+    def _cuts_words(self) -> bool:
+        """Most programs cut no words unless told to, and end a line only at a word's own hyphen."""
+        cut = [
+            "".join(found.groups()).lower()
+            for above, line in itertools.pairwise(self._lines)
+            if above.text[-1] == "-" and (found := _HALVES.search(f"{above.text}\n{line.text}"))
+        ]
+        is_common = len(cut) > _CUT_SHARE * len(self._lines)
+        return is_common or not self._words.whole.isdisjoint(cut)
+
+
+def text_of(lines: Sequence[Line], spelling: Spelling) -> str:
     """Returns the text of wrapped lines, in which what the margin cut is whole again."""
     parts = [lines[0].text]
     tail = lines[0].text.rpartition(" ")[2]
@@ -25,7 +57,7 @@ def text_of(lines: Sequence[Line], words: hyphens.Words) -> str:
         text = line.text.removeprefix(CONTINUED) or line.text
         head = text.partition(" ")[0]
         if tail.endswith("-") and tail[-2:-1].strip("-") and head != "and":
-            if not hyphens.is_own(tail, head, words):
+            if not spelling.keeps_hyphen(tail, head):
                 parts[-1] = parts[-1][:-1]
         elif text == line.text and not _is_cut(tail, head):
             parts.append(" ")

@@ -65,14 +65,19 @@ def _from_top(run: tuple[Word, list[Word]]) -> float:
 
 
 def _in_order(runs: list[list[Word]]) -> list[Word]:
-    """Returns a row's words from the left. What fills a blank such as "____" takes its place."""
+    """Returns a row's words from the left.
+
+    What fills a blank such as "____" takes its place, and a word that is printed twice counts once.
+    """
     runs.sort(key=lambda run: run[0].left)
     words = [word for run in runs for word in run]
     if any(after[0].left < before[-1].right - 1 for before, after in itertools.pairwise(runs)):
         parts = [part for word in words for part in _split(word, _BLANK)]
-        if any(_BLANK.fullmatch(part.text) for part in parts):
-            written = [part for part in parts if not _BLANK.fullmatch(part.text)]
-            words = sorted(written, key=lambda word: word.left) or words
+        written = [part for part in parts if not _BLANK.fullmatch(part.text)]
+        once = {(word.text, round(word.left / word.size)): word for word in written}.values()
+        by_place = sorted(once, key=lambda word: word.left)
+        collide = any(b.left < a.right - a.size for a, b in itertools.pairwise(by_place))
+        words = (list(once) if collide else by_place) or words
     return _with_short_leaders(words)
 
 

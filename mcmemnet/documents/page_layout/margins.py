@@ -98,6 +98,10 @@ def _edges(rows: list[Row], body_size: float) -> Iterator[_Edge]:
                     yield from (_Edge(each, is_head) for each in held)
                 held = []
                 is_marginal = is_number and not _is_far(inwards, at)
+        # A page's number shows where a footer starts, even if no space sets it off.
+        while held and not (len(held[-1]) > 1 and _is_page_number(held[-1][-1].text)):
+            held.pop()
+        yield from (_Edge(each, is_head) for each in held if not is_head)
 
 
 def _is_far(inwards: list[Row], at: int) -> bool:

@@ -105,7 +105,9 @@ def _columns(rows: list[Row], gutter: _Gutter) -> tuple[int, int, list[Row], lis
 
     for start, end in dict.fromkeys([(gutter.start, gutter.end), *_drawn_apart(rows, gutter)]):
         left, right = sides(start, end)
-        is_beside = len(left) > 1 and right and left[-1][0].baseline < right[0][0].baseline + 1
+        is_beside = (
+            min(len(left), len(right)) > 1 and left[-1][0].baseline < right[0][0].baseline + 1
+        )
         if is_beside and not _is_ruled_across(left, right, x) and _are_columns(left, right):
             return start, end, left, right
     if twins := _twins(rows, gutter):

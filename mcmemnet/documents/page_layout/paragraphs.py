@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from mcmemnet.documents.outline import is_title
 from mcmemnet.documents.page_layout.joining import CONTINUED
-from mcmemnet.documents.page_layout.sheet import Line
+from mcmemnet.documents.page_layout.sheet import Line, Sheet
 from mcmemnet.documents.page_layout.tables import Table
 from mcmemnet.documents.plain import ITEM, STOP
 
@@ -18,6 +18,8 @@ _LABELLED_FIGURE = re.compile(r": \W?\d[\d,.]*$")
 _LINES_AROUND = 4
 _NARROWEST_COLUMN = 14
 """In font sizes. Narrower lines, as in an address, were ended by their writer."""
+_WIDEST_LISTING = 36
+_RUN_ON_SHARE = 0.2
 _MOST_FOOTNOTES = 8
 _HEADING_LINES = 3
 _HEADING_WORDS_WITH_STOP = 8
@@ -70,8 +72,10 @@ def _starts_item(line: Line) -> bool:
 
 def _full_lines(lines: list[Line]) -> set[Line]:
     """The lines that the margin ended: the next word would not have fitted."""
-    full = set()
+    full, listings = set(), _listings(lines)
     for at, (line, after) in enumerate(itertools.pairwise(lines)):
+        if line.sheet in listings and not after.text[0].islower():
+            continue
         margin = max(
             near.right
             for near in lines[max(at - _LINES_AROUND, 0) : at + _LINES_AROUND + 1]
@@ -81,6 +85,18 @@ def _full_lines(lines: list[Line]) -> set[Line]:
         if room < 1.5 * line.size and margin - line.left > _NARROWEST_COLUMN * line.size:
             full.add(line)
     return full
+
+
+def _listings(lines: list[Line]) -> set[Sheet]:
+    """The sheets, such as receipts, whose lines are short and seldom go on with a sentence."""
+    found = set()
+    for sheet, group in itertools.groupby(lines, lambda line: line.sheet):
+        own = list(group)
+        run_on = sum(line.text[0].islower() for line in own)
+        widest = max((line.right - line.left) / line.size for line in own)
+        if run_on < _RUN_ON_SHARE * len(own) and widest < _WIDEST_LISTING:
+            found.add(sheet)
+    return found
 
 
 def _spacings(lines: list[Line]) -> dict[float, float]:

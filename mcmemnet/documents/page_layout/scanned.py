@@ -44,7 +44,7 @@ def sheets_of(found: Recognised, page: int, typed: Sequence[Sheet] = ()) -> list
         else:
             across.append(sheet)
     words = [word for word in words if not any(_covers(each, word) for each in exact)]
-    return [Sheet(page, words + exact, frame), *across] if words else []
+    return [Sheet(page, words + exact, frame, is_scanned=True), *across] if words else []
 
 
 def _height(line: RecognisedLine) -> float:

@@ -18,6 +18,7 @@ class Word(NamedTuple):
         order: Rises in the order in which the file draws its words.
         is_glued: Whether it follows the word drawn before it without a space.
         is_typed: Whether it is in a typewriter's font, as code is.
+        is_set_apart: Whether no space was typed in the gap before it, in a file that has spaces.
     """
 
     text: str
@@ -29,6 +30,7 @@ class Word(NamedTuple):
     is_glued: bool = False
     is_bold: bool = False
     is_typed: bool = False
+    is_set_apart: bool = False
 
 
 class Rule(NamedTuple):
@@ -98,6 +100,7 @@ class Sheet:
     frame: Frame
     floors: Sequence[Rule] = ()
     walls: Sequence[Rule] = ()
+    is_scanned: bool = False
 
     def walls_at(self, baseline: float, size: float) -> list[float]:
         """Where upright rules cross a line of text, from the left."""

@@ -15,6 +15,14 @@ from mcmemnet.documents.plain import ITEM
 
 _LEVEL, _NEXT_LINE = 0.8, 1.6
 """Steps down, in font sizes: to a line that is still beside this one, and to a cell's next line."""
+_PADDED = 1.38
+"""Rows that are further apart than this, in font sizes, have padding between them."""
+_NEARER = 0.92
+_ASTRAY_SHARE = 0.25
+"""So many cells over several columns, below the headers, show that the columns aren't real."""
+_FILLED_SHARE = 0.72
+"""Positions from OCR are rough, so a scan's table needs so many of its cells and rows filled."""
+_CENTS = re.compile(r"\d[.,]\d\d(?![\d.,])")
 _UNFINISHED = re.compile(
     r"(?:[,&/(]|\w-|\b(?:a|an|and|as|at|by|for|from|in|of|on|or|the|to|with))$"
 )
@@ -38,6 +46,32 @@ def cells_of(rows: Sequence[Row]) -> list[list[Cell]]:
     for number in range(len(table) - 1):
         _span_rows(table, number)
     return table
+
+
+def is_ragged(table: list[list[Cell]]) -> bool:
+    """Whether the rows have gaps but no columns, as a receipt's do, so that no header is sure."""
+    lines = [cell.lines[0] for row in table for cell in row]
+    if lines[0].sheet.walls or len(table) < 2:
+        return False
+    split = [row for row in table if len(row) > 1]
+    body = [cell for row in split[len(split) // 3 :] for cell in row]
+    astray = sum(cell.first < cell.last for cell in body)
+    if astray > _ASTRAY_SHARE * len(body) and len(split) > 2:
+        return True
+    if not lines[0].sheet.is_scanned:
+        return False
+    columns = 1 + max(row[-1].last for row in table if row)
+    filled = sum(map(len, split)) / (columns * max(len(split), 1))
+    fields = sum(":" in row[0].lines[0].text for row in split)
+    if fields > _ASTRAY_SHARE * len(split):
+        return True
+    return filled < _FILLED_SHARE or len(split) < max(_FILLED_SHARE * len(table), 3)
+
+
+def _is_value(line: Line) -> bool:
+    """Whether a line is a figure or the like, of which a cell holds only one."""
+    has_cents = len(line.words) <= 3 and _CENTS.search(line.text)
+    return bool(has_cents) or wording.is_figure(line.text) or wording.is_nothing(line.text)
 
 
 def _cells(lines: list[Line], spans: dict[Line, Span]) -> list[Cell]:
@@ -91,22 +125,22 @@ class _Gatherer:
 
     def __init__(self, rows: Sequence[Row], spans: dict[Line, Span]) -> None:
         self._rows, self._spans = rows, spans
-        self._figures = {
-            line
-            for row in rows
-            for line in row
-            if wording.is_figure(line.text) or wording.is_nothing(line.text)
-        }
+        self._figures = {line for row in rows for line in row if _is_value(line)}
         self._rights: dict[Span, float] = {}
         for line, span in spans.items():
             self._rights[span] = max(self._rights.get(span, line.right), line.right)
         self._ruled = {at for at in range(1, len(rows)) if self._is_ruled_off(at)}
         self._is_ruled = self._rules_part_all_rows()
-        self._wrapped_step = self._longest_wrapped_step()
+        self._runs = list(self._drawn_together())
+        self._row_step = self._usual_row_step()
+        self._is_top_aligned = any(
+            len(rows[start]) > 1 and len(rows[end - 1]) == 1 and not spans[rows[end - 1][0]][0]
+            for start, end in self._runs
+        )
 
     def gathered(self) -> list[list[Line]]:
         found: list[list[Line]] = []
-        for start, end in self._drawn_together():
+        for start, end in self._runs:
             lines = [line for row in self._rows[start:end] for line in row]
             if start and self._goes_on(found[-1], start, end):
                 found[-1] += lines
@@ -141,6 +175,10 @@ class _Gatherer:
             if at in self._ruled or self._clashes(lines, self._rows[at]):
                 return False
             lines += self._rows[at]
+        labels = [[line] for line in lines if not self._spans[line][0]]
+        for above, below in itertools.pairwise(() if self._is_ruled else labels):
+            if step(above, below) > _NEXT_LINE or above[0].text[-1] == below[0].text[-1] == ":":
+                return False
         rest = self._rows[start + 1 : end]
         whole = sum(
             len(row) >= len(self._rows[start]) > 1 and not any(map(reads_on, row)) for row in rest
@@ -159,9 +197,12 @@ class _Gatherer:
             return True
         if distance > _NEXT_LINE:
             return False
-        if distance < self._wrapped_step:
+        if distance < _NEARER * self._row_step:
             return True
-        return end - start == 1 and self._reads_on(lines, row)
+        if self._row_step > _PADDED and not reads_on(row[0]):
+            return False
+        is_label = len({self._spans[line] for line in lines}) == 1
+        return (end - start == 1 or is_label) and self._reads_on(lines, row)
 
     def _reads_on(self, lines: list[Line], row: Row) -> bool:
         """Where rows are as close as wrapped lines, only the words and empty cells tell."""
@@ -178,7 +219,8 @@ class _Gatherer:
             return False
         is_unfinished = reads_on(first) or bool(_UNFINISHED.search(above.text))
         if len(over) == 1:
-            return is_unfinished or (self._is_full(above, first) and len(above.words) > 3)
+            may_wrap = len(above.words) > 3 and not (self._is_top_aligned and len(row) > 1)
+            return is_unfinished or (may_wrap and self._is_full(above, first))
         if self._spans[first][0] > min(over):
             return self._figures.isdisjoint(row) or above not in self._figures and len(row) == 1
         is_lower_case_table = first.text[0].islower() and lines[0].text[0].islower()
@@ -250,11 +292,12 @@ class _Gatherer:
     def _is_new_page(self, at: int) -> bool:
         return self._rows[at - 1][0].sheet is not self._rows[at][0].sheet
 
-    def _longest_wrapped_step(self) -> float:
-        """Where cells have padding, a wrapped line is nearer than the next row is."""
-        steps = [
-            step(above, row)
-            for above, row in itertools.pairwise(self._rows)
-            if above[0].sheet is row[0].sheet and self._clashes(above, row)
-        ]
-        return 0.92 * statistics.median_low(steps) if steps else 0
+    def _usual_row_step(self) -> float:
+        """From one row's last line to the next row. With padding, a wrapped line is nearer."""
+        steps = []
+        for (top, start), (_, end) in itertools.pairwise(self._runs):
+            above = [line for row in self._rows[top:start] for line in row]
+            are_two = any(self._clashes(above, row) for row in self._rows[start:end])
+            if are_two and not self._is_new_page(start):
+                steps.append(step(self._rows[start - 1], self._rows[start]))
+        return statistics.median_low(steps) if steps else 0

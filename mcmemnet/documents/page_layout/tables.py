@@ -1,27 +1,30 @@
 """Finds the tables among a document's rows, also those that run over pages."""
 
 import dataclasses
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
 from mcmemnet.documents.grid import wording
+from mcmemnet.documents.page_layout.gaps import TICK_BOXES
 from mcmemnet.documents.page_layout.sheet import Line, Row, joined, reads_on, step
 
 _SIGN = re.compile(r"[^\w\s$£€%]|o|[* ]+")
 _ITEM_NUMBER = re.compile(
     r"(?i)\(?(?:\d{1,3}|[a-z]{1,2}|[ivxl]{1,6})[.)]|\d\d?|\[\d+\]|[⁰¹²³⁴-⁹]+"
     r"|(?:(?:section|article|clause|§) ?)?"
-    r"(?:[A-Z\d]{1,3}(?:\.\d+)+|(?<=[ §])[\dIVX]+)\.?(?:\(\w+\))*"
+    r"(?:[A-Z\d]{1,3}(?:\.\d+)+|(?<=[ §])[\dIVX]+)\.?(?: ?\(\w+\))*(?: ?[-–—:])?"
 )
 _PROSE_WORDS = 5
 _LEVEL, _NEXT_LINE, _NEXT_ROW, _FAR = 0.8, 1.5, 2.4, 4.2
 """Steps down, in font sizes: to a line that is still beside this one, to the next in its cell, to
 the next row, and the longest inside a table."""
 _ALIGNED = 0.3
-_MOST_HEADER_ROWS = 4
+_MOST_HEADER_ROWS = 6
 _MOST_LABEL_ROWS = 6
 """More rows than this with nothing but a first cell are a list between two tables."""
 _ROWS_COMPARED = 8
+_FEWEST_CLOSE_ROWS = 3
 
 
 @dataclasses.dataclass
@@ -58,9 +61,13 @@ def _with_markers_joined(rows: Sequence[Row]) -> list[Row]:
     """Joins each bullet or clause's number to its text, unless it stands in a table's column."""
     found: list[Row] = []
     for at, row in enumerate(rows):
-        if len(row) > 1 and _is_item(row) and not _has_wall(row):
+        if len(row) > 1 and _has_options(row[-1]) and (_has_options(row[-2]) or len(row) == 2):
+            row = [joined(row)]
+        elif len(row) > 1 and _is_item(row) and not _has_wall(row):
             above = next((each for each in found[:-4:-1] if len(each) > 1), None)
-            is_under_cells = above and _are_aligned(above[-1], row[-1]) and not _is_bullet(row)
+            is_clause = row[0].text.endswith(")") and len(row[-1].words) > 2 * _PROSE_WORDS
+            is_under_cells = above and _are_aligned(above[-1], row[-1])
+            is_under_cells = is_under_cells and not (is_clause or _is_bullet(row))
             is_among_cells = any(
                 len(other) > len(row) and not _is_item(other) and abs(step(row, other)) < _NEXT_ROW
                 for other in rows[max(at - 1, 0) : at + 2]
@@ -69,6 +76,11 @@ def _with_markers_joined(rows: Sequence[Row]) -> list[Row]:
                 row = [joined(row)]
         found.append(row)
     return found
+
+
+def _has_options(line: Line) -> bool:
+    """Whether a line has a tick box with its label. Those of one question are read together."""
+    return len(line.words) > 1 and not TICK_BOXES.isdisjoint(line.text)
 
 
 def _is_bullet(row: Row) -> bool:
@@ -90,6 +102,8 @@ def _is_prose(rows: Sequence[Row], start: int, end: int) -> bool:
     split = [row for row in rows[start:end] if len(row) > 1]
     if split and all(_is_item(row) and not _has_wall(row) for row in split):
         return True
+    if split and len(split) < _FEWEST_CLOSE_ROWS and all(map(_has_only_spaces, split)):
+        return True
     if len(split) != 1 or _has_wall(split[0]):
         return False
     row = split[0]
@@ -98,6 +112,13 @@ def _is_prose(rows: Sequence[Row], start: int, end: int) -> bool:
     if end - start > 1 or end == len(rows) or len(row[-1].words) < _PROSE_WORDS:
         return False
     return rows[end][0].sheet is row[0].sheet and 0 < step(row, rows[end]) < _NEXT_ROW
+
+
+def _has_only_spaces(row: Row) -> bool:
+    """Whether a row's gaps may be double spaces that happen to stand above each other."""
+    pairs = list(itertools.pairwise(row))
+    are_narrow = all(after.left - before.right < 1.2 * after.size for before, after in pairs)
+    return are_narrow and not _has_wall(row) and not any(wording.is_figure(n.text) for n in row[1:])
 
 
 def _next_split(rows: Sequence[Row], start: int, breaks: set[int]) -> int | None:
@@ -142,7 +163,7 @@ def _end(rows: Sequence[Row], first: int, breaks: set[int]) -> int:
             end = at + 1
         else:
             spanning += _spans_label_and_value(row[0], split[-_ROWS_COMPARED:])
-            labels += 1
+            labels += not reads_on(row[0])
             if labels > _MOST_LABEL_ROWS or spanning > 1:
                 break
         at += 1
@@ -212,6 +233,7 @@ def _start(rows: Sequence[Row], first: int, earliest: int, breaks: set[int]) -> 
     below = [row for row in rows[first : first + _ROWS_COMPARED] if len(row) > 1] or [cells]
     left, right = min(row[0].left for row in below), max(row[-1].right for row in below)
     labels_end = min(row[0].right for row in below)
+    reach = min(max(_NEXT_ROW, 1.1 * step(below[0], below[min(1, len(below) - 1)])), _FAR)
     start = first
     while start > earliest and start not in breaks:
         above, row = rows[start - 1], rows[start]
@@ -221,8 +243,9 @@ def _start(rows: Sequence[Row], first: int, earliest: int, breaks: set[int]) -> 
         distance = step(above, row)
         centres = ((left + right) / 2, line.sheet.frame.inverse().point(0.5, 0.5)[0])
         is_title = any(abs(line.middle - centre) < 0.7 * line.size for centre in centres)
+        is_title &= not any(abs(line.left - cell.left) < 0.5 for cell in row)
         is_over_values = labels_end < line.left and line.right < right + line.size
-        is_header = is_over_values and distance < _NEXT_ROW and not is_title
+        is_header = is_over_values and distance < reach and not is_title
         is_header &= len(below) > 1 and first - start < _MOST_HEADER_ROWS
         is_wrapped = (
             distance < _NEXT_LINE
@@ -230,6 +253,7 @@ def _start(rows: Sequence[Row], first: int, earliest: int, breaks: set[int]) -> 
             and abs(line.left - row[0].left) < 2 * line.size
             and line.right < cells[1].left
         )
+        is_wrapped |= distance < _NEXT_LINE and line.order > min(cell.order for cell in cells)
         if not (is_header or is_wrapped or _share_wall(above, row, cells)):
             break
         start -= 1

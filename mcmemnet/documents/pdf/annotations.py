@@ -29,7 +29,7 @@ _PROMPT = re.compile(
 _DEFAULT_PROMPT = re.compile(
     r"(?i)\W*(?:please|choose|select|enter|type|insert|your)\b|[<\[].*[>\]]$"
 )
-"""It is taken for a prompt only while it is the field's default, or is among its options."""
+"""It is taken for a prompt only while it is the field's default."""
 _SIZE = 10.0
 _LETTER_WIDTH, _LINE_HEIGHT = 0.5, 1.15
 """In font sizes."""

@@ -19,7 +19,7 @@ _RULES_MEET = 1.6
 _MOST_CORNERS = 2_000
 """A shape with more is a drawing, and no table's grid."""
 _DEEPEST = 15
-_NEARLY_WHITE = 245
+_NEARLY_WHITE, _PALE = 245, 200
 
 
 class Shape(NamedTuple):
@@ -44,8 +44,8 @@ class Drawings:
         grouped: Those in any group, which may belong to a layer.
         strokes: The boxes of thin shapes and of straight parts of outlines, if they are level or
             upright.
-        outlines: The boxes of shapes that are drawn with a line and not filled with a colour.
-        marks: The boxes of all shapes, whatever they are.
+        outlines: The boxes of rectangles and round shapes that are drawn with a line, and empty.
+        marks: The boxes of all other shapes, such as ticks and dots.
     """
 
     def __init__(self, page: Any) -> None:
@@ -111,15 +111,18 @@ class Drawings:
             self.shapes.append(Shape(box, depth, fill if fill_opacity == 255 else None))
         if not (has_fill or has_line):
             return
-        self.marks.append(box)
         if is_thin:
             self.strokes.append(box)
-        elif has_line:
-            self.strokes += _straight_parts(path, frame)
-            if not has_fill:
-                self.outlines.append(box)
-        elif pdfium.FPDFPath_CountSegments(path) > 5:  # Several rules may be filled as one.
-            self.strokes += (part for part in _parts(path, frame) if _is_rule(part))
+            return
+        sides = list(_sides(path, frame)) if has_line else []
+        self.strokes += filter(_is_rule, sides)
+        is_slanted = any(min(side[2] - side[0], side[3] - side[1]) > 1 for side in sides)
+        if has_line and not is_slanted and not (has_fill and min(fill) < _PALE):
+            self.outlines.append(box)
+        else:
+            self.marks.append(box)
+        if not has_line and pdfium.FPDFPath_CountSegments(path) > 5:
+            self.strokes += filter(_is_rule, _parts(path, frame))  # Rules may be filled as one.
 
 
 def paint(getter: Any, drawn: Any) -> tuple[Colour, int]:
@@ -176,10 +179,10 @@ def _corners(path: Any, frame: Frame) -> Iterator[tuple[int, Box]]:
         yield pdfium.FPDFPathSegment_GetType(segment), (*point, *point)
 
 
-def _straight_parts(path: Any, frame: Frame) -> Iterator[Box]:
+def _sides(path: Any, frame: Frame) -> Iterator[Box]:
     for (_, start), (kind, end) in itertools.pairwise(_corners(path, frame)):
-        if kind == pdfium.FPDF_SEGMENT_LINETO and _is_rule(box := around((start, end))):
-            yield box
+        if kind == pdfium.FPDF_SEGMENT_LINETO:
+            yield around((start, end))
 
 
 def _parts(path: Any, frame: Frame) -> Iterator[Box]:

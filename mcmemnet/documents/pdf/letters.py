@@ -35,6 +35,9 @@ _CROOKED = 10
 """In degrees. The text laid over a scan follows its slant, and is still meant to be upright."""
 _TOUCHING, _KERNED = 0.04, 0.3
 """In font sizes: the widest gap that is no space where PDFium sees one, and where it sees none."""
+_NARROWEST_GAP = 0.13
+"""In font sizes. Two cells may stand as close as this, but not two letters of a word."""
+_SPACES_SAMPLED = 12
 _SMALLEST_STATED_SIZE = 2
 
 
@@ -61,6 +64,7 @@ class Letters:
         self._text = _text_of(text_page)
         self._styles: dict[bytes, _Style] = {}
         self._objects: dict[int, Any] = {}
+        self._last_object = b""
         self._x, self._y, self._box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
         self.words: dict[int, list[Word]] = {}
         for match in _WORD.finditer(self._text):
@@ -130,7 +134,28 @@ class Letters:
     def _append(self, start: int, end: int, style: _Style, drawn: Any) -> None:
         words = self.words.setdefault(style.direction, [])
         self._objects[start] = drawn
-        words.append(self._word(start, end, style, words[-1] if words else None))
+        before = words[-1] if words else None
+        word = self._word(start, end, style, before)
+        if before and bytes(drawn) != self._last_object and self._is_set_apart(before, word):
+            word = word._replace(is_glued=False, is_set_apart=True)
+        self._last_object = bytes(drawn)
+        words.append(word)
+
+    def _is_set_apart(self, before: Word, word: Word) -> bool:
+        if word.left - before.right < _NARROWEST_GAP * word.size or not self._draws_spaces:
+            return False
+        between = range(before.order + len(before.text), word.order)
+        return len(between) < 3 and all(map(self._is_inferred, between))
+
+    @functools.cached_property
+    def _draws_spaces(self) -> bool:
+        """TeX and some others only leave gaps, in which PDFium infers the spaces."""
+        spaces = [match.start() for match in re.finditer("[a-z] [a-z]", self._text)]
+        sample = spaces[:: len(spaces) // _SPACES_SAMPLED + 1]
+        return 2 * sum(self._is_inferred(at + 1) for at in sample) <= len(sample)
+
+    def _is_inferred(self, at: int) -> bool:
+        return bool(pdfium.FPDFText_IsGenerated(self._raw, at))
 
     def _word(self, start: int, end: int, style: _Style, before: Word | None) -> Word:
         pdfium.FPDFText_GetCharOrigin(self._raw, start, self._x, self._y)

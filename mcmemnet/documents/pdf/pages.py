@@ -98,8 +98,7 @@ class _Reader:
         covered = sum(drawings.shared_area(box, (0, 0, 1, 1)) for box in boxes)
         if any(covered > share and typed_letters < letters for share, letters in _SCANS):
             return True
-        shapes = len(self._drawings.marks) - len(self._drawings.strokes)
-        return typed_letters < _HARDLY_ANY and shapes > _OUTLINED_LETTERS
+        return typed_letters < _HARDLY_ANY and len(self._drawings.marks) > _OUTLINED_LETTERS
 
     def _ocr_layer(self) -> set[int]:
         """The unseen words that lie on a picture, if they are what somebody recognised in it."""

@@ -61,7 +61,7 @@ def with_tick_boxes(words: list[Word], outlines: Sequence[Box], marks: Iterable[
     Args:
         words: Those of a sheet.
         outlines: The boxes on that sheet of its unfilled shapes.
-        marks: Those of all its shapes.
+        marks: Those of its other shapes.
     """
     printed = [word for word in words if word.text in _EMPTY_BOXES]
     boxes = [*_squares(outlines), *map(_box_of, printed)]
@@ -77,7 +77,9 @@ def with_tick_boxes(words: list[Word], outlines: Sequence[Box], marks: Iterable[
         labels = [word for word in level if word not in inside and _is_near(word, box)]
         if not labels or not all(w.text in _TICKS or w.text in _EMPTY_BOXES for w in inside):
             continue
-        is_ticked = any(word.text in _TICKS for word in inside) or _is_marked(box, small)
+        is_ticked = any(word.text in _TICKS for word in inside) or any(
+            drawings.holds(box, mark) for mark in small
+        )
         replaced.update(inside)
         text = symbols.TICKED if is_ticked else symbols.UNTICKED
         signs.append(labels[0]._replace(text=text, left=box[0], right=box[2], is_glued=False))
@@ -113,10 +115,3 @@ def _squares(outlines: Sequence[Box]) -> Iterator[Box]:
 
 def _is_near(word: Word, box: Box) -> bool:
     return max(word.left - box[2], box[0] - word.right) < _LABEL_DISTANCE * word.size
-
-
-def _is_marked(box: Box, marks: Sequence[Box]) -> bool:
-    """Whether a box has a shape in it. A cross may be as large as the box, but is two lines."""
-    inside = [mark for mark in marks if drawings.holds(box, mark) and min(_sides(mark)) > 2]
-    alike = sum(all(abs(a - b) < 1 for a, b in zip(box, mark, strict=True)) for mark in inside)
-    return len(inside) > alike or alike > 2

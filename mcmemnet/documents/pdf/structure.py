@@ -1,9 +1,13 @@
 """What PDFium doesn't say of a file: it shows a damaged page as blank, or as far as it got."""
 
 import io
+import re
 from typing import Any, NamedTuple
 
 import pikepdf
+
+_LAST_OPERATOR = re.compile(rb"\b(?:Q|EMC|ET|Do|[Sf])\s*$")
+"""What a page's content mostly ends with."""
 
 
 class Structure(NamedTuple):
@@ -25,10 +29,10 @@ class Structure(NamedTuple):
 def read(content: bytes) -> Structure:
     try:
         with pikepdf.open(io.BytesIO(content), inherit_page_attributes=False) as file:
-            checked: dict[tuple[int, int], bool] = {}
+            unpacks = _Unpacker(file).unpacks
             pages = enumerate(file.pages, 1)
             return Structure(
-                frozenset(number for number, page in pages if not _is_whole(page.obj, checked)),
+                frozenset(n for n, page in pages if not all(map(unpacks, _streams(page.obj)))),
                 has_layers="/OCProperties" in file.Root,
                 is_portfolio="/Collection" in file.Root,
                 is_dynamic_form=file.Root.get("/NeedsRendering") is True,
@@ -37,12 +41,12 @@ def read(content: bytes) -> Structure:
         return Structure()  # PDFium has opened it, and is the judge.
 
 
-def _is_whole(page: Any, checked: dict[tuple[int, int], bool]) -> bool:
+def _streams(page: Any) -> list[Any]:
+    """Returns what holds a page's content. None stands for an object that is named but lost."""
     contents = page.get("/Contents")
-    if contents is None:  # Either there never was any, or the object that it names is lost.
-        return b"/Contents" not in page.unparse(resolved=True)
-    streams = list(contents) if isinstance(contents, pikepdf.Array) else [contents]
-    return all(_unpacks(stream, checked) for stream in [*streams, *_groups(page)])
+    if contents is None:
+        return [None] if b"/Contents" in page.unparse(resolved=True) else []
+    return [*(contents if isinstance(contents, pikepdf.Array) else [contents]), *_groups(page)]
 
 
 def _groups(owner: Any) -> list[Any]:
@@ -53,13 +57,25 @@ def _groups(owner: Any) -> list[Any]:
     return [e for e in found if isinstance(e, pikepdf.Stream) and e.get("/Subtype") == "/Form"]
 
 
-def _unpacks(stream: Any, checked: dict[tuple[int, int], bool]) -> bool:
-    if not isinstance(stream, pikepdf.Stream):
-        return False
-    if stream.objgen not in checked:
+class _Unpacker:
+    """Tries each stream once, since all pages may share one."""
+
+    def __init__(self, file: pikepdf.Pdf) -> None:
+        self._file = file
+        self._tried: dict[tuple[int, int], bool] = {}
+
+    def unpacks(self, stream: Any) -> bool:
+        if not isinstance(stream, pikepdf.Stream):
+            return False
+        if stream.objgen not in self._tried:
+            self._tried[stream.objgen] = self._is_whole(stream)
+        return self._tried[stream.objgen]
+
+    def _is_whole(self, stream: pikepdf.Stream) -> bool:
+        self._file.get_warnings()  # This clears them.
         try:
-            stream.get_stream_buffer()
-            checked[stream.objgen] = True
+            content = stream.read_bytes()
         except (pikepdf.PdfError, pikepdf.DataDecodingError, RuntimeError):
-            checked[stream.objgen] = False
-    return checked[stream.objgen]
+            return False
+        # A stream that ends early gets only a warning, as does one that lacks just its checksum.
+        return not self._file.get_warnings() or bool(_LAST_OPERATOR.search(content[-20:]))

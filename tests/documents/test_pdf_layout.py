@@ -1,0 +1,202 @@
+"""Tables, columns and margins, which a PDF shows only by where its words stand."""
+
+import io
+
+import pytest
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
+
+from tests.document_files import lines, pdf
+from tests.documents.pdf_files import BOLD, document, drawn, texts
+
+LEFT = (
+    "The mill on the river opened in 1987 after",
+    "three years of building work, and it was",
+    "bought by Ivo Kask, who ran it until the",
+    "flood carried off its wheel.",
+)
+RIGHT = (
+    "The ferry was repaired by Mia Roy in the",
+    "winter of 2003, when the ice had broken",
+    "its hull and the old engine had failed for",
+    "the third time.",
+)
+GRID = ("GRID", (0, 0), (-1, -1), 0.5, "black")
+RIGHT_ALIGNED = ("ALIGN", (1, 0), (-1, -1), "RIGHT")
+
+
+def table(rows, *style, **options):
+    file = io.BytesIO()
+    SimpleDocTemplate(file, invariant=True).build([Table(rows, style=list(style), **options)])
+    return file.getvalue()
+
+
+def values(content):
+    """Each cell's words, by its row's label and its headers."""
+    found = document(content)
+    cells = (cell for cell in found.cells() if not cell.is_label)
+    return {(cell.label, *cell.headers): found.text[cell.start : cell.end] for cell in cells}
+
+
+@pytest.mark.parametrize("style", [[], [GRID], [RIGHT_ALIGNED]])
+def test_a_cell_keeps_its_column_past_empty_ones(style):
+    rows = [["Payee", "Paid out", "Paid in"], ["Orvane", "640.00", ""], ["Tessaly", "", "15.50"]]
+    assert values(table(rows, *style, colWidths=110)) == {
+        ("Orvane", "Paid out"): "640.00",
+        ("Tessaly", "Paid in"): "15.50",
+    }
+
+
+@pytest.mark.parametrize("style", [[], [GRID]])
+def test_a_header_stands_over_all_the_columns_that_it_spans(style):
+    rows = [
+        ["", "Barges", "", "Ferries", ""],
+        ["Port", "2030", "2031", "2030", "2031"],
+        ["Askby", "11", "12", "13", "14"],
+        ["Tull", "21", "22", "23", "24"],
+    ]
+    spans = [("SPAN", (1, 0), (2, 0)), ("SPAN", (3, 0), (4, 0))]
+    centred = ("ALIGN", (1, 0), (-1, -1), "CENTER")
+    found = values(table(rows, *spans, centred, *style, colWidths=70))
+    assert found["Askby", "Barges", "2031"] == "12" and found["Tull", "Ferries", "2030"] == "23"
+    assert len(found) == 8
+
+
+def test_a_cell_that_spans_rows_names_each():
+    rows = [
+        ["Port", "Boat", "Seats"],
+        ["Askby", "Tern", "40"],
+        ["", "Gull", "55"],
+        ["Tull", "Auk", "9"],
+    ]
+    style = [GRID, ("SPAN", (0, 1), (0, 2)), ("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
+    assert texts(table(rows, *style))[-3:] == [
+        "Port: Askby | Boat: Tern | Seats: 40",
+        "Port: Askby | Boat: Gull | Seats: 55",
+        "Port: Tull | Boat: Auk | Seats: 9",
+    ]
+
+
+def test_a_currency_sign_goes_with_the_figure_after_it():
+    def page(canvas):
+        rows = (("", "2031", "2030"), ("Sales", "3,033", "2,910"), ("Costs", "(1,200)", "980"))
+        for at, (label, *figures) in enumerate(rows):
+            canvas.drawString(60, 700 - 13 * at, label)
+            for right, figure in zip((300, 370), figures, strict=True):
+                canvas.drawRightString(right, 700 - 13 * at, figure)
+                canvas.drawString(right - 66, 700 - 13 * at, "$" * (at == 1))
+
+    assert values(drawn(page)) == {
+        ("Sales", "2031"): "$3,033",
+        ("Sales", "2030"): "$2,910",
+        ("Costs", "2031"): "(1,200)",
+        ("Costs", "2030"): "980",
+    }
+
+
+@pytest.mark.parametrize("padding", [1, 3])
+def test_columns_may_be_closer_than_words(padding):
+    rows = [["Lake", "Area", "Depth"], ["Upper Marrow", "12.55", "41"], ["Tull", "3.1", "9"]]
+    style = [(side, (0, 0), (-1, -1), padding) for side in ("LEFTPADDING", "RIGHTPADDING")]
+    assert texts(table(rows, *style))[-2:] == [
+        "Lake: Upper Marrow | Area: 12.55 | Depth: 41",
+        "Lake: Tull | Area: 3.1 | Depth: 9",
+    ]
+
+
+@pytest.mark.parametrize("align", ["TOP", "MIDDLE", "BOTTOM"])
+def test_a_wrapped_cell_is_one_cell(align):
+    label = "Repairs to the Old Mill and to its Wheel"
+    rows = [["Work", "Cost in the First Year"], ["Paint", "120"], [label, "4,300"], ["Tar", "75"]]
+    cells = [[Paragraph(text, ParagraphStyle("cell")) for text in row] for row in rows]
+    found = values(table(cells, ("VALIGN", (0, 0), (-1, -1), align), colWidths=90))
+    assert found == {(name, rows[0][1]): cost for name, cost in rows[1:]}
+
+
+@pytest.mark.parametrize("repeated", [0, 1])
+def test_a_table_runs_over_pages(repeated):
+    rows = [["Depot", "Vans", "Drivers"], *([f"D{n}", str(n), str(n + 200)] for n in range(100))]
+    content = table(rows, repeatRows=repeated)
+    assert values(content) == {
+        (row[0], header): value
+        for row in rows[1:]
+        for header, value in zip(rows[0][1:], row[1:], strict=True)
+    }
+    assert document(content).blocks[-1].page == 3
+
+
+def test_a_table_may_be_drawn_column_by_column():
+    columns = [["Boat", "Tern", "Gull"], ["Port", "Askby", "Tull"], ["Owner", "Kask", "Roy"]]
+    page = [each for at, column in enumerate(columns) for each in lines(*column, x=60 + 90 * at)]
+    assert texts(pdf(page))[-1] == "Boat: Gull | Port: Tull | Owner: Roy"
+
+
+@pytest.mark.parametrize("colon", [":", ""])
+def test_values_follow_the_labels_that_were_drawn_before_them(colon):
+    fields = {"Sender": "Ostrel Timber", "Receiver": "Vinn Joinery", "Carrier": "Brill Boats"}
+    page = [(60, 700 - 20 * at, label + colon) for at, label in enumerate(fields)]
+    page += [(160, 702 - 20 * at, value, "Courier", 10) for at, value in enumerate(fields.values())]
+    between = ": " if colon else " | "
+    assert texts(pdf(page)) == [label + between + value for label, value in fields.items()]
+
+
+@pytest.mark.parametrize("order", ["columns", "lines", "right first"])
+def test_two_columns_of_prose_are_read_down(order):
+    left, right = lines(*LEFT), lines(*RIGHT, x=270)
+    by_lines = [line for pair in zip(left, right, strict=True) for line in pair]
+    page = {"columns": left + right, "lines": by_lines, "right first": right + left}[order]
+    assert texts(pdf(page)) == [" ".join(LEFT), " ".join(RIGHT)]
+
+
+def test_two_addresses_side_by_side_stay_apart():
+    rows = [["Bill to:", "Ship to:"], ["Vinn Joinery", "Mia Roy"], ["4 Mill Lane", "9 Quay Street"]]
+    found = " ".join(texts(table(rows, colWidths=150)))
+    assert found == "Bill to: Vinn Joinery 4 Mill Lane Ship to: Mia Roy 9 Quay Street"
+
+
+@pytest.mark.parametrize("x", [35, 300])
+def test_line_numbers_stay_out_of_sentences(x):
+    page = lines(*LEFT, *RIGHT) + lines(*map(str, range(1, 9)), x=x)
+    assert " ".join(texts(pdf(page))) == " ".join(LEFT + RIGHT)
+
+
+def test_the_numbers_of_clauses_and_of_rows_are_kept():
+    clauses = [(60, 700, "4.1"), (90, 700, "The rent is due in May.")]
+    clauses += [(90, 680, "(a)"), (120, 680, "It is paid in coin.")]
+    assert texts(pdf(clauses)) == ["4.1 The rent is due in May.", "(a) It is paid in coin."]
+    rows = [["No.", "Goods"], ["1", "rye flour"], ["2", "oat bran"], ["3", "salt"]]
+    assert "3" in texts(table(rows))[-1]
+
+
+def test_a_running_head_is_kept_once_and_what_changes_is_kept_each_time():
+    pages = [
+        [
+            *((60, 775, "Brill Water, VAT 4471"), (60, 750, f"Invoice number {5106 + number}")),
+            *lines(f"Customer: {name}", y=600),
+            *((400, 70, f"Total due: {total}"), (290, 30, f"Page {number} of 3")),
+        ]
+        for number, name, total in ((1, "Kask", "41.60"), (2, "Roy", "980.00"), (3, "Pell", "7.15"))
+    ]
+    assert texts(pdf(*pages)) == [
+        "Brill Water, VAT 4471",
+        *("Invoice number 5107", "Customer: Kask", "Total due: 41.60"),
+        *("Invoice number 5108", "Customer: Roy", "Total due: 980.00"),
+        *("Invoice number 5109", "Customer: Pell", "Total due: 7.15"),
+    ]
+
+
+def test_a_lone_figure_at_the_foot_is_no_page_number():
+    page = [(60, 90, "Amount due", BOLD, 10), (60, 60, "250")]
+    assert texts(pdf(lines("Thank you.") + page))[-1] == "250"
+
+
+def test_a_watermark_is_kept_once_outside_the_sentences():
+    def page(canvas):
+        for x, y, text in lines(*LEFT, y=420):
+            canvas.drawString(x, y, text)
+        canvas.setFillGray(0.8, 0.5)
+        canvas.setFontSize(60)
+        canvas.rotate(45)
+        canvas.drawString(300, 150, "DRAFT")
+
+    assert texts(drawn(page)) == [" ".join(LEFT), "DRAFT"]
