@@ -8,7 +8,7 @@ from typing import NamedTuple
 import safetensors
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.encoders import model_files, tokenizer_files
+from mcmemnet.encoders import tokenizer_files
 from mcmemnet.encoders.hub import Found
 from mcmemnet.encoders.model_files import Weights
 from mcmemnet.encoders.vocabularies import ByteVocabulary, WordVocabulary
@@ -26,11 +26,9 @@ class Checkpoint(NamedTuple):
 def opened(found: Found) -> Iterator[Checkpoint]:
     """Weights are read one at a time, so damage may also be reported from inside the block."""
     try:
-        config = model_files.read_config(found.folder)
-        with safetensors.safe_open(found.folder / "model.safetensors", "np") as file:
-            weights = Weights(file, config)
-            size = weights.architecture.vocabulary_size
-            yield Checkpoint(weights, tokenizer_files.read(found.folder, size))
+        weights = Weights(found.folder)
+        size = weights.architecture.vocabulary_size
+        yield Checkpoint(weights, tokenizer_files.read(found.folder, size))
     except _DAMAGE as error:
         cause = f"the setting {error} is missing" if isinstance(error, KeyError) else error
         if isinstance(error, safetensors.SafetensorError):

@@ -94,7 +94,6 @@ def _fetch(encoder: str, download: bool) -> Path:
 def _download(name: str, revision: str | None) -> Path:
     """Waits while the download advances. Not all of the client's own waits have a limit."""
     import huggingface_hub
-    from huggingface_hub.errors import RemoteEntryNotFoundError
 
     advanced, folder = threading.Event(), Future[Path]()
 
@@ -112,9 +111,10 @@ def _download(name: str, revision: str | None) -> Path:
     def fetch_all() -> None:
         try:
             snapshot = fetch(_MODEL[0], revision).parent
+            held = huggingface_hub.list_repo_files(name, revision=snapshot.name)
             # The weights come last, so that a copy that has them is whole.
             for file in [*(each for each in _WANTED if each not in _MODEL), _MODEL[1]]:
-                with contextlib.suppress(RemoteEntryNotFoundError):
+                if file in held:
                     fetch(file, snapshot.name)
             folder.set_result(snapshot)
         except Exception as error:

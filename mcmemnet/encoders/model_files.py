@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import ml_dtypes  # noqa: F401  It lets NumPy, and so safetensors, read bfloat16.
 import numpy as np
+import safetensors
 
 from mcmemnet.encoders import settings
 
@@ -57,7 +58,7 @@ class Part(NamedTuple):
     bias: np.ndarray
 
 
-def read_config(folder: Path) -> dict[str, Any]:
+def _config(folder: Path) -> dict[str, Any]:
     """Returns `config.json`, under BERT's names."""
     config = {"model_type": "missing"} | settings.read(folder / "config.json")
     settings.require(config, "config.json", model_type=("bert", "distilbert", "roberta"))
@@ -76,11 +77,12 @@ def read_config(folder: Path) -> dict[str, Any]:
 
 
 class Weights:
-    """An open safetensors file, under our names. Each weight is read when it is asked for."""
+    """A safetensors file, under our names. Each weight is read when it is asked for."""
 
-    def __init__(self, file: Any, config: dict[str, Any]) -> None:
+    def __init__(self, folder: Path) -> None:
+        config = _config(folder)
         family = config["model_type"]
-        self._file, self._distilled = file, family == "distilbert"
+        self._path, self._distilled = folder / "model.safetensors", family == "distilbert"
         # RoBERTa counts positions from one past the id of its padding.
         self._unused_positions = config.get("pad_token_id", 1) + 1 if family == "roberta" else 0
         self.architecture = Architecture(
@@ -98,7 +100,9 @@ class Weights:
         if heads < 1 or self._width % heads:
             raise ValueError(f"a width of {self._width} can't be shared among {heads} heads")
         self._names = {}  # Without their prefix and their older spellings.
-        for stored in file.keys():  # noqa: SIM118
+        with safetensors.safe_open(self._path, "np") as file:
+            stored_names = file.keys()
+        for stored in stored_names:
             name = stored.removeprefix(f"{family}.")
             self._names[name.replace(".gamma", ".weight").replace(".beta", ".bias")] = stored
 
@@ -143,12 +147,16 @@ class Weights:
     def _get(self, name: str, *shape: int) -> np.ndarray:
         if name not in self._names:
             raise ValueError(f"model.safetensors lacks {name}")
-        found = self._file.get_slice(self._names[name])
-        if found.get_dtype() not in ("F64", "F32", "F16", "BF16"):
-            raise ValueError(f"{name} is quantised, as {found.get_dtype()}")
-        if tuple(found.get_shape()) != shape:
-            raise ValueError(f"{name} is {found.get_shape()}, but config.json says {list(shape)}")
-        values = self._file.get_tensor(self._names[name]).astype(np.float32, copy=False)
+        # What is read stays in memory for as long as the file is open.
+        with safetensors.safe_open(self._path, "np") as file:
+            found = file.get_slice(self._names[name])
+            if found.get_dtype() not in ("F64", "F32", "F16", "BF16"):
+                raise ValueError(f"{name} is quantised, as {found.get_dtype()}")
+            if tuple(found.get_shape()) != shape:
+                raise ValueError(
+                    f"{name} is {found.get_shape()}, but config.json says {list(shape)}"
+                )
+            values = file.get_tensor(self._names[name]).astype(np.float32, copy=False)
         if not np.isfinite(values).all():
             raise ValueError(f"{name} holds values that aren't finite")
         return values

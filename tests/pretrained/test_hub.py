@@ -2,6 +2,7 @@
 
 import hashlib
 import http.server
+import json
 import threading
 import time
 
@@ -29,12 +30,13 @@ class Hub(http.server.BaseHTTPRequestHandler):
         if not self.server.cut:
             self.server.flowing.wait()
         path = self.path.partition("?")[0].removeprefix("/api/models").removeprefix(f"/{NAME}")
-        _, _, revision, name = [*path.split("/"), "", "", ""][:4]
+        _, verb, revision, name = [*path.split("/"), "", "", ""][:4]
         commit = COMMITS.get(revision or "main", revision)
         if (files := self.server.files.get(commit)) is None:
             return self.reply(b"", 404, {"X-Error-Code": "RevisionNotFound"})
-        if name not in files:
-            return self.reply(b"", 404, {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": commit})
+        if verb == "tree":
+            listing = [{"type": "file", "path": n, "size": len(files[n]), "oid": n} for n in files]
+            return self.reply(json.dumps(listing).encode(), 200, {})
         return self.reply(files[name], 200, {"X-Repo-Commit": commit})
 
     do_HEAD = do_GET

@@ -54,6 +54,7 @@ def writing(
     room = span_rules.budget_within(span_rules.BUDGET, sizes.max_sequence_length)
     sample = tokeniser.pair(*(tokeniser.split(text).ids[:room] for text in _SAMPLE))
     sampled = {} if float32 else encoder.inputs_of(sample, words)
+    del words, tokeniser  # They would double the memory that converting takes.
     with (folder / _WEIGHTS).open("wb") as weights:
         yield Graph(folder / cache.GRAPH, weights, sizes, sampled)
 
