@@ -4,13 +4,15 @@ import pytest
 
 from mcmemnet import Question
 from mcmemnet.teaching.comparison import compared
+from mcmemnet.teaching.labels.store import Draft
 from mcmemnet.teaching.readers import Base
-from tests.server.fakes import TRAIN, label, taught, until
+from tests.server.fakes import TRAIN, taught, until
 
 
 def add_labels(client, numbers):
-    for number in numbers:
-        label(client, f"Mill {number} opened in 1987.", "in 1987")
+    answer = {"answer": "in 1987"}
+    drafts = (Draft(f"Mill {number} opened in 1987.", "When?", answer, {}) for number in numbers)
+    client.service.labels.put_new(drafts)
 
 
 def answer(client):
