@@ -1,5 +1,6 @@
 """Tells a file's kind, and reads one that is a single document."""
 
+import contextlib
 import dataclasses
 import functools
 import hashlib
@@ -176,11 +177,12 @@ def _kind_by_start(start: bytes, named: Kind, suffix: str, encoding: str | None)
     """Prose may start like a picture ("BMW"), so only signs that it never has outweigh a name."""
     if not start:
         raise Unreadable("it is empty")
-    try:
-        found = puremagic.from_string(start.lstrip(b"\xef\xbb\xbf \t\r\n") or start)
-    except puremagic.PureError:
-        found = ""
     is_unnamed = named is PLAIN and suffix not in _ENDINGS[PLAIN]
+    signs, found = start.lstrip(b"\xef\xbb\xbf \t\r\n"), ""
+    # It takes longer than reading a short text, which it could only find to be a PDF or RTF.
+    if signs and not (named in (*_AS_TEXT, HTML) and not is_unnamed and signs[:1] not in b"%{"):
+        with contextlib.suppress(puremagic.PureError):
+            found = puremagic.from_string(signs)
     if found == ".pdf":
         return PDF
     if found == ".html" and (is_unnamed or suffix in _OLD):

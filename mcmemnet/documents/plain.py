@@ -19,7 +19,6 @@ _RULE = re.compile(r"\s*([-=~*^#+_])\1{2,}\s*")
 _HASHES = re.compile(r"(#{1,6}) +(\S.*)")
 _BORDER = re.compile(r"[-=+|:\s─-╿]+")
 _COLUMNS = re.compile(r"[^\s.!?:]\s{3,}\S|\S\t+\S|^\s*[|│]")
-_GAP = re.compile(r"\S {2,}\S|[\t|│║]")
 _FIELD = re.compile(r"\s*[A-Z][\w-]*(?: [\w-]+)?:\s")
 _NARROWEST, _WIDEST = 40, 135
 """The margins at which text is wrapped. A longer line is a whole paragraph."""
@@ -34,11 +33,14 @@ def read(text: str) -> list[Block]:
     words = hyphens.Words(text)
     for chunk in _BLANK_LINES.split(text):
         lines = [line.rstrip() for line in chunk.splitlines() if line.strip()]
-        if _add_table(lines, outline):
+        if len(lines) > 2 and _add_table(lines, outline):
             continue
         prose: list[str] = []
         for at, line in enumerate(lines):
             title, level = "", 0
+            if line[-1].isalnum() and line[0] != "#":  # Most lines, which are no rule or title.
+                prose.append(line)
+                continue
             if rule := _RULE.fullmatch(line):
                 if _is_underlined(prose, line):
                     if rule[1] not in underlines:
@@ -60,7 +62,7 @@ def read(text: str) -> list[Block]:
 
 def _add_table(lines: list[str], outline: Outline) -> bool:
     """Adds lines that are a table, maybe right below its caption. Returns whether they were."""
-    has_caption = bool(lines) and not _GAP.search(lines[0]) and not _BORDER.fullmatch(lines[0])
+    has_caption = not typed_tables.has_gap(lines[0]) and not _BORDER.fullmatch(lines[0])
     rows = typed_tables.rows_of(lines[has_caption:])
     if rows:
         outline.paragraph(lines[0] if has_caption else "")

@@ -10,17 +10,22 @@ _BAR = re.compile("[|│║]")
 _RULE = re.compile(r"[-=+|:_\s─-╿]*[-=─═]{2}[-=+|:_\s─-╿]*")
 _WORDS = re.compile(r"\S+(?: \S+)*")
 """One space parts the words of a cell, and more part cells."""
-_MAY_HAVE_COLUMNS = re.compile(r"\S {2,}\S|\t|[|│║]")
+_LIKE_A_HEADER = re.compile(r"[^\W_a-z].*|[a-z]\w*|[($£€%#].{0,20}|")
 _FEWEST_ROWS = 3
 _LONGEST_CELL = 80
 
 
+def has_gap(line: str) -> bool:
+    """Whether a line has what might part two cells."""
+    return "|" in line or "\t" in line or "  " in line.strip() or "│" in line or "║" in line
+
+
 def rows_of(lines: Sequence[str]) -> list[RawRow] | None:
     """Returns the rows of some lines, if they are surely a table. Otherwise they stay as typed."""
-    if len(lines) < _FEWEST_ROWS or not any(map(_MAY_HAVE_COLUMNS.search, lines[1:4])):
+    if len(lines) < _FEWEST_ROWS or not any(map(has_gap, lines[1:4])):
         return None
     own = [line for line in lines if not _RULE.fullmatch(line)]
-    if len(own) < 2 or 2 * sum(bool(_MAY_HAVE_COLUMNS.search(line)) for line in own) <= len(own):
+    if len(own) < 2 or 2 * sum(map(has_gap, own)) <= len(own):
         return None
     has_bars = all(map(_BAR.search, own))
     cells = _between_bars(own) if has_bars else _between_tabs(own) or _aligned(own)
@@ -37,14 +42,16 @@ def rows_of(lines: Sequence[str]) -> list[RawRow] | None:
     is_regular = has_bars or (len(cells[0]) > 2 and all("\t" in line for line in own))
     has_figures = 3 * sum(map(wording.is_figure, values)) >= len(values)
     is_brief = all(len(cell) <= _LONGEST_CELL for row in cells for cell in row)
-    is_likely = is_brief and (is_underlined or is_regular or has_figures)
+    is_headed = all(map(_LIKE_A_HEADER.fullmatch, cells[0])) and sum(map(bool, cells[0])) > 1
+    is_likely = is_brief and (is_underlined or (is_headed and (is_regular or has_figures)))
     return rows if is_likely and grid.has_header(rows) else None
 
 
 def _between_bars(lines: Sequence[str]) -> list[list[str]] | None:
     rows = [[cell.strip() for cell in _BAR.split(line.strip())] for line in lines]
     if all(not row[0] and not row[-1] for row in rows):
-        return [row[1:-1] for row in rows] if any(len(row) > 3 for row in rows) else None
+        is_divided = 2 * sum(len(row) > 3 for row in rows) > len(rows)
+        return [row[1:-1] for row in rows] if is_divided else None
     return rows if len(set(map(len, rows))) == 1 else None
 
 

@@ -53,24 +53,26 @@ def passages_of(document: Document) -> Iterator[Passage]:
     offset = 0
     for blocks in _sections(document):
         text = BETWEEN_BLOCKS.join(block.text for block in blocks)
+        last, is_prose = blocks[-1], not any(block.cells or block.places for block in blocks)
         for start, end in itertools.pairwise(_cuts(text)):
             if words := text[start:end].strip():
                 place = offset + text.index(words[0], start)
-                yield _passage(document, blocks[-1].headings, place, words)
+                passage = Passage(
+                    document.name, last.page, last.headings, place, words, by_ocr=document.by_ocr
+                )
+                yield passage if is_prose else _with_pages_and_cells(passage, document)
         offset += len(text) + len(BETWEEN_BLOCKS)
 
 
-def _passage(document: Document, headings: tuple[str, ...], start: int, text: str) -> Passage:
-    end = start + len(text)
-    first = document.page_at(start)
+def _with_pages_and_cells(passage: Passage, document: Document) -> Passage:
+    start, end = passage.start, passage.start + len(passage.text)
     turns, has_cells = [], False
     for offset, block in document.blocks_between(start, end):
         has_cells |= bool(block.cells)
         for at, page in places.turns(block.places, block.page):
             if start < offset + at < end:
                 turns.append((offset + at - start, page))
-    name, by_ocr = document.name, document.by_ocr
-    return Passage(name, first, headings, start, text, tuple(turns), has_cells, by_ocr)
+    return passage._replace(page=document.page_at(start), turns=tuple(turns), has_cells=has_cells)
 
 
 def _sections(document: Document) -> Iterator[list[Block]]:

@@ -58,7 +58,7 @@ class _Table:
             at += 1
             if tuple(row.texts) in repeated:
                 continue
-            is_section = at < len(rows) and self._is_section(row)
+            is_section = at < len(rows) and self._is_section(row, rows[at])
             if is_section:
                 self._open_section(row.entries[0].text.rstrip(": "), follows_section)
                 yield row.number, _as_it_stands(row)
@@ -96,7 +96,7 @@ class _Table:
             if not row.values and not self._headers.units:
                 self._headers.units = wording.scale_in(row.entries[0].text)
 
-    def _is_section(self, row: Row) -> bool:
+    def _is_section(self, row: Row, below: Row) -> bool:
         """Tells the title of a group of rows from a row whose values are missing."""
         if len(row.entries) > 1 or not self._columns:
             return False
@@ -109,6 +109,8 @@ class _Table:
             return self._is_of_figures and (
                 entry.last > entry.first or wording.has_year(entry.text)
             )
+        if wording.leads_on(below.texts[0]) and below.values and not entry.last:
+            return False  # It is a form's label, whose value is missing.
         if row.is_bold or row.is_header or entry.last > 0 or wording.leads_on(entry.text):
             return True
         if not self._is_of_figures or not self._headers.levels:

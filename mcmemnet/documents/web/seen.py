@@ -16,6 +16,7 @@ _ANCHOR_SIGNS = ("¶", "#", "§", "🔗", "↩", "↩︎")
 _UNSEEN_CLASSES = {"sr-only", "visually-hidden", "screen-reader-text", "headerlink", "msodel"}
 _HIDING_CLASSES = {"hidden", "d-none", "is-hidden"}
 """What these do is in a style sheet that wasn't saved with the page."""
+_TELLING = re.compile("|".join(sorted(_UNSEEN_CLASSES | _HIDING_CLASSES)), re.IGNORECASE)
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:d-)?(?:sm|md|lg|xl)[-:](?:block|flex|inline|table|grid)")
 _FOLDS = re.compile(
     r"accordion|collaps|tab-?(?:pane|content)|toggle|expand|faq|answer|spoiler|more"
@@ -64,12 +65,13 @@ def keep_what_is_seen(root: Any) -> None:
         "boolean(//@bgcolor | //@background | //@style[contains(., 'background')]"
         " | //style[contains(., 'background')])"
     )
-    for element in list(root.iter()):
-        if element.tag in ("html", "body"):  # It is hidden only until its scripts have run.
-            continue
-        if element.tag in _NEVER_TEXT or _is_mark(element):
+    for element in list(root.iter(*_NEVER_TEXT)):
+        drop(element)
+    for element in root.xpath("//a[starts-with(@href, '#')]"):
+        if _is_mark(element):
             drop(element)
-        elif element.attrib:
+    for element in _maybe_styled(root):
+        if element.tag not in ("html", "body"):  # It is hidden only until its scripts have run.
             style = style_of(element)
             if _is_hidden(element, style, has_other_styles) and not _unfolds(
                 element, style, opened
@@ -81,11 +83,19 @@ def keep_what_is_seen(root: Any) -> None:
             else:
                 _as_styled(element, style)
     for element in list(root.iter("input", "select", "textarea")):
-        _put_text(element, _entered(element))
+        is_in_code = next(element.iterancestors("pre"), None) is not None  # A switch for the view.
+        _put_text(element, "" if is_in_code else _entered(element))
     for element in reversed(list(root.iter("mfrac", "msup", "msub", "msubsup", "msqrt"))):
         _put_text(element, _formula(element))
     for element in root.iter("ol"):
         _number(element)
+
+
+def _maybe_styled(root: Any) -> list[Any]:
+    """Most elements look as their tags say, and are quickly passed over."""
+    styled = root.xpath("//*[@style or @hidden or @role or @color or @face] | //dialog")
+    classed = [each for each in root.xpath("//*[@class]") if _TELLING.search(each.get("class"))]
+    return list(dict.fromkeys([*styled, *classed]))
 
 
 def drop(element: Any) -> None:
@@ -107,8 +117,6 @@ def _put_text(element: Any, text: str) -> None:
 
 def _is_mark(element: Any) -> bool:
     """Whether an element is the sign by which a heading or a footnote is linked to."""
-    if element.tag != "a" or not element.get("href", "").startswith("#"):
-        return False
     text = element.text_content().strip()
     if text in _ANCHOR_SIGNS:
         return True

@@ -1,5 +1,6 @@
 """Parses a page as a browser does, and works out the parts of its style that change its text."""
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -28,8 +29,12 @@ _IDS, _CLASSES = re.compile(r"#"), re.compile(r"[.\[]|:(?!not)")
 _TAGS = re.compile(r"(?:^|[\s>+~])[a-zA-Z]")
 _INLINE = (1_000, 0, 0)
 """An element's own style outranks any selector."""
+_ONE_CLASS = lxml.etree.ElementDefaultClassLookup(element=lxml.html.HtmlElement)
+"""The usual lookup runs Python for each element that is touched."""
 OPENS = "opens"
 """Among an element's settings, this says that pointing or clicking, or a wider window, shows it."""
+_Rule = tuple[str, list[tuple[str, str, str]]]
+"""A selector, and each setting's name, value and any "!important"."""
 
 
 def parse(markup: str) -> Any:
@@ -39,6 +44,7 @@ def parse(markup: str) -> Any:
     parser = lxml.html.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
     )
+    parser.set_element_class_lookup(_ONE_CLASS)
     root = lxml.etree.fromstring((page.html or "").encode(), parser)
     if any("depth" in error.message for error in parser.error_log):
         raise Unreadable("its tags are nested too deeply")
@@ -52,13 +58,8 @@ def style_of(element: Any) -> dict[str, str]:
 
 def _apply_sheets(page: LexborHTMLParser) -> None:
     found: dict[int, tuple[Any, list[tuple[Any, ...]]]] = {}
-    rules = [
-        rule
-        for sheet in page.css("style")
-        for rule in _rules(
-            tinycss2.parse_stylesheet(sheet.text(), True, True), sheet.attributes.get("media")
-        )
-    ]
+    sheets = [(sheet.text(), sheet.attributes.get("media")) for sheet in page.css("style")]
+    rules = [rule for source, media in sheets for rule in _rules_of_sheet(source, media)]
     for order, (selector, settings) in enumerate(rules):
         rank = tuple(len(each.findall(selector)) for each in (_IDS, _CLASSES, _TAGS))
         try:
@@ -76,9 +77,13 @@ def _apply_sheets(page: LexborHTMLParser) -> None:
         node.attrs["style"] = ";".join(f"{name}:{value}" for *_, name, value in sorted(ranked))
 
 
-def _rules(
-    parsed: list[Any], media: str | None, is_sure: bool = True
-) -> Iterator[tuple[str, list[tuple[str, str, str]]]]:
+@functools.lru_cache(maxsize=32)
+def _rules_of_sheet(source: str, media: str | None) -> list[_Rule]:
+    """The pages of one site mostly have the same sheets."""
+    return list(_rules(tinycss2.parse_stylesheet(source, True, True), media))
+
+
+def _rules(parsed: list[Any], media: str | None, is_sure: bool = True) -> Iterator[_Rule]:
     """Yields each selector with its settings. A rule that holds only at times may only show."""
     media = (media or "").strip().lower()
     if _NOT_FOR_SCREENS.fullmatch(media):

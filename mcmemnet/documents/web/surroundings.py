@@ -15,6 +15,11 @@ _NEVER_OWN = re.compile(
     r"sphinxsidebar|skip-?(?:link|to-content)|cookies?[-_]?(?:banner|notice|consent|bar)"
     r"|mw-editsection|linenos?|toctree-wrapper"
 )
+_MAY_BE_NAMED = re.compile(r"(?i)nav|menu|footer|bread|toc|sidebar|skip|cookie|mw-|lineno")
+"""A part of each of those names, by which most elements are quickly passed over."""
+_LISTS = ("ul", "ol", "dl", "div", "p", "table")
+_MAY_SURROUND = {*_LISTS, "button", "nav", "header", "footer", "aside"}
+_ELSEWHERE = re.compile(r"[a-z]+:|//|$")
 _TURNS = {"next", "prev", "previous", "up"}
 _OVER_LINKS = re.compile(r"(?i)contents|navigation|menu|related|links|see also|this page")
 _FIGURE = re.compile(r"[$£€¥%]|[^\W\d]\W+\d")
@@ -30,7 +35,7 @@ def drop_surroundings(root: Any) -> None:
     holders |= {root, root.find("body")}
     size = len(root.text_content())
     for element in list(root.iter()):
-        if element in holders:
+        if element in holders or (element.tag not in _MAY_SURROUND and not _has_name(element)):
             continue
         names = f"{element.get('class', '')} {element.get('id', '')}".lower().split()
         if element.tag == "button":
@@ -51,6 +56,12 @@ def drop_surroundings(root: Any) -> None:
                 )
         elif any(map(_NAMED.fullmatch, names)) and not _is_section(element, size):
             _keep_facts(element)
+
+
+def _has_name(element: Any) -> bool:
+    return bool(
+        element.get("role") or _MAY_BE_NAMED.search(f"{element.get('class')} {element.get('id')}")
+    )
 
 
 def _is_own(element: Any, mains: list[Any]) -> bool:
@@ -118,14 +129,12 @@ def _other_figures(notice: re.Match[str]) -> str:
 
 def _own_links(element: Any) -> list[Any]:
     """The links in an element that stay on the same site."""
-    return [
-        link for link in element.iter("a") if not re.match(r"[a-z]+:|//|$", link.get("href", ""))
-    ]
+    return [link for link in element.iter("a") if not _ELSEWHERE.match(link.get("href", ""))]
 
 
 def _is_menu(element: Any, mains: list[Any]) -> bool:
     """Whether an element is links to the same site and no more, and isn't a list in the text."""
-    if element.tag not in ("ul", "ol", "dl", "div", "p", "table"):
+    if element.tag not in _LISTS or not len(element):
         return False
     links = _own_links(element)
     turns = any(link.get("rel") in _TURNS for link in links)  # As in "Next: Sizes, Up: Types".
@@ -152,4 +161,4 @@ def _is_menu(element: Any, mains: list[Any]) -> bool:
 
 
 def _letters(element: Any) -> int:
-    return len(re.sub(r"[\W\d]+", "", element.text_content()))
+    return sum(map(str.isalpha, element.text_content()))

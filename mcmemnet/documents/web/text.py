@@ -24,6 +24,7 @@ _CODE_NAME = re.compile(r"language-|highlight|code|literal-block|programlisting|
 _MOVED = {"sup": symbols.RAISED, "sub": symbols.LOWERED}
 _BOLD = re.compile(r"bold|[6-9]00")
 _BREAK = "\0"
+_EMPTY_LINE = re.compile(r"\0\s*\0")
 _WIDEST_SPAN, _TALLEST_SPAN = 200, 65_534
 
 
@@ -34,25 +35,27 @@ def blocks_of(root: Any) -> list[Block]:
     label = ""  # The number of an item waits for its first words.
     walker = lxml.etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:
-        if element.tag in BLOCKS and not _joins_term(event, element):
-            for paragraph in re.split(r"\0\s*\0", symbols.level("".join(parts))):
+        tag = element.tag
+        if tag in BLOCKS and not (tag in ("dt", "dd", "p") and _joins_term(event, element)):
+            text = "".join(parts).strip()
+            for paragraph in _EMPTY_LINE.split(symbols.level(text)) if text else ():
                 if paragraph := spaced(paragraph.replace(_BREAK, " ")):
                     outline.paragraph(f"{label} {paragraph}")
                     label = ""
             parts.clear()
         if event == "end":
-            label = "" if element.tag == "li" else label
+            label = "" if tag == "li" else label
             parts.append(_closing(element) if element is not root else "")
-        elif element.tag in HEADINGS:
+        elif tag in HEADINGS:
             outline.heading(
                 f"{label} {_flat(element).strip().removesuffix('¶')}", int(element.tag[1])
             )
             label = ""
             walker.skip_subtree()
-        elif _add_whole(element, outline):
+        elif tag in ("pre", "table") and _add_whole(element, outline):
             walker.skip_subtree()
         else:
-            label = f"{label} {element.get(LABEL, '')}" if element.tag == "li" else label
+            label = f"{label} {element.get(LABEL, '')}" if tag == "li" else label
             parts.append(_opening(element))
     outline.paragraph(symbols.level("".join(parts)).replace(_BREAK, " "))
     return outline.blocks
