@@ -12,13 +12,14 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
-from mcmemnet.search.words import asked_stems, stems
+from mcmemnet.search.words import asked_stems
 from mcmemnet.tables.cells import Value
 from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.learner import Example, Lesson, Reading
 from mcmemnet.tables.column_reader.prepared import Folder, Prepared
 from mcmemnet.tables.column_reader.sentences import fitted, polarity
 from mcmemnet.tables.column_reader.sentences.chances import Cues, log_odds, log_score, shift_for
+from mcmemnet.tables.column_reader.sentences.likeness import Likeness
 from mcmemnet.tables.column_reader.sentences.memories import Memories, memories_of
 from mcmemnet.tables.column_reader.sentences.query import Learned, Query, QueryLearner
 from mcmemnet.tables.column_reader.sentences.quotes import QuoteFinder
@@ -34,8 +35,10 @@ MEMORY_SCALE = 1.3
 """Brings a memory of the usual size to a length near 1."""
 OPTION_NOISE = 0.3
 """The ridge penalty of choosing an option, beside memories of length 1."""
-HINT_WEIGHT = 0.25
+HINT_WEIGHT = 0.3
 """How much a negation, or an option's own words, adds to an option before there are examples."""
+NAMED = 2.5
+"""An option's own words count for more than a negation, which is easier to misread."""
 HINT_VARIANCE, RATE_VARIANCE = 0.6, 2.0
 """How freely examples change that weight, and an option's usual chance. A memory's words have 1."""
 SHIFT_SPREAD = 0.7
@@ -44,8 +47,6 @@ SILENT_BELOW = 0.55
 """A no is taken for silence if its best score is under this share of a usual yes's."""
 CUT = 0.4
 """An option raises the expected F1 if its chance is over half of that F1, which is near 0.8."""
-
-_NOTHING = -1
 
 
 def locate(column: Column, examples: Sequence[tuple[Example, Prepared]]) -> list[Lesson]:
@@ -63,7 +64,9 @@ def fit(column: Column, lessons: Sequence[Lesson], folder: Folder) -> Arrays:
 
 def learner_for(column: Column, lessons: Sequence[Lesson], folder: Folder) -> QueryLearner:
     named = [option for option in _options(column) if not _sign(option)]
-    asked = [column.name, column.asked, *named]
+    asked = [polarity.subject(column.name), polarity.subject(column.asked)]
+    if named:
+        asked.append(" ".join([asked[-1], *named]))
     return QueryLearner([lesson.document for lesson in lessons], folder, asked)
 
 
@@ -79,21 +82,24 @@ def supervise(
     doubtful = np.array([_is_no(lesson) for lesson in lessons], bool)
     doubtful &= ~quoted & ~silent.any()
     hidden = ~silent & ~quoted & ~doubtful
+    idle = _idle(lessons, memories)
 
     def learn(wanted: np.ndarray, silent: np.ndarray, known: np.ndarray) -> Learned:
-        unwanted = np.where(silent[memories.documents], 1.0, 0.5 * known[memories.documents])
+        surely = silent[memories.documents] | idle
+        unwanted = np.where(surely, 1.0, 0.5 * known[memories.documents])
         share = (np.sum(~silent) + 0.6) / (len(lessons) + 1.2)
         return learner.learn(wanted, unwanted * (wanted == 0), share)
 
     learned = learn(evidence, silent, quoted)
     for _ in range(ROUNDS if (hidden | doubtful).any() else 0):
-        best = memories.best(learned.held_out)
+        scores = learned.held_out * ~idle
+        best = memories.best(scores)
         clear = best[hidden | quoted]
         if len(clear):
             silent = np.where(doubtful, best < SILENT_BELOW * np.median(clear), silent)
         else:
             silent = np.where(doubtful, best < SILENT_BELOW * learned.folder_best.max(), silent)
-        found = attention(memories, learned.held_out) * (~silent & ~quoted)[memories.documents]
+        found = attention(memories, scores) * (~silent & ~quoted)[memories.documents]
         learned = learn(evidence + found, silent, ~silent)
     return learned, silent
 
@@ -122,12 +128,14 @@ def weights_of(
     rarity = learner.background.rarity
     summed = _summed(memories, attended, learned.query.padding)
     summed.data *= rarity[summed.indices] * MEMORY_SCALE
-    likeness = (summed @ summed.T).toarray().astype(float)
+    space = Likeness(summed, learner.background)
+    likeness = space.products()
     chosen = np.array([lesson.targets["options"] for lesson in lessons], float).reshape(-1, count)
     places = memories.top(learned.held_out, 1)[0]
+    asked_rarity = learner.background.rarity_of(asked_stems(column.asked))
     hints = np.array(
         [
-            _hints(column, lesson.document, memories, place)
+            _hints(column, asked_rarity, lesson.document, memories, place)
             for lesson, place in zip(lessons, places, strict=True)
         ]
     ).reshape(-1, count)
@@ -146,15 +154,16 @@ def weights_of(
     inverse = np.linalg.inv(likeness + OPTION_NOISE * np.eye(len(lessons)))
     pulls[:, count] = inverse @ (~silent - share)
 
-    terms = np.unique(summed.indices)
+    terms, option_weights = space.weights(pulls * MEMORY_SCALE)
     best = memories.best(learned.held_out)
     silent_options = chosen[silent].sum(axis=0)
     weights = learned.query.to_arrays() | {
+        "asked_rarity": asked_rarity,
         "option_terms": terms,
-        "option_weights": (summed[:, terms].T @ pulls) * rarity[terms, None] * MEMORY_SCALE,
+        "option_weights": option_weights,
         "option_hints": HINT_WEIGHT + HINT_VARIANCE * np.sum(pulls[:, :count] * hints, axis=0),
         "option_constants": 1 / count + RATE_VARIANCE * pulls[:, :count].sum(axis=0),
-        "silence_means": np.array(silent_options.argmax() if silent_options.any() else _NOTHING),
+        "option_if_silent": silent_options / (silent.sum() + 0.7),
         "share_odds": np.array(logit(share)),
         "silent_best": log_score((best[silent].sum() + 0.1) / (silent.sum() + 1)),
         "log_taught": np.array(np.log1p(len(stated))),
@@ -175,7 +184,7 @@ def weigh(column: Column, weights: Arrays, document: Prepared) -> tuple[Value, C
         summed.indices, weights["option_terms"], assume_unique=True, return_indices=True
     )
     outputs = summed.data[theirs] @ weights["option_weights"][ours]
-    hints = _hints(column, document, memories, place)
+    hints = _hints(column, weights["asked_rarity"], document, memories, place)
     options = outputs[:-1] + weights["option_constants"] + weights["option_hints"] * hints
     options = np.clip(options, 0.03, 0.97)
     start, end = memories.spans[place]
@@ -193,11 +202,11 @@ def read(column: Column, weights: Arrays, document: Prepared) -> Reading:
     values = []
     for number, option in enumerate(_options(column)):
         said = stated * float(given_stated[number])
-        implied = (1 - stated) * (number == weights["silence_means"].item())
+        implied = (1 - stated) * float(weights["option_if_silent"][number])
         quoted = sentence if said >= implied else Value("")
         values.append(dataclasses.replace(quoted, text=option, confidence=said + implied))
     values.sort(key=lambda value: -value.confidence)
-    nothing = 1 - stated if weights["silence_means"] == _NOTHING else 0.0
+    nothing = (1 - stated) * float(1 - weights["option_if_silent"].sum())
     if column.many:
         count = sum(value.confidence >= CUT for value in values)
     else:
@@ -216,28 +225,24 @@ def _summed(memories: Memories, attended: np.ndarray, padding: float) -> sparse.
     places = np.flatnonzero(attended)
     documents = memories.documents[places]
     lengths = np.sqrt(np.bincount(documents, attended[places] ** 2))
-    shape = (len(memories.starts) - 1, len(places))
-    where = (documents.astype(np.int32), np.arange(len(places), dtype=np.int32))
-    mixing = sparse.csr_array((attended[places] / lengths[documents], where), shape)
-    return mixing @ memories.vectors(places, padding)
+    weights = attended[places] / lengths[documents]
+    return memories.summed(places, weights, documents, len(memories.starts) - 1, padding)
 
 
-def _hints(column: Column, document: Prepared, memories: Memories, place: int) -> np.ndarray:
-    """[options]. From -1 to 1: what a sentence says for each by its wording, with no examples."""
+def _hints(
+    column: Column, rarity: np.ndarray, document: Prepared, memories: Memories, place: int
+) -> np.ndarray:
+    """[options]. What a sentence's wording says for each, or against it, before any example."""
 
     def text(place: int) -> str:
         return document.text[slice(*memories.spans[place])] if place >= 0 else ""
 
     sentence, lead = text(place), text(memories.leads[place])
-    options, words = _options(column), set(stems(sentence))
-    hints = np.zeros(len(options))
-    for number, option in enumerate(options):
-        if sign := _sign(option):
-            hints[number] = sign * polarity.agreement(column.asked, sentence, lead)
-        elif own := asked_stems(option):
-            named = np.mean([stem in words for stem in own])
-            hints[number] = 2 * named * polarity.agreement(option, sentence, lead)
-    return np.clip(hints if column.many else hints - hints.mean(), -1, 1)
+    signs = np.array([_sign(option) for option in _options(column)])
+    if signs.any():
+        return signs * polarity.agreement(column.asked, sentence, lead, rarity.tolist())
+    named = np.array([polarity.naming(option, sentence, lead) for option in _options(column)])
+    return NAMED * (named - (0.5 if column.many else named.mean()))
 
 
 def _options(column: Column) -> tuple[str, ...]:
@@ -261,6 +266,19 @@ def _evidence(lessons: Sequence[Lesson], memories: Memories) -> np.ndarray:
         places = lesson.targets["sentences"]
         weights[start + places] = max(len(places), 1) ** -0.5
     return weights
+
+
+def _idle(lessons: Sequence[Lesson], memories: Memories) -> np.ndarray:
+    """[sentences]. Whether it also stands in an example with another answer, and so decides none."""
+    texts = [
+        lessons[document].document.text[start:end]
+        for document, (start, end) in zip(memories.documents, memories.spans.tolist(), strict=True)
+    ]
+    answers = [{value.text for value in lesson.values} or {""} for lesson in lessons]
+    in_common: dict[str, set[str]] = {}
+    for text, document in zip(texts, memories.documents, strict=True):
+        in_common[text] = in_common.get(text, answers[document]) & answers[document]
+    return np.array([not in_common[text] for text in texts], bool)
 
 
 def _option_typed(column: Column, typed: str) -> str | None:

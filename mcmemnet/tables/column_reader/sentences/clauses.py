@@ -21,7 +21,7 @@ CANDIDATES = 12
 CUT = 0.25
 """A sentence raises the expected F1 if its chance is over half of that F1, which is near 0.5."""
 CUT_WITHOUT_EXAMPLES = 0.17
-SHIFT_SPREAD = 0.4
+SHIFT_SPREAD = 0.25
 """How far a column's log odds are expected to be from the shared ones."""
 CROWDING = 0.3
 """Each of an example's n sentences weighs n to the minus this, so that one can't drown the rest."""
@@ -99,6 +99,7 @@ def candidates(weights: Arrays, memories: Memories, scores: np.ndarray) -> tuple
         "best_in_section": sections[section_of[places]],
         "best_in_document": memories.best(scores)[memories.documents[places]],
         "log_rank": np.log1p(ranks),
+        "log_sentences": np.log(np.diff(memories.starts))[memories.documents[places]],
     }
     cues |= {trait: unlike[:, number] for number, trait in enumerate(TRAITS)}
     return places, cues | {name: weights[name].item() for name in _COLUMN_CUES}

@@ -11,6 +11,7 @@ CLAUSE = {
     "best_in_section": 4.27,
     "best_in_document": -2.4,
     "log_rank": -0.12,
+    "log_sentences": 0.0,
     "title": -1.46,
     "definition": -2.0,
     "unfinished": -0.32,

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from mcmemnet.english.lexicon import FUNCTION_WORDS
 from mcmemnet.search.words import stems
 from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.prepared import Prepared
@@ -25,6 +26,7 @@ TRAITS = ("title", "definition", "unfinished")
 """What makes a sentence an unlikely answer, unless the column's examples are like it."""
 
 _DIGITS = re.compile(r"\d+")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _FINISHED = re.compile(r"[.!?][\"'”’)\]]*\Z")
 
 
@@ -83,17 +85,29 @@ class Memories:
         own = np.append(products / np.sqrt(self.sizes + padding), 0)  # The place -1 scores 0.
         return np.sum([share * own[others] for share, others in self._context], axis=0)
 
-    def vectors(self, places: np.ndarray, padding: float) -> sparse.csr_array:
-        """[places, TERMS]. The memories themselves, of which `scores` gives dot products."""
+    def summed(
+        self, places: np.ndarray, weights: np.ndarray, sums: np.ndarray, count: int, padding: float
+    ) -> sparse.csr_array:
+        """[count, TERMS]. Weighted sums of the memories of which `scores` gives dot products.
+
+        Args:
+            places: [M]. Of some memories.
+            weights: [M]. What each is multiplied by.
+            sums: [M], in order. The number of the sum that each is added to.
+            count: How many sums there are.
+            padding: As `scores` takes it.
+        """
         parts = np.stack([others[places] for _, others in self._context], axis=1)
-        rows, part = np.nonzero(parts >= 0)
-        taken = parts[rows, part]
+        memory, part = np.nonzero(parts >= 0)
+        taken = parts[memory, part]
         shares = np.array([share for share, _ in self._context])[part]
-        weights = (shares / np.sqrt(self.sizes[taken] + padding)).astype(np.float32)
-        mixing = sparse.csr_array(
-            (weights, (rows.astype(np.int32), taken.astype(np.int32))), (len(places), len(self))
-        )
-        return mixing @ self.counts
+        factors = weights[memory] * shares / np.sqrt(self.sizes[taken] + padding)
+        rows = self.counts[taken]
+        data = rows.data * np.repeat(factors.astype(np.float32), np.diff(rows.indptr))
+        ends = rows.indptr[np.searchsorted(sums[memory], np.arange(count + 1))]
+        result = sparse.csr_array((data, rows.indices, ends), shape=(count, TERMS))
+        result.sum_duplicates()
+        return result
 
     def best(self, scores: np.ndarray) -> np.ndarray:
         """[documents]. The highest score in each."""
@@ -140,6 +154,16 @@ def words_of(text: str) -> list[str]:
     return stems(_DIGITS.sub("0", text))
 
 
+def content_words(text: str) -> list[str]:
+    """A text's distinct words in lower case and in order, but for those like "the"."""
+    return [word for word in dict.fromkeys(_WORD.findall(text.lower())) if word not in FUNCTION_WORDS]
+
+
+def spellings_of(document: Prepared) -> list[str]:
+    """The `content_words` of a document, which are kept with its features."""
+    return document.features(_features)["spellings"].tobytes().decode().split()
+
+
 def bags(sentences: Sequence[Sequence[str]]) -> sparse.csr_array:
     """[sentences, TERMS]. One plus the log of how often each has a word, or a pair of words."""
     hashes = np.array([zlib.crc32(word.encode()) for one in sentences for word in one], np.int64)
@@ -173,6 +197,7 @@ def _features(document: Prepared) -> Arrays:
         "leads": np.array([sentence.lead for sentence in sentences]),
         "paragraphs": np.array([sentence.paragraph for sentence in sentences]),
         "traits": np.array(traits),
+        "spellings": np.frombuffer(" ".join(content_words(document.text)).encode(), np.uint8),
     }
 
 

@@ -4,8 +4,10 @@ This is only where a yes or a no starts from. A column's examples say how far it
 """
 
 import re
+from collections.abc import Sequence
 
 from mcmemnet.search.words import asked_stems, stems
+from mcmemnet.tables.column_reader.sentences.memories import content_words
 
 YES_WORDS = frozenset({"yes", "y", "true", "t", "1", "x", "✓", "✔", "☑"})
 NO_WORDS = frozenset({"no", "n", "false", "f", "0", "✗", "✘"})
@@ -22,30 +24,62 @@ _FORBIDDING = re.compile(
     r"|ineligible|unavailable|unable|lacks?\b|den(?:y|ies|ied)\b|waive[sd]\b)"
 )
 _UNDOING = re.compile(r"\b(?:non-?|un|without (?:an? |any |the )?)(\w{3,})|\b(\w+)[- ]free\b")
+_EXCEPTING = ("except", "other than", "apart from", "unless")
 _PARTS = re.compile(
-    r";|\b(?:but|however|although|though|whereas|while|unless|except|provided that|because"
-    r"|as long as|so long as)\b|, (?:and|so)\b"
+    rf"(;|\b(?:{'|'.join(_EXCEPTING)}|but|however|although|though|whereas|while|provided that"
+    r"|because|as long as|so long as)\b|, (?:and|so)\b)"
 )
 _CONDITION = re.compile(r"\b(?:if|where|when|which|who)\b[^,;]*")
 _ABOUT_THE_TEXT = re.compile(r"\b(?:clause|provision|section|mention\w*)s?\b")
+_VERDICTS = re.compile(
+    r"\b(?:allowed|permitted|prohibited|forbidden|covered|included|excluded|required|provided"
+    r"|available|offered|mentioned|willing|able)\b",
+    re.IGNORECASE,
+)
 
 
-def agreement(question: str, sentence: str, lead: str = "") -> int:
+def subject(question: str) -> str:
+    """The question without words like "allowed", which any sentence on any subject may have."""
+    return rest if content_words(rest := _VERDICTS.sub("", question)) else question
+
+
+def agreement(question: str, sentence: str, lead: str = "", rarity: Sequence[float] = ()) -> int:
     """Returns 1 if the sentence seems to answer the question with a yes, and -1 if with a no.
 
     Args:
         question: Or a statement to be judged, or a column's name.
         sentence: The one that is about it.
         lead: The opening of the sentence's list, as in "The policy doesn't cover:".
+        rarity: Of each of the question's `asked_stems`. The part of the sentence that has the
+            rarest is the one that counts.
     """
-    question, asked = question.lower(), set(asked_stems(question))
-    if _ABOUT_THE_TEXT.search(question):  # Whatever such a clause forbids, it is there.
+    if _ABOUT_THE_TEXT.search(question.lower()):  # Whatever such a clause forbids, it is there.
         return 1
-    parts = _PARTS.split(sentence.lower())
-    part = max(parts, key=lambda part: len(asked.intersection(stems(part))))
-    shared = asked.intersection(stems(sentence))
-    denied = _denies(part, asked) != _denies(_PARTS.split(lead.lower())[-1], set())
-    return 1 if denied == _denies(question, shared) else -1
+    asked = asked_stems(question)
+    weights = dict(zip(asked, rarity or [1.0] * len(asked), strict=True))
+    topic = set(asked_stems(subject(question)))
+    pieces = _PARTS.split(sentence.lower())
+    parts, joints = pieces[::2], ["", *pieces[1::2]]
+    matches = [
+        sorted((weights.get(stem, 0) for stem in topic.intersection(stems(part))), reverse=True)
+        for part in parts
+    ]
+    place = matches.index(max(matches))
+    denied = _denies(parts[place], topic)
+    if joints[place] in _EXCEPTING and not denied:
+        denied = not _denies(parts[place - 1], set())
+    denied ^= _denies(_PARTS.split(lead.lower())[-1], set())
+    return 1 if denied == _denies(question.lower(), topic.intersection(stems(sentence))) else -1
+
+
+def naming(option: str, sentence: str, lead: str = "") -> float:
+    """How clearly a sentence names an option: 1 or more if it does, and under 0 if it denies it."""
+    own, words = asked_stems(option), set(stems(sentence))
+    if not words.issuperset(own) and (undone := _UNDOING.fullmatch(option.lower())):
+        return -naming(undone[1] or undone[2], sentence, lead)  # "Not paid" names "unpaid".
+    share = sum(stem in words for stem in own) / max(len(own), 1)
+    # "Part time" says more than "time" does.
+    return share**3 * len(own) ** 0.5 * agreement(option, sentence, lead)
 
 
 def _denies(text: str, topic: set[str]) -> bool:

@@ -7,32 +7,17 @@ of the folder's unlabelled documents then count a little too, which brings in th
 
 import dataclasses
 import itertools
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from mcmemnet.english.lexicon import FUNCTION_WORDS
 from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.prepared import Folder, Prepared
-from mcmemnet.tables.column_reader.sentences.memories import (
-    TERMS,
-    Memories,
-    bags,
-    memories_of,
-    words_of,
-)
+from mcmemnet.tables.column_reader.sentences.likeness import Background, Likeness
+from mcmemnet.tables.column_reader.sentences.memories import TERMS, Memories, memories_of
 
-RARITY_POWER = 0.8
-"""Of a term's inverse frequency among the folder's sentences."""
-PAIR_WEIGHT = 1.3
-"""That of a pair of words, beside a single word's."""
-SHARED_BY = 5.0
-"""A term in this many documents counts half: one in fewer is a name, more often than not."""
-PADDING = 2.0
-"""What is added to every sentence's size, in sizes of the folder's median sentence."""
 RIVALS, RIVALS_EACH = 150, 2
 """How many wrong sentences are learned from: some, and some more for each right one."""
 RIVAL_WEIGHT = 0.6
@@ -46,42 +31,6 @@ TITLE_DISCOUNT = 0.6
 """How much of its score a title loses, unless the examples are titles."""
 MOST_FOLDS = 32
 """Up to this many examples are held out one at a time, and more in as many groups."""
-
-_WORD = re.compile(r"[^\W_]+")
-
-
-class Background(NamedTuple):
-    """What all columns know of a folder.
-
-    Attributes:
-        memories: Those of its sample.
-        keys: Of the sample's documents.
-        rarity: [TERMS]. How much each term counts.
-        padding: As `Memories.scores` takes it.
-    """
-
-    memories: Memories
-    keys: list[str]
-    rarity: np.ndarray
-    padding: float
-
-
-def background_of(folder: Folder) -> Background:
-    """Counts a folder's terms. Pass it to `Folder.shared`, so that this is done once."""
-    memories = memories_of(folder.sample)
-    counts = memories.counts
-    sentences = np.bincount(counts.indices, minlength=TERMS)
-    documents = np.zeros(TERMS)
-    for start, end in itertools.pairwise(counts.indptr[memories.starts]):
-        documents[counts.indices[start:end]] += 1  # NumPy adds once, however often it is named.
-    shared = (documents + 0.25) / (documents + 0.25 + min(SHARED_BY, len(folder.sample) / 10))
-    rarity = np.log((len(memories) + 2) / (sentences + 1)) ** RARITY_POWER * shared
-    rarity[1::2] *= PAIR_WEIGHT
-    if counts.nnz:
-        rarity /= np.sqrt(sentences @ rarity**2 / counts.nnz)
-    padding = PADDING * float(np.median(memories.sizes)) if counts.nnz else 0.0
-    keys = [document.key for document in folder.sample]
-    return Background(memories, keys, rarity.astype(np.float32), max(padding, 1.0))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -154,11 +103,12 @@ class QueryLearner:
 
     def __init__(self, documents: Sequence[Prepared], folder: Folder, asked: Sequence[str]) -> None:
         self.memories = memories_of(documents)
-        self.background = folder.shared(background_of)
+        self.background = folder.shared(Background)
         self._folds = self.memories.documents % MOST_FOLDS
         labelled = {document.key for document in documents}
         self._unlabelled = np.array([key not in labelled for key in self.background.keys], bool)
-        self._asked = self._questions(asked)
+        questions, self._meanings = self.background.questions(list(dict.fromkeys(asked)))
+        self._asked = _fixed(questions, 1.0, 1.0)
 
     def learn(self, wanted: np.ndarray, unwanted: np.ndarray, share: float) -> Learned:
         """Returns the query for which some of the examples' sentences are right and others wrong.
@@ -172,7 +122,7 @@ class QueryLearner:
         traits = wanted @ self.memories.traits / (wanted.sum() + 1)
         right = right[_spread(len(right), MOST_TAUGHT)]
         rows = [self._asked, self._taught(right, 1.0, wanted)]
-        mean = self._query(*_compact(sparse.vstack([some.vectors for some in rows])), traits)
+        mean = self._query(self._likeness(_joined(rows)), _joined(rows).weights, traits)
         likeness = np.where(unwanted > 0, mean.scores(self.memories), -np.inf)
         rivals = np.argsort(-likeness, kind="stable")[: RIVALS + RIVALS_EACH * len(right)]
         rivals = rivals[unwanted[rivals] > 0]
@@ -182,25 +132,8 @@ class QueryLearner:
         folder = self.background.memories
         return Learned(query, held_out, folder.best(query.scores(folder)))
 
-    def vectors(self, memories: Memories, places: np.ndarray) -> sparse.csr_array:
-        """[places, TERMS]. Those memories, with each term weighted by its rarity."""
-        vectors = memories.vectors(places, self.background.padding)
-        vectors.data *= self.background.rarity[vectors.indices]
-        return vectors
-
-    def _questions(self, texts: Sequence[str]) -> _Rows:
-        """A row of length 1 for each text, in which words like "the" count only in pairs."""
-        texts = list(dict.fromkeys(texts))
-        vectors = bags([words_of(text) for text in texts])
-        empty = [word for word in _WORD.findall(" ".join(texts)) if word.lower() in FUNCTION_WORDS]
-        ignored = bags([words_of(word) for word in empty]).indices
-        vectors.data *= self.background.rarity[vectors.indices] * ~np.isin(vectors.indices, ignored)
-        lengths = np.sqrt((vectors * vectors).sum(axis=1))
-        vectors.data /= np.repeat(np.maximum(lengths, 1e-6), np.diff(vectors.indptr))
-        return _fixed(vectors[np.flatnonzero(lengths)], 1.0, 1.0)
-
     def _taught(self, places: np.ndarray, target: float, weights: np.ndarray) -> _Rows:
-        vectors = self.vectors(self.memories, places)
+        vectors = self.background.vectors(self.memories, places)
         return _Rows(vectors, np.full(len(places), target), weights[places], self._folds[places])
 
     def _ordinary(self, mean: Query) -> _Rows:
@@ -209,7 +142,7 @@ class QueryLearner:
         scores = mean.scores(folder)
         places = np.flatnonzero(scores <= 0.5 * folder.best(scores)[folder.documents])
         places = places[_spread(len(places), ORDINARY)]
-        return _fixed(self.vectors(folder, places), 0.0, RIVAL_WEIGHT)
+        return _fixed(self.background.vectors(folder, places), 0.0, RIVAL_WEIGHT)
 
     def _guessed(self, query: Query, share: float) -> _Rows:
         """The best sentences of those unlabelled documents that most clearly have an answer."""
@@ -218,23 +151,22 @@ class QueryLearner:
         places = folder.top(scores, 1)[0][self._unlabelled]
         places = places[np.argsort(-scores[places], kind="stable")]
         places = places[: round(GUESSED_SHARE * share * len(places))]
-        return _fixed(self.vectors(folder, places[scores[places] > 0]), 1.0, GUESS_WEIGHT)
+        return _fixed(self.background.vectors(folder, places[scores[places] > 0]), 1.0, GUESS_WEIGHT)
 
     def _solve(
         self, parts: list[_Rows], traits: np.ndarray, hold_out: bool
     ) -> tuple[Query, np.ndarray]:
         """Returns the query, and the examples' scores without their own fold if that is asked."""
-        terms, vectors = _compact(sparse.vstack([part.vectors for part in parts]))
-        targets = np.concatenate([part.targets for part in parts])
-        weights = np.concatenate([part.weights for part in parts])
-        inverse = np.linalg.inv((vectors @ vectors.T).toarray() + np.diag(1 / weights))
-        pulls = inverse @ targets
-        query = self._query(terms, vectors * pulls[:, None], traits)
+        rows = _joined(parts)
+        likeness = self._likeness(rows)
+        inverse = np.linalg.inv(likeness.products() + np.diag(1 / rows.weights))
+        pulls = inverse @ rows.targets
+        query = self._query(likeness, pulls, traits)
         if not hold_out or not len(self.memories):
             return query, np.zeros(0)
-        folds = np.concatenate([part.folds for part in parts])
-        without = [without_rows(inverse, pulls, folds == fold) for fold in np.unique(self._folds)]
-        tables = (vectors.T @ np.transpose(without)) * self.background.rarity[terms, None]
+        folds = np.unique(self._folds)
+        without = [without_rows(inverse, pulls, rows.folds == fold) for fold in folds]
+        terms, tables = likeness.weights(np.transpose(without))
         table, counts = np.zeros(TERMS, np.float32), self.memories.counts
         products = []
         for start, end in itertools.pairwise(self.memories.starts):
@@ -242,10 +174,12 @@ class QueryLearner:
             products.append(counts[start:end] @ table)
         return query, query.finish(self.memories, np.concatenate(products))
 
-    def _query(self, terms: np.ndarray, vectors: sparse.csr_array, traits: np.ndarray) -> Query:
-        """The sum of vectors over these terms, as weights for plain counts."""
-        weights = vectors.sum(axis=0) * self.background.rarity[terms]
-        return Query(terms, weights.astype(np.float32), self.background.padding, traits)
+    def _likeness(self, rows: _Rows) -> Likeness:
+        return Likeness(rows.vectors, self.background, self._meanings)
+
+    def _query(self, likeness: Likeness, pulls: np.ndarray, traits: np.ndarray) -> Query:
+        terms, weights = likeness.weights(pulls[:, None])
+        return Query(terms, weights[:, 0], self.background.padding, traits)
 
 
 def without_rows(inverse: np.ndarray, pulls: np.ndarray, left_out: np.ndarray) -> np.ndarray:
@@ -265,11 +199,9 @@ def _fixed(vectors: sparse.csr_array, target: float, weight: float) -> _Rows:
     return _Rows(vectors, np.full(count, target), np.full(count, weight), np.full(count, -1))
 
 
-def _compact(vectors: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
-    """The terms that vectors have, and the vectors with a column for each of those alone."""
-    terms, columns = np.unique(vectors.indices, return_inverse=True)
-    shape = (vectors.shape[0], len(terms))
-    return terms, sparse.csr_array((vectors.data, columns, vectors.indptr), shape=shape)
+def _joined(parts: Sequence[_Rows]) -> _Rows:
+    vectors, *others = zip(*parts, strict=True)
+    return _Rows(sparse.vstack(vectors), *map(np.concatenate, others))
 
 
 def _spread(count: int, most: int) -> np.ndarray:
