@@ -39,10 +39,12 @@ HINT_WEIGHT = 0.3
 """How much a negation, or an option's own words, adds to an option before there are examples."""
 NAMED = 2.5
 """An option's own words count for more than a negation, which is easier to misread."""
-HINT_VARIANCE, RATE_VARIANCE = 0.6, 2.0
+HINT_VARIANCE, RATE_VARIANCE = 1.0, 3.0
 """How freely examples change that weight, and an option's usual chance. A memory's words have 1."""
 SHIFT_SPREAD = 0.7
 """How far a column's log odds are expected to be from the shared ones."""
+SURELY_WRONG, MAYBE_WRONG = 2.0, 0.5
+"""The weight of a sentence that can't be the evidence, and of one that merely isn't quoted."""
 SILENT_BELOW = 0.55
 """A no is taken for silence if its best score is under this share of a usual yes's."""
 CUT = 0.4
@@ -86,7 +88,7 @@ def supervise(
 
     def learn(wanted: np.ndarray, silent: np.ndarray, known: np.ndarray) -> Learned:
         surely = silent[memories.documents] | idle
-        unwanted = np.where(surely, 1.0, 0.5 * known[memories.documents])
+        unwanted = np.where(surely, SURELY_WRONG, MAYBE_WRONG * known[memories.documents])
         share = (np.sum(~silent) + 0.6) / (len(lessons) + 1.2)
         return learner.learn(wanted, unwanted * (wanted == 0), share)
 
@@ -169,7 +171,7 @@ def weights_of(
         "log_taught": np.array(np.log1p(len(stated))),
     }
     held_out = (~silent - share) - pulls[:, count] / np.diag(inverse)
-    odds = log_odds(_cues(weights, best, held_out), fitted.STATED)
+    odds = log_odds(_cues(weights, memories, learned.held_out, held_out), fitted.STATED)
     return weights | {"shift": np.array(shift_for(odds, ~silent, SHIFT_SPREAD))}
 
 
@@ -190,7 +192,7 @@ def weigh(column: Column, weights: Arrays, document: Prepared) -> tuple[Value, C
     start, end = memories.spans[place]
     return (
         document.value("", start, end, 0.0),
-        _cues(weights, scores[place], outputs[-1]),
+        _cues(weights, memories, scores, outputs[-1]),
         options if column.many else options / options.sum(),
     )
 
@@ -198,7 +200,8 @@ def weigh(column: Column, weights: Arrays, document: Prepared) -> tuple[Value, C
 def read(column: Column, weights: Arrays, document: Prepared) -> Reading:
     """Returns the likeliest option with its sentence. Only a no for silence has no sentence."""
     sentence, cues, given_stated = weigh(column, weights, document)
-    stated = float(expit(log_odds(cues, fitted.STATED) + weights["shift"]) * (cues["score"] > 0))
+    odds = log_odds(cues, fitted.STATED) + weights["shift"]
+    stated = (expit(odds) * (cues["score"] > 0)).item()
     values = []
     for number, option in enumerate(_options(column)):
         said = stated * float(given_stated[number])
@@ -215,8 +218,17 @@ def read(column: Column, weights: Arrays, document: Prepared) -> Reading:
     return Reading(tuple(values[:count]), tuple(others), nothing)
 
 
-def _cues(weights: Arrays, best: np.ndarray, like_stated: np.ndarray) -> Cues:
-    cues: Cues = {"log_score": log_score(best), "score": best, "like_stated": like_stated}
+def _cues(weights: Arrays, memories: Memories, scores: np.ndarray, like_stated: np.ndarray) -> Cues:
+    """Cues to whether each document says anything."""
+    best, others = memories.best(scores), scores.copy()
+    others[memories.top(scores, 1)[0]] = 0
+    cues: Cues = {
+        "log_score": log_score(best),
+        "score": best,
+        "second_score": memories.best(others),
+        "log_sentences": np.log(np.diff(memories.starts)),
+        "like_stated": like_stated,
+    }
     return cues | {name: weights[name] for name in ("share_odds", "silent_best", "log_taught")}
 
 
@@ -269,7 +281,7 @@ def _evidence(lessons: Sequence[Lesson], memories: Memories) -> np.ndarray:
 
 
 def _idle(lessons: Sequence[Lesson], memories: Memories) -> np.ndarray:
-    """[sentences]. Whether it also stands in an example with another answer, and so decides none."""
+    """[sentences]. Whether it also stands in an example with another answer, so decides none."""
     texts = [
         lessons[document].document.text[start:end]
         for document, (start, end) in zip(memories.documents, memories.spans.tolist(), strict=True)

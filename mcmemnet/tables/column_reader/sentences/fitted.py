@@ -27,6 +27,8 @@ STATED = {
     "log_score": 2.32,
     "score": 3.24,
     "like_stated": 1.96,
+    "second_score": 0.0,
+    "log_sentences": 0.0,
     "share_odds": 0.25,
     "silent_best": -1.15,
     "log_taught": -0.53,

@@ -156,7 +156,9 @@ def words_of(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     """A text's distinct words in lower case and in order, but for those like "the"."""
-    return [word for word in dict.fromkeys(_WORD.findall(text.lower())) if word not in FUNCTION_WORDS]
+    return [
+        word for word in dict.fromkeys(_WORD.findall(text.lower())) if word not in FUNCTION_WORDS
+    ]
 
 
 def spellings_of(document: Prepared) -> list[str]:

@@ -151,7 +151,9 @@ class QueryLearner:
         places = folder.top(scores, 1)[0][self._unlabelled]
         places = places[np.argsort(-scores[places], kind="stable")]
         places = places[: round(GUESSED_SHARE * share * len(places))]
-        return _fixed(self.background.vectors(folder, places[scores[places] > 0]), 1.0, GUESS_WEIGHT)
+        return _fixed(
+            self.background.vectors(folder, places[scores[places] > 0]), 1.0, GUESS_WEIGHT
+        )
 
     def _solve(
         self, parts: list[_Rows], traits: np.ndarray, hold_out: bool
