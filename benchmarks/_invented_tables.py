@@ -111,7 +111,7 @@ _ANSWERS = {
                 "The tenant may end this lease early by giving two months' written notice.",
                 "After the sixth month either party may terminate the tenancy on 30 days' notice.",
                 "The tenant can break the agreement before it expires by paying one month's rent.",
-                "If the tenant is transferred for work, the lease may be cancelled with 60 days' notice.",
+                "If the tenant's job is moved, the lease may be cancelled on 60 days' notice.",
                 "Moving out before the end of the term requires a fee of $900.",
             ],
         },

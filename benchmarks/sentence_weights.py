@@ -32,8 +32,11 @@ from mcmemnet.tables.columns import YES, Column
 SIZES = (0, 4, 8, 16, 30, 64)
 MOST_ROWS = 160
 """Of a training sheet. Half give the examples, and half are judged."""
-SHARES = {"contracts": 0.5, "nda-terms": 0.35, "invented": 0.15}
-"""How much each set counts in the fit, whatever its size."""
+SHARES = {
+    "CLAUSE": {"contracts": 0.7, "nda-terms": 0.15, "invented": 0.15},
+    "STATED": {"contracts": 0.3, "nda-terms": 0.55, "invented": 0.15},
+}
+"""How much each set counts in each fit, whatever its size."""
 CHOICE_EVERY = 3
 """A choice takes longer to learn, so each column does only one in so many of the sizes."""
 
@@ -49,7 +52,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sets", type=Path, required=True, help="The folder of the sets.")
     for name, cases in all_cases(parser.parse_args().sets).items():
-        print(name, "=", json.dumps(fit(cases), indent=4))
+        print(name, "=", json.dumps(fit(cases, SHARES[name]), indent=4))
 
 
 def all_cases(sets: Path) -> dict[str, dict[str, list[Cases]]]:
@@ -57,7 +60,7 @@ def all_cases(sets: Path) -> dict[str, dict[str, list[Cases]]]:
     reader = SpanReader.pretrained()
     source = SpanSource(reader.identity, lambda: reader)
     found: dict[str, dict[str, list[Cases]]] = {"CLAUSE": {}, "STATED": {}}
-    for name in SHARES:
+    for name in SHARES["CLAUSE"]:
         invented = [invented_table(kind, 32) for kind in KINDS]
         for table in invented if name == "invented" else [_real_table(TableSet(sets / name))]:
             folder = Folder(table.documents, FeatureCache(), source)
@@ -66,13 +69,13 @@ def all_cases(sets: Path) -> dict[str, dict[str, list[Cases]]]:
     return found
 
 
-def fit(sets: dict[str, list[Cases]]) -> dict[str, float]:
-    """A logistic regression, in which the sets' right cases weigh as `SHARES` says."""
+def fit(sets: dict[str, list[Cases]], shares: dict[str, float]) -> dict[str, float]:
+    """A logistic regression, in which the sets' right cases weigh as `shares` says."""
     tables, right, weights = [], [], []
     for name, cases in sets.items():
         tables += [np.column_stack(np.broadcast_arrays(*one.cues.values(), 1.0)) for one in cases]
         right.append(np.concatenate([one.right for one in cases]))
-        weights.append(np.full(len(right[-1]), 2000 * SHARES[name] / right[-1].sum()))
+        weights.append(np.full(len(right[-1]), 2000 * shares[name] / right[-1].sum()))
     cues, targets, weight = map(np.concatenate, (tables, right, weights))
     fitted = np.zeros(cues.shape[1])
     for _ in range(12):  # Newton's method, with a ridge penalty of 1.

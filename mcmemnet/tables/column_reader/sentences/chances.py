@@ -10,6 +10,16 @@ Cues = dict[str, np.ndarray | float]
 
 SCORE_FLOOR = 0.03
 """Is added to a score before its log is taken."""
+CUT_RISE = 0.03
+"""How much a cut rises with the log of the number of examples."""
+
+
+def cut_for(examples: int, without_examples: float) -> float:
+    """The least chance at which a value is given.
+
+    A value raises the expected F1 if its chance is over half of that F1, which grows with examples.
+    """
+    return without_examples + CUT_RISE * float(np.log1p(min(examples, 100)))
 
 
 def log_odds(cues: Cues, weights: Mapping[str, float]) -> np.ndarray:

@@ -18,7 +18,13 @@ from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.learner import Example, Lesson, Reading
 from mcmemnet.tables.column_reader.prepared import Folder, Prepared
 from mcmemnet.tables.column_reader.sentences import fitted, polarity
-from mcmemnet.tables.column_reader.sentences.chances import Cues, log_odds, log_score, shift_for
+from mcmemnet.tables.column_reader.sentences.chances import (
+    Cues,
+    cut_for,
+    log_odds,
+    log_score,
+    shift_for,
+)
 from mcmemnet.tables.column_reader.sentences.likeness import Likeness
 from mcmemnet.tables.column_reader.sentences.memories import Memories, memories_of
 from mcmemnet.tables.column_reader.sentences.query import Learned, Query, QueryLearner
@@ -47,8 +53,10 @@ SURELY_WRONG, MAYBE_WRONG = 2.0, 0.5
 """The weight of a sentence that can't be the evidence, and of one that merely isn't quoted."""
 SILENT_BELOW = 0.55
 """A no is taken for silence if its best score is under this share of a usual yes's."""
-CUT = 0.4
-"""An option raises the expected F1 if its chance is over half of that F1, which is near 0.8."""
+FAINT = 0.06
+"""If the question's best scores are lower, it is no guide, and the answers alone must be."""
+FIRST_CUT = 0.3
+"""The least chance of an option that is given, before there are examples."""
 
 
 def locate(column: Column, examples: Sequence[tuple[Example, Prepared]]) -> list[Lesson]:
@@ -93,6 +101,10 @@ def supervise(
         return learner.learn(wanted, unwanted * (wanted == 0), share)
 
     learned = learn(evidence, silent, quoted)
+    if hidden.any() and not quoted.any() and memories.best(learned.held_out)[hidden].mean() < FAINT:
+        scores = _by_contrast(lessons, learner) * ~idle
+        found = attention(memories, scores) * hidden[memories.documents]
+        learned = learn(found, silent, hidden)
     for _ in range(ROUNDS if (hidden | doubtful).any() else 0):
         scores = learned.held_out * ~idle
         best = memories.best(scores)
@@ -166,6 +178,7 @@ def weights_of(
         "option_hints": HINT_WEIGHT + HINT_VARIANCE * np.sum(pulls[:, :count] * hints, axis=0),
         "option_constants": 1 / count + RATE_VARIANCE * pulls[:, :count].sum(axis=0),
         "option_if_silent": silent_options / (silent.sum() + 0.7),
+        "cut": np.array(cut_for(len(lessons), FIRST_CUT)),
         "share_odds": np.array(logit(share)),
         "silent_best": log_score((best[silent].sum() + 0.1) / (silent.sum() + 1)),
         "log_taught": np.array(np.log1p(len(stated))),
@@ -210,10 +223,11 @@ def read(column: Column, weights: Arrays, document: Prepared) -> Reading:
         values.append(dataclasses.replace(quoted, text=option, confidence=said + implied))
     values.sort(key=lambda value: -value.confidence)
     nothing = (1 - stated) * float(1 - weights["option_if_silent"].sum())
+    cut = weights["cut"].item()
     if column.many:
-        count = sum(value.confidence >= CUT for value in values)
+        count = sum(value.confidence >= cut for value in values)
     else:
-        count = int(values[0].confidence >= min(CUT, nothing))
+        count = int(values[0].confidence >= min(cut, nothing))
     others = [value for value in values[count:] if value.confidence > 0.02]
     return Reading(tuple(values[:count]), tuple(others), nothing)
 
@@ -280,8 +294,17 @@ def _evidence(lessons: Sequence[Lesson], memories: Memories) -> np.ndarray:
     return weights
 
 
+def _by_contrast(lessons: Sequence[Lesson], learner: QueryLearner) -> np.ndarray:
+    """[sentences]. How much each has of what sets documents with its answer apart from the rest."""
+    chosen = np.array([lesson.targets["options"] for lesson in lessons])
+    scores = np.zeros(len(learner.memories))
+    for among in chosen.T[chosen.any(axis=0)]:
+        scores += learner.contrast(among, ~among) * among[learner.memories.documents]
+    return scores
+
+
 def _idle(lessons: Sequence[Lesson], memories: Memories) -> np.ndarray:
-    """[sentences]. Whether it also stands in an example with another answer, so decides none."""
+    """[sentences]. Whether an example with another answer has it too, so it is no evidence."""
     texts = [
         lessons[document].document.text[start:end]
         for document, (start, end) in zip(memories.documents, memories.spans.tolist(), strict=True)

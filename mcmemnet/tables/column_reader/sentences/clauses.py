@@ -10,7 +10,13 @@ from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.learner import Example, Lesson, Reading
 from mcmemnet.tables.column_reader.prepared import Folder, Prepared
 from mcmemnet.tables.column_reader.sentences import fitted
-from mcmemnet.tables.column_reader.sentences.chances import Cues, log_odds, log_score, shift_for
+from mcmemnet.tables.column_reader.sentences.chances import (
+    Cues,
+    cut_for,
+    log_odds,
+    log_score,
+    shift_for,
+)
 from mcmemnet.tables.column_reader.sentences.memories import TRAITS, Memories, memories_of
 from mcmemnet.tables.column_reader.sentences.query import Learned, Query, QueryLearner
 from mcmemnet.tables.column_reader.sentences.quotes import QuoteFinder
@@ -18,9 +24,8 @@ from mcmemnet.tables.columns import Column
 
 CANDIDATES = 12
 """How many of a document's best sentences are weighed, and so the most that a cell holds."""
-CUT = 0.25
-"""A sentence raises the expected F1 if its chance is over half of that F1, which is near 0.5."""
-CUT_WITHOUT_EXAMPLES = 0.17
+FIRST_CUT = 0.15
+"""The least chance of a sentence that is given, before there are examples."""
 SHIFT_SPREAD = 0.25
 """How far a column's log odds are expected to be from the shared ones."""
 CROWDING = 0.3
@@ -42,8 +47,13 @@ def fit(column: Column, lessons: Sequence[Lesson], folder: Folder) -> Arrays:
     learner = QueryLearner(documents, folder, [column.name, column.asked, *retyped])
     memories = learner.memories
     wanted, unwanted = labels(lessons, memories)
-    share = (sum(bool(lesson.values) for lesson in lessons) + 0.6) / (len(lessons) + 2)
+    share = share_with_answer(lessons)
     return weights_of(learner.learn(wanted, unwanted, share), lessons, memories, share)
+
+
+def share_with_answer(lessons: Sequence[Lesson]) -> float:
+    """How many documents are likely to have the clause. With no examples, three in ten."""
+    return (sum(bool(lesson.values) for lesson in lessons) + 0.6) / (len(lessons) + 2)
 
 
 def labels(lessons: Sequence[Lesson], memories: Memories) -> tuple[np.ndarray, np.ndarray]:
@@ -71,7 +81,7 @@ def weights_of(
         "log_share": np.array(np.log(share)),
         "rivals": np.array(rivals.mean() if len(rivals) else 0.0),
         "usual_best": np.array(log_score(usual_best)),
-        "cut": np.array(CUT if wanted.any() else CUT_WITHOUT_EXAMPLES),
+        "cut": np.array(cut_for(len(lessons), FIRST_CUT)),
     }
     places, cues = candidates(weights, memories, learned.held_out)
     known = (wanted + unwanted)[places] > 0
@@ -101,7 +111,7 @@ def candidates(weights: Arrays, memories: Memories, scores: np.ndarray) -> tuple
         "log_rank": np.log1p(ranks),
         "log_sentences": np.log(np.diff(memories.starts))[memories.documents[places]],
     }
-    cues |= {trait: unlike[:, number] for number, trait in enumerate(TRAITS)}
+    cues |= {trait: unlike[:, TRAITS.index(trait)] for trait in ("definition", "unfinished")}
     return places, cues | {name: weights[name].item() for name in _COLUMN_CUES}
 
 

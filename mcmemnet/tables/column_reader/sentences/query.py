@@ -132,6 +132,25 @@ class QueryLearner:
         folder = self.background.memories
         return Learned(query, held_out, folder.best(query.scores(folder)))
 
+    def contrast(self, among: np.ndarray, against: np.ndarray) -> np.ndarray:
+        """[sentences]. Scores by the terms that many documents of one group have, and few others.
+
+        Args:
+            among: [documents]. True for those of the group.
+            against: [documents]. True for those that shouldn't have such terms.
+        """
+        counts = self.memories.counts
+        ours, theirs = np.zeros(TERMS, np.float32), np.zeros(TERMS, np.float32)
+        for number, (start, end) in enumerate(
+            itertools.pairwise(counts.indptr[self.memories.starts])
+        ):
+            ours[counts.indices[start:end]] += among[number] / max(among.sum(), 1)
+            theirs[counts.indices[start:end]] += against[number] / max(against.sum(), 1)
+        # One document's share is taken off, as a term that only it has ties it to no other.
+        lead = np.maximum(ours - theirs - 1 / max(among.sum(), 2), 0)
+        products = counts @ (lead**2 * self.background.rarity)
+        return self.memories.scores(products, self.background.padding)
+
     def _taught(self, places: np.ndarray, target: float, weights: np.ndarray) -> _Rows:
         vectors = self.background.vectors(self.memories, places)
         return _Rows(vectors, np.full(len(places), target), weights[places], self._folds[places])
