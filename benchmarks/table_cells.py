@@ -15,7 +15,9 @@ answer's words is right if:
 
 import csv
 import dataclasses
+import html
 import re
+import subprocess
 import tarfile
 import tempfile
 from collections.abc import Callable, Iterator
@@ -24,12 +26,16 @@ from typing import NamedTuple
 
 import docx
 import lxml.html
+from reportlab.lib.enums import TA_RIGHT
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from launch import _command
 from mcmemnet.core.document import Cell, Document
 from mcmemnet.core.options import Options, option
 from mcmemnet.documents import Listed, list_files, read_documents
 
+_LABELS_WIDTH, _FIGURES_WIDTH = 160, 340
 _YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d]|[,.]\d)")
 _FIGURE = re.compile(r"[-−–(+$€£ ]*(?!(?:19|20)\d\d\b)\d[\d,.]*[ )%]*")
 
@@ -55,7 +61,24 @@ def _word(page: Page, path: Path) -> None:
     document.save(str(path))
 
 
-WRITERS: dict[str, Callable[[Page, Path], None]] = {"docx": _word}
+def _pdf(page: Page, path: Path) -> None:
+    """Wrapped cells with no rules between them, and figures set to the right, as in a report."""
+    prose, label = ParagraphStyle("prose", spaceAfter=6), ParagraphStyle("label", fontSize=8)
+    figure = ParagraphStyle("figure", label, alignment=TA_RIGHT)
+    count = max(map(len, page.rows))
+    cells = [
+        [Paragraph(html.escape(text), figure if at else label) for at, text in enumerate(row)]
+        for row in page.rows
+    ]
+    table = Table(cells, [_LABELS_WIDTH] + [_FIGURES_WIDTH / (count - 1)] * (count - 1))
+    above, below = (
+        [Paragraph(html.escape(text), prose) for text in texts]
+        for texts in (page.above, page.below)
+    )
+    SimpleDocTemplate(str(path), leftMargin=40, rightMargin=40).build([*above, table, *below])
+
+
+WRITERS: dict[str, Callable[[Page, Path], None]] = {"docx": _word, "pdf": _pdf}
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -63,6 +86,7 @@ class Flags(Options):
     set: str = option("", "The folder with documents.tar.xz and the questions.", required=True)
     split: str = option("validation", "validation or test.")
     kind: tuple[str, ...] = option(("html", *WRITERS), "A file's ending. May be repeated.")
+    libreoffice: bool = option(False, "The PDFs are the Word files, as LibreOffice exports them.")
     show: bool = option(False, "Print each miss.")
 
 
@@ -72,6 +96,8 @@ def main(flags: Flags) -> None:
     with tempfile.TemporaryDirectory() as folder:
         with tarfile.open(Path(flags.set, "documents.tar.xz")) as archive:
             archive.extractall(folder, filter="data")
+        if flags.libreoffice:
+            _export({Path(folder, asked["document"]) for asked in questions}, Path(folder))
         for kind in flags.kind:
             right = 0
             for asked in questions:
@@ -90,6 +116,14 @@ def main(flags: Flags) -> None:
                 elif flags.show:
                     print(path.name, asked["question"], asked["answer"], *cells[:2], sep="\n  ")
             print(f"{kind}: {right} of {len(questions)}, {100 * right / len(questions):.1f}%")
+
+
+def _export(sources: set[Path], folder: Path) -> None:
+    for source in sources:
+        _word(_page(source), source.with_suffix(".docx"))
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", str(folder)]
+    subprocess.run([*command, *folder.glob("*.docx")], check=True, capture_output=True)
 
 
 def _page(path: Path) -> Page:

@@ -25,10 +25,13 @@ class Place(NamedTuple):
 
 def pack(places: Iterable[Place]) -> bytes:
     """Takes a block's places, in the order of its text."""
-    return b"".join(
-        _ROW.pack(start, end, page, *(round(min(max(side, 0), 1) * _STEPS) for side in box))
-        for start, end, page, box in places
-    )
+    rows = []
+    for start, end, page, (left, top, right, bottom) in places:
+        if not (0 <= left <= right <= 1 and 0 <= top <= bottom <= 1):
+            left, top, right, bottom = (min(max(side, 0), 1) for side in (left, top, right, bottom))
+        sides = map(round, (left * _STEPS, top * _STEPS, right * _STEPS, bottom * _STEPS))
+        rows.append(_ROW.pack(start, end, page, *sides))
+    return b"".join(rows)
 
 
 def unpack(packed: bytes) -> list[Place]:

@@ -74,7 +74,7 @@ def _full_lines(lines: list[Line]) -> set[Line]:
     """The lines that the margin ended: the next word would not have fitted."""
     full, listings = set(), _listings(lines)
     for at, (line, after) in enumerate(itertools.pairwise(lines)):
-        if line.sheet in listings and not after.text[0].islower():
+        if line.sheet in listings and not after.words[0].text.islower():
             continue
         margin = max(
             near.right
@@ -138,7 +138,7 @@ def _goes_on(
 
 def _runs_on(above: Line, line: Line, full: set[Line]) -> bool:
     """Whether the words, wherever they stand, read on from one line to the next."""
-    unfinished = not _has_ended(above) and line.text[0].islower()
+    unfinished = not _has_ended(above) and line.text[0].islower() and line.words[0].text.islower()
     if above.is_bold != line.is_bold:
         return unfinished and above in full
     is_cut = above.text.endswith(("-", "–")) and above.text[-2:-1].isalnum()

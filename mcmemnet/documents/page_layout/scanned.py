@@ -1,6 +1,7 @@
 """Makes a sheet of what OCR recognised, set straight, and of any words that were typed onto it."""
 
 import math
+import re
 import statistics
 from collections.abc import Iterator, Sequence
 
@@ -24,6 +25,8 @@ _UNTURNED = (Frame(), Frame(0, 1, -1, 0, 1, 0), Frame(-1, 0, 0, -1, 1, 1), Frame
 """From fractions of a picture after so many quarter turns left, to fractions of it before."""
 _PLAIN_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 """The model also knows Chinese, and at times gives its full-width brackets and colons."""
+_DATE_AND_TIME = re.compile(r"(\d[-/.]\d\d?[-/.](?:\d\d){1,2})(\d\d:\d\d)")
+"""It is apt to miss a space between digits, which here would spoil the year."""
 
 
 def sheets_of(found: Recognised, page: int, typed: Sequence[Sheet] = ()) -> list[Sheet]:
@@ -78,7 +81,11 @@ def _words(line: RecognisedLine, from_pixels: Frame, usual_height: float) -> Ite
             middle = (before[1] + after[0]) / 2
             before[1], after[0] = middle - _SPACE * size / 2, middle + _SPACE * size / 2
     for (text, _, _), (left, right) in zip(line.words, edges, strict=True):
-        yield Word(text.translate(_PLAIN_WIDTH), left, max(left, right), baseline, size, 0)
+        yield Word(_mended(text), left, max(left, right), baseline, size, 0)
+
+
+def _mended(text: str) -> str:
+    return _DATE_AND_TIME.sub(r"\1 \2", text.translate(_PLAIN_WIDTH))
 
 
 def _moved(word: Word, onto: Frame) -> Word:

@@ -63,7 +63,8 @@ def is_ragged(table: list[list[Cell]]) -> bool:
     columns = 1 + max(row[-1].last for row in table if row)
     filled = sum(map(len, split)) / (columns * max(len(split), 1))
     fields = sum(":" in row[0].lines[0].text for row in split)
-    if fields > _ASTRAY_SHARE * len(split):
+    is_list = 2 * sum(len(row) > 2 for row in split) < len(split)  # Of labels and their values.
+    if is_list or fields > _ASTRAY_SHARE * len(split):
         return True
     return filled < _FILLED_SHARE or len(split) < max(_FILLED_SHARE * len(table), 3)
 

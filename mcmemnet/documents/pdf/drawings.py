@@ -2,6 +2,7 @@
 
 import ctypes
 import itertools
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -18,7 +19,10 @@ _RULES_MEET = 1.6
 """All in points."""
 _MOST_CORNERS = 2_000
 """A shape with more is a drawing, and no table's grid."""
+_CHANNELS = tuple(ctypes.c_uint() for _ in range(4))
+"""Where PDFium writes a colour. It runs in one thread, so one set serves."""
 _DEEPEST = 15
+_NOWHERE = (0.0, 0.0, 0.0, 0.0)
 _NEARLY_WHITE, _PALE = 245, 200
 
 
@@ -35,13 +39,28 @@ class Shape(NamedTuple):
     colour: Colour | None
 
 
+class Group(NamedTuple):
+    """The page, or a group of objects on it.
+
+    Attributes:
+        frame: From its coordinates to the page's.
+        clip: The part of the page that it can show in.
+        level: 0 for the page itself.
+    """
+
+    frame: Frame
+    clip: Box
+    level: int
+
+
+PAGE = Group(Frame(), (-math.inf, -math.inf, math.inf, math.inf), 0)
+
+
 class Drawings:
     """All that a page draws, in its own coordinates.
 
     Attributes:
-        depths: The place of each text object in the order of drawing, by its address.
-        veiled: The addresses of the text objects in a group that is clipped.
-        grouped: Those in any group, which may belong to a layer.
+        texts: By its address, each text object's place in the order of drawing, and its group.
         strokes: The boxes of thin shapes and of straight parts of outlines, if they are level or
             upright.
         outlines: The boxes of rectangles and round shapes that are drawn with a line, and empty.
@@ -49,9 +68,8 @@ class Drawings:
     """
 
     def __init__(self, page: Any) -> None:
-        self.depths: dict[bytes, int] = {}
-        self.veiled: set[bytes] = set()
-        self.grouped: set[bytes] = set()
+        self.texts: dict[bytes, tuple[int, Group]] = {}
+        self._clips: dict[tuple[bytes, Frame], Box] = {}
         self.shapes: list[Shape] = []
         self.pictures: list[Shape] = []
         self.strokes: list[Box] = []
@@ -59,7 +77,18 @@ class Drawings:
         self.marks: list[Box] = []
         self._depth = itertools.count()
         count = pdfium.FPDFPage_CountObjects(page)
-        self._add((pdfium.FPDFPage_GetObject(page, at) for at in range(count)), Frame(), 0, False)
+        self._add((pdfium.FPDFPage_GetObject(page, at) for at in range(count)), PAGE)
+
+    def clip_of(self, drawn: Any, group: Group) -> Box:
+        """Returns a box in which no clip cuts an object off. It is empty if a clip is no box."""
+        clip, box = pdfium.FPDFPageObj_GetClipPath(drawn), group.clip
+        for number in range(pdfium.FPDFClipPath_CountPaths(clip)):
+            key = bytes(pdfium.FPDFClipPath_GetPathSegment(clip, number, 0)), group.frame
+            if key not in self._clips:  # Many objects share one.
+                self._clips[key] = _clip_box(clip, number, group.frame)
+            own = self._clips[key]
+            box = max(box[0], own[0]), max(box[1], own[1]), min(box[2], own[2]), min(box[3], own[3])
+        return box
 
     def rules(self, upright: Frame) -> tuple[list[Rule], list[Rule]]:
         """Returns the level rules and the upright ones, on a page that is turned by a frame."""
@@ -72,23 +101,19 @@ class Drawings:
                 walls.append(Rule((left + right) / 2, bottom, top))
         return _merged(floors), _merged(walls)
 
-    def _add(self, objects: Iterable[Any], frame: Frame, level: int, is_clipped: bool) -> None:
+    def _add(self, objects: Iterable[Any], group: Group) -> None:
+        frame, _, level = group
         for drawn in objects:
             kind, depth = pdfium.FPDFPageObj_GetType(drawn), next(self._depth)
             if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-                address = bytes(drawn)
-                self.depths[address] = depth
-                if level:
-                    self.grouped.add(address)
-                if is_clipped:
-                    self.veiled.add(address)
+                self.texts[bytes(drawn)] = depth, group
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
                 self._add_path(drawn, frame, depth)
             elif kind == pdfium.FPDF_PAGEOBJ_FORM and level < _DEEPEST:
                 count = pdfium.FPDFFormObj_CountObjects(drawn)
                 inner = (pdfium.FPDFFormObj_GetObject(drawn, at) for at in range(count))
-                clipped = is_clipped or has_clip(drawn)
-                self._add(inner, _matrix(drawn).then(frame), level + 1, clipped)
+                clip = self.clip_of(drawn, group)
+                self._add(inner, Group(_matrix(drawn).then(frame), clip, level + 1))
             else:
                 self.shapes.append(Shape(_bounds(drawn, frame), depth, None))
                 if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
@@ -127,15 +152,15 @@ class Drawings:
 
 def paint(getter: Any, drawn: Any) -> tuple[Colour, int]:
     """Returns a colour, and its opacity out of 255. A pattern counts as black."""
-    red, green, blue, opacity = (ctypes.c_uint() for _ in range(4))
+    red, green, blue, opacity = _CHANNELS
     if not getter(drawn, red, green, blue, opacity):
         return (0, 0, 0), 255
     return (red.value, green.value, blue.value), opacity.value
 
 
-def has_clip(drawn: Any) -> bool:
-    """PDFium has already dropped a clipping rectangle that cuts nothing off."""
-    return pdfium.FPDFClipPath_CountPaths(pdfium.FPDFPageObj_GetClipPath(drawn)) > 0
+def contains(outer: Box, inner: Box) -> bool:
+    is_across = outer[0] <= inner[0] + 1 and inner[2] - 1 <= outer[2]
+    return is_across and outer[1] <= inner[1] + 1 and inner[3] - 1 <= outer[3]
 
 
 def holds(outer: Box, inner: Box) -> bool:
@@ -165,6 +190,19 @@ def _bounds(drawn: Any, frame: Frame) -> Box:
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
     pdfium.FPDFPageObj_GetBounds(drawn, left, bottom, right, top)
     return frame.box(left.value, bottom.value, right.value, top.value)
+
+
+def _clip_box(clip: Any, number: int, frame: Frame) -> Box:
+    count = pdfium.FPDFClipPath_CountPathSegments(clip, number)
+    if count not in (4, 5):
+        return _NOWHERE
+    x, y = ctypes.c_float(), ctypes.c_float()
+    points = []
+    for at in range(count):
+        pdfium.FPDFPathSegment_GetPoint(pdfium.FPDFClipPath_GetPathSegment(clip, number, at), x, y)
+        points.append(frame.point(x.value, y.value))
+    xs, ys = ({round(each, 1) for each in axis} for axis in zip(*points, strict=True))
+    return (min(xs), min(ys), max(xs), max(ys)) if len(xs) == len(ys) == 2 else _NOWHERE
 
 
 def _corners(path: Any, frame: Frame) -> Iterator[tuple[int, Box]]:

@@ -65,6 +65,8 @@ class Letters:
         self._styles: dict[bytes, _Style] = {}
         self._objects: dict[int, Any] = {}
         self._last_object = b""
+        self._alike_styles: dict[tuple[Any, ...], _Style] = {}
+        self._matrix = pdfium.FS_MATRIX()
         self._x, self._y, self._box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
         self.words: dict[int, list[Word]] = {}
         for match in _WORD.finditer(self._text):
@@ -87,17 +89,14 @@ class Letters:
 
     def spelt(self, words: list[Word]) -> list[Word]:
         """Returns some of the words, with the characters that a reader sees in them."""
+        has_pictures = any(_is_of_pictures(style.font) for style in self._alike_styles.values())
         found = []
         for word in words:
-            if not (word.text.isascii() and word.text.isprintable()) or self._has_pictures:
+            if not (word.text.isascii() and word.text.isprintable()) or has_pictures:
                 word = word._replace(text=self._spelling(word))
             if word.text:
                 found.append(word)
         return found
-
-    @functools.cached_property
-    def _has_pictures(self) -> bool:
-        return any(_is_of_pictures(style.font) for style in self._styles.values())
 
     def _spelling(self, word: Word) -> str:
         text, font = word.text, self._style(word.order, self.object_of(word)).font
@@ -121,7 +120,9 @@ class Letters:
         style = self._style(start, first)
         is_whole = bytes(first) == bytes(last)
         if not is_whole and last and self._text[start:end].isalpha():
-            is_whole = self._style(end - 1, last) == style  # Some files draw letter by letter.
+            # Some files draw letter by letter. A raised letter would be smaller.
+            size_of = pdfium.FPDFText_GetFontSize
+            is_whole = size_of(self._raw, start) == size_of(self._raw, end - 1) > 1
         if is_whole:
             self._append(start, end, style, first)
             return
@@ -180,10 +181,15 @@ class Letters:
         return self._styles[key]
 
     def _read_style(self, at: int, drawn: Any) -> _Style:
-        matrix, name = pdfium.FS_MATRIX(), ctypes.create_string_buffer(128)
+        matrix = self._matrix
         pdfium.FPDFText_GetMatrix(self._raw, at, matrix)
-        pdfium.FPDFText_GetFontInfo(self._raw, at, name, len(name), None)
         stated = pdfium.FPDFText_GetFontSize(self._raw, at)
+        font = bytes(pdfium.FPDFTextObj_GetFont(drawn))
+        key = font, stated, matrix.a, matrix.b, matrix.c, matrix.d
+        if key in self._alike_styles:
+            return self._alike_styles[key]
+        name = ctypes.create_string_buffer(128)
+        pdfium.FPDFText_GetFontInfo(self._raw, at, name, len(name), None)
         size = abs(stated) * math.hypot(matrix.c, matrix.d)
         if size < _SMALLEST_STATED_SIZE:  # A font made of drawings may have a scale of its own.
             pdfium.FPDFText_GetLooseCharBox(self._raw, at, self._box)
@@ -191,7 +197,9 @@ class Letters:
         degrees = math.degrees(math.atan2(matrix.b, matrix.a)) + 180 * (stated < 0)
         square = 90 * round(degrees / 90)
         direction = square if abs(degrees - square) < _CROOKED else round(degrees)
-        return _Style(direction % 360, max(round(size, 1), 0.5), *_font(name.value))
+        style = _Style(direction % 360, max(round(size, 1), 0.5), *_font(name.value))
+        self._alike_styles[key] = style
+        return style
 
 
 turning = functools.lru_cache(maxsize=16)(Frame.turning)

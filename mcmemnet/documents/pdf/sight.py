@@ -10,11 +10,10 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
 import pypdfium2.raw as pdfium
-from PIL import Image, ImageChops
 
 from mcmemnet.core.places import Box
-from mcmemnet.documents import page_images
 from mcmemnet.documents.page_layout.sheet import Frame, Word
 from mcmemnet.documents.pdf import drawings
 from mcmemnet.documents.pdf.drawings import Drawings, Shape
@@ -84,19 +83,17 @@ class Sight:
 
     def _is_doubted(self, text: _Drawn) -> bool:
         drawn = self._letters.object_of(text.words[0])
-        address, all_drawn = bytes(drawn), self._drawings
-        if text.words[0].size < _SMALLEST_SIZE or address in all_drawn.veiled:
+        depth, group = self._drawings.texts.get(bytes(drawn), (0, drawings.PAGE))
+        if self._has_layers and (group.level or pdfium.FPDFPageObj_CountMarks(drawn)):
             return True
-        if self._has_layers and (
-            address in all_drawn.grouped or pdfium.FPDFPageObj_CountMarks(drawn)
-        ):
+        clip = self._drawings.clip_of(drawn, group)
+        if clip is not drawings.PAGE.clip and not drawings.contains(clip, text.box):
             return True
         colour, opacity = drawings.paint(pdfium.FPDFPageObj_GetFillColor, drawn)
-        if opacity < _DOUBTED_CONTRAST or drawings.has_clip(drawn):
+        if opacity < _DOUBTED_CONTRAST or text.words[0].size < _SMALLEST_SIZE:
             return True
-        depth = all_drawn.depths.get(address, 0)
         behind: list[Shape] = []
-        for shape in all_drawn.shapes:
+        for shape in self._drawings.shapes:
             if drawings.shared_area(shape.box, text.box):
                 if shape.depth > depth:
                     return True
@@ -108,25 +105,33 @@ class Sight:
 
     def _try_out(self, doubted: list[_Drawn]) -> None:
         """Draws the page without any doubted text, and then with some that doesn't overlap."""
-        self._show(doubted, False)
+        groups = [(group, self._objects(group)) for group in _apart(doubted)]
+        everything = [drawn for _, objects in groups for drawn in objects]
+        _show(everything, False)
         bare = self._picture()
-        for group in _apart(doubted):
-            self._show(group, True)
-            changes = ImageChops.difference(bare, self._picture())
-            self._show(group, False)
+        for group, objects in groups:
+            _show(objects, True)
+            dressed = self._picture()
+            _show(objects, False)
             for text in group:
                 frame = turning(text.direction).then(self._shown)
-                self.unseen.update(w.order for w in text.words if not _shows(w, frame, changes))
-        self._show(doubted, True)
+                unseen = (word for word in text.words if not _shows(word, frame, bare, dressed))
+                self.unseen.update(word.order for word in unseen)
+        _show(everything, True)
 
-    def _show(self, texts: list[_Drawn], is_shown: bool) -> None:
-        for text in texts:
-            for word in (text.words[0], text.words[-1]):
-                for drawn in self._letters.objects_of(word):
-                    pdfium.FPDFPageObj_SetIsActive(drawn, is_shown)
+    def _objects(self, texts: list[_Drawn]) -> list[Any]:
+        """A word that is drawn letter by letter has more than the one that it is known by."""
+        return [drawn for text in texts for drawn in self._letters.objects_of(text.words[-1])]
 
-    def _picture(self) -> Image.Image:
-        return page_images.rendered(self._page, _SCALE, _MOST_PIXELS)
+    def _picture(self) -> np.ndarray:
+        width, height = self._page.get_size()
+        scale = min(_SCALE, math.sqrt(_MOST_PIXELS / (width * height)))
+        return self._page.render(scale=scale).to_numpy()
+
+
+def _show(objects: list[Any], is_shown: bool) -> None:
+    for drawn in objects:
+        pdfium.FPDFPageObj_SetIsActive(drawn, is_shown)
 
 
 def _contrast(one: drawings.Colour, other: drawings.Colour) -> int:
@@ -147,7 +152,7 @@ def _apart(texts: list[_Drawn]) -> list[list[_Drawn]]:
     return [group for group in groups if group]
 
 
-def _shows(word: Word, frame: Frame, changes: Image.Image) -> bool:
+def _shows(word: Word, frame: Frame, bare: np.ndarray, dressed: np.ndarray) -> bool:
     if word.size < _SMALLEST_SIZE:
         return False
     inset = 0.15 * min(word.right - word.left, word.size)
@@ -156,8 +161,8 @@ def _shows(word: Word, frame: Frame, changes: Image.Image) -> bool:
     left, top, right, bottom = frame.box(word.left + inset, foot, word.right - inset, head)
     if not drawings.holds((0, 0, 1, 1), (left, top, right, bottom)):
         return False
-    width, height = changes.size
-    corners = (left * width, top * height, right * width + 1, bottom * height + 1)
-    left, top, right, bottom = map(math.floor, corners)
-    extremes: Any = changes.crop((left, top, right, bottom)).getextrema()
-    return max(greatest for _, greatest in extremes) >= _SEEN_CONTRAST
+    height, width = bare.shape[:2]
+    rows = slice(max(int(top * height), 0), int(bottom * height) + 1)
+    columns = slice(max(int(left * width), 0), int(right * width) + 1)
+    changes = np.subtract(bare[rows, columns], dressed[rows, columns], dtype=np.int16)
+    return bool(np.abs(changes).max(initial=0) >= _SEEN_CONTRAST)
