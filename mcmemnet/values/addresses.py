@@ -1,4 +1,4 @@
-"""Postal addresses, on one line or over several, found from the word for a street."""
+"""Ways to reach someone: postal addresses, e-mail addresses and telephone numbers."""
 
 import re
 
@@ -27,9 +27,15 @@ _MOST_PARTS = 5
 """How many parts may follow the street's before the postcode comes."""
 _REACH = 300
 
+EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@[\w-]+(?:\.[\w-]+)+")
+TELEPHONE = re.compile(
+    r"(?<![\w./-])(?!\d{4}-\d\d-\d\d|(?:19|20)\d\d-(?:19|20))(?=(?:[-+(). ]{0,2}\d){7})"
+    r"\+?\(?\d{1,5}\)?(?:[-. ]?\(?\d{2,8}\)?){1,4}(?![\w/]|[.,]\d)"
+)
+
 
 def find(text: str) -> list[tuple[int, int]]:
-    """Returns the start and end of each address, in order."""
+    """Returns the start and end of each postal address, found from its word for a street."""
     found: list[tuple[int, int]] = []
     for street in _STREET.finditer(text):
         is_prose = street[0] in STREET_WORDS  # It is in lower case.

@@ -22,6 +22,7 @@ from mcmemnet.tables.column_reader.sentences import choices, clauses
 from mcmemnet.tables.column_reader.windows import learner as windows
 from mcmemnet.tables.columns import Column
 
+_LIKELY = 0.5
 _WORDS_SUFFICE = 0.85
 """If the words alone reach this F1 on held-out examples, the span reader isn't worth its time."""
 _ENOUGH_TO_JUDGE = 12
@@ -80,9 +81,7 @@ class ColumnReader:
 
     def learn(self, column: Column, examples: Sequence[Example] = ()) -> Learning:
         """Learns one column from at most one example a document, each of which must be there."""
-        folder = self._folder
-        pairs = [(one, folder.prepare(folder.documents[one.document])) for one in examples]
-        lessons = self._learner(column, hops=1).locate(column, pairs)
+        folder, lessons = self._folder, self._lessons(column, examples)
         hops, learner, trials = self._best_way(column, lessons)
         weights = learner.fit(column, lessons, folder)
         calibration = Calibration.fitted(trials, column.many)
@@ -91,9 +90,13 @@ class ColumnReader:
         return Learning(
             learned=LearnedColumn(column, weights, hops, calibration, key),
             accuracy=accuracy_of(trials),
-            given={name: Cell(State.GIVEN, lesson.values) for name, lesson in named},
+            given={name: _given(lesson) for name, lesson in named},
             not_found=tuple((name, typed) for name, lesson in named for typed in lesson.not_found),
         )
+
+    def locate(self, column: Column, examples: Sequence[Example]) -> list[Cell]:
+        """Returns the examples' own cells, as `learn` does, without learning anything."""
+        return [_given(lesson) for lesson in self._lessons(column, examples)]
 
     def fill(
         self,
@@ -112,6 +115,11 @@ class ColumnReader:
             reading = learner.read(learned.column, learned.weights, prepared)
             cells.append(_cell(learned, reading, min_precision))
         return cells
+
+    def _lessons(self, column: Column, examples: Sequence[Example]) -> list[Lesson]:
+        folder = self._folder
+        pairs = [(one, folder.prepare(folder.documents[one.document])) for one in examples]
+        return self._learner(column, hops=1).locate(column, pairs)
 
     def _best_way(
         self, column: Column, lessons: Sequence[Lesson]
@@ -147,6 +155,11 @@ class ColumnReader:
         return digest.hexdigest()[:32]
 
 
+def _given(lesson: Lesson) -> Cell:
+    missing = ", ".join(f'"{typed}"' for typed in lesson.not_found)
+    return Cell(State.GIVEN, lesson.values, note=missing and f"{missing} wasn't found in it")
+
+
 def _cell(learned: LearnedColumn, reading: Reading, min_precision: float | None) -> Cell:
     def calibrated(values: Sequence[Value]) -> tuple[Value, ...]:
         curve = learned.calibration.value
@@ -156,7 +169,9 @@ def _cell(learned: LearnedColumn, reading: Reading, min_precision: float | None)
 
     confidence, cautious = learned.calibration.of_cell(reading, learned.column.many)
     state, note = State.VALUE if reading.values else State.NOT_STATED, reading.doubt
-    if min_precision and cautious < min_precision and not note:
+    if not note and confidence < _LIKELY:
+        note = "it is more likely wrong than right"
+    if not note and min_precision and cautious < min_precision:
         note = "the examples don't show that such a cell is right often enough"
     return Cell(
         state=State.UNSURE if note else state,

@@ -25,6 +25,10 @@ _WORD_PENALTY = 0.25
 _MEASURE_PENALTY = 0.25
 """The L2 penalties, which pull the query towards the one that it starts from."""
 
+_MARGIN = 0.0
+"""While learning, wrong mentions get this head start. A few examples are soon told apart by the
+starting query alone, and would then teach nothing."""
+
 _ROUNDS = 3
 _RIVALS = 24
 """Each round adds this many of each document's best wrong memories to those that are learned
@@ -59,7 +63,12 @@ class Query(NamedTuple):
 
 
 def learn(
-    documents: Sequence[Memories], targets: Sequence[np.ndarray], start: np.ndarray, many: bool
+    documents: Sequence[Memories],
+    targets: Sequence[np.ndarray],
+    start: np.ndarray,
+    many: bool,
+    weights: Sequence[float] | None = None,
+    first: Query | None = None,
 ) -> Query:
     """Returns the query that best attends to the examples' values.
 
@@ -69,8 +78,11 @@ def learn(
             The empty memory's is 0 if the document doesn't say.
         start: `[D]`, the measures' weights before any example.
         many: Whether a cell may hold several values.
+        weights: What each document's loss counts for (equation 6). By default, 1.
+        first: Where the search begins, as after a chapter of a curriculum.
     """
-    query = Query(np.zeros(BUCKETS, np.float32), start.astype(np.float32))
+    weights = [1.0] * len(documents) if weights is None else weights
+    query = first or Query(np.zeros(BUCKETS, np.float32), start.astype(np.float32))
     in_play = [target != WRONG for target in targets]
     for _ in range(_ROUNDS if documents else 0):
         before = sum(map(np.count_nonzero, in_play))
@@ -80,7 +92,7 @@ def learn(
             playing[-1] = True
         if sum(map(np.count_nonzero, in_play)) == before:
             break
-        query = _minimise(_Contests(documents, targets, in_play, many), query, start)
+        query = _minimise(_Contests(documents, targets, in_play, many, weights), query, start)
     return query
 
 
@@ -93,6 +105,7 @@ class _Contests:
         entrants: The row of `features` for each place in a softmax.
         is_right: For each place, whether its memory should win.
         starts: The first place of each softmax.
+        importance: What each softmax's loss counts for.
     """
 
     def __init__(
@@ -101,9 +114,10 @@ class _Contests:
         targets: Sequence[np.ndarray],
         in_play: Sequence[np.ndarray],
         many: bool,
+        weights: Sequence[float],
     ) -> None:
-        entrants, is_right, offset = [], [], 0
-        for target, playing in zip(targets, in_play, strict=True):
+        entrants, is_right, importance, offset = [], [], [], 0
+        for target, playing, weight in zip(targets, in_play, weights, strict=True):
             target = target[playing]
             winners = [target == value for value in np.unique(target[target != WRONG])]
             if many and target[-1] == WRONG:
@@ -112,10 +126,13 @@ class _Contests:
                 rows = np.flatnonzero(winner | (target == WRONG))
                 entrants.append(offset + rows)
                 is_right.append(winner[rows])
+                importance.append(weight)
             offset += len(target)
         self.sizes = np.array([len(rows) for rows in entrants])
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.entrants, self.is_right = np.concatenate(entrants), np.concatenate(is_right)
+
+        self.importance = np.array(importance)
 
         pairs = list(zip(documents, in_play, strict=True))
         buckets = np.concatenate([memories.buckets[rows] for memories, rows in pairs])
@@ -129,11 +146,12 @@ class _Contests:
 
     def loss(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
         """Minus the summed log attention on the right memories, and its gradient."""
-        scores = (self.features @ weights)[self.entrants]
+        scores = (self.features @ weights)[self.entrants] + _MARGIN * ~self.is_right
         log_all, attention = self._softmax(scores)
         log_right, among_right = self._softmax(np.where(self.is_right, scores, -np.inf))
-        by_memory = np.bincount(self.entrants, attention - among_right, self.features.shape[0])
-        return float((log_all - log_right).sum()), self.features.T @ by_memory
+        by_place = (attention - among_right) * np.repeat(self.importance, self.sizes)
+        by_memory = np.bincount(self.entrants, by_place, self.features.shape[0])
+        return float((log_all - log_right) @ self.importance), self.features.T @ by_memory
 
     def _softmax(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The log of each softmax's denominator, and the weight of each place."""

@@ -25,6 +25,13 @@ _EDGE_WORDS = 300
 BREAK = Gap.LINE | Gap.WIDE | Gap.COLON
 PUNCTUATION = BREAK | Gap.COMMA | Gap.STOP | Gap.BRACKET | Gap.QUOTE | Gap.DASH
 
+SORTS = {
+    "address": addresses.find,
+    "email": lambda text: [one.span() for one in addresses.EMAIL.finditer(text)],
+    "telephone": lambda text: [one.span() for one in addresses.TELEPHONE.finditer(text)],
+}
+"""The sorts of text that can be told by their form, and what finds each."""
+
 _ABBREVIATION = re.compile(r"(?:\b(?:inc|ltd|corp|co|jr|sr|bhd)|\.[a-z])\Z", re.IGNORECASE)
 
 
@@ -74,21 +81,26 @@ def text_candidates(document: Prepared, phrases: str) -> Arrays:
 
     Returns:
         `first`, `last`: `[M]`, the words of each.
-        `is_address`: `[M]`.
+        `sort`: `[M]`, its place in `SORTS` counted from 1, or 0.
     """
     words = document.features(words_of)
-    found = np.array(addresses.find(document.text), np.int32).reshape(-1, 2)
-    postal = np.stack(words_at(words, found[:, 0], found[:, 1]))
-    spans = [postal, *_names(words), *_runs_of_pieces(words)]
+    known = [
+        np.stack(words_at(words, *np.array(find(document.text), int).reshape(-1, 2).T))
+        for find in SORTS.values()
+    ]
+    spans = [*known, *_names(words), *_runs_of_pieces(words)]
     if phrases:
         spans += _phrases(words)
     size = max(len(words["start"]), 1)
     first, last = np.concatenate(spans, axis=1).astype(np.int64)
     codes = np.unique(first * size + last)
+    sort = np.zeros(len(codes), np.uint8)
+    for number, (first, last) in enumerate(known, 1):
+        sort[np.isin(codes, first.astype(np.int64) * size + last)] = number
     return {
         "first": (codes // size).astype(np.int32),
         "last": (codes % size).astype(np.int32),
-        "is_address": np.isin(codes, postal[0].astype(np.int64) * size + postal[1]),
+        "sort": sort,
     }
 
 

@@ -22,6 +22,8 @@ _LEAST_SINGLE = 0.3
 _LEAST_IN_LIST = 0.3
 """A value is given if it has this share of the attention that it and the empty memory get. It is
 under a half because a value that is left out is as much an error as a wrong one."""
+_LEAST_EXPECTED = 0.03
+"""Less will do for as many values as the examples lead one to expect."""
 
 
 @dataclasses.dataclass
@@ -42,13 +44,19 @@ class _Rival:
 
 
 def reading_of(
-    column: Column, document: Prepared, mentions: Mentions, scores: np.ndarray, usual: int
+    column: Column,
+    document: Prepared,
+    mentions: Mentions,
+    scores: np.ndarray,
+    usual: int,
+    expected: int,
 ) -> Reading:
     """Sums the attention for each value, and keeps those that beat the empty memory.
 
     Args:
         scores: `[M + 1]`, of the memories.
         usual: The convention for dates or numbers, where the document doesn't show its own.
+        expected: How many values nearly every example has.
     """
     attention = np.exp(scores.astype(np.float64) - scores.max())
     attention /= attention.sum()
@@ -71,7 +79,11 @@ def reading_of(
 
     rivals = _rivals(column, mentions, attention[:-1], lambda memory: describe(memory)[0])
     least = _LEAST_IN_LIST if column.many else _LEAST_SINGLE
-    chosen = [one for one in rivals if one.right >= least * (one.right + empty)]
+    chosen = [
+        one
+        for rank, one in enumerate(rivals)
+        if one.right / (one.right + empty) >= (_LEAST_EXPECTED if rank < expected else least)
+    ]
     chosen = chosen if column.many else chosen[:1]
     chosen.sort(key=lambda one: one.memory)
     others = [value(one) for one in [one for one in rivals if one not in chosen][:_ALTERNATIVES]]

@@ -6,7 +6,7 @@ import numpy as np
 
 from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.windows.attention import BUCKETS
-from mcmemnet.tables.column_reader.windows.candidates import BREAK, PUNCTUATION, name_edges
+from mcmemnet.tables.column_reader.windows.candidates import BREAK, PUNCTUATION, SORTS, name_edges
 from mcmemnet.tables.column_reader.windows.words import Gap, Is, count_between, has, hashed
 from mcmemnet.values.mentions import Mention
 
@@ -14,11 +14,17 @@ SLOTS = 4
 """This many words on each side count by their position, as in Hill's window memories."""
 BAG_BEFORE, BAG_AFTER = 15, 12
 """This many count wherever they stand."""
+_ENDS = 400
+"""The words at each end of a long document, where it names its makers and they sign it."""
 _LABEL_WORDS = 5
 _OWN_WORDS = 6
 _LONGEST_ROW = 30
 """A longer line is prose, whose words aren't a label."""
 
+_WIDE = 40
+"""About a long sentence. Dates, numbers and durations are few, so they can afford such a bag."""
+
+_WIDE_STRENGTH = 0.25
 _BAG_STRENGTH = 0.4
 _OWN_STRENGTH = 0.6
 
@@ -79,6 +85,12 @@ class Windows:
         self.add("shape before", shape.take(first - 1, mode="clip"), 0.5)
         self.add("shape after", shape.take(last + 1, mode="clip"), 0.5)
 
+    def add_wide_context(self) -> None:
+        content = self.words["stem"] * ~has(self.words["is"], Is.FUNCTION_WORD | Is.FIGURES)
+        around = np.sort(_stretches(content, self.first - _WIDE, 2 * _WIDE), axis=1)
+        is_new = np.diff(around, axis=1, prepend=0) != 0
+        self.add("wide bag", around * is_new, _WIDE_STRENGTH)
+
     def add_own_words(self, strength: float) -> None:
         stem, shape = self.words["stem"], self.words["shape"]
         first, last = self.first, self.last
@@ -99,6 +111,7 @@ class Windows:
         _, first_of, value_of, mentions = np.unique(
             self.values, return_index=True, return_inverse=True, return_counts=True
         )
+        is_at_the_end = np.bincount(value_of, self.first > max(size - _ENDS, _ENDS)) > 0
         self.add("line", _coarse(self.line))
         self.add("words before", _coarse(self.first // 8))
         self.add("tenth", 10 * self.first // size, 0.7)
@@ -107,6 +120,7 @@ class Windows:
             "early": 1 - np.log1p(self.first / 10) / np.log1p(size / 10),
             "first_mention": first_of[value_of] == np.arange(count),
             "repeated": np.log(mentions[value_of]),
+            "at_both_ends": (self.first < _ENDS) & is_at_the_end[value_of],
             "starts_piece": has(self.words["gap"][self.first], BREAK),
             "ends_piece": has(self.words["gap"][self.last + 1], BREAK),
         }
@@ -134,6 +148,10 @@ class Windows:
         rarity[is_asked] = counts[which] ** -0.25
         first, stop = self.first, self.last + 1
         field = self._field_label()
+        around = (
+            np.minimum(count_between(rarity * (stem == one), first - _WIDE, stop + _WIDE), 0.7)
+            for one in np.unique(stem[is_asked])
+        )
         self.measures |= {
             "asked_in_field": _share(is_asked, wordy, *field),
             "asked_in_label": _share(is_asked, wordy, left, first),
@@ -142,10 +160,11 @@ class Windows:
             "asked_just_after": np.tanh(count_between(rarity, stop, stop + SLOTS)),
             "asked_before": np.log1p(count_between(rarity, first - 2 * BAG_BEFORE, first)),
             "asked_after": np.log1p(count_between(rarity, stop, stop + BAG_AFTER)),
+            "asked_around": sum(around, np.zeros(len(first))) / max(len(asked), 1) ** 0.5,
             "asked_inside": _share(is_asked, wordy, first, stop),
         }
 
-    def add_text_shape(self, is_address: np.ndarray) -> None:
+    def add_text_shape(self, sort: np.ndarray) -> None:
         """Whether it looks like a whole name, address or code."""
         flags, gap = self.words["is"], self.words["gap"]
         first, last = self.first, self.last
@@ -166,13 +185,16 @@ class Windows:
         form_follows = goes_on & has(flags.take(last + 1, mode="clip"), Is.LEGAL_FORM)
         is_company = is_name & (length > 1) & has(flags[last], Is.LEGAL_FORM) & ~form_follows
         content = ~has(flags, Is.FUNCTION_WORD)
+        defines = has(gap, Gap.QUOTE) & has(gap, Gap.BRACKET)
+        _, which, counts = np.unique(self.words["whole"], return_inverse=True, return_counts=True)
+        self.add("first word's count", _coarse(counts[which][first] // 3), 0.7)
         self.add("lines", _coarse(gaps_with(Gap.LINE)))
         self.add("commas", _coarse(gaps_with(Gap.COMMA)), 0.7)
         self.measures |= {
             "name": is_name & ~form_follows,
             "company": is_company & (gaps_with(Gap.COMMA) <= 1),
             "organisation": has(flags[last], Is.ORGANISATION),
-            "address": is_address,
+            **{name: sort == number for number, name in enumerate(SORTS, 1)},
             "street": words_that_are(Is.STREET) > 0,
             "code": (figures > 0) & (gaps_with(Gap.GLUE) == length - 1),
             "figures": figures / length,
@@ -187,6 +209,8 @@ class Windows:
             "holds_break": gaps_with(Gap.LINE | Gap.WIDE | Gap.BRACKET) > 0,
             "function_words": words_that_are(Is.FUNCTION_WORD) > 0,
             "common_words": words_that_are(Is.COMMON) / length,
+            "defined": is_name & (count_between(defines, last + 1, last + 1 + _WIDE) > 0),
+            "quoted": has(gap[first], Gap.QUOTE),
             "titled": has(flags[first], Is.TITLE),
         }
 

@@ -56,18 +56,21 @@ class WindowLearner:
                 wanted.append(its_targets)
         start = np.array(list(starting_weights(column, self._hops == 2).values()))
         query = attention.learn(documents, wanted, start, column.many)
+        counts = sorted(len(one.values) for one in lessons)
         shown = (int(one.targets.get("convention", conventions.UNKNOWN)) for one in lessons)
         return {
             "words": query.words,
             "measures": query.measures,
             "phrases": np.array(phrases),
+            "expected": np.array(counts[len(counts) // 5] if counts else 0),
             "convention": np.array(conventions.of_folder(folder, column.kind, shown)),
         }
 
     def read(self, column: Column, weights: Arrays, document: Prepared) -> Reading:
         mentions = self._mentions(column, document, bool(weights["phrases"]))
         scores = attention.Query(weights["words"], weights["measures"]).scores(mentions.memories)
-        return reading_of(column, document, mentions, scores, int(weights["convention"]))
+        usual, expected = int(weights["convention"]), int(weights["expected"])
+        return reading_of(column, document, mentions, scores, usual, expected)
 
     def _mentions(self, column: Column, document: Prepared, phrases: bool) -> Mentions:
         key = document.key, phrases

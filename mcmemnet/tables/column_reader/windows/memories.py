@@ -55,14 +55,12 @@ def mentions_of(column: Column, document: Prepared, phrases: bool, hops: int) ->
     if column.kind == "text":
         is_short = len(words["stem"]) <= candidates.SHORT_DOCUMENT
         found = document.features(candidates.text_candidates, "yes" if phrases or is_short else "")
-        first, last, is_address = found["first"], found["last"], found["is_address"]
+        first, last, sort = found["first"], found["last"], found["sort"]
         if read:
-            first, last, is_address = _with(
-                first, last, is_address, *second_hop.own_candidates(read)
-            )
+            first, last, sort = _with(first, last, sort, *second_hop.own_candidates(read))
         values = count_between(words["whole"].astype(np.int64), first, last + 1)
         windows = Windows(words, first, last, values)
-        windows.add_text_shape(is_address)
+        windows.add_text_shape(sort)
         windows.add_own_words(strength=1.0)
     else:
         typed = candidates.mentions_in(document, column.kind)
@@ -91,6 +89,7 @@ def _typed_windows(document: Prepared, kind: str, typed: list[Mention]) -> Windo
     if kind == "number":
         is_amount = np.array([_is_amount(one, document.text) for one in typed], bool)
     windows = Windows(document.features(words_of), found["first"], found["last"], values)
+    windows.add_wide_context()
     windows.add_typed_shape(typed, sizes)
     windows.add_sizes(sizes, is_amount, of_sums=kind == "number")
     windows.add_own_words(strength=0.7 if kind == "duration" else 0.3)
@@ -113,14 +112,14 @@ def _is_amount(number: Mention, text: str) -> bool:
 def _with(
     first: np.ndarray,
     last: np.ndarray,
-    is_address: np.ndarray,
+    sort: np.ndarray,
     more_first: np.ndarray,
     more_last: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Adds the candidates that aren't there yet, and keeps them all in order."""
     first, last = np.append(first, more_first), np.append(last, more_last)
     _, order = np.unique((first.astype(np.int64) << 32) + last, return_index=True)
-    return first[order], last[order], np.pad(is_address, (0, len(more_first)))[order]
+    return first[order], last[order], np.pad(sort, (0, len(more_first)))[order]
 
 
 def _with_empty_memory(windows: Windows, of_empty: dict[str, float], names: list[str]) -> Memories:

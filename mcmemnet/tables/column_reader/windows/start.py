@@ -17,11 +17,13 @@ _ANY_KIND = {
     "asked_just_after": 0.5,
     "asked_before": 1.0,
     "asked_after": 0.5,
+    "asked_around": 1.0,
     "asked_inside": 0.0,
     # Its place.
     "early": 1.0,
     "first_mention": 0.0,
     "repeated": 0.0,
+    "at_both_ends": 0.0,
     "starts_piece": 0.3,
     "ends_piece": 0.3,
     # The empty memory: a constant, and the log of how many others it competes with.
@@ -35,6 +37,8 @@ _TEXT = {
     "company": 0.5,
     "organisation": 0.0,
     "address": 0.0,
+    "email": 0.0,
+    "telephone": 0.0,
     "street": 0.0,
     "code": 0.0,
     "figures": 0.0,
@@ -46,9 +50,11 @@ _TEXT = {
     "holds_label": -2.0,
     "is_label": -2.0,
     "after_label": 0.5,
-    "holds_break": -1.0,
+    "holds_break": -2.0,
     "function_words": 0.0,
     "common_words": 0.0,
+    "defined": 0.0,
+    "quoted": 0.0,
     "titled": 0.0,
 }
 _TYPED = {
@@ -74,13 +80,15 @@ _EXPECTED = (
     ("text", r"address|street|premises|located", {"address": 7.0, "street": 1.0}),
     (
         "text",
-        r"company|firm|business|organi[sz]ation|vendor|supplier|merchant|part(?:y|ies)|employer",
+        r"company|firm|business|organi[sz]ation|vendor|supplier|merchant|part(?:y|ies)|employer|customer|client",
         {"company": 3.0, "name": 2.0, "early": 4.0, "figures": -2.0},
     ),
     ("text", r"number|no|id|code|reference|ref", {"code": 3.0, "name": 0.0}),
+    ("text", r"e-?mail", {"email": 7.0, "address": 0.0, "street": 0.0}),
+    ("text", r"(?:tele)?phone|mobile|fax", {"telephone": 6.0, "code": 0.0}),
     (
         "number",
-        r"amount|total|price|cost|fee|rent|salary|pay|paid|due|value|sum|balance|deposit|much",
+        r"amount|total|price|cost|fee|rent|salary|pay|paid|due|value|sum|balance|deposit|tax|much",
         {"amount": 3.0, "percent": -2.0, "large": 1.0},
     ),
     ("number", r"total|sum", {"sum": 1.0, "difference": 1.5, "large": 2.0}),
