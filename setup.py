@@ -13,7 +13,7 @@ setup(
     package_data={
         "": ["py.typed", "*.html", "*.txt"],
         "launch": ["flags/*.flags"],
-        "mcmemnet.server": ["static/*", "static/views/*"],
+        "mcmemnet.server": ["static/*", "static/*/*"],
     },
     entry_points={"console_scripts": ["mcmemnet = launch.__main__:main"]},
     install_requires=[
@@ -34,6 +34,7 @@ setup(
         "onnxruntime>=1.32",
         "openpyxl>=3.1",
         "pandas>=2.2.2",
+        "platformdirs>=4",
         "puremagic>=1.30",
         "rapidfuzz>=3.9",
         "regex>=2024.11",

@@ -8,12 +8,12 @@ from pathlib import Path
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.question import SPLITS, Question
-from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.opening import open_data
 from mcmemnet.data.subset import smallest_ids
 from mcmemnet.files import storage
 from mcmemnet.files.walk import is_archive, walk
 from mcmemnet.questions import cbt, own, question_list
+from mcmemnet.questions.dataset import Dataset
 from mcmemnet.records.entry import split_named
 from mcmemnet.records.record import Record
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.progress import progress
 from mcmemnet.core.question import SPLITS, Question
-from mcmemnet.data.dataset import Dataset
 from mcmemnet.files import storage
 from mcmemnet.files.writing import write_json
+from mcmemnet.questions.dataset import Dataset
 from mcmemnet.records.entry import Entry, SmallestIds
 
 

@@ -26,8 +26,8 @@ from mcmemnet.core.progress import progress
 from mcmemnet.core.question import Question, TaskName, Terms
 from mcmemnet.core.threads import in_threads
 from mcmemnet.data import Dataset, data_dir
-from mcmemnet.data.dataset import report_problems
 from mcmemnet.files import writing
+from mcmemnet.questions.dataset import report_problems
 from mcmemnet.tasks import task_named
 from mcmemnet.text.vocabulary import FIRST_WORD
 

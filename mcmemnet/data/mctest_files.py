@@ -7,10 +7,10 @@ from pathlib import Path
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import SPLITS, Question
-from mcmemnet.data.dataset import Dataset
 from mcmemnet.files import storage
 from mcmemnet.files.walk import walk
 from mcmemnet.questions import mctest
+from mcmemnet.questions.dataset import Dataset
 
 
 class MctestFiles(Dataset):

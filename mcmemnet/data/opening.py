@@ -8,11 +8,11 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.local_paths import refuse_url
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data.cloze_files import ClozeFiles
-from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.mctest_files import MctestFiles
 from mcmemnet.data.own_data import open_own
 from mcmemnet.files.walk import Member, files, is_archive, walk
 from mcmemnet.questions import cbt, deepmind, mctest
+from mcmemnet.questions.dataset import Dataset
 from mcmemnet.records.entry import Entry
 
 BUILDERS = ("cbt", "cnn_qa", "dailymail_qa", "demo_news", "mctest")

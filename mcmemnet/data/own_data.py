@@ -9,12 +9,12 @@ from pathlib import Path
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.question import SPLITS, Question
-from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.making import from_articles
 from mcmemnet.data.subset import smallest_ids
 from mcmemnet.data.survey import Survey
 from mcmemnet.files import storage
 from mcmemnet.questions import division, own
+from mcmemnet.questions.dataset import Dataset
 from mcmemnet.questions.own_files import OwnFiles
 from mcmemnet.records.columns import Columns
 

@@ -16,8 +16,8 @@ from google.protobuf.json_format import ParseError
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.question import SPLITS, Question
-from mcmemnet.data.dataset import Dataset
 from mcmemnet.files import storage
+from mcmemnet.questions.dataset import Dataset
 from mcmemnet_datasets.builder import QuestionBuilder, from_example
 from mcmemnet_datasets.sources import SourceFolders
 

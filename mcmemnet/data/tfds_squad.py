@@ -14,10 +14,10 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.progress import progress
 from mcmemnet.data import tfds_data
-from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.own_data import OwnData
 from mcmemnet.files import storage
 from mcmemnet.files.writing import whole
+from mcmemnet.questions.dataset import Dataset
 from mcmemnet.questions.own_files import OwnFiles
 from mcmemnet.records.columns import Columns
 

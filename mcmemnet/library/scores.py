@@ -8,10 +8,10 @@ from mcmemnet.answers import span_summary
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import passage_number
 from mcmemnet.core.progress import progress
-from mcmemnet.data import Dataset
 from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.library.answer import LibraryAnswer
 from mcmemnet.library.library import Library
+from mcmemnet.questions.dataset import Dataset
 
 _log = logging.getLogger("mcmemnet")
 

@@ -13,8 +13,8 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions
 from mcmemnet.core.progress import progress
 from mcmemnet.core.question import MARKER
-from mcmemnet.data.dataset import report_problems
 from mcmemnet.evaluation.outcomes import Outcomes
+from mcmemnet.questions.dataset import report_problems
 from mcmemnet.runs.history import History, Overlap
 from mcmemnet.tasks.task import UNLABELLED
 

@@ -12,11 +12,11 @@ from mcmemnet.core.options import DataOptions
 from mcmemnet.core.question import TaskName, Terms
 from mcmemnet.data import Dataset, open_data
 from mcmemnet.data.corpus import Corpus, Selection, cache_folder
-from mcmemnet.data.dataset import validation_warnings
 from mcmemnet.data.making.from_target import SelfMade
 from mcmemnet.data.meanwhile import prepared_meanwhile
 from mcmemnet.data.opening import warn_of_unused_flags
 from mcmemnet.models.registry import check_task
+from mcmemnet.questions.dataset import validation_warnings
 from mcmemnet.run_files.passages import Passages
 from mcmemnet.runs.history import History, Overlap
 from mcmemnet.training.duplicates import duplicates

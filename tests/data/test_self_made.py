@@ -2,8 +2,8 @@ import pytest
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question
-from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.making.from_target import SelfMade
+from mcmemnet.questions.dataset import Dataset
 
 SENTENCES = [
     "@entity1 bought the old {} from @entity2 last spring .",

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import passage_key
 from mcmemnet.core.question import MARKER, Question, TaskName, Terms
-from mcmemnet.data.dataset import Dataset
 from mcmemnet.data.making import question_making
 from mcmemnet.data.making.question_making import Material
 from mcmemnet.data.subset import smallest_ids
 from mcmemnet.files import storage
+from mcmemnet.questions.dataset import Dataset
 from mcmemnet.tasks import task_named
 from mcmemnet.text.finder import find_candidates
 
