@@ -111,7 +111,7 @@ def _download(name: str, revision: str | None) -> Path:
     def fetch_all() -> None:
         try:
             snapshot = fetch(_MODEL[0], revision).parent
-            held = huggingface_hub.list_repo_files(name, revision=snapshot.name)
+            held = huggingface_hub.HfApi().list_repo_files(name, revision=snapshot.name)
             # The weights come last, so that a copy that has them is whole.
             for file in [*(each for each in _WANTED if each not in _MODEL), _MODEL[1]]:
                 if file in held:

@@ -10,9 +10,9 @@ import huggingface_hub
 import pytest
 from huggingface_hub import constants
 
-from mcmemnet import UserError
+from mcmemnet import Reader, UserError
+from mcmemnet.encoders import checkpoint
 from mcmemnet.encoders.hub import DEFAULT_READER, PINNED, find
-from mcmemnet.layers.pretrained import loading
 from tests import tiny_encoder
 
 NAME = "someone/tiny"
@@ -91,8 +91,8 @@ def hub(tmp_path, monkeypatch):
 
 def test_each_revision_is_fetched_once_and_its_commit_is_given(hub):
     def loaded(suffix):
-        found = loading.load(NAME + suffix, download=True)
-        return found.revision, len(found.transformer.blocks)
+        with checkpoint.opened(found := find(NAME + suffix, download=True)) as (weights, _):
+            return found.revision, weights.architecture.num_layers
 
     wanted = [(COMMITS["main"], 1), (COMMITS["v2"], 2)]
     assert [loaded(""), loaded("@v2")] == wanted
@@ -104,24 +104,24 @@ def test_each_revision_is_fetched_once_and_its_commit_is_given(hub):
 
 def test_nodownload_asks_nothing_and_says_what_to_fetch(hub):
     with pytest.raises(UserError, match="--nodownload is set.*Save config.json.*as --encoder"):
-        loading.load(NAME, download=False)
+        find(NAME, download=False)
     assert hub.asked == []
 
 
 @pytest.mark.parametrize("encoder", [f"{NAME}@v3", "./no/such/folder"])
 def test_an_unknown_revision_or_folder_is_a_users_error(hub, encoder):
     with pytest.raises(UserError, match=f"{encoder} is not a folder"):
-        loading.load(encoder, download=True)
+        find(encoder, download=True)
 
 
 def test_a_cut_download_is_a_users_error_and_the_next_try_mends_it(hub, monkeypatch):
     monkeypatch.setattr(time, "sleep", lambda _: None)  # The client waits between its tries.
     hub.cut = True
     with pytest.raises(UserError, match="wasn't downloaded"):
-        loading.load(NAME, download=True)
+        find(NAME, download=True)
     assert any(path.endswith(".safetensors") for path in hub.asked)
     hub.cut = False
-    assert loading.load(NAME, download=True).revision == COMMITS["main"]
+    assert find(NAME, download=True).revision == COMMITS["main"]
 
 
 @pytest.mark.parametrize("halfway", [False, True])
@@ -151,10 +151,10 @@ def test_a_proxy_that_refuses_is_a_users_error(hub, monkeypatch):
     monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{hub.server_port}")
     point_at(f"https://127.0.0.1:{hub.server_port}", monkeypatch)
     with pytest.raises(UserError, match="ProxyError: 407"):
-        loading.load(NAME, download=True)
+        find(NAME, download=True)
 
 
 def test_a_damaged_copy_says_what_to_delete(hub, tmp_path):
     hub.files[COMMITS["main"]]["model.safetensors"] = b"<html>"
     with pytest.raises(UserError, match="is damaged.*delete .*models--someone--tiny"):
-        loading.load(NAME, download=True)
+        Reader.pretrained(NAME)
