@@ -1,6 +1,7 @@
 """A sheet whose rows each put a question to a document, and where its answers stand there."""
 
 import dataclasses
+import logging
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -38,12 +39,15 @@ def read_sheet(path: Path, options: DataOptions, split: str) -> list[DocumentQue
     if cbt.resembles(member):
         return None
     records = []
-    for record in question_list.records(member, options.columns, []):
+    notes: list[str] = []
+    for record in question_list.records(member, options.columns, notes):
         if record.verbatim("passage").strip():
             return None
         records.append(record)
     if not any(map(_document, records)):
         return None
+    for note in notes:
+        logging.getLogger("mcmemnet").warning(note)
     return [
         _question(record)
         for record in records

@@ -36,6 +36,7 @@ class _Round(NamedTuple):
     Attributes:
         items: In the order of their ids, which are hashes.
         unmatched: Names in the user's sheet that fit no document, or several.
+        repeated: How many rows were left out for asking what another does, with another answer.
         readings: Of those items that have been read so far, by id.
     """
 
@@ -44,6 +45,7 @@ class _Round(NamedTuple):
     questions: list[str]
     items: list[Item]
     unmatched: list[str]
+    repeated: int
     readings: dict[str, Reading]
 
 
@@ -99,6 +101,7 @@ class Queue:
         about_input = {
             "answered": sum(item.asked.labelled for item in waiting),
             "unmatched": now.unmatched,
+            "repeated": now.repeated,
         }
         counts = {"total": len(now.items), "remaining": len(waiting), "order": self._order}
         return counts | {name: value for name, value in about_input.items() if value}
@@ -165,10 +168,10 @@ class Queue:
             questions = self.questions if snapshot else []
             if last and last[:3] == (reader, snapshot, questions):
                 return last
-            items, unmatched = _items(self._given, questions, snapshot.names if snapshot else [])
+            listed = _items(self._given, questions, snapshot.names if snapshot else [])
             earlier = last.readings.copy() if last and last.reader is reader else {}
             kept = {id: each for id, each in earlier.items() if each.item.asked.passage}
-            self._round = _Round(reader, snapshot, questions, items, unmatched, kept)
+            self._round = _Round(reader, snapshot, questions, *listed, kept)
             return self._round
 
     def _read(self, now: _Round, items: Sequence[Item]) -> list[Reading]:
@@ -199,8 +202,8 @@ def version_of(questions: Sequence[str]) -> str:
 
 def _items(
     given: Sequence[Question], for_each: Sequence[str], names: Sequence[str]
-) -> tuple[list[Item], list[str]]:
-    """Returns the items, and the names of documents that couldn't be matched."""
+) -> tuple[list[Item], list[str], int]:
+    """Returns a round's `items`, `unmatched` and `repeated`."""
     asked = [Question(passage="", question=question) for question in for_each]
     items = [Item.of(question, name) for name in names for question in asked]
     known, unmatched = None, []
@@ -215,7 +218,10 @@ def _items(
             unmatched.append(question.document)
     # Of two that are the same, one that came with its answer counts.
     by_id = {item.id: item for item in sorted(items, key=lambda item: item.asked.labelled)}
-    return [by_id[id] for id in sorted(by_id)], list(dict.fromkeys(unmatched))
+    repeated = sum(
+        item.asked.labelled and item.asked.answer != by_id[item.id].asked.answer for item in items
+    )
+    return [by_id[id] for id in sorted(by_id)], list(dict.fromkeys(unmatched)), repeated
 
 
 def _least_sure_first(

@@ -147,9 +147,11 @@ def test_the_finished_cells_of_a_sheet_are_shown_and_can_be_taken(serve):
         DocumentQuestion(passage="", question="What opened?", document=name, answer=answer)
         for name, answer in cells.items()
     ]
+    asked.insert(0, dataclasses.replace(asked[0], answer="The mill"))
     tab = serve({f"{n}.txt": MILL["mill.txt"] for n in "abc"}, at=QUICK, questions=asked)
     expect(tab.main).to_contain_text("Your file has answers for 3 waiting questions")
     expect(tab.main).to_contain_text("fit no document, or several: gone.txt.")
+    expect(tab.main).to_contain_text("Left out: 1 row of your file with another answer")
     tab.button("Take them all as labels").click()
     expect(tab.main).to_contain_text("2 of 3 questions labelled")
     expect(tab.cards).to_contain_text("Your file says: a barn (those words weren't found)")

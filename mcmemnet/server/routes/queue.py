@@ -55,6 +55,7 @@ class QueueSummary(Shape):
     order: Literal["random", "least_sure"]
     answered: int = Field(0, description="Of those that remain, how many came with an answer.")
     unmatched: list[str] = Field([], description="Names in the input that fit no one document.")
+    repeated: int = Field(0, description="Rows of it that ask what another does, and differ.")
 
 
 class Accepted(Shape):

@@ -110,7 +110,7 @@ function restBriefly(buttons) {
   setTimeout(() => buttons.forEach((each) => (each.ariaDisabled = null)), UNSEEN_MS);
 }
 
-function aboutInput({ answered, unmatched }, changed) {
+function aboutInput({ answered, unmatched, repeated }, changed) {
   async function acceptAll() {
     const reply = await attempt("The answers weren't taken.", () => post("queue/accept_given"));
     if (!reply) return;
@@ -121,6 +121,7 @@ function aboutInput({ answered, unmatched }, changed) {
   return [
     answered && el("div.note.plain.row.apart.offer", el("p", `Your file has answers for ${counted(answered, "waiting question")}. Check each below, or take them as they are.`), button("Take them all as labels", acceptAll)),
     unmatched && el("p.note.warn", `Rows of your file are left out, as ${counted(unmatched.length, "name")} there fit no document, or several: `, el("bdi", unmatched.slice(0, 5).join(", ")), unmatched.length > 5 ? " and more." : "."),
+    repeated && el("p.note.warn", `Left out: ${counted(repeated, "row")} of your file with another answer to the same question. If rows are about different documents, name those in a column called `, el("code", "document"), "."),
   ];
 }
 

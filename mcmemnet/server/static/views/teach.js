@@ -75,7 +75,7 @@ export function teach(root) {
     return [
       job?.state === "failed" && el("p.note.bad.verbatim", el("b", "Teaching failed. "), job.error),
       interrupted && el(
-        "div.note.warn.row.apart",
+        "div.note.warn.row.apart.offer",
         el("p", `The server ended while it was teaching on ${counted(interrupted, "label")}, so no reader came of it. The labels are safe.`),
         button("Dismiss", act("It wasn't dismissed.", "teach/stop")),
       ),
