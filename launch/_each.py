@@ -24,7 +24,7 @@ if TYPE_CHECKING:  # They are imported when needed, so that one question doesn't
     from mcmemnet.tables.sheets.plan import Plan
 
 _ONLY_WITH_EACH = (
-    *("examples", "column_file", "empty_means_none", "min_precision"),
+    *("examples", "column_file", "review", "empty_means_none", "min_precision"),
     *("output", "overwrite", "jobs", "dask"),
 )
 _log = logging.getLogger("mcmemnet")
@@ -42,6 +42,10 @@ class EachFlags(DataOptions, RunFlags, Workers):
     )
     column_file: str | None = option(
         None, "With --each: a table of name, question, kind, many, options. Default: the sheet's."
+    )
+    review: str | None = option(
+        None,
+        "With --each: learn from this review of `serve`: its file, or the folder that it is of.",
     )
     empty_means_none: bool = option(
         False,
@@ -61,12 +65,19 @@ class EachFlags(DataOptions, RunFlags, Workers):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.review and (self.examples or self.column_file):
+            raise UserError(
+                "A --review has its own columns and examples. To add a sheet's, upload it in the "
+                "page of `mcmemnet serve`."
+            )
         if self.empty_means_none and not self.examples:
             raise UserError("--empty_means_none is about the cells of --examples. Give that too.")
 
     def without_effect(self) -> dict[str, str]:
         for_questions = (
-            ("min_confidence", "always_answer") if self.examples or self.column_file else ()
+            ("min_confidence", "always_answer")
+            if self.examples or self.column_file or self.review
+            else ()
         )
         reason = "on a sheet's columns. --min_precision marks their unsure cells"
         return super().without_effect() | dict.fromkeys(for_questions, reason)
@@ -90,12 +101,15 @@ def write_table(
     files.ending_of(flags.output)
     flags.warn_of_ignored()
     has_sheet = flags.examples or flags.column_file
-    asked = (
-        questions.checked(dict.fromkeys(map(str.strip, asked))) if asked or not has_sheet else ()
-    )
+    if flags.review and asked:
+        raise UserError("A --review has its own columns. Add more in the page of `mcmemnet serve`.")
+    if asked or not (has_sheet or flags.review):
+        asked = questions.checked(dict.fromkeys(map(str.strip, asked)))
     documents = _open_documents(flags, folder, {"--input": source})
     output = _output(flags, documents, asked)
-    if has_sheet:
+    if flags.review:
+        plan = _plan_of_review(flags, documents)
+    elif has_sheet:
         plan = plan_of(documents, flags.column_file, flags.examples, asked, **_sheet_options(flags))
     else:
         plan = Plan.of_questions(asked)
@@ -122,13 +136,14 @@ def score_table(flags: EachFlags, folder: str, data: str) -> dict[str, Any]:
     right = sheet.read(grids.from_file(data, flags.text_encoding), documents.lookup())
     for notice in right.notices:
         _log.warning(terminal.safe(notice))
-    plan = plan_of(
-        documents,
-        flags.column_file,
-        flags.examples or (None if flags.column_file else data),
-        **_sheet_options(flags),
-    )
-    if not flags.examples:  # The right values name the columns, and mustn't teach them.
+    if flags.review:
+        plan = _plan_of_review(flags, documents)
+    else:
+        examples = flags.examples or (None if flags.column_file else data)
+        plan = plan_of(documents, flags.column_file, examples, **_sheet_options(flags))
+    if (
+        not flags.examples and not flags.review
+    ):  # The right values name the columns, and mustn't teach them.
         no_examples: dict[str, Any] = {column.name: () for column in plan.columns}
         plan = Plan(plan.columns, tuple(no_examples), examples=no_examples, remarks=plan.remarks)
     filling = _learn(flags, plan, documents)
@@ -140,6 +155,14 @@ def score_table(flags: EachFlags, folder: str, data: str) -> dict[str, Any]:
     if left_out := figures["examples_left_out"]:
         _log.warning(f"{left_out:,} cells of {data} are also examples, so they aren't scored.")
     return {"documents": sum(row.document is not None for row in right.rows)} | figures
+
+
+def _plan_of_review(flags: EachFlags, documents: "FolderDocuments") -> "Plan":
+    from mcmemnet.review import location
+    from mcmemnet.review.examples import plan_of_review
+    from mcmemnet.review.store import Store
+
+    return plan_of_review(Store(location.path_of(flags.review, documents.root)), documents)
 
 
 def _sheet_options(flags: EachFlags) -> dict[str, Any]:
@@ -154,6 +177,10 @@ def _open_documents(
     from mcmemnet.tables.folder import FolderDocuments
 
     read = read | {"--examples": flags.examples, "--column_file": flags.column_file}
+    if flags.review:
+        from mcmemnet.review import location
+
+        read["--review"] = str(location.path_of(flags.review, Path(folder)))
     if flags.output:
         inputs = {flag: [path] for flag, path in (read | {"--documents": folder}).items()}
         writing.refuse_to_replace(Path(flags.output).expanduser(), "--output", inputs)
@@ -169,7 +196,7 @@ def _open_documents(
 def _output(flags: EachFlags, documents: "FolderDocuments", asked: Sequence[str]) -> "Output":
     from mcmemnet.tables.job import Output
 
-    paths = (flags.examples, flags.column_file, flags.model_dir)
+    paths = (flags.examples or flags.review, flags.column_file, flags.model_dir)
     files = [str(Path(path).expanduser().resolve()) if path else "" for path in paths]
     settings = flags.encoder, flags.always_answer
     source = repr((str(documents.root), tuple(asked), files, settings))

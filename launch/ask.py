@@ -16,6 +16,7 @@ import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from launch import _command
 from launch._each import EachFlags, write_table
@@ -26,6 +27,7 @@ from mcmemnet.core.question import SPLITS, Question
 from mcmemnet.data.asked import open_questions
 from mcmemnet.library import terminal
 from mcmemnet.library.answer import LibraryAnswer
+from mcmemnet.library.choosing import documents_meant
 from mcmemnet.library.library import Library, check_not_empty, open_index
 from mcmemnet.records.record import tidy
 
@@ -38,6 +40,11 @@ class Flags(EachFlags, AnswerFlags):
     documents: str = option("", "A folder of documents, an archive or one file.", required=True)
     question: tuple[str, ...] = option(
         (), "May be repeated. With neither this nor --input, you are asked for them.", text=True
+    )
+    document: str | None = option(
+        None,
+        "Ask only this one of the --documents, or those of a pattern such as 'leases/*.pdf'.",
+        text=True,
     )
     input: str | None = option(
         None, "The questions: a .txt file with one on each line, or any data. Passages are ignored."
@@ -53,13 +60,12 @@ class Flags(EachFlags, AnswerFlags):
         super().__post_init__()
         if self.input and self.question:
             raise UserError("Give either --input or --question, not both.")
+        if self.document is not None and (self.each or self.unread):
+            raise UserError(
+                "--document limits a question. --each and --unread take the whole folder."
+            )
         if self.unread and (self.input or self.question):
             raise UserError("--unread answers no questions. Give either it or them.")
-        if self.each and not (self.input or self.question or self.examples or self.column_file):
-            raise UserError(
-                "--each needs to know what to fill: give your half-filled sheet as --examples, or "
-                "a --column_file, or --question or --input."
-            )
         if "question" in self.given and not (self.question and all(map(str.strip, self.question))):
             raise UserError("--question is empty. Write one, or leave the flag out to be asked.")
 
@@ -74,6 +80,9 @@ class Flags(EachFlags, AnswerFlags):
 
 
 def main(flags: Flags) -> None:
+    columns = (flags.input, flags.question, flags.examples, flags.column_file, flags.review)
+    if flags.each and not any(columns):
+        flags = dataclasses.replace(flags, review=_own_review(flags.documents))
     flags.check_reads_spans()
     if flags.unread:
         for name, reason in open_index(flags.documents, flags, warn=False).unread:
@@ -90,17 +99,34 @@ def main(flags: Flags) -> None:
         return
     index = open_index(flags.documents, flags)
     check_not_empty(index)
+    documents_meant(index.snapshot, flags.document)  # A wrong name shows before the reader loads.
 
     questions: Iterable[str | Question] = flags.question
     if dataset:
         divided = flags.history().adopt(dataset, flags)
         questions = itertools.islice(divided.questions(flags.split), flags.limit)
     opened = Library(index, flags.span_reader(flags))
-    for answer in opened.ask_all(questions) if dataset or flags.question else _converse(opened):
+    is_listed = dataset or flags.question
+    for answer in (
+        opened.ask_all(questions, flags.document)
+        if is_listed
+        else _converse(opened, flags.document)
+    ):
         _show(answer, flags)
 
 
-def _converse(library: Library) -> Iterator[LibraryAnswer]:
+def _own_review(documents: str) -> str:
+    from mcmemnet.review.location import default_path
+
+    if not (path := default_path(Path(documents))).exists():
+        raise UserError(
+            "--each needs to know what to fill: give your half-filled sheet as --examples, or a "
+            "--column_file, a --review, or --question or --input."
+        )
+    return str(path)
+
+
+def _converse(library: Library, document: str | None) -> Iterator[LibraryAnswer]:
     """Answers each line of stdin as it comes, from the documents as they are then."""
     typed = sys.stdin.isatty()
     if typed:
@@ -114,7 +140,9 @@ def _converse(library: Library) -> Iterator[LibraryAnswer]:
             library.refresh()
             refreshed = time.monotonic()
             terminal.warn_of([file for file in library.unread() if file not in known])
-        yield from library.ask_all([Question(id=str(number), passage="", question=tidy(line))])
+        yield from library.ask_all(
+            [Question(id=str(number), passage="", question=tidy(line))], document
+        )
 
 
 def _lines(typed: bool) -> Iterator[str]:

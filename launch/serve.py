@@ -1,5 +1,6 @@
-"""Serves a page to ask, correct and teach a reader, and the same as a JSON API.
+"""Serves a page to review a table, and to ask and teach a reader; and the same as a JSON API.
 
+python -m launch.serve --documents=contracts
 python -m launch.serve --documents=manuals --labels=labels.jsonl
 python -m launch.serve --model_dir=runs/mine --port=8080
 """
@@ -23,8 +24,12 @@ from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import SPLITS, Question
 from mcmemnet.data.asked import open_questions
 from mcmemnet.encoders.hub import DEFAULT_READER
+from mcmemnet.files import storage
 from mcmemnet.library.library import open_index
+from mcmemnet.review import location
+from mcmemnet.review.review import Review
 from mcmemnet.runs.config import Config
+from mcmemnet.search.index import Index
 from mcmemnet.server.access import TOKEN_VARIABLE, Access
 from mcmemnet.server.service import MOST_WAITING, FixedReader, Service
 from mcmemnet.teaching import given, training
@@ -41,6 +46,9 @@ _log = logging.getLogger("mcmemnet")
 class Flags(DataOptions, AnswerFlags):
     documents: str | None = option(
         None, "A folder of documents, an archive or one file. Without it, callers send passages."
+    )
+    review: str | None = option(
+        None, "The .jsonl file that keeps the table's checked cells. Default: in your data folder."
     )
     labels: str | None = option(None, "The .jsonl file that keeps the labels. It may be new.")
     workdir: str | None = option(
@@ -77,6 +85,8 @@ class Flags(DataOptions, AnswerFlags):
         if not self.input:
             about_files = ("split", "limit", "columns", "split_seed", "manual_dir")
             unused |= dict.fromkeys(about_files, "without --input")
+        if not self.documents:
+            unused["review"] = "without --documents"
         about_labels = ("workdir", "train_flag", "order")
         if not self.labels:
             unused |= dict.fromkeys(about_labels, "without --labels")
@@ -126,18 +136,30 @@ def service_of(flags: Flags) -> Service:
     if not flags.keeps_labels:
         index = open_index(flags.documents, flags, warn=False) if flags.documents else None
         reader = FixedReader(flags.base.name, flags.reader(flags))
-        return Service(reader, index, most_waiting=flags.max_waiting)
+        review = index and _review(flags, index, reader.reader)
+        return Service(reader, index, most_waiting=flags.max_waiting, review=review)
     command, questions = [*training.PROGRAM, *_train_flags(flags)], _questions(flags)
     labels = Labels(flags.labels or "")
     workdir = Workdir(labels.named, flags.workdir)
     index = open_index(flags.documents, flags, warn=False) if flags.documents else None
     readers = Readers(flags.base, functools.partial(_load, flags), workdir)
     teacher = Teacher(labels, workdir, readers, command)
-    service = Service(teacher, index, questions, flags.order, flags.max_waiting)
+    review = index and _review(flags, index, teacher.reader, (*labels.files, workdir.path))
+    service = Service(teacher, index, questions, flags.order, flags.max_waiting, review)
     _tell_of_input(flags, service)
     if teacher.interrupted:
         _log.warning("The last teaching was interrupted, and made no reader. Teach again.")
     return service
+
+
+def _review(flags: Flags, index: Index, reader: object, ours: Iterable[Path] = ()) -> Review:
+    assert isinstance(reader, ReadsSpans)  # No other is given documents.
+    review = Review.of(index, storage.data_dir(flags), reader, flags.review, ours)
+    _log.info(f"The table's columns and checked cells are kept in {review.store.path}.")
+    if not flags.review and not review.store.path.exists():
+        for path, folder in location.orphans().items():
+            _log.info(f"If this folder used to be {folder}, go on with --review={path}.")
+    return review
 
 
 def _load(flags: Flags, taught: Path | None) -> ReadsSpans:

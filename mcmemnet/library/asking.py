@@ -24,7 +24,7 @@ from mcmemnet.core.question import Question
 from mcmemnet.library.answer import Found, LibraryAnswer, Source
 from mcmemnet.search.passages import Passage
 from mcmemnet.search.scoring import Hit, search
-from mcmemnet.search.snapshot import Snapshot
+from mcmemnet.search.snapshot import Snapshot, Within
 
 _MOST_READ, _LISTED, _NEAREST = 5, 5, 3
 _LEAST_LISTED = 0.001
@@ -75,9 +75,9 @@ def answers_from(
     snapshot: Snapshot,
     reader: ReadsSpans,
     questions: Sequence[Question],
-    document: str | None = None,
+    document: Within = None,
 ) -> list[LibraryAnswer]:
-    """Asks the document of that name, or all of them. The questions' own passages are ignored."""
+    """Asks the named documents, or all of them. The questions' own passages are ignored."""
     fitted = reader.fitted
     faults = [_fault_of(question.question) for question in questions]
     hits = [
@@ -100,7 +100,7 @@ def _fault_of(question: str) -> str:
     return "" if question.strip() else "no_blank"
 
 
-def _hits(snapshot: Snapshot, question: str, document: str | None, needed: bool) -> list[Hit]:
+def _hits(snapshot: Snapshot, question: str, document: Within, needed: bool) -> list[Hit]:
     hits = search(snapshot, question, document)
     if hits or not needed:
         return hits

@@ -15,11 +15,14 @@ from mcmemnet.files import storage
 from mcmemnet.library import each, terminal
 from mcmemnet.library.answer import LibraryAnswer
 from mcmemnet.library.asking import answers_from
+from mcmemnet.library.choosing import documents_meant
 from mcmemnet.reading.reader import SpanReader
 from mcmemnet.search.index import Index
+from mcmemnet.search.snapshot import Within
 from mcmemnet.tables import questions as plain_questions
 
 if TYPE_CHECKING:
+    from mcmemnet.review.review import Review
     from mcmemnet.tables.output.filled import FilledTable
 
 _BATCH = 32
@@ -72,19 +75,22 @@ class Library:
         """The files that gave no text, each with the reason."""
         return self.index.unread
 
-    def ask(self, question: str) -> LibraryAnswer:
-        """Answers one question."""
+    def ask(self, question: str, document: str | None = None) -> LibraryAnswer:
+        """Answers one question, from all documents or from those that a name or pattern means."""
         if not isinstance(question, str):
             raise UserError("question must be one str. For many, use ask_all.")
-        return self._answer([Question(id="1", passage="", question=question)])[0]
+        return next(self.ask_all([question], document))
 
-    def ask_all(self, questions: Iterable[str | Question]) -> Iterator[LibraryAnswer]:
+    def ask_all(
+        self, questions: Iterable[str | Question], document: str | None = None
+    ) -> Iterator[LibraryAnswer]:
         """Answers any number of questions, in order. A `Question`'s own passage is ignored."""
         if isinstance(questions, str):
             raise UserError("questions must be a list. For one question, use ask.")
+        within = documents_meant(self.index.snapshot, document)
         asked = itertools.starmap(_as_question, enumerate(questions, 1))
         batches = iter(lambda: list(itertools.islice(asked, _BATCH)), [])
-        return itertools.chain.from_iterable(map(self._answer, batches))
+        return itertools.chain.from_iterable(self._answer(batch, within) for batch in batches)
 
     def ask_each(self, questions: Iterable[str]) -> Iterator[each.Row]:
         """Puts every question to every document. Yields `(document, answers)`, by name."""
@@ -131,8 +137,14 @@ class Library:
         source = SpanSource(self.reader.identity, lambda: self.reader)
         return Filling(plan, documents, source, data_dir, min_precision).fill(Workers(jobs=1))
 
-    def _answer(self, questions: Sequence[Question]) -> list[LibraryAnswer]:
-        return answers_from(self.index.snapshot, self.reader, questions)
+    def review(self, path: str | Path | None = None) -> "Review":
+        """Opens the table that `mcmemnet serve` shows, or that of a file. Close it when done."""
+        from mcmemnet.review.review import Review
+
+        return Review.of(self.index, storage.data_dir(self._options), self.reader, path)
+
+    def _answer(self, questions: Sequence[Question], within: Within) -> list[LibraryAnswer]:
+        return answers_from(self.index.snapshot, self.reader, questions, within)
 
 
 def open_index(path: str | Path, options: DataOptions, warn: bool = True) -> Index:

@@ -10,7 +10,7 @@ from mcmemnet.english.sentences import sentence_ends
 from mcmemnet.reading.bm25 import term_weight
 from mcmemnet.search import words
 from mcmemnet.search.passages import Passage
-from mcmemnet.search.snapshot import Snapshot
+from mcmemnet.search.snapshot import Snapshot, Within
 
 _NOMINATED = 24
 _LENGTH_EFFECT, _USUAL_WORDS = 0.4, 100
@@ -56,7 +56,7 @@ class Hit(NamedTuple):
         return BETWEEN_BLOCKS.join(filter(None, (self.topic, self.passage.text)))
 
 
-def search(snapshot: Snapshot, question: str, document: str | None = None) -> list[Hit]:
+def search(snapshot: Snapshot, question: str, document: Within = None) -> list[Hit]:
     """Returns the best passages that share a telling word with the question, the best first."""
     rarities = {stem: snapshot.rarity(stem) for stem in words.asked_stems(question)}
     if not rarities:

@@ -16,6 +16,9 @@ _MOST_TIED = 100_000
 _ROUNDING = 1e-5
 _DOCUMENTS_KEPT = 8
 
+Within = str | tuple[str, ...] | None
+"""The name of one document, those of several, or None for all."""
+
 
 class Snapshot:
     """Reads an index.
@@ -67,7 +70,7 @@ class Snapshot:
         """Returns a document whole. The last few are kept, as questions often come back to one."""
         return self._document(name)
 
-    def size_of(self, name: str | None) -> int:
+    def size_of(self, name: Within) -> int:
         """The number of passages of one document, or of all."""
         if name is None:
             return self.size
@@ -79,7 +82,7 @@ class Snapshot:
         holding = sum(self._count("words", form) for form in words.forms(stem))
         return _rarity(min(holding, self.size), self.size)
 
-    def matching(self, rarities: dict[str, float], count: int, name: str | None) -> list[Passage]:
+    def matching(self, rarities: dict[str, float], count: int, name: Within) -> list[Passage]:
         """Returns the passages that the engine's BM25 finds best, of one document or of all."""
         terms = []
         for stem, rarity in rarities.items():
@@ -99,7 +102,7 @@ class Snapshot:
         ordered = sorted(zip(self._numbers("order", tied), tied, strict=True), key=lambda p: p[0])
         return self._passages([*ahead, *(at for _, at in ordered)][:count])
 
-    def opening(self, count: int, name: str | None) -> list[Passage]:
+    def opening(self, count: int, name: Within) -> list[Passage]:
         """Returns the first passages of a document; without a name, always of the same one."""
         query = _within(name, having("kind", records.PASSAGE))
         found = self._searcher.search(
@@ -136,10 +139,12 @@ def _document(searcher: tantivy.Searcher, name: str) -> Document:
     return records.as_document(name, (searcher.doc(at) for _, at in found.hits))
 
 
-def _within(name: str | None, query: Query) -> Query:
+def _within(name: Within, query: Query) -> Query:
     if name is None:
         return query
-    document = Query.const_score_query(having("document", records.number_of(name)), 0.0)
+    names = (name,) if isinstance(name, str) else name
+    any_of = [(Occur.Should, having("document", records.number_of(one))) for one in names]
+    document = Query.const_score_query(Query.boolean_query(any_of), 0.0)
     return Query.boolean_query([(Occur.Must, document), (Occur.Must, query)])
 
 

@@ -13,7 +13,16 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.server.access import Access
 from mcmemnet.server.errors import in_plain_words, reply_to
 from mcmemnet.server.guard import Guard
-from mcmemnet.server.routes import asking, documents, labels, page, queue, teaching
+from mcmemnet.server.routes import (
+    asking,
+    documents,
+    labels,
+    originals,
+    page,
+    queue,
+    table,
+    teaching,
+)
 from mcmemnet.server.routes.shared import Json, Problem
 from mcmemnet.server.service import Service
 
@@ -31,7 +40,7 @@ def app_of(service: Service, access: Access) -> ASGIApp:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service, app.state.access = service, access
-    for part in (asking, documents, labels, queue, teaching):
+    for part in (asking, documents, originals, table, labels, queue, teaching):
         app.include_router(part.router, prefix="/api")
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it text, which won't run.
     app.mount("/static", StaticFiles(directory=page.STATIC))

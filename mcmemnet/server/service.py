@@ -1,5 +1,7 @@
 """All that a server has, put together. Nothing here knows of HTTP."""
 
+import dataclasses
+import itertools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -8,6 +10,7 @@ from mcmemnet.answers.reader import BaseReader, ReadsSpans
 from mcmemnet.answers.span_answer import SpanAnswer
 from mcmemnet.core.question import Question
 from mcmemnet.library.asking import answers_from
+from mcmemnet.review.review import Review
 from mcmemnet.search.index import Index
 from mcmemnet.server.documents import Documents
 from mcmemnet.server.errors import Unavailable
@@ -27,6 +30,13 @@ _ASKING = {
 """What a question for each kind of reader holds."""
 
 
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class LimitedQuestion(Question):
+    """A question for only some of the documents."""
+
+    documents: tuple[str, ...]
+
+
 class FixedReader(NamedTuple):
     """The reader of a server that keeps no labels. It may be of any kind."""
 
@@ -40,6 +50,7 @@ class Service:
     Args:
         source: Where the reader comes from.
         questions: Those to offer for labelling, in that `order`.
+        review: The table of those documents.
     """
 
     def __init__(
@@ -49,10 +60,14 @@ class Service:
         questions: Sequence[Question] = (),
         order: str = RANDOM,
         most_waiting: int = MOST_WAITING,
+        review: Review | None = None,
     ) -> None:
         self._source, self.scheduler = source, Scheduler(self._answer, most_waiting)
         self._teacher = teacher = source if isinstance(source, Teacher) else None
         ours = (*teacher.labels.files, teacher.workdir.path) if teacher else ()
+        self._review = review
+        if review:
+            ours, review.guesser.give_way = (*ours, *review.store.files), self.scheduler.give_way
         self._documents = Documents(index, ours) if index else None
         self._queue = teacher and Queue(teacher, index, questions, order, self.scheduler.give_way)
         if not teacher:  # Its first answer is slow.
@@ -72,6 +87,16 @@ class Service:
                 "with --documents=FOLDER."
             )
         return self._documents
+
+    @property
+    def has_review(self) -> bool:
+        return self._review is not None
+
+    @property
+    def review(self) -> Review:
+        if not self._review:
+            raise Unavailable("This server has no table. Start it with --documents=FOLDER.")
+        return self._review
 
     @property
     def teacher(self) -> Teacher:
@@ -101,6 +126,7 @@ class Service:
                 else {"id": BASE, "name": source.name}
             ),
             "documents": self._documents and self._documents.summary(),
+            "table": self.has_review,
             "labels": teacher
             and {"file": teacher.labels.path.name, **teacher.labels.contents().summary()},
             "queue": self._queue and self._queue.summary(),
@@ -109,7 +135,7 @@ class Service:
         }
 
     def close(self) -> None:
-        for part in (self._teacher, self._queue, self._documents, self.scheduler):
+        for part in (self._teacher, self._queue, self._review, self._documents, self.scheduler):
             if part:
                 part.close()
 
@@ -124,8 +150,16 @@ class Service:
 
     def _search(self, reader: object, questions: Sequence[Question]) -> list[Reply]:
         assert isinstance(reader, ReadsSpans)  # No other is given documents.
-        answers = answers_from(self.documents.index.snapshot, reader, questions)
-        return [answer.to_dict() for answer in answers]
+        snapshot = self.documents.index.snapshot
+        return [
+            answer.to_dict()
+            for within, alike in itertools.groupby(questions, _documents_of)
+            for answer in answers_from(snapshot, reader, list(alike), within)
+        ]
+
+
+def _documents_of(question: Question) -> tuple[str, ...] | None:
+    return question.documents if isinstance(question, LimitedQuestion) else None
 
 
 def _reply(answer: Answer) -> Reply:

@@ -1,5 +1,6 @@
 """Learns a plan's columns from its examples, and makes a table of their cells and the user's."""
 
+import collections
 import logging
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -52,7 +53,8 @@ class Filling:
         for warning in plan.warnings:
             _log.warning(one_line(warning))
         self._learnings: dict[str, Learning] = {}
-        reader = ColumnReader(documents, FeatureCache(data_dir / FEATURES), span_source)
+        known = collections.ChainMap(dict(plan.earlier), documents)  # type: ignore[arg-type]
+        reader = ColumnReader(known, FeatureCache(data_dir / FEATURES), span_source)
         learnt = () if plan.is_plain else plan.columns
         for column in progress(learnt, "Learning", unit=" columns"):
             self._learnings[column.name] = reader.learn(column, plan.examples[column.name])
@@ -106,6 +108,7 @@ class Filling:
             reason = self.documents.unread.get(row.document or "", "it wasn't found in the folder")
             unread = Cell(State.UNREAD, confidence=0.0, note=reason)
             ours = {column.name: unread for column in self.plan.columns}
+        ours = {**ours, **self.plan.checked.get(row.name, {})}
         return {
             column.name: self._given(column, row) if column.name in row.typed else ours[column.name]
             for column in self.plan.columns

@@ -32,6 +32,7 @@ class Table:
             just the first.
         accuracy: By the column's name.
         nothing: What a cell shows when the document doesn't say.
+        remarks: How right a column is, in words, where a review's audit tells and not `accuracy`.
     """
 
     columns: Sequence[Column]
@@ -39,6 +40,7 @@ class Table:
     headers: Sequence[str] = ()
     accuracy: Mapping[str, Accuracy] = dataclasses.field(default_factory=dict)
     nothing: str = "none"
+    remarks: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
     def layout(self) -> list[tuple[str, Column | None]]:
         """Each header, and its column unless it is the user's own."""

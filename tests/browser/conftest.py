@@ -21,7 +21,9 @@ def serve(browser, tmp_path):
 
     def start(documents=None, at="/", access=None, device=None, **settings):
         served = service(tmp_path, documents, **settings)
-        client = stack.enter_context(running(served, access))
+        server = stack.enter_context(contextlib.ExitStack())
+        client = server.enter_context(running(served, access))
+        client.stop = server.close
         home = str(client.base_url)
         options = {"base_url": home, "reduced_motion": "reduce", **(device or {})}
         context = stack.enter_context(browser.new_context(**options))

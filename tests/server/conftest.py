@@ -3,12 +3,12 @@ import contextlib
 import pytest
 from pydantic import TypeAdapter
 
-from mcmemnet.server.routes import asking, documents, labels, queue, teaching
+from mcmemnet.server.routes import asking, documents, labels, originals, queue, table, teaching
 from tests.server import fakes
 
 _SHAPES = [
     (route, TypeAdapter(route.responses[200]["model"]))
-    for part in (asking, documents, labels, queue, teaching)
+    for part in (asking, documents, originals, table, labels, queue, teaching)
     for route in part.router.routes
     if 200 in route.responses
 ]

@@ -13,6 +13,7 @@ from mcmemnet.answers.fitted import Fitted
 from mcmemnet.answers.span_answer import SpanAnswer
 from mcmemnet.core.options import DataOptions
 from mcmemnet.library.library import open_index
+from mcmemnet.review.review import Review
 from mcmemnet.server import listening
 from mcmemnet.server.access import Access
 from mcmemnet.server.app import app_of
@@ -77,16 +78,18 @@ def teacher(folder, reader=None, taught=None, base=None, train=TRAIN):
     return Teacher(labels, workdir, readers, train)
 
 
-def service(folder, documents=None, labels=True, reader=None, **settings):
+def service(folder, documents=None, labels=True, reader=None, review=False, **settings):
     """`documents` maps names to texts. `settings` are those of `teacher` and `Service`."""
     for name, text in (documents or {}).items():
         (folder / "docs" / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "docs" / name).write_text(text, "utf-8")
     options = DataOptions(data_dir=folder / "cache")
-    index = open_index(folder / "docs", options) if documents else None
+    index = open_index(folder / "docs", options) if documents or review else None
     teaching = {
         name: settings.pop(name) for name in ("taught", "base", "train") if name in settings
     }
+    if review:  # Its columns are learned from their words alone.
+        settings["review"] = Review.of(index, folder / "cache", None, folder / "review.jsonl")
     if not labels:
         return Service(FixedReader("fake", reader or FakeReader()), index, **settings)
     return Service(teacher(folder, reader, **teaching), index, **settings)

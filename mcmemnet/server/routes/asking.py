@@ -8,6 +8,7 @@ from pydantic import Field
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.question import Question, TaskName, distinct_candidates
+from mcmemnet.library.choosing import documents_meant
 from mcmemnet.server.routes.documents import DocumentsSummary
 from mcmemnet.server.routes.labels import LabelsSummary
 from mcmemnet.server.routes.queue import QueueSummary
@@ -22,6 +23,7 @@ from mcmemnet.server.routes.shared import (
     Words,
     gives,
 )
+from mcmemnet.server.service import LimitedQuestion
 
 router = APIRouter(tags=["asking"])
 
@@ -29,6 +31,7 @@ router = APIRouter(tags=["asking"])
 class Asked(Shape):
     question: Words
     passage: Words | None = Field(None, description="Read this, and not the documents.")
+    document: Words | None = Field(None, description="Ask only those of this name or pattern.")
     candidates: list[Text] | None = Field(None, description="With a passage: the possible answers.")
     id: Text = Field("1", description="Comes back in the answer.")
 
@@ -87,6 +90,7 @@ class Status(Shape):
     abilities: Abilities
     reader: ReaderName
     documents: DocumentsSummary | None
+    table: bool = Field(description="Whether it has a table to review.")
     labels: LabelsSummary | None
     queue: QueueSummary | None
     teaching: bool
@@ -96,6 +100,8 @@ class Status(Shape):
 @router.post("/ask", **gives(DocumentsAnswer | PassageAnswer))
 async def ask(asked: Asked, service: Served) -> Json:
     """Answers from the passage, or else from the documents. 503 comes with `Retry-After`."""
+    if asked.passage and asked.document:
+        raise UserError("Send either a passage or a document to ask, not both.")
     if not asked.passage:
         service.documents  # noqa: B018  It refuses if there are none.
         if asked.candidates:
@@ -106,6 +112,9 @@ async def ask(asked: Asked, service: Served) -> Json:
         question=asked.question,
         candidates=distinct_candidates(asked.candidates or ()),
     )
+    snapshot = asked.document and service.documents.index.snapshot
+    if snapshot and (within := await asyncio.to_thread(documents_meant, snapshot, asked.document)):
+        question = LimitedQuestion(**vars(question), documents=within)
     return Json(await asyncio.wrap_future(service.scheduler.submit(question)))
 
 

@@ -12,10 +12,12 @@ import { wholeDocument } from "./views/document.js";
 import { documents } from "./views/documents.js";
 import { labels } from "./views/labels.js";
 import { quick } from "./views/quick.js";
+import { review } from "./views/table.js";
 import { teach } from "./views/teach.js";
 
 // Each view fills the element that it is given, and stops its work once that has left the page.
 const VIEWS = new Map([
+  ["table", { title: "Table", show: review }],
   ["ask", { title: "Ask", show: ask }],
   ["paste", { title: "Ask a passage", show: ask }],
   ["document", { title: "Document", show: wholeDocument }],
@@ -29,7 +31,7 @@ const main = document.querySelector("main");
 
 function show() {
   const place = here();
-  const name = VIEWS.has(place.view) ? place.view : "ask";
+  const name = VIEWS.has(place.view) ? place.view : status.table && !canLabel() && !place.q ? "table" : "ask";
   const view = VIEWS.get(name);
   cancelChoice();
   dismiss();
@@ -53,6 +55,9 @@ function whyNoLabels() {
 }
 
 loader(main, "Connecting…", loadStatus, () => {
+  document.querySelector("nav [data-views=table]").hidden = !status.table;
+  // Someone who came for the table isn't shown three views that only say how to get them.
+  for (const tab of document.querySelectorAll("nav a")) if (status.table && !canLabel() && VIEWS.get(tab.dataset.views)?.needsLabels) tab.hidden = true;
   follow(show);
   listenForKeys();
   ignoreDoubleClicks();

@@ -3,9 +3,25 @@
 import { el, fill } from "./dom.js";
 import { counted } from "./wording.js";
 
+const BETWEEN_BLOCKS = "\n\n";
 const LEAST_FOLDED = 100;
 const BLANK_LINES = /((?:[ \t]{0,8}\r?\n){2,})/;
 const BETWEEN_SENTENCES = /[.!?]\s+|。|\n\s*\n\s*/g;
+
+/** The text of a document's blocks, which its offsets count. */
+export const textOf = (blocks) => blocks.map((block) => block.text).join(BETWEEN_BLOCKS);
+
+/** A document's blocks, as `Passage` takes them. */
+export function laidOut(blocks) {
+  let at = 0;
+  return blocks.map(({ text, headings, page }, number) => {
+    const span = [at, at + text.length];
+    at = span[1] + BETWEEN_BLOCKS.length;
+    const tag = text === headings.at(-1) ? `h${Math.min(headings.length + 1, 4)}` : "p";
+    const turned = page && page !== blocks[number - 1]?.page;
+    return { span, page, element: el(tag, { dir: "auto", "data-page": turned ? page : null }) };
+  });
+}
 
 export class Passage {
   #runs = []; // Each text node, with the offset at which it starts.

@@ -108,6 +108,8 @@ class _Writer:
                 _write_text(sheet, number, place, text)
             if accuracy := table.accuracy.get(column.name):
                 sheet.write_row(number, len(described), (accuracy.examples, str(accuracy)))
+            elif remark := table.remarks.get(column.name):
+                sheet.write_string(number, len(fields) - 1, remark)
         for place, width in enumerate((28, _WIDEST, 10, 8, 20, 12, 28)):
             sheet.set_column(place, place, width)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mcmemnet.core.document import Document
 from mcmemnet.core.errors import UserError
+from mcmemnet.tables.cells import Cell
 from mcmemnet.tables.column_reader.learner import Example
 from mcmemnet.tables.columns import Column
 from mcmemnet.tables.sheets import headers, kinds
@@ -26,6 +27,8 @@ class Plan:
         remarks: Sentences on how the sheet was understood.
         warnings: Sentences on what couldn't be used.
         is_plain: Whether the columns are just questions, for the span reader to answer.
+        earlier: The documents that examples name, and that aren't in the folder.
+        checked: The cells of a review, which stand in place of ours, by document and column.
     """
 
     columns: tuple[Column, ...]
@@ -35,10 +38,12 @@ class Plan:
     remarks: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     is_plain: bool = False
+    earlier: Mapping[str, Document] = dataclasses.field(default_factory=dict)
+    checked: Mapping[str, Mapping[str, Cell]] = dataclasses.field(default_factory=dict)
 
     @classmethod
     def of_questions(cls, questions: Sequence[str]) -> "Plan":
-        _refuse_our_headers(questions)
+        refuse_our_headers(questions)
         return cls(tuple(map(Column, questions)), tuple(questions), is_plain=True)
 
 
@@ -59,7 +64,7 @@ def make_plan(
         empty_means_none: In a row that a person has worked on, an empty cell says `none`.
     """
     named = {headers.key(one["name"]): one for one in (*more, *(described or ()))}
-    _refuse_our_headers([one["name"] for one in named.values()])
+    refuse_our_headers([one["name"] for one in named.values()])
     sheet = _respelled(sheet or Sheet(""), [one["name"] for one in named.values()])
     own = {
         headers.key(name): {"name": name} for name in sheet.headers if not _is_detail(name, sheet)
@@ -114,7 +119,8 @@ def kind_in_words(column: Column) -> str:
     return kind.replace("yes_no", "yes or no") + (", several" if column.many else "")
 
 
-def _refuse_our_headers(names: Sequence[str]) -> None:
+def refuse_our_headers(names: Sequence[str]) -> None:
+    """Refuses a column's name that the written table needs for itself."""
     keys = set(map(headers.key, names))
     ours = set(map(headers.key, (headers.DOCUMENT, headers.ROW_CHECKED, headers.FINGERPRINTS)))
     for name in names:

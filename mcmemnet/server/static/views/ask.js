@@ -1,7 +1,7 @@
 // The question's form, for the documents or for a pasted passage.
 
 import { address, go, hasScrolled, link } from "../address.js";
-import { post } from "../api.js";
+import { get, post } from "../api.js";
 import { el, fill, listen, speak } from "../dom.js";
 import { labelsOf } from "../labelling.js";
 import { button, empty, field, form, loader } from "../parts.js";
@@ -12,9 +12,10 @@ import { result } from "./result.js";
 // Back shows an answer at once, and as it was, unless the reader or the documents have changed since.
 const answered = new Map();
 const KEPT = 30;
+const SUGGESTED = 20;
 let draft = { passage: "", candidates: "" };
 
-export function ask(root, { view, q = "" }) {
+export function ask(root, { view, q = "", document: only = "" }) {
   const pasting = view === "paste" || !status.documents;
   const pasted = history.state?.passage ? history.state : null;
   const question = oneLine(q);
@@ -25,13 +26,14 @@ export function ask(root, { view, q = "" }) {
     "aria-label": "Question", "aria-keyshortcuts": "/", "data-takes-typing": true,
   });
   const asking = el("div.asking", box, el("button.primary", "Ask"));
-  const submit = () => go(address({ view, q: oneLine(box.value) }), pasting ? draft : {});
+  const [limit, limitField] = pasting ? [] : documentField(only);
+  const submit = () => go(address({ view, q: oneLine(box.value), document: limit?.value.trim() || null }), pasting ? draft : {});
   const region = el("div.stack.result", { tabindex: -1, role: "region", "aria-label": "Answer" });
   if (pasted) draft = { passage: pasted.passage, candidates: pasted.candidates };
   fill(
     root,
     el(ready && !pasting ? "h1.unseen" : "h1", pasting ? "Ask about a passage" : "Ask your documents"),
-    form(submit, pasting && passageFields(), asking),
+    form(submit, pasting && passageFields(), asking, limitField),
     region,
   );
   if (!ready) {
@@ -41,14 +43,14 @@ export function ask(root, { view, q = "" }) {
     return (pasting && !draft.passage ? root.querySelector("textarea") : box).focus();
   }
 
-  const request = { question, ...(pasting && { passage: pasted.passage, ...candidatesIn(pasted.candidates) }) };
+  const request = { question, ...(!pasting && only && { document: only }), ...(pasting && { passage: pasted.passage, ...candidatesIn(pasted.candidates) }) };
   const load = () => Promise.all([answerTo(request), canLabel() ? labelsOf(question) : []]);
   const outdated = el("div.stack");
   let askedOf;
   const read = loader(region, "Reading…", load, ([{ answer, documents }, labels]) => {
     askedOf = documents;
     const hint = canLabel() && el("p.key-hint.small.quiet", "Type your next question, or press ", el("kbd", "Esc"), " and then a button's letter.");
-    fill(region, fill(outdated), result({ ...answer, ...request }, labels), hint);
+    fill(region, fill(outdated), hint, result({ ...answer, ...(pasting ? request : { question }) }, labels));
     region.dataset.answered = "";
     speak(answer.answer || "No answer.");
     if (pasting && !hasScrolled()) region.scrollIntoView({ block: "nearest" });
@@ -68,7 +70,7 @@ export function ask(root, { view, q = "" }) {
 
 /** Returns the answer, and the version of the documents that it is from. */
 async function answerTo(request) {
-  const key = JSON.stringify([history.state?.entry, request.question]);
+  const key = JSON.stringify([history.state?.entry, request.question, request.document]);
   await refreshStatus();
   const [reader, documents] = [status.reader.id, status.documents?.version];
   const kept = answered.get(key);
@@ -77,6 +79,19 @@ async function answerTo(request) {
   answered.set(key, fresh);
   if (answered.size > KEPT) answered.delete(answered.keys().next().value);
   return fresh;
+}
+
+/** Returns a box that limits a question to some documents and suggests their names, and its line. */
+function documentField(value) {
+  const names = el("datalist", { id: "document-names" });
+  const box = el("input", { value, list: names.id, placeholder: "all documents", autocomplete: "off", title: "A document's name, or a pattern such as leases/*.pdf" });
+  const suggest = async () => {
+    const contains = box.value;
+    const { documents = [] } = await get("documents", { contains, limit: SUGGESTED }).catch(() => ({}));
+    if (contains === box.value) fill(names, documents.map((name) => el("option", { value: name })));
+  };
+  for (const sign of ["focus", "input"]) box.addEventListener(sign, suggest);
+  return [box, el("label.within.small.quiet", "Look in", box, names)];
 }
 
 function candidatesIn(lines) {
@@ -98,7 +113,7 @@ function aboutPasting(question) {
   return [
     question && el("p.note.plain", "An address holds the question but not the passage. Paste that above, and ask."),
     status.documents
-      ? el("p.small", link({}, "Ask the documents instead"))
+      ? el("p.small", link({ view: "ask" }, "Ask the documents instead"))
       : el("p.small.quiet", "To ask a whole folder, start the server with ", el("code", "--documents=FOLDER"), "."),
   ];
 }

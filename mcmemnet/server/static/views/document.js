@@ -7,12 +7,11 @@ import { spanOf } from "../correcting.js";
 import { el, fill } from "../dom.js";
 import { labelsOf, onChange, sameQuestion, sameWords, save } from "../labelling.js";
 import { loader } from "../parts.js";
-import { Passage } from "../passage.js";
+import { Passage, laidOut, textOf } from "../passage.js";
 import { canLabel, onDocumentsChange } from "../status.js";
 import { path, quote } from "../wording.js";
 import { findPassage, fingerprint, toPoints } from "../words.js";
 
-const BETWEEN_BLOCKS = "\n\n";
 const CONTEXT = 250; // A label keeps about so many characters on each side of its answer.
 
 export function wholeDocument(root, { name = "", q: question, ...place }) {
@@ -30,7 +29,7 @@ export function wholeDocument(root, { name = "", q: question, ...place }) {
   const load = () => Promise.all([get("document", { name }), labelling ? labelsOf(question) : []]);
   let shown;
   const open = loader(region, "Opening…", load, ([{ blocks }, labels]) => {
-    const text = blocks.map((block) => block.text).join(BETWEEN_BLOCKS);
+    const text = textOf(blocks);
     if (text === shown && region.querySelector(".document")) return;
     const isFirst = shown === undefined;
     shown = text;
@@ -71,17 +70,6 @@ export function wholeDocument(root, { name = "", q: question, ...place }) {
   });
   onDocumentsChange(root, () => open({ quietly: true }));
   open();
-}
-
-function laidOut(blocks) {
-  let at = 0;
-  return blocks.map(({ text, headings, page }, number) => {
-    const span = [at, at + text.length];
-    at = span[1] + BETWEEN_BLOCKS.length;
-    const tag = text === headings.at(-1) ? `h${Math.min(headings.length + 1, 4)}` : "p";
-    const turned = page && page !== blocks[number - 1]?.page;
-    return { span, page, element: el(tag, { dir: "auto", "data-page": turned ? page : null }) };
-  });
 }
 
 /** The passage for a label: the one that the reader read, or else the blocks around the answer. */

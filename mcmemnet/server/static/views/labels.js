@@ -35,7 +35,7 @@ export function labels(root) {
 
 function nothing() {
   if (status.labels.count) return empty("No label has those words", "The search looks at questions, answers and documents' names.");
-  return empty("No labels yet", [link({}, "Ask a question"), " and say whether the answer is right, or ", link({ view: "quick" }, "label many quickly"), "."]);
+  return empty("No labels yet", [link({ view: "ask" }, "Ask a question"), " and say whether the answer is right, or ", link({ view: "quick" }, "label many quickly"), "."]);
 }
 
 function summaryOf({ file, count, train, validation, test, misplaced, unreadable }) {

@@ -3,6 +3,8 @@
 import { link } from "../address.js";
 import { bestGuess, correctable, origin } from "../correcting.js";
 import { el } from "../dom.js";
+import { Original, originalOf } from "../original.js";
+import { textOf } from "../passage.js";
 import { canLabel } from "../status.js";
 import { confidence, counted, percent } from "../wording.js";
 
@@ -23,6 +25,7 @@ export function result(answer, labels) {
   if (answer.status === "ok") {
     const best = card(answer, headline("h2.answer", answer), { keys: "YNE" });
     best.append(...alsoIn(answer, asked));
+    if (answer.page && answer.passage_start != null) showPage(answer, best);
     if (!answer.others) return [best, chances(answer, "Other likely answers")];
     const others = (likely) => answer.others.filter((other) => isLikely(other) === likely).map((other) => card(other, headline("h3", other), { context: 40 }));
     const unlikely = others(false);
@@ -48,6 +51,16 @@ export function result(answer, labels) {
     : "No passage shares a word with this question. Try other words.";
   const why = ["no_answer", "no_candidate"].includes(answer.status) ? searched : WHY_NONE[answer.status];
   return [el("div.card", none(why)), section("Nearest passages", nearest), elsewhere(answer)];
+}
+
+/** Adds the answer's page to its card, if it is from a PDF or a scan. */
+async function showPage({ document: name, passage, passage_start: from, start, end }, card) {
+  const loaded = await originalOf(name).catch(() => null); // The passage is shown anyway.
+  const isSame = loaded?.pages.length > 0 && [...textOf(loaded.blocks)].slice(from, from + [...passage].length).join("") === passage;
+  if (!isSame || !card.isConnected) return;
+  const original = new Original();
+  card.append(original.element);
+  original.show(name, [{ span: [from + start, from + end], kind: "found" }]);
 }
 
 const isLikely = (guess) => guess.confidence >= 0.02;

@@ -1,0 +1,92 @@
+"""The whole table in brief, or only what has changed in it, for a page that keeps a copy."""
+
+import re
+import secrets
+import weakref
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from mcmemnet.review.contents import StoredColumn
+from mcmemnet.review.guessing import Guess
+from mcmemnet.review.review import Review
+from mcmemnet.review.rows import Moment, Rows
+from mcmemnet.tables.cells import Cell, State
+
+_VERSION = re.compile(r"(\w+)\.(\d{1,15})\.(\d{1,15})")
+_OF_GUESS = {
+    State.VALUE: "sure",
+    State.UNSURE: "unsure",
+    State.NOT_STATED: "not_stated",
+    State.UNREAD: "unread",
+}
+_names: weakref.WeakKeyDictionary[Rows, str] = weakref.WeakKeyDictionary()
+"""A name for each state of the rows, which no other has had, even before a restart."""
+
+
+def state_of(checked: Cell | None, guess: Cell | None) -> str:
+    """One of checked, flagged, sure, unsure, not_stated, unread and waiting."""
+    if checked:
+        return "checked" if checked.state == State.GIVEN else "flagged"
+    return _OF_GUESS[guess.state] if guess else "waiting"
+
+
+def update_of(review: Review, since: str = "") -> dict[str, Any]:
+    """Returns every column, and the cells that may differ from those of the version `since`.
+
+    If the rows differ too, `rows` lists them and `cells` is whole. Otherwise it is None.
+    """
+    tick = review.guesser.tick  # Taken first: a later guess is then sent twice, not never.
+    moment = rows, contents = review.now()
+    name, known = _names.setdefault(rows, secrets.token_hex(6)), _VERSION.fullmatch(since)
+    revision, old_tick = (int(known[2]), int(known[3])) if known and known[1] == name else (-1, 0)
+    cells = {}
+    for stored in contents.columns:
+        is_whole = stored.revision > revision
+        numbers: Iterable[int] = range(len(rows.all))
+        guesses: dict[str, Guess | None] = {}
+        guesses |= review.guesser.guesses(stored.id, 0 if is_whole else old_tick)
+        if not is_whole:
+            if contents.changed_at[stored.id] > revision:
+                checks = contents.checks.get(stored.id, {}).values()
+                for content in (check.content for check in checks if check.revision > revision):
+                    guesses[content] = review.guesser.guess(stored.id, content)
+            numbers = [number for content in guesses for number in rows.numbers.get(content, ())]
+        if numbers:
+            cells[stored.id] = _cells(moment, stored.id, numbers, guesses)
+    listed = [{"document": row.name, "missing": row.missing} for row in rows.all if revision < 0]
+    return {
+        "version": f"{name}.{contents.revision}.{tick}",
+        "file": str(review.store.path),
+        "columns": [_column(review, moment, stored) for stored in contents.columns],
+        "rows": listed if revision < 0 else None,
+        "cells": cells,
+    }
+
+
+def described(stored: StoredColumn) -> dict[str, Any]:
+    return {"id": stored.id, "revision": stored.revision} | vars(stored.column)
+
+
+def _column(review: Review, moment: Moment, stored: StoredColumn) -> dict[str, Any]:
+    audit = review.audit_at(moment, stored)
+    return described(stored) | {
+        "progress": review.guesser.progress(moment, stored.id)._asdict(),
+        "audit": audit and vars(audit) | {"finding": audit.finding, "advice": audit.advice},
+    }
+
+
+def _cells(
+    moment: Moment, column: str, numbers: Iterable[int], guesses: Mapping[str, Guess | None]
+) -> dict[str, list[Any]]:
+    rows, contents = moment
+    cells: dict[str, list[Any]] = {"row": [], "state": [], "text": [], "confidence": []}
+    for number in numbers:
+        row = rows.all[number]
+        checked, guess = rows.checked_cell(row, column, contents), guesses.get(row.content)
+        ours = guess.cell if guess and not row.missing else None
+        shown = checked or ours
+        cells["row"].append(number)
+        cells["state"].append("unread" if row.missing and not shown else state_of(checked, ours))
+        cells["text"].append(shown.text if shown else "")
+        cells["confidence"].append(round(shown.confidence, 3) if shown else None)
+    return cells

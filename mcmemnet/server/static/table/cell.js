@@ -1,0 +1,298 @@
+// The selected cell beside its document: its values, the other likely ones, and the ways to correct it.
+
+import { get, post, send } from "../api.js";
+import { el, fill, speak } from "../dom.js";
+import { Original } from "../original.js";
+import { button, empty, failure } from "../parts.js";
+import { path, percent, shortened } from "../wording.js";
+import { sign } from "./grid.js";
+import { STATES } from "./model.js";
+
+const SEEN_MS = 250; // Values that have been shown for less can't have been read.
+const keyOf = ({ document, column }) => JSON.stringify([document, column]);
+const texts = (values) => JSON.stringify(values.map((value) => value.text));
+const isPlaced = (value) => value.start != null;
+const sentence = (note) => `${note[0].toUpperCase()}${note.slice(1)}.`;
+
+/** Stores a cell's values, or with null takes its check back, and returns its new revision. */
+export async function store({ document, column, revision, content }, values, asOffered = false) {
+  const given = values?.map(({ text, start, end }) => ({ text, start, end })) ?? null;
+  return (await send("PUT", "table/cell", { document, column, values: given, seen: revision, content, as_offered: asOffered })).revision;
+}
+
+export class CellPanel {
+  /** The server's reply for the cell that is shown, or null. */
+  detail = null;
+  /** Whether "Check next" or the audit led to it. */
+  asOffered = false;
+  #wanted = null;
+  #latest = 0;
+  #shownAt = 0;
+  #isSaving = false;
+  /** What has been entered and not saved, by cell: {values, choices, caution, content}. */
+  #drafts = new Map();
+  #fault = "";
+  #look = "";
+  #loading = null;
+
+  /** `on` has `saved(before, revision, values)`, `left(cell)` for an unsaved one, and `done()` for when the grid should have the keys. */
+  constructor(table, on) {
+    Object.assign(this, { table, on });
+    this.original = new Original((span) => this.#enter({ start: span[0], end: span[1] }));
+    this.box = el("input", { "aria-label": "Type a value", dir: "auto", autocomplete: "off" });
+    this.typing = el("form.typing", { onsubmit: (event) => (event.preventDefault(), this.#submit()) }, this.box);
+    this.above = el("div.stack");
+    this.below = el("div.stack");
+    this.element = el("div.checking", el("div.editor.stack", this.above, this.typing, this.below), this.original.element);
+  }
+
+  get column() {
+    return this.table.column(this.detail?.column);
+  }
+
+  get #draft() {
+    return this.detail && this.#drafts.get(keyOf(this.detail));
+  }
+
+  /** What Enter would save. */
+  get #values() {
+    const { checked, guess, state } = this.detail;
+    // A changed document's words have moved, so only the values themselves are kept.
+    const own = state === "flagged" ? checked.values.map(({ text }) => ({ text })) : (checked ?? guess)?.values;
+    return this.#draft?.values ?? own ?? [];
+  }
+
+  get hasUnsaved() {
+    return this.#drafts.size > 0;
+  }
+
+  /** Shows a cell. Its `detail` is fetched unless it is given. */
+  open(cell, detail) {
+    return (this.#loading = this.#load(cell, detail));
+  }
+
+  async #load(cell, detail) {
+    if (!this.#wanted || keyOf(cell) !== keyOf(this.#wanted)) {
+      if (this.#draft) this.on.left(this.#wanted);
+      this.detail = null;
+      this.box.value = this.#fault = "";
+      this.element.dataset.loading = "";
+    }
+    this.#wanted = cell;
+    const mine = ++this.#latest;
+    try {
+      const loaded = detail ?? (await get("table/cell", cell));
+      if (mine === this.#latest) this.#take(loaded);
+    } catch (error) {
+      if (mine !== this.#latest || this.detail) return;
+      fill(this.above, failure(error, () => this.open(cell)));
+      fill(this.below);
+      this.original.clear();
+    }
+    if (mine === this.#latest) delete this.element.dataset.loading;
+  }
+
+  reload() {
+    if (this.#wanted && !this.#isSaving) return this.open(this.#wanted);
+  }
+
+  /** Enter: saves what is shown, unless it has only just appeared. */
+  accept() {
+    if (!this.detail || performance.now() - this.#shownAt < SEEN_MS) return;
+    if (this.box.value.trim()) return this.#submit();
+    if (this.#draft?.choices) return;
+    if (this.#draft || !["waiting", "unread"].includes(this.detail.state)) return this.#save(this.#values);
+  }
+
+  sayNone() {
+    if (this.detail && performance.now() - this.#shownAt >= SEEN_MS) return this.#save([]);
+  }
+
+  /** Escape: drops what hasn't been saved, and says whether there was any. */
+  discard() {
+    const had = Boolean(this.box.value || this.#draft);
+    this.box.value = this.#fault = "";
+    if (this.detail) this.#redraft(null);
+    return had;
+  }
+
+  /** Gives the box the keys, empty or with the cell's one value. */
+  type({ keeping = false } = {}) {
+    if (keeping && this.detail && !this.column.many) this.box.value ||= this.#values[0]?.text ?? "";
+    this.box.focus();
+  }
+
+  pickOther(number) {
+    this.element.querySelectorAll(".other")[number]?.click();
+  }
+
+  #shows = (cell) => this.detail && keyOf(this.detail) === keyOf(cell);
+
+  #take(detail) {
+    const before = this.detail;
+    const shown = before && JSON.stringify([texts(this.#values), before.content]);
+    const draft = this.#drafts.get(keyOf(detail));
+    if (draft && draft.content !== detail.content) this.#drafts.delete(keyOf(detail));
+    if (before && before.revision !== detail.revision && (draft || this.box.value)) this.#fault = `Meanwhile another tab has ${detail.checked ? `saved “${shortened(detail.checked.values.map((value) => value.text).join("; ") || "none")}”` : "unchecked this"}. Saving replaces that.`;
+    this.detail = detail;
+    if (!this.column) return;
+    const isNew = shown !== JSON.stringify([texts(this.#values), detail.content]);
+    if (isNew || before.revision !== detail.revision) this.#shownAt = performance.now();
+    const look = JSON.stringify([detail, this.column.revision, this.#fault]);
+    if (before && look === this.#look) return;
+    this.#look = look;
+    this.#draw();
+    if (!detail.has_text) this.original.clear(empty("This file wasn't read", sentence(detail.guess.note), "You can still type its values."));
+    else if (isNew) this.original.show(detail.document, this.#marks(), detail.content);
+    else this.original.mark(this.#marks());
+  }
+
+  #marks() {
+    const kind = this.#draft || this.detail.state === "checked" ? "label" : "found";
+    const placed = [...this.#values, ...(this.#draft?.choices ?? [])].filter(isPlaced);
+    return [...new Map(placed.map(({ start, end }) => [`${start} ${end}`, { span: [start, end], kind }])).values()];
+  }
+
+  #redraft(draft) {
+    if (draft) this.#drafts.set(keyOf(this.detail), { ...draft, content: this.detail.content });
+    else this.#drafts.delete(keyOf(this.detail));
+    this.#draw();
+    this.original.mark(this.#marks());
+  }
+
+  /** Puts values into the cell: besides the others in a list, and else in their place. */
+  #add(values, caution = "") {
+    const isReplaced = (old) => values.some((value) => value.text === old.text || (isPlaced(value) && isPlaced(old) && !isJudged(this.column) && value.start < old.end && old.start < value.end));
+    this.#fault = "";
+    this.#redraft({ values: this.column.many ? [...this.#values.filter((old) => !isReplaced(old)), ...values] : values.slice(0, 1), caution });
+    if (values[0] && isPlaced(values[0])) this.original.goTo([values[0].start, values[0].end]);
+    this.on.done();
+  }
+
+  /** Asks what selected or typed words mean. Returns whether that is clear enough to save at once. */
+  async #enter(entry) {
+    const { detail } = this;
+    if (!detail) return false;
+    try {
+      const { readings } = await post("table/readings", { document: detail.document, column: detail.column, ...entry });
+      if (!this.#shows(detail)) return false;
+      if (readings.length > 1 && !this.column.many) throw new Error(`${this.column.name} holds one value. Give one, or edit the column so that it holds several.`);
+      this.box.value = "";
+      // Of two ways to read the same words, ours is the one that the folder or the checks show.
+      const ours = [...(detail.guess?.values ?? []), ...(detail.guess?.alternatives ?? [])];
+      const settled = ({ values }) => {
+        const shared = values.filter((value) => ours.some((one) => one.text === value.text && one.start === value.start));
+        return shared.length === 1 && !isJudged(this.column) && values.every((value) => value.start === shared[0].start) ? shared : values;
+      };
+      const meanings = readings.map(settled);
+      const open = meanings.find((values) => values.length > 1);
+      const caution = readings.find((reading) => reading.caution && !isJudged(this.column))?.caution;
+      const evidence = isJudged(this.column) && this.#values.find(isPlaced);
+      if (!readings.length) this.#redraft({ values: [] });
+      else this.#add(meanings.filter((values) => values.length === 1).flat().map((value) => (evidence && !isPlaced(value) ? { ...evidence, text: value.text } : value)), caution);
+      if (open) this.#redraft({ values: this.#values, choices: open, caution });
+      this.on.done();
+      return !open && !caution && (!this.column.many || !readings.length);
+    } catch (error) {
+      this.#fault = error.message;
+      this.#draw();
+      return false;
+    }
+  }
+
+  async #submit() {
+    if (!this.box.value.trim()) return this.accept();
+    await this.#loading;
+    if (await this.#enter({ text: this.box.value })) await this.#save(this.#values);
+  }
+
+  async #save(values) {
+    if (this.#isSaving) return;
+    const before = this.detail;
+    const isAsStored = before.state === "checked" && !this.#draft && values && texts(values) === texts(before.checked.values);
+    if (isAsStored) return this.on.saved(before, null, values);
+    this.#isSaving = true;
+    try {
+      const revision = await store(before, values, this.asOffered);
+      this.#drafts.delete(keyOf(before));
+      this.#isSaving = false;
+      if (this.#shows(before)) this.box.value = this.#fault = "";
+      speak(values ? "Saved." : "Unchecked.");
+      this.on.saved(before, revision, values);
+    } catch (error) {
+      this.#isSaving = false;
+      if (values && !this.#drafts.has(keyOf(before)) && before.state !== "checked" && error.code !== "conflict") this.#drafts.set(keyOf(before), { values, content: before.content });
+      if (!this.#shows(before)) return this.on.left(before);
+      this.#fault = `Not saved. ${error.message}`;
+      this.#draw();
+      if (error.code === "conflict") await this.reload();
+    }
+  }
+
+  #draw() {
+    const { detail, column } = this;
+    if (!column) return;
+    const [draft, values, { state, guess, checked }] = [this.#draft, this.#values, detail];
+    const note = state === "flagged" ? checked.note : state === "unread" || (state === "unsure" && !guess.note.includes("examples")) ? guess.note : "";
+    const chance = ["sure", "unsure", "not_stated"].includes(state) && ` · ${percent(guess.confidence)}`;
+    const badge = draft ? el("span.badge.warn", "Not saved yet") : el(`span.badge.${STATES[state][2]}`, { title: chance ? "The chance that this cell is right" : null }, sign(state), STATES[state][1], chance);
+    const hadFocus = this.element.querySelector(".editor").contains(document.activeElement) && document.activeElement !== this.box;
+    this.box.placeholder = isJudged(column) ? "Type an option, or select the words that show it" : `Type ${column.many ? "another" : "a"} value, or select words below`;
+    fill(
+      this.above,
+      el("div.row.apart.headline", el("div.subject", el("h2", { dir: "auto", title: column.question || null }, column.name), el("p.small.quiet", path(detail.document))), badge),
+      draft?.choices
+        ? el("p.value.quiet", isJudged(column) ? "What do those words show?" : "Which is meant?")
+        : el("ul.values", values.length ? values.map((value) => this.#value(value)) : el("li.value.nothing", !draft && { waiting: "Not filled yet", unread: "No value" }[state] || "Not in the document")),
+      note && !draft && el(`p.note.small.${STATES[state][2]}`, sentence(note)),
+      draft?.caution && el("p.note.small.warn", draft.caution, " Enter saves it anyway."),
+      this.#fault && el("p.note.small.bad", { role: "alert" }, this.#fault),
+      this.#others(),
+    );
+    const canAccept = draft ? !draft.choices : !["waiting", "unread", "checked"].includes(state);
+    const key = (name) => el("kbd", { "aria-hidden": "true" }, name);
+    fill(
+      this.below,
+      el(
+        "div.row.actions",
+        canAccept && button([draft ? "Save" : state === "flagged" ? "Keep" : "Accept", key("Enter")], () => this.accept(), { primary: true }),
+        (values.length > 0 || draft?.choices || !canAccept) && !(state === "checked" && !values.length && !draft) && button(["Not in the document", key("Del")], () => this.sayNone()),
+        draft && button(["Cancel", key("Esc")], () => this.discard()),
+        !draft && checked && button(state === "flagged" ? "Take the new reading" : "Uncheck", () => this.#save(null)),
+      ),
+    );
+    if (hadFocus) this.on.done();
+  }
+
+  #value(value) {
+    const source = isPlaced(value) ? value.quote !== value.text && el("span.quote", "“", el("bdi", shortened(value.quote)), "”") : this.detail.state !== "flagged" && el("span.quote", "no quote");
+    const without = () => this.#redraft({ values: this.#values.filter((other) => other.text !== value.text) });
+    const show = () => isPlaced(value) && this.original.goTo([value.start, value.end]);
+    return el(
+      value.text.length > 80 ? "li.value.long" : "li.value",
+      el("span.said", { onclick: show }, el("bdi", value.text), value.unit && el("span.quiet", ` ${value.unit}`), source),
+      value.page && button(`p. ${value.page}`, show, { class: "slight", title: "Show it on its page" }),
+      this.column.many && button("×", without, { class: "slight", "aria-label": `Remove ${shortened(value.text)}` }),
+    );
+  }
+
+  #others() {
+    const { guess, state } = this.detail;
+    const taken = new Set(this.#values.map((value) => value.text));
+    const ours = [...(guess?.values ?? []), ...(guess?.alternatives ?? [])];
+    const evidence = this.#values.find(isPlaced) ?? ours.find(isPlaced);
+    const options = this.column.kind === "yes_no" ? ["yes", "no"] : this.column.options;
+    const likely = [...ours, ...options.map((text) => ({ ...evidence, text, confidence: null }))];
+    const others = this.#draft?.choices ?? likely.filter((value) => !taken.has(value.text) && likely.find((first) => first.text === value.text) === value);
+    const label = this.#draft?.choices ? "" : state === "flagged" ? "It now reads" : this.column.many ? "Add" : "Or";
+    const other = (value, number) =>
+      button([el("bdi", shortened(value.text)), !this.#draft?.choices && value.confidence != null && el("span.quiet", percent(value.confidence))], () => this.#add([value]), {
+        class: "other",
+        title: [number < 9 && `Alt+${number + 1}`, value.evidence].filter(Boolean).join(": "),
+      });
+    return others.length > 0 && el("div.others", { role: "group", "aria-label": "Other likely values" }, label && el("span.quiet.small", label), others.map(other));
+  }
+}
+
+/** Whether its values are options, and not words of the document. */
+const isJudged = (column) => ["choice", "yes_no"].includes(column.kind);
