@@ -22,6 +22,10 @@ from mcmemnet.tables.column_reader.sentences.polarity import agreement, naming
         ("Are candles prohibited?", "You must not light candles.", 1),
         ("Are candles prohibited?", "Candles are welcome.", -1),
         ("Is the deposit refundable?", "The deposit is non-refundable.", -1),
+        ("Smoker", "Do you smoke? No.", -1),
+        ("Smoker", "Do you smoke? ☒ Yes ☐ No", 1),
+        ("Smoker", "Do you smoke? [ ] Yes [x] No", -1),
+        ("Is there a lift?", "☐ There is a lift", -1),
         ("Is there a secrecy clause?", "You shall not tell anyone our secrets.", 1),
     ],
 )

@@ -55,6 +55,16 @@ def test_a_sentence_knows_its_heading_and_the_opening_of_its_list():
     assert [one.lead for one in sentences if not one.is_title] == [-1, -1, -1, 4, 4, -1]
 
 
+def test_a_question_in_a_form_stays_with_its_answer():
+    blocks = ("Do you smoke? No. Do you run? Daily.", "Any allergies:", "Yes", "☐ I agree")
+    assert texts(Document("form", tuple(map(Block, blocks)))) == [
+        "Do you smoke? No.",
+        "Do you run? Daily.",
+        "Any allergies:\n\nYes",
+        "☐ I agree",
+    ]
+
+
 def test_a_very_long_sentence_is_cut_at_its_items():
     items = [f"({letter}) {'keep the hall clear and ' * 10}tidy" for letter in "abc"]
     found = texts(Document("rules", (Block(f"The tenant must: {'; '.join(items)}."),)))

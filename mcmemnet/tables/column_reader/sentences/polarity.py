@@ -29,7 +29,8 @@ _PARTS = re.compile(
     rf"(;|\b(?:{'|'.join(_EXCEPTING)}|but|however|although|though|whereas|while|provided that"
     r"|because|as long as|so long as)\b|, (?:and|so)\b)"
 )
-_CONDITION = re.compile(r"\b(?:if|where|when|which|who)\b[^,;]*")
+_CONDITION = re.compile(r"\b(?:if|where|when|which|who)\b[^,;:?]*")
+_UNTICKED = re.compile(r"(?:☐|\[ ?\])[^☐☑☒\[]*")
 _ABOUT_THE_TEXT = re.compile(r"\b(?:clause|provision|section|mention\w*)s?\b")
 _VERDICTS = re.compile(
     r"\b(?:allowed|permitted|prohibited|forbidden|covered|included|excluded|required|provided"
@@ -55,7 +56,7 @@ def agreement(question: str, sentence: str, lead: str = "", rarity: Sequence[flo
     """
     if _ABOUT_THE_TEXT.search(question.lower()):  # Whatever such a clause forbids, it is there.
         return 1
-    asked = asked_stems(question)
+    sentence, asked = _UNTICKED.sub(_unticked, sentence), asked_stems(question)
     weights = dict(zip(asked, rarity or [1.0] * len(asked), strict=True))
     topic = set(asked_stems(subject(question)))
     pieces = _PARTS.split(sentence.lower())
@@ -74,12 +75,18 @@ def agreement(question: str, sentence: str, lead: str = "", rarity: Sequence[flo
 
 def naming(option: str, sentence: str, lead: str = "") -> float:
     """How clearly a sentence names an option: 1 or more if it does, and under 0 if it denies it."""
-    own, words = asked_stems(option), set(stems(sentence))
+    own, words = asked_stems(option), set(stems(_UNTICKED.sub(" ", sentence)))
     if not words.issuperset(own) and (undone := _UNDOING.fullmatch(option.lower())):
         return -naming(undone[1] or undone[2], sentence, lead)  # "Not paid" names "unpaid".
     share = sum(stem in words for stem in own) / max(len(own), 1)
     # "Part time" says more than "time" does.
     return share**3 * len(own) ** 0.5 * agreement(option, sentence, lead)
+
+
+def _unticked(box: re.Match[str]) -> str:
+    """An empty box before a yes or a no is passed over. Before a statement, it denies that."""
+    label = box[0].strip("☐[] .\n")
+    return " " if label.lower() in YES_WORDS | NO_WORDS else f" not {label} "
 
 
 def _denies(text: str, topic: set[str]) -> bool:

@@ -83,7 +83,7 @@ class QuoteFinder:
         terms = bags([words_of(quote)]).indices
         if len(_squeezed(quote)) < SHORTEST or len(terms) < 2:
             return []
-        held = self.memories.counts[:, terms].toarray() > 0
+        held = (self.memories.counts[:, terms] > 0).toarray()
         lengths = np.diff(self.memories.counts.indptr)
         in_run, run_lengths = held, lengths
         best, found = 0.0, []

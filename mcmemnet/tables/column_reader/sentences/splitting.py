@@ -19,14 +19,18 @@ MOST_IN_A_MARGIN = 4
 RUNNING_HEAD = 3
 """A title that stands alone this often belongs to the pages, and opens no section."""
 
+_BULLETS = BULLETS.replace("☐", "")
+"""An empty box says that its line doesn't apply, so it stays in the quote."""
 _LABEL = r"(?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
 _NUMBER = (
     rf"(?:(?i:section|article|clause) )?(?:\(?{_LABEL}\)|\d{{1,3}}(?:\.\d{{1,3}})+\.?|{_LABEL}\.)"
 )
-_NUMBERING = re.compile(rf"(?:\s|[{BULLETS}]|[-–—*] |{_NUMBER}(?=[\s(]|[A-Z][a-z]|\Z))*+")
-_ITEM = re.compile(rf"[{BULLETS}]|[-–—*] |\(?{_LABEL}[.)] |\({_LABEL}\)")
+_NUMBERING = re.compile(rf"(?:\s|[{_BULLETS}]|[-–—*] |{_NUMBER}(?=[\s(]|[A-Z][a-z]|\Z))*+")
+_ITEM = re.compile(rf"[{_BULLETS}]|[-–—*] |\(?{_LABEL}[.)] |\({_LABEL}\)")
 _INNER_ITEM = re.compile(rf"[;:] (?:and |or )?(?=\(?{_LABEL}\) |\d+\.\d)|; ")
 _ENDED = re.compile(r"(?:[.!?:;][\"'”’)\]]*|[;,] (?:and|or))\Z")
+_REPLY = re.compile(r"(?:yes|no|true|false|n/a)\b(?:[.,]|\Z| [-–—(])|[☐☑☒] ?(?:yes|no)\b", re.I)
+_ANSWERED = re.compile(r"[:?]\s|;\Z")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -89,6 +93,9 @@ def _paragraphs(document: Document) -> Iterator[tuple[int, int]]:
 
 def _continuation(blocks: list[str], place: int) -> int | None:
     """The block in which the last sentence of this one goes on, if any does."""
+    following = blocks[place + 1] if place + 1 < len(blocks) else ""
+    if blocks[place].endswith(("?", ":")) and _REPLY.match(following):
+        return place + 1
     if _ENDED.search(blocks[place][-8:]) or blocks[place].count(" ") < 6:
         return None
     for later in range(place + 1, min(place + 2 + MOST_IN_A_MARGIN, len(blocks))):
@@ -103,7 +110,9 @@ def _continuation(blocks: list[str], place: int) -> int | None:
 def _pieces(text: str, first: int, last: int) -> Iterator[tuple[int, int, int]]:
     """Yields each sentence's start with its numbering, its start without it, and its end."""
     paragraph = text[first:last].replace("\n", " ")
-    cuts = [0, *sentence_ends(paragraph), len(paragraph)]
+    # A question stays with its answer, as in a form: "Do you smoke? No."
+    ends = [end for end in sentence_ends(paragraph) if "?" not in paragraph[end - 3 : end]]
+    cuts = [0, *ends, len(paragraph)]
     for left, right in itertools.pairwise(cuts):
         inner = [left, right]
         if paragraph.count(" ", left, right) > LONG_SENTENCE:
@@ -117,9 +126,14 @@ def _pieces(text: str, first: int, last: int) -> Iterator[tuple[int, int, int]]:
 
 
 def _is_title(text: str) -> bool:
-    """Whether it is a very short phrase, or a short one in capitals. "Pets: None" is neither."""
-    if text.count(" ") >= LONGEST_TITLE or ": " in text or text.endswith(";"):
+    """Whether it is a very short phrase, a short question, or short and capitalised.
+
+    "Pets: None" is no title.
+    """
+    if text.count(" ") >= LONGEST_TITLE or _ANSWERED.search(text):
         return False
+    if text.endswith("?"):
+        return True
     words = _LETTERS.findall(text)
     if len(words) <= 3 and text[0].isupper() and not text.endswith("."):
         return True
