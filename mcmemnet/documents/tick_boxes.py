@@ -6,6 +6,8 @@ from mcmemnet.documents.symbols import TICKED, UNTICKED
 
 _BOX = re.compile("([☐☑☒🗹🗷])")
 _NEXT_QUESTION = re.compile(r"(.+?)(?:[.;] | (?=[A-Z][a-z ]*[:?]$))(.*[:?])")
+_LONGEST = 300
+"""Of an option together with the question after it. Longer words are prose."""
 _PROMPT = re.compile(r"(?i)\W*(?:(?:please )?(?:select|choose|pick)\b.*)?")
 
 
@@ -22,7 +24,9 @@ def worded(text: str) -> str:
         return _BOX.sub(lambda box: f"{box[0]} ({'no' if box[0] == UNTICKED else 'yes'})", text)
     sentences, options = [], []
     for at, (box, label) in enumerate(zip(boxes, labels, strict=True), 1):
-        following = _NEXT_QUESTION.fullmatch(label) if at < len(labels) else None
+        following = (
+            _NEXT_QUESTION.fullmatch(label) if at < len(labels) and len(label) < _LONGEST else None
+        )
         options.append((box, following[1] if following else label))
         if following or at == len(labels):
             sentences.append(_sentence(lead, options))

@@ -7,7 +7,7 @@ from mcmemnet.documents import grid
 from mcmemnet.documents.grid import RawRow, wording
 
 _BAR = re.compile("[|│║]")
-_RULE = re.compile(r"[-=+|:_\s─-╿]*[-=─═]{2}[-=+|:_\s─-╿]*")
+_RULE = re.compile(r"(?=.*[-=─═]{2})[-=+|:_\s─-╿]*+")
 _WORDS = re.compile(r"\S+(?: \S+)*")
 """One space parts the words of a cell, and more part cells."""
 _LIKE_A_HEADER = re.compile(r"[^\W_a-z].*|[a-z]\w*|[($£€%#].{0,20}|")

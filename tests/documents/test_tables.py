@@ -42,6 +42,7 @@ def cell(found, text):
         ("|10|20;Rye|4|7;Oats|5|6", "7", "Rye", ("20",)),
         ("Date|Paid in|Paid out;3 May 2030||7;4 May 2030|5|", "7", "3 May 2030", ("Paid out",)),
         ("Mill|Built|Staff;Ash|1987|;Elm|1990|12", "1987", "Ash", ("Built",)),
+        ("Price|Since|Part;7|2029|Valve;5|2030|Pipe", "7", "Valve", ("Price",)),
         ("No.|Part|Price;1|Valve|7;2|Pipe|5", "7", "Valve", ("Price",)),
         ("Name|Town|Trade;Ida|Hull|baker;Ivo|York|smith", "smith", "Ivo", ("Trade",)),
         ("Supplier|Vinn Joinery;Town|Hull;Total|70", "70", "Total", ()),

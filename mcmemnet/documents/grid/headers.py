@@ -240,9 +240,12 @@ def _spread(level: dict[int, str], below: dict[int, str], columns: Sequence[int]
     if not own or len(own) >= len(named):
         return {}
     groups: list[list[int]] = [[]]
+    seen: set[str] = set()
     for column in named:  # A header that comes again starts the next group.
-        if any(below[column] == below[earlier] for earlier in groups[-1]):
+        if below[column] in seen:
             groups.append([])
+            seen.clear()
+        seen.add(below[column])
         groups[-1].append(column)
     if len(own) == 1 and len(groups) > 1 and len(set(below.values())) > 1:
         groups = [group for group in groups if own[0] in group]

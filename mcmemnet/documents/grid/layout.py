@@ -13,6 +13,8 @@ from mcmemnet.documents.spacing import spaced
 _OPENING_SIGN = re.compile(rf"\(?{wording.CURRENCY} ?\(?|\(")
 _CLOSING_SIGN = re.compile(r"\)? ?[%€]? ?\)?")
 _TRAILING_CURRENCY = re.compile(rf"(.*[\d)—–]) ({wording.CURRENCY})")
+_MOST_TALL = 100
+"""The cells that span down at one time. Each is repeated in every row, so there is a limit."""
 
 
 class RawCell(NamedTuple):
@@ -116,7 +118,7 @@ def _placed(raw_rows: Sequence[RawRow]) -> list[Row]:
             cell = RawCell(cell) if isinstance(cell, str) else cell
             text = tick_boxes.worded(spaced(cell.text))
             entry = Entry(text, column, column + cell.columns - 1, cell.rows > 1)
-            if entry.is_tall:
+            if entry.is_tall and len(tall) < _MOST_TALL:
                 tall.append((entry, number + cell.rows - 1))
             if text:
                 entries.append(entry)

@@ -163,7 +163,7 @@ class _Table:
         return Block(text, page=row.page, cells=tuple(cells))
 
     def _label(self, row: Row) -> Entry | None:
-        for entry in row.entries[:2]:
+        for entry in row.entries:
             if entry.first <= self._label_column <= entry.last:
                 return entry
         first = row.entries[0]
@@ -193,14 +193,19 @@ def _is_form(rows: Sequence[Row]) -> bool:
 
 
 def _label_column(body: Sequence[Row]) -> int:
-    """The first, unless it only counts or groups the rows, and the second has words."""
+    """The first, unless it has figures or groups the rows. Then it is the next that has words."""
     firsts = [row.entries[0] for row in body if row.entries[0].first == 0 and row.values]
-    seconds = [entry for row in body for entry in row.entries[:2] if entry.first == 1]
-    if not seconds or any(entry.is_figure or wording.is_date(entry.text) for entry in seconds):
+    are_figures = sum(entry.is_figure for entry in firsts) > len(firsts) / 2
+    if not are_figures and not any(entry.is_tall for entry in firsts):
         return 0
-    has_more = any(row.entries[-1].first > 1 for row in body)
-    counts = sum(entry.text.rstrip(".").isdecimal() and entry.is_figure for entry in firsts)
-    return int(has_more and (counts > len(firsts) / 2 or any(entry.is_tall for entry in firsts)))
+    values = [entry for row in body for entry in row.values]
+    columns = {entry.first for entry in values}
+    worded = columns - {
+        each.first for each in values if each.is_figure or wording.is_date(each.text)
+    }
+    if len(columns) < 2 or not (are_figures or 1 in worded):
+        return 0
+    return min(worded, default=0)
 
 
 def _as_it_stands(row: Row) -> Block:

@@ -7,7 +7,7 @@ CURRENCY = (
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _YEAR = r"(?:19|20)\d\d"
-_NOTE_MARKS = r"(?: ?(?:\(\w\)|\[\w{1,2}\]|[*†‡]+|\^\w|[⁰¹²³⁴-⁹]+),?)*"
+_NOTE_MARKS = r"(?: ?(?:\(\w\)|\[\w{1,2}\]|[*†‡]|\^\w|[⁰¹²³⁴-⁹]),?)*"
 _SCALE = r"(?:thousands?|millions?|billions?|lakhs?|crores?)"
 
 _FIGURE = re.compile(
@@ -34,6 +34,7 @@ _MEASURE = re.compile(
     rf"(?:^|\(|\[|, )(?:[Ii]n )?({CURRENCY}|%|°[CF]|[kmµ]?g|[kcm]?m[²³]?|m?[lL]|[kMG]?Wh?|t|h"
     r"|years|months|days|hours|tonnes|percent)(?:[)\]]|$)"
 )
+_LONGEST_FIGURE = 40
 _LAST_WORDS = 80
 _EXCEPTIONS = re.compile(r"(?i),? except .*")
 _NOT_SCALED = re.compile(r"(?i)\bper\b|%|\bpercent|\bnumber of\b")
@@ -48,7 +49,7 @@ def is_date(text: str) -> bool:
 
 def is_figure(text: str) -> bool:
     """Whether a cell is one number, maybe with a sign, a currency or a short unit."""
-    if not _FIGURE.fullmatch(text) or is_date(text):
+    if len(text) > _LONGEST_FIGURE or not _FIGURE.fullmatch(text) or is_date(text):
         return False
     return not _UNITS.search(text) or not (are_units(text) or has_year(text))
 

@@ -94,7 +94,8 @@ def keep_what_is_seen(root: Any) -> None:
 def _maybe_styled(root: Any) -> list[Any]:
     """Most elements look as their tags say, and are quickly passed over."""
     styled = root.xpath("//*[@style or @hidden or @role or @color or @face] | //dialog")
-    classed = [each for each in root.xpath("//*[@class]") if _TELLING.search(each.get("class"))]
+    telling = set(filter(_TELLING.search, set(root.xpath("//@class", smart_strings=False))))
+    classed = [each for each in root.iter() if each.get("class") in telling] if telling else []
     return list(dict.fromkeys([*styled, *classed]))
 
 

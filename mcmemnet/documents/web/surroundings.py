@@ -1,5 +1,6 @@
 """Takes out what a site repeats around each page's text, but no fact that stands among it."""
 
+import functools
 import re
 from typing import Any
 
@@ -15,7 +16,7 @@ _NEVER_OWN = re.compile(
     r"sphinxsidebar|skip-?(?:link|to-content)|cookies?[-_]?(?:banner|notice|consent|bar)"
     r"|mw-editsection|linenos?|toctree-wrapper"
 )
-_MAY_BE_NAMED = re.compile(r"(?i)nav|menu|footer|bread|toc|sidebar|skip|cookie|mw-|lineno")
+_MAY_BE_NAMED = re.compile(r"nav|menu|footer|bread|toc|sidebar|skip|cookie|mw-|lineno")
 """A part of each of those names, by which most elements are quickly passed over."""
 _LISTS = ("ul", "ol", "dl", "div", "p", "table")
 _MAY_SURROUND = {*_LISTS, "button", "nav", "header", "footer", "aside"}
@@ -35,9 +36,10 @@ def drop_surroundings(root: Any) -> None:
     holders |= {root, root.find("body")}
     size = len(root.text_content())
     for element in list(root.iter()):
-        if element in holders or (element.tag not in _MAY_SURROUND and not _has_name(element)):
+        if element in holders or not (element.tag in _MAY_SURROUND or _has_name(element)):
             continue
-        names = f"{element.get('class', '')} {element.get('id', '')}".lower().split()
+        given = (element.get("class"), element.get("id"))
+        names = " ".join(filter(_may_name, given)).lower().split()
         if element.tag == "button":
             if is_opener(element) or next(element.iterancestors(*HEADINGS, "dt"), None) is not None:
                 element.tag = "div"
@@ -59,9 +61,13 @@ def drop_surroundings(root: Any) -> None:
 
 
 def _has_name(element: Any) -> bool:
-    return bool(
-        element.get("role") or _MAY_BE_NAMED.search(f"{element.get('class')} {element.get('id')}")
-    )
+    get = element.get
+    return _may_name(get("class")) or _may_name(get("id")) or bool(get("role"))
+
+
+@functools.lru_cache(maxsize=1_000)
+def _may_name(names: str | None) -> bool:
+    return bool(names and _MAY_BE_NAMED.search(names.lower()))
 
 
 def _is_own(element: Any, mains: list[Any]) -> bool:
@@ -136,7 +142,8 @@ def _is_menu(element: Any, mains: list[Any]) -> bool:
     """Whether an element is links to the same site and no more, and isn't a list in the text."""
     if element.tag not in _LISTS or not len(element):
         return False
-    links = _own_links(element)
+    if not (links := _own_links(element)):
+        return False
     turns = any(link.get("rel") in _TURNS for link in links)  # As in "Next: Sizes, Up: Types".
     if (len(links) < _FEWEST_LINKS and not turns) or next(element.iter("h1"), None) is not None:
         return False

@@ -12,7 +12,7 @@ _EARLIER_SETTINGS = tuple(f"{W}{name}PrChange" for name in ("p", "r", "tc", "tr"
 
 def accepted(root: Any) -> Any:
     lxml.etree.strip_elements(root, *_EARLIER_SETTINGS)
-    for mark in list(root.iter(*_DELETED, f"{W}cellDel")):
+    for mark in reversed(list(root.iter(*_DELETED, f"{W}cellDel"))):
         settings = mark.getparent()
         if settings.tag in (f"{W}trPr", f"{W}tcPr"):
             _remove(settings.getparent())
