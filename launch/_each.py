@@ -119,8 +119,8 @@ def write_table(
     if as_text:
         print(words)
     else:
-        _log.info(words)
         _command.print_json(_summary(flags, filling, finished))
+        _log.info(words)  # Last, so that it is in sight where the two streams share a screen.
 
 
 def score_table(flags: EachFlags, folder: str, data: str) -> dict[str, Any]:

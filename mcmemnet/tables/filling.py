@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mcmemnet.core.progress import progress
 from mcmemnet.core.workers import Workers
+from mcmemnet.tables import rivals
 from mcmemnet.tables.cells import Cell, State, Value
 from mcmemnet.tables.column_reader.cache import FeatureCache
 from mcmemnet.tables.column_reader.prepared import SpanSource
@@ -61,6 +62,8 @@ class Filling:
         self._examples = {
             (name, one.document, one.values) for name, its in plan.examples.items() for one in its
         }
+        given = {name: learning.given for name, learning in self._learnings.items()}
+        self._rivals = rivals.pairs_of(plan.columns, given)
         self.not_found = {name: its.not_found for name, its in self._learnings.items()}
         self._warn_of_not_found()
         self.filler = Filler(
@@ -109,11 +112,12 @@ class Filling:
             unread = Cell(State.UNREAD, confidence=0.0, note=reason)
             ours = {column.name: unread for column in self.plan.columns}
         ours = {**ours, **self.plan.checked.get(row.name, {})}
-        return {
+        cells = {
             column.name: self._given(column, row) if column.name in row.typed else ours[column.name]
             for column in self.plan.columns
             if column.name in row.typed or column.name in ours
         }
+        return rivals.doubted(cells, self._rivals)
 
     def _given(self, column: Column, row: SheetRow) -> Cell:
         """The user's cell, normalised and with its quotes if it was an example."""

@@ -10,7 +10,7 @@ import pytest
 
 import mcmemnet
 from launch import _command, _each, ask, evaluate
-from mcmemnet.tables import scores
+from mcmemnet.tables import rivals, scores
 from mcmemnet.tables.cells import Cell, State, Value
 from mcmemnet.tables.columns import Column
 from mcmemnet.tables.sheets import grids, sheet
@@ -78,14 +78,18 @@ def test_a_corrected_workbook_teaches_only_its_corrections(run):
 
 def test_a_formula_over_its_row_goes_on_working(run):
     book = openpyxl.Workbook()
-    for line in (["Rents"], ["Monthly rent", "Lease", "A year"], [1450, "alder-row-12", "=A3*12"]):
+    for line in (
+        ["Rents"],
+        ["Monthly rent", "Lease", "A year"],
+        [1450, "C:/alder-row-12", "=A3*12"],
+    ):
         book.active.append(line)
     book.save("begun.xlsx")
     assert (
         "Lease (it names the documents)" in run(ask, "--examples=begun.xlsx", "--output=a.xlsx")[1]
     )
     written = [cell.value for cell in openpyxl.load_workbook("a.xlsx")["Table"][2]]
-    assert written[:4] == ["alder-row-12.txt", 1450, "alder-row-12", "=B2*12"]
+    assert written[:4] == ["alder-row-12.txt", 1450, "C:/alder-row-12", "=B2*12"]
 
 
 def test_a_sheet_among_the_documents_gets_no_row_and_a_lost_document_keeps_its_own(run):
@@ -123,6 +127,25 @@ def test_each_value_counts_once_and_an_empty_cell_is_not_scored():
     right = b"document,who,When\na,Ann Roy; Robert | Bo,03/04/2019\nb,,25/12/2019\n"
     figures = scores.score(table, sheet.read(grids.from_bytes(right, "r.csv"), DocumentNames("ab")))
     assert (figures["precision"], figures["recall"], figures["cells"]) == (60, 75, 3)
+
+
+def test_the_same_words_under_two_columns_that_always_differed_are_doubted():
+    def cell(text, start=0, state=State.VALUE):
+        return Cell(state, (Value(text, text, start, start + 1),))
+
+    columns = [Column(name, kind="number") for name in ("Net", "Tax", "Total")]
+    typed = {"Net": ("8", "5"), "Tax": ("2", "0"), "Total": ("10", "5")}
+    given = {name: dict(zip("ab", map(cell, texts), strict=True)) for name, texts in typed.items()}
+    pairs = rivals.pairs_of(columns, given)
+    assert pairs == [("Net", "Tax"), ("Tax", "Total")]
+
+    def states(*cells):
+        row = dict(zip(typed, cells, strict=True))
+        return [one.state for one in rivals.doubted(row, pairs).values()]
+
+    assert states(cell("7"), cell("7"), cell("7", 9)) == ["unsure", "unsure", "value"]
+    assert states(cell("7"), cell("1", 5), cell("7")) == ["value"] * 3
+    assert states(cell("7", state=State.GIVEN), cell("7"), cell("8", 9))[:2] == ["given", "unsure"]
 
 
 def test_the_library_fills_from_a_data_frame(tmp_path):

@@ -23,8 +23,9 @@ def header(table: Table, beside: tuple[str, ...]) -> list[str]:
         for detail in headers.details_of(column)
         if detail not in beside
     ]
-    ticks = [] if headers.ROW_CHECKED in map(headers.key, names) else [headers.ROW_CHECKED]
-    return [*names, *ticks, *details, headers.FINGERPRINTS]
+    keys = set(map(headers.key, names))
+    for_review = [name for name in (headers.ROW_CHECKED, headers.WHY) if name not in keys]
+    return [*names, *for_review, *details, headers.FINGERPRINTS]
 
 
 def of_row(table: Table, row: Row) -> dict[str, str]:
@@ -49,6 +50,9 @@ def of_row(table: Table, row: Row) -> dict[str, str]:
             header = headers.detail_header(name, detail)
             if texts[header] and header not in row.typed:
                 ours[header] = texts[header]
+    noted = [(name, cell) for name, cell in row.cells.items() if cell.note]
+    reasons = [f"{name}: {cell.note}" for name, cell in noted if cell.state != State.UNREAD]
+    texts[headers.WHY] = _lines(reasons)
     texts |= {name: cell.text for name, cell in row.typed.items()}
     return texts | {headers.FINGERPRINTS: fingerprints.of_row(ours)}
 
@@ -59,9 +63,10 @@ def one_line(text: str) -> str:
 
 
 def _evidence(cell: Cell) -> str:
-    """The sentences that the values stand in, and in brackets what else a person should know."""
-    quotes = dict.fromkeys(value.evidence or value.quote for value in cell.values)
-    return _lines([*quotes, f"[{cell.note}]" if cell.note else ""])
+    """The sentences that the values stand in or, in brackets, why the file wasn't read."""
+    if cell.state == State.UNREAD:
+        return _lines([f"[{cell.note}]"])
+    return _lines(list(dict.fromkeys(value.evidence or value.quote for value in cell.values)))
 
 
 def _lines(texts: list[str]) -> str:

@@ -71,7 +71,7 @@ class _Written:
         self._texts = [{name: cell.text for name, cell in row.items()} for row in rows]
         self._by_key = {headers.key(name): name for name in names}
         self._tick = self._by_key.get(headers.ROW_CHECKED, "")
-        added = (self._tick, headers.FINGERPRINTS)
+        added = (self._tick, self._by_key.get(headers.WHY), headers.FINGERPRINTS)
         self.values = [name for name in names if name not in added and not self._is_detail(name)]
         self.counts = collections.Counter[str]()
         cells = [(number, name) for number in range(len(rows)) for name in self.values]

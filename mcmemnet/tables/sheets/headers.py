@@ -14,6 +14,8 @@ from mcmemnet.tables.sheets.grids import Grid
 DOCUMENT = "document"
 ROW_CHECKED = "row checked"
 """Anything in this column says that a person has checked each of the row's cells."""
+WHY = "why to check"
+"""The reason for each of the row's unsure cells."""
 FINGERPRINTS = "mcmemnet (leave as it is)"
 DETAILS = ("confidence", "evidence", "page", "unit", "state")
 """What a table says of each cell besides its value, each in a column such as `Total (page)`.

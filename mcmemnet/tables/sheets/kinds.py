@@ -33,7 +33,7 @@ _LOOKED_FOR = 12
 _SENTENCE_WORDS, _LONGER_THAN_AN_ADDRESS = 8, 30
 
 _NOTES = re.compile(
-    r"(\w+ )?(notes?|comments?|remarks?)( \d)?|to ?do|reviewer|#|row( checked)?|index"
+    r"(\w+ )?(notes?|comments?|remarks?)( \d)?|to ?do|reviewer|#|row( checked)?|why to check|index"
     r"|(checked|reviewed|done|entered|filled)( (by|on|in))?\??"
 )
 _ABOUT_THE_WORK = re.compile(r".*\b(status|owner|assign\w+|who|initials|priority|batch)\b.*")

@@ -122,7 +122,9 @@ def kind_in_words(column: Column) -> str:
 def refuse_our_headers(names: Sequence[str]) -> None:
     """Refuses a column's name that the written table needs for itself."""
     keys = set(map(headers.key, names))
-    ours = set(map(headers.key, (headers.DOCUMENT, headers.ROW_CHECKED, headers.FINGERPRINTS)))
+    ours = set(
+        map(headers.key, (headers.DOCUMENT, headers.ROW_CHECKED, headers.WHY, headers.FINGERPRINTS))
+    )
     for name in names:
         detail = headers.as_detail(name)
         if headers.key(name) in ours or (detail and headers.key(detail[0]) in keys):

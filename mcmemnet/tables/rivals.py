@@ -1,0 +1,57 @@
+"""Doubts a row in which two columns that should differ have taken the same words.
+
+Each column is read alone, so an invoice without a due date may get its issue date there.
+"""
+
+import dataclasses
+import itertools
+from collections.abc import Mapping, Sequence
+
+from mcmemnet.tables.cells import Cell, State
+from mcmemnet.tables.columns import Column
+
+_SHORT_KINDS = ("text", "date", "number", "duration")
+"""One sentence may well answer several columns of the other kinds."""
+_FEWEST_EXAMPLES = 2
+
+
+def pairs_of(
+    columns: Sequence[Column], given: Mapping[str, Mapping[str, Cell]]
+) -> list[tuple[str, str]]:
+    """Returns the pairs of columns that the examples fill together, and never with one value.
+
+    Args:
+        given: The examples' cells, by column and then by document.
+    """
+    values = {
+        column.name: {
+            document: {value.text.casefold() for value in cell.values}
+            for document, cell in given.get(column.name, {}).items()
+            if cell.values
+        }
+        for column in columns
+        if column.kind in _SHORT_KINDS
+    }
+    pairs = []
+    for (name, ones), (other_name, others) in itertools.combinations(values.items(), 2):
+        both = ones.keys() & others.keys()
+        if len(both) >= _FEWEST_EXAMPLES and not any(ones[row] & others[row] for row in both):
+            pairs.append((name, other_name))
+    return pairs
+
+
+def doubted(cells: Mapping[str, Cell], pairs: Sequence[tuple[str, str]]) -> dict[str, Cell]:
+    """Marks both guesses of such a pair as unsure, unless one of them already is."""
+    marked = dict(cells)
+    for pair in pairs:
+        if not all(name in cells and cells[name].state != State.UNSURE for name in pair):
+            continue
+        for name, rival in (pair, pair[::-1]):
+            if cells[name].state == State.VALUE and _places(cells[name]) & _places(cells[rival]):
+                note = f"{rival} is taken from the same words"
+                marked[name] = dataclasses.replace(cells[name], state=State.UNSURE, note=note)
+    return marked
+
+
+def _places(cell: Cell) -> set[tuple[int | None, int | None]]:
+    return {(value.start, value.end) for value in cell.values if value.quote}
