@@ -55,7 +55,7 @@ class Library:
             reader: A span reader, whose `always_answer` and `min_confidence` apply here too. By
                 default, `Reader.pretrained()`.
             data_dir: Where the index and the reader are kept. By default, with TFDS's datasets.
-            text_encoding: That of plain text files, if it isn't UTF-8.
+            text_encoding: That of text files, if it is neither Unicode nor Windows-1252.
 
         Raises:
             UserError: If there is no such path, or the reader doesn't answer with spans.

@@ -51,7 +51,7 @@ class Contents:
         archives: Those that lie in a folder. Only their articles are read.
         first_articles: The first record of each of the other `articles`.
         strays: Files of a kind that we read, but with neither in them.
-        others: Files of other kinds, such as pictures.
+        others: Files of other kinds, such as programs.
     """
 
     questions: dict[str, PurePosixPath] = dataclasses.field(default_factory=dict)

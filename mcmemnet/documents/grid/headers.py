@@ -96,7 +96,7 @@ def read(rows: Sequence[Row], columns: Sequence[int]) -> Headers:
     headers = Headers()
     below: dict[int, str] = {}
     for row in reversed(rows):
-        level = {}
+        level: dict[int, str] = {}
         for entry in row.entries:
             is_alone = entry.first == 0 or (len(row.values) == 1 and len(columns) > 1)
             if is_alone and wording.are_units(entry.text) and wording.scale_in(entry.text):

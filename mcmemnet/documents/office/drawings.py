@@ -68,7 +68,8 @@ def add_linked(
     for body in root.iter(f"{_DIAGRAM}t", f"{_C}title"):
         outline.paragraph(" ".join(paragraphs(body)), page)
     columns: dict[int, dict[int, str]] = {}
-    names, labels = [""], {}
+    labels: dict[int, str] = {}
+    names = [""]
     for number, series in enumerate(root.iter(f"{_C}ser"), 1):
         names.append(" ".join(each.text or "" for each in series.iterfind(f"{_C}tx//{_C}v")))
         labels |= _points(series, "cat", "xVal")

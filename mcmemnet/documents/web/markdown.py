@@ -101,7 +101,8 @@ def _with_named_tags_as_text(text: str) -> str:
 
 def _keep_extra_cells(tokens: list[Any], lines: list[str]) -> None:
     """The parser drops the cells that a row has beyond its header's. They join its last."""
-    line, cells = "", []
+    line = ""
+    cells: list[Any] = []
     for token in tokens:
         if token.type == "tr_open":
             line, cells = lines[token.map[0]], []

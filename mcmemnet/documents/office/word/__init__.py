@@ -26,7 +26,8 @@ def read(content: bytes, encoding: str | None) -> Text:
     trees[package.main] = root
     behind = (f"{W}background", f"{W}pict", f"{_DRAWING}anchor")
     is_on_white = all(next(tree.iter(*behind), None) is None for tree in trees.values())
-    outline, reasons, seen = Outline(), [], set()
+    outline, reasons = Outline(), []
+    seen: set[str] = set()
     for part in (*headers, package.main, *footers):
         body = Body(package, part, trees[part], styles, Numbering(lists, styles), is_on_white)
         blocks = body.outline.blocks
