@@ -17,10 +17,11 @@ from mcmemnet.tables.filler import Filler
 from mcmemnet.tables.folder import FolderDocuments
 from mcmemnet.tables.output.filled import FilledTable
 from mcmemnet.tables.output.texts import one_line
+from mcmemnet.tables.sheets.grids import Typed
 from mcmemnet.tables.sheets.notices import some
 from mcmemnet.tables.sheets.plan import Plan
 from mcmemnet.tables.sheets.sheet import SheetRow
-from mcmemnet.tables.sheets.typed_values import values_in
+from mcmemnet.tables.sheets.typed_values import is_undecided, values_in
 from mcmemnet.tables.table import Row
 
 FEATURES = "mcmemnet_features"
@@ -59,8 +60,11 @@ class Filling:
         learnt = () if plan.is_plain else plan.columns
         for column in progress(learnt, "Learning", unit=" columns"):
             self._learnings[column.name] = reader.learn(column, plan.examples[column.name])
-        self._examples = {
-            (name, one.document, one.values) for name, its in plan.examples.items() for one in its
+        self._example_texts = {  # Of two rows about one document, the first is the example.
+            (name, row.document): cell.text
+            for row in reversed(plan.rows)
+            for name, cell in row.typed.items()
+            if not is_undecided(cell.text)
         }
         given = {name: learning.given for name, learning in self._learnings.items()}
         self._rivals = rivals.pairs_of(plan.columns, given)
@@ -75,7 +79,8 @@ class Filling:
         )
         listed = {row.document for row in plan.rows}
         others = [name for name in documents.row_names() if name not in listed]
-        self._rows = [*plan.rows, *(SheetRow(0, name, name, {}) for name in others)]
+        computed = _computed_cells(plan)
+        self._rows = [*plan.rows, *(SheetRow(0, name, name, computed) for name in others)]
         unfinished = {
             row.document
             for row in self._rows
@@ -123,12 +128,26 @@ class Filling:
         """The user's cell, normalised and with its quotes if it was an example."""
         text = row.typed[column.name].text
         values = values_in(text, column)
-        if (column.name, row.document, values) in self._examples:
-            return self._learnings[column.name].given[row.document or ""]
+        found = self._learnings[column.name].given.get(row.document or "")
+        if found and self._example_texts.get((column.name, row.document)) == text:
+            return found
         return Cell(State.GIVEN, tuple(map(Value, (text,) if values is None else values)))
 
     def _warn_of_not_found(self) -> None:
         for name, lost in self.not_found.items():
             if lost:
                 places = some(f"{text[:_SHOWN_CHARACTERS]!r} in {where}" for where, text in lost)
-                _log.warning(one_line(f"{name}: couldn't find {places}. Your cells are kept."))
+                words = f"{name}: couldn't find {places}. Your cells are kept."
+                if self._learnings[name].learned.column.kind == "text":
+                    words += " If they are labels, not quotes, make it a choice in a --column_file."
+                _log.warning(one_line(words))
+
+
+def _computed_cells(plan: Plan) -> dict[str, Typed]:
+    """The formulas that all of a sheet's rows share, which new rows get too."""
+    filled, computed = {column.name for column in plan.columns}, {}
+    for name in (name for name in plan.headers if name not in filled):
+        cells = [row.typed[name] for row in plan.rows if row.document and name in row.typed]
+        if len({cell.row_formula for cell in cells}) == 1 and cells[0].row_formula:
+            computed[name] = cells[0]._replace(text="", value=None)
+    return computed

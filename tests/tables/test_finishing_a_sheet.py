@@ -90,6 +90,7 @@ def test_a_formula_over_its_row_goes_on_working(run):
     )
     written = [cell.value for cell in openpyxl.load_workbook("a.xlsx")["Table"][2]]
     assert written[:4] == ["alder-row-12.txt", 1450, "C:/alder-row-12", "=B2*12"]
+    assert openpyxl.load_workbook("a.xlsx")["Table"]["D15"].value == "=B15*12"
 
 
 def test_a_sheet_among_the_documents_gets_no_row_and_a_lost_document_keeps_its_own(run):

@@ -124,6 +124,15 @@ def test_a_users_own_text_survives_a_workbook(text):
     assert grids.from_bytes(files.to_bytes(table, ".xlsx"), "t.xlsx")[0].rows[1][1] == Typed(text)
 
 
+def test_a_workbook_spells_yes_as_the_user_does():
+    theirs = Row("a.txt", {"Paid": cell("yes", State.GIVEN)}, {"Paid": Typed("Y")})
+    table = FilledTable(
+        [Column("Paid", kind="yes_no")], [theirs, Row("b.txt", {"Paid": cell("yes")})]
+    )
+    read = grids.from_bytes(files.to_bytes(table, ".xlsx"), "t.xlsx")
+    assert sheet.read(read, DocumentNames(["a.txt", "b.txt"])).rows[1].guesses == {"Paid": "Y"}
+
+
 def test_a_workbook_remembers_what_its_columns_ask():
     size = Column("Size", "How large is it?", "choice", options=("small", "large"))
     rows = [Row("a.txt", {"Size": cell("small")}), Row("b.txt", {}, {"Size": Typed("vast")})]

@@ -99,6 +99,7 @@ def test_a_workbooks_values_are_read_as_they_show():
             "clause",
         ),
         ("Size", ["large", "small", "Small"], "choice"),
+        ("Payer type", ["Lind", "tenant", ""], "choice"),
         ("Home", ["", '"1 Quay\nRd"', ""], "text"),
         ("End date", ["", "", ""], "date"),
         ("Is it signed?", ["", "", ""], "yes_no"),
@@ -109,6 +110,18 @@ def test_a_columns_kind_comes_from_its_cells_or_else_its_name(header, cells, kin
     plan = planned("\n".join([f"document,{header}", *lines]))
     assert [(column.kind, column.many) for column in plan.columns] == [(kind, False)]
     assert f"taken for: {header} (" in plan.remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ('a,"Zoë Roy, Bo Lind"', ("Zoë Roy", "Bo Lind")),
+        ('b,"Kask, Ivo"', ("Kask, Ivo",)),
+        ('b,"1, Quay Rd"', ("1, Quay Rd",)),
+    ],
+)
+def test_commas_part_values_only_where_the_document_does(cell, expected):
+    assert values(planned(f"document,Who\n{cell}")) == {"Who": [expected]}
 
 
 def test_the_users_own_columns_are_kept_and_not_filled():

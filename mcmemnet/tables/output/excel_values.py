@@ -32,16 +32,22 @@ _DATE_LOOKS = {
 """Excel's formats for the usual ways to type a date, and what each shows."""
 
 
-def of_guess(kind: str, cell: Cell, date_format: str) -> tuple[Any, str] | None:
-    """Returns the value and number format of a cell that we filled, or None if it stays text."""
+def of_guess(kind: str, cell: Cell, usual: str) -> tuple[Any, str] | None:
+    """Returns the value and number format of a cell that we filled, or None if it stays text.
+
+    Args:
+        usual: The format of the user's own cells in its column, or "".
+    """
     value = _real(kind, cell)
     if value is None:
         return None
     if kind == "date":
-        return value, date_format
+        return value, usual or ISO_DATE
     unit, decimals = cell.values[0].unit, len(cell.text.partition(".")[2])
     if unit == "%":
         return value / 100, f"0{_places(decimals)}%"
+    if usual and decimals <= 2:
+        return value, usual
     if re.fullmatch(r"[A-Z]{0,3}[$€£¥₹]|[A-Z]{2,3}", unit):
         return value, f'"{unit}{" " * unit.isalpha()}"#,##0{_places(max(decimals, 2))}'
     return value, "General"

@@ -1,6 +1,7 @@
 """What each of a table's cells shows, which is the same in every format."""
 
 import re
+from collections.abc import Mapping
 
 from mcmemnet.tables.cells import Cell, State
 from mcmemnet.tables.sheets import fingerprints, headers
@@ -28,12 +29,19 @@ def header(table: Table, beside: tuple[str, ...]) -> list[str]:
     return [*names, *for_review, *details, headers.FINGERPRINTS]
 
 
-def of_row(table: Table, row: Row) -> dict[str, str]:
-    """Returns the text under each header. Those with none are left out."""
+def of_row(
+    table: Table, row: Row, spellings: Mapping[tuple[str, str], str] | None = None
+) -> dict[str, str]:
+    """Returns the text under each header. Those with none are left out.
+
+    Args:
+        spellings: What to write for a column's value, as "Y" for ("Signed", "yes").
+    """
     texts, ours = {headers.DOCUMENT: one_line(row.document)}, {}
     for name, cell in row.cells.items():
         is_guess = cell.state not in (State.GIVEN, State.UNREAD)
         value = _lines([one.text for one in cell.values])
+        value = (spellings or {}).get((name, value), value)
         texts[name] = value or ("" if cell.state == State.UNREAD else table.nothing)
         pages = dict.fromkeys(str(one.page) for one in cell.values if one.page is not None)
         details = {

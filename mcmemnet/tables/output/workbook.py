@@ -13,7 +13,7 @@ import xlsxwriter
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.tables.cells import Cell, State
-from mcmemnet.tables.columns import Column
+from mcmemnet.tables.columns import NO, YES
 from mcmemnet.tables.output import excel_values, texts
 from mcmemnet.tables.sheets import formulas, headers
 from mcmemnet.tables.table import Row, Table
@@ -68,13 +68,14 @@ class _Writer:
         self._names = texts.header(table, beside=())
         self._columns = {column.name: column for column in table.columns}
         self._look = functools.cache(self._new_look)
-        self._date_formats = {name: self._date_format(name) for name in self._columns}
+        self._formats = {name: self._usual_format(name) for name in self._columns}
         if len(table.rows) > _MOST_ROWS or len(self._names) > _MOST_COLUMNS:
             raise UserError("The table is larger than a workbook can be. Write it as .csv.")
 
     def write_table(self) -> None:
         sheet, names = self._book.add_worksheet("Table"), self._names
-        shown = [texts.of_row(self._table, row) for row in self._table.rows]
+        spellings = self._yes_and_no()
+        shown = [texts.of_row(self._table, row, spellings) for row in self._table.rows]
         widths = {name: _width(name, [row.get(name, "") for row in shown]) for name in names}
         in_front = names[: len(self._table.layout()) + 1]
         header_look = self._book.add_format(_HEADER | {"text_wrap": True, "valign": "top"})
@@ -139,6 +140,16 @@ class _Writer:
             height = _LINE_POINTS * (_lines(note, _NOTE_WIDTH) + 1) * 4 / 3  # In pixels.
             sheet.write_comment(*at, note, {"width": 420, "height": height, "font_size": 10})
 
+    def _yes_and_no(self) -> dict[tuple[str, str], str]:
+        """How the user spells the two in each column, so that its filter shows just two values."""
+        return {
+            (name, row.cells[name].text): typed.text.strip()
+            for row in self._table.rows
+            for name, typed in row.typed.items()
+            if name in row.cells and self._columns[name].kind == "yes_no"
+            if row.cells[name].text in (YES, NO) and typed.text.strip().isalpha()
+        }
+
     def _is_text(self, name: str) -> bool:
         """Whether a correction such as 00501 must stay as it is typed."""
         return name in self._columns and self._columns[name].kind == "text"
@@ -146,12 +157,12 @@ class _Writer:
     def _value(self, name: str, row: Row, text: str) -> tuple[Any, str] | None:
         """The real date or number that a cell holds, and its format, or None for text."""
         column, cell, typed = self._columns.get(name), row.cells.get(name), row.typed.get(name)
-        if typed is not None and typed.value is not None:
-            return typed.value, typed.number_format
+        if typed is not None and (typed.value is not None or typed.row_formula):
+            return typed.text if typed.value is None else typed.value, typed.number_format
         if column and cell:
             if typed is not None:
                 return excel_values.of_typed(column.kind, cell, typed)
-            return excel_values.of_guess(column.kind, cell, self._date_formats[name])
+            return excel_values.of_guess(column.kind, cell, self._formats[name])
         if typed is not None:
             return excel_values.of_plain(typed)
         detail = headers.as_detail(name)
@@ -159,18 +170,18 @@ class _Writer:
             return float(text), "0.00"
         return (int(text), "0") if detail and detail[1] == "page" and text.isdigit() else None
 
-    def _date_format(self, name: str) -> str:
-        """That of most of the user's own dates in a column, but with the day and the whole year."""
-        own = [self._own_date(self._columns[name], row) for row in self._table.rows]
-        formats = collections.Counter(filter(None, own))
-        usual = formats.most_common(1)[0][0].lower() if formats else ""
-        if "d" in usual and "yy" in usual and "[" not in usual:
-            return re.sub("y+", "yyyy", usual)
-        return excel_values.ISO_DATE
-
-    def _own_date(self, column: Column, row: Row) -> str | None:
-        real = self._value(column.name, row, "") if column.name in row.typed else None
-        return real[1] if real and isinstance(real[0], datetime.date) else None
+    def _usual_format(self, name: str) -> str:
+        """That of most of the user's own cells in a column, or "" if it would hide part of ours."""
+        rows = self._table.rows
+        own = [self._value(name, row, "") for row in rows if name in row.typed]
+        formats = collections.Counter(real[1] for real in own if real)
+        usual = formats.most_common(1)[0][0] if formats else ""
+        if self._columns[name].kind == "date":
+            is_whole = "d" in usual.lower() and "yy" in usual.lower() and "[" not in usual
+            return re.sub("y+", "yyyy", usual.lower()) if is_whole else ""
+        cells = (row.cells[name] for row in rows if name in row.cells)
+        units = {value.unit for cell in cells for value in cell.values} - {""}
+        return usual if len(units) <= 1 and usual in ("General", "0.00", "#,##0.00") else ""
 
     def _new_look(
         self, state: State | None, number_format: str = "General", wraps: bool = False

@@ -12,6 +12,7 @@ from mcmemnet.tables.sheets.document_names import DocumentNames
 from mcmemnet.tables.sheets.grids import Typed
 from mcmemnet.tables.sheets.typed_values import (
     YES_OR_NO,
+    at_commas,
     date_of_serial,
     in_plain_figures,
     is_in,
@@ -37,6 +38,7 @@ _NOTES = re.compile(
     r"|(checked|reviewed|done|entered|filled)( (by|on|in))?\??"
 )
 _ABOUT_THE_WORK = re.compile(r".*\b(status|owner|assign\w+|who|initials|priority|batch)\b.*")
+_CATEGORY = re.compile(r".*\b(type|kind|category|class|mode)\b.*")
 _CODE = re.compile(r".*(\b(no\.?|nr\.?|number|id|ref|reference|code|zip|postcode|phone)|#)")
 _KIND_BY_NAME = {
     "yes_no": r"(is|are|was|were|do|does|did|has|have|can|may|must|will) .*\?"
@@ -64,7 +66,11 @@ def column_of(
     stated = _stated(samples)
     texts = [sample.cell.text for sample in stated]
     kind = described.get("kind") or _kind_of(described, texts)
-    if "kind" not in described and kind == "text" and _is_choice(stated, documents):
+    if (
+        "kind" not in described
+        and kind == "text"
+        and _is_choice(described["name"], stated, documents)
+    ):
         kind = "choice"
     guessed: Described = {"kind": kind, "many": _has_lists(kind, stated, documents)}
     if kind == "choice":
@@ -146,12 +152,37 @@ def _is_sentence(text: str) -> bool:
     return longest_line >= (_SENTENCE_WORDS if in_lower_case else _LONGER_THAN_AN_ADDRESS)
 
 
-def _is_choice(stated: Sequence[Sample], documents: Mapping[str, Document]) -> bool:
-    """A few labels that repeat, and that the documents don't spell out."""
-    labels = {plain(sample.cell.text) for sample in stated}
-    if not 2 <= len(labels) <= min(_MOST_OPTIONS, 2 * len(stated) / 3):
+def uses_commas(samples: Sequence[Sample], documents: Mapping[str, Document]) -> bool:
+    """Whether commas part values: the documents hold the parts, but not as an address is held."""
+
+    def is_list(sample: Sample) -> bool:
+        pieces, text = at_commas(sample.cell.text), documents[sample.document or ""].text
+        turned = Sample(Typed(" ".join(reversed(pieces))), sample.document)  # As "Roy, Ann" is.
+        if _stands_whole(sample, documents) or _stands_whole(turned, documents):
+            return False
+        return _mostly([is_in(piece, "text", text) for piece in pieces])
+
+    stated = [one for one in _stated(samples) if one.document]
+    if any(len(parts(one.cell.text)) > 1 for one in stated):
         return False
-    return not _mostly(_found(Column("labels", many=True), stated, documents))
+    with_commas = [one for one in stated if len(at_commas(one.cell.text)) > 1]
+    return _mostly(list(map(is_list, with_commas[:_LOOKED_FOR])), 0.5)
+
+
+def _is_choice(name: str, stated: Sequence[Sample], documents: Mapping[str, Document]) -> bool:
+    """A few labels that repeat, and that the documents don't spell out.
+
+    Names repeat too, and one may be mistyped, so labels of several words need more evidence.
+    """
+    labels = {plain(sample.cell.text) for sample in stated}
+    if not 2 <= len(labels) <= _MOST_OPTIONS:
+        return False
+    found = _found(Column("labels", many=True), stated, documents)
+    if _CATEGORY.fullmatch(headers.key(name)):
+        return not all(found)
+    if all(len(label.split()) == 1 for label in labels):
+        return len(labels) <= 3 * len(stated) / 4 and not _mostly(found, 0.8)
+    return len(labels) <= 2 * len(stated) / 3 and not _mostly(found)
 
 
 def _has_lists(kind: str, stated: Sequence[Sample], documents: Mapping[str, Document]) -> bool:
@@ -159,7 +190,7 @@ def _has_lists(kind: str, stated: Sequence[Sample], documents: Mapping[str, Docu
     lists = [one for one in stated if len(parts(one.cell.text, kind != "clause")) > 1]
     if kind == "text" and lists:
         return not _mostly([_stands_whole(one, documents) for one in lists[:_LOOKED_FOR]])
-    return bool(lists)
+    return uses_commas(stated, documents) if kind == "text" else bool(lists)
 
 
 def _stands_whole(sample: Sample, documents: Mapping[str, Document]) -> bool:
@@ -178,8 +209,9 @@ def _found(
     read = [(one.cell.text, one.document) for one in stated if one.document][:_LOOKED_FOR]
     return [
         any(
-            is_in(value, column.kind, documents[name].text)
+            is_in(piece, column.kind, documents[name].text)
             for value in values_in(text, column) or ()
+            for piece in (at_commas(value) if column.many and column.kind == "text" else [value])
         )
         for text, name in read
     ]

@@ -13,7 +13,7 @@ from mcmemnet.tables.sheets.column_file import Described
 from mcmemnet.tables.sheets.grids import Typed
 from mcmemnet.tables.sheets.notices import some
 from mcmemnet.tables.sheets.sheet import Sheet, SheetRow
-from mcmemnet.tables.sheets.typed_values import parts, values_in
+from mcmemnet.tables.sheets.typed_values import at_commas, parts, values_in
 
 
 @dataclasses.dataclass(frozen=True)
@@ -232,6 +232,9 @@ def _examples(
 ) -> list[Example]:
     examples: dict[str, Example] = {}
     at_odds, undecided = [], []
+    typed = [row for row in rows if column.name in row.typed and row.document in documents]
+    samples = [kinds.Sample(row.typed[column.name], row.document) for row in typed]
+    by_commas = column.kind == "text" and column.many and kinds.uses_commas(samples, documents)
     for row, values in zip(rows, _values(column, rows), strict=True):
         if row.document not in documents or row.document is None:
             continue
@@ -239,6 +242,8 @@ def _examples(
             if not row.typed.get(column.name, Typed()).is_empty:
                 undecided.append(f"{row.typed[column.name].text.strip()!r} in row {row.number}")
             continue
+        if by_commas:
+            values = tuple(piece for value in values for piece in at_commas(value))
         quotes = row.typed.get(headers.detail_header(column.name, "evidence"), Typed()).text
         example = Example(row.document, values, tuple(parts(quotes, at_semicolons=False)))
         if examples.setdefault(row.document, example).values != values:

@@ -113,13 +113,15 @@ def read(grids: Sequence[Grid], names: DocumentNames) -> Sheet:
         for grid in unread
         if grid not in explaining
     ]
+    above = [cell.text for row in best.grid.rows[: best.top] for cell in row if not cell.is_empty]
+    on_title = [f"What stands above the header isn't copied: {text[:60]!r}." for text in above[:1]]
     return Sheet(
         origin=best.grid.origin,
         headers=sorted_out.headers,
         rows=tuple(rows),
         filled_before=sorted_out.filled_before,
         described=tuple(column_file.read(explaining)) if explaining else (),
-        remarks=sorted_out.remarks,
+        remarks=(*on_title, *sorted_out.remarks),
         notices=(*_on_documents(best.grid.origin, rows, ambiguous), *notices),
     )
 

@@ -20,6 +20,7 @@ _NOTHING = re.compile(
 )
 _UNDECIDED = re.compile(r"\?+|tb[cd]|to ?do|nan|null|<na>|#(n/a|[a-z/0]+[!?])")
 """A placeholder, a program's word for an empty cell, or the error of a formula."""
+_COMMA = re.compile(r",(?!\d)(?!\s*(?:inc|ltd|l\.?l\.?[cp]|l\.?p|plc|jr|sr)\b)(?:\s+and\b)?", re.I)
 _EXPONENT = re.compile(r"-?\d\.\d+[eE][-+]?\d\d?|-?\d[eE][-+]\d\d?")
 _DAY_ZERO = datetime.date(1899, 12, 30)
 _SERIAL_DATE = re.compile(r"[2-6]\d{4}")
@@ -45,6 +46,11 @@ def parts(text: str, at_semicolons: bool = True) -> list[str]:
     lines = text.strip().splitlines()
     pieces = lines[0].split(";") if len(lines) == 1 and at_semicolons else lines
     return [" ".join(piece.split()) for piece in pieces if piece.strip()]
+
+
+def at_commas(text: str) -> list[str]:
+    """Divides "pension, gym, and meals", but not "Acme, Inc." or 1,250."""
+    return [piece.strip() for piece in _COMMA.split(text) if piece.strip()]
 
 
 def values_in(text: str, column: Column) -> tuple[str, ...] | None:
