@@ -27,7 +27,7 @@ class MakeOptions(Options):
     overwrite: bool = option(False, "Replace the output file if it exists.")
     columns: str | None = option(None, "Your names for ours, as in article=Body,highlights=Lead.")
     text_encoding: str | None = option(
-        None, "Encoding of your text files, such as cp1252 or utf-16. Default: UTF-8."
+        None, "Encoding of your text files, such as cp1250. Default: Unicode or Windows-1252."
     )
     terms: str | None = option(None, "File of your own candidate terms, one a line.")
     per_article: int = option(

@@ -129,7 +129,7 @@ class DataOptions(Options):
         None, "Your column names for ours, such as passage=Text,answer=Label."
     )
     text_encoding: str | None = option(
-        None, "Encoding of your text files, such as cp1252 or utf-16. Default: UTF-8."
+        None, "Encoding of your text files, such as cp1250. Default: Unicode or Windows-1252."
     )
     terms: str | None = option(None, "File of your own candidate terms, one a line.")
     split_seed: int = option(0, "Seed that divides a file without splits by passage.", least=0)

@@ -45,10 +45,24 @@ class Outline:
         self._levels: list[int] = []
         self._headings: tuple[str, ...] = ()
         self._tables = 0
+        self._last: tuple[Block | None, str] = (None, "")  # A paragraph, and its text as given.
 
     def paragraph(self, text: str, page: int | None = None) -> None:
-        if text := tick_boxes.worded(spaced(text)):
-            self.blocks.append(Block(text, self._headings, page))
+        if not (text := spaced(text)):
+            return
+        if page is None and tick_boxes.is_option(text) and self._is_asking():
+            text = f"{self._last[1]} {text}"
+            self.blocks.pop()
+        block = Block(tick_boxes.worded(text), self._headings, page)
+        self.blocks.append(block)
+        self._last = (block, text)
+
+    def _is_asking(self) -> bool:
+        """Whether the last block is a form's question, maybe with some of its options."""
+        block, text = self._last
+        if not block or len(text) > LONGEST_CELL or not self.blocks or self.blocks[-1] is not block:
+            return False
+        return tick_boxes.is_question(text) and block.headings[-1:] != (block.text,)
 
     def heading(self, text: str, level: int, page: int | None = None) -> None:
         """Adds a heading, which ends those whose level is the same or a larger number."""

@@ -38,6 +38,12 @@ _SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SAME_WHEN_RAISED = re.compile(r"(?i)st|nd|rd|th|[^\w(+−–-].*|\(.*\)")
 _POWER = re.compile(r"[-+−–]?\d+(?:[.,]\d+)*")
+_AMOUNT = re.compile(r"(?:[$£€¥] ?\d[\d,.]*|\d,\d{3}(?:\.\d+)?|\d%|\b(?:19|20)\d\d)\)?$")
+"""Nobody raises money, a percentage or a year to a power, so what follows is a footnote's mark."""
+_WHOLE_PRICE = re.compile(r"[$£€] ?\d[\d,]*$")
+_CENTS = re.compile(r"0\d|[2-9]\d")
+"""Shops raise them. A mark from 10 to 19 is more likely a footnote's."""
+_CHARACTERS_BEFORE = 24
 _ONE_TERM = re.compile(r"\w+|[\d.]+|\([^()]*\)")
 _MOVED = re.compile(f"([{RAISED}{LOWERED}])([^{RAISED}{LOWERED}{LEVEL}]*){LEVEL}")
 _ADJOINING = re.compile(f"({RAISED}|{LOWERED})([^{LEVEL}]*){LEVEL}(?:\\1([^{LEVEL}]*){LEVEL})")
@@ -60,9 +66,13 @@ def shown(font: str, text: str) -> str:
 
 
 def raised(text: str, before: str = "") -> str:
-    """Spells a power or a footnote's mark, given the text before it: 10^6, m², 1st, Total^a."""
+    """Spells a power or a footnote's mark, given the text before it: 10^6, m², $450 [2]."""
     if not text or _SAME_WHEN_RAISED.fullmatch(text):
         return text
+    if _WHOLE_PRICE.search(before) and _CENTS.fullmatch(text):
+        return f".{text}"
+    if text[0].isalnum() and _AMOUNT.search(before):
+        return f" [{text}]"
     if _POWER.fullmatch(text) and not before[-1:].isdecimal():
         return text.translate(_SUPERSCRIPTS)
     if not before[-1:].isalnum() and before[-1:] != ")":
@@ -99,7 +109,9 @@ def level(text: str) -> str:
     def spelt(found: re.Match[str]) -> str:
         words = found[2].strip()
         start, _, end = found[2].partition(words) if words else (found[2], "", "")
-        before = start or found.string[max(found.start() - 2, 0) : found.start()].rstrip(LEVEL)
+        before = start or found.string[
+            max(found.start() - _CHARACTERS_BEFORE, 0) : found.start()
+        ].rstrip(LEVEL)
         is_against_digit = not end and found.string[found.end() : found.end() + 1].isdecimal()
         spell = raised if found[1] == RAISED else lowered
         return start + spell(words, before) + end + " " * is_against_digit

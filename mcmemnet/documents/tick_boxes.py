@@ -2,17 +2,18 @@
 
 import re
 
-from mcmemnet.documents.symbols import TICKED, UNTICKED
+from mcmemnet.documents.symbols import UNTICKED
 
 _BOX = re.compile("([☐☑☒🗹🗷])")
 _NEXT_QUESTION = re.compile(r"(.+?)(?:[.;] | (?=[A-Z][a-z ]*[:?]$))(.*[:?])")
+_LONGEST_OPTION = 60
 _LONGEST = 300
 """Of an option together with the question after it. Longer words are prose."""
 _PROMPT = re.compile(r"(?i)\W*(?:(?:please )?(?:select|choose|pick)\b.*)?")
 
 
 def worded(text: str) -> str:
-    """Makes "Send by: ☐ post ☒ courier" into "Send by: ☒ courier. Not ticked: ☐ post"."""
+    """Makes "By: ☐ post ☒ van" into "By: van (ticked; not ticked: post)"."""
     if text.isascii() or not _BOX.search(text):
         return text
     lead, *rest = (part.strip() for part in _BOX.split(text))
@@ -39,12 +40,20 @@ def is_prompt(entry: str) -> bool:
     return bool(_PROMPT.fullmatch(entry))
 
 
+def is_question(text: str) -> bool:
+    return _BOX.split(text, maxsplit=1)[0].rstrip().endswith((":", "?"))
+
+
+def is_option(text: str) -> bool:
+    """Whether a line is one box and a few words, as when a form gives each option its own line."""
+    return bool(_BOX.match(text)) and len(_BOX.findall(text)) == 1 and len(text) <= _LONGEST_OPTION
+
+
 def _sentence(lead: str, options: list[tuple[str, str]]) -> str:
-    ticked = ", ".join(
-        f"{TICKED} {label.rstrip(',;')}" for box, label in options if box != UNTICKED
-    )
-    others = ", ".join(f"{box} {label.rstrip(',;')}" for box, label in options if box == UNTICKED)
-    start = f"{lead} {ticked}".strip()
-    if not others:
-        return start
-    return f"{start.rstrip('.')}{'.' * bool(ticked)} Not ticked: {others}".strip()
+    """The chosen words come right after the question: a box between them misleads the reader."""
+    ticked = ", ".join(label.rstrip(",;") for box, label in options if box != UNTICKED)
+    others = ", ".join(label.rstrip(",;") for box, label in options if box == UNTICKED)
+    if ticked:
+        state = f"ticked; not ticked: {others}" if others else "ticked"
+        return f"{lead} {ticked} ({state})".strip()
+    return f"{lead} (not ticked: {others})" if lead else f"Not ticked: {others}"

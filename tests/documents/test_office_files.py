@@ -78,7 +78,8 @@ def test_a_workbook(tmp_path):
     assert rows == ["Rye | Price: $4.20", "Oats", "Depot: Hull | Vans: 3", "Depot: York"]
     assert documents["a.xlsx"].text.startswith("Stock\n\nStock in May")
     assert documents["a.xlsx"].blocks[-1].text == "Counted by Ida."
-    assert "Margins; 1 of its formulas" in reasons["a.xlsx (in part)"]
+    for said in ("left out: Margins", "columns are left out of Stock", "without a value: 1"):
+        assert said in reasons["a.xlsx (in part)"]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +119,7 @@ def test_a_sheets_tick_boxes(tmp_path):
         ),
         "xl/a.vml": f"<xml>{box.format('Van', '<x:Checked>1</x:Checked>')}{box.format('Post', '')}",
     }
-    assert texts(tmp_path, "a.xlsx", zipped(parts)) == ["Order", "☒ Van", "Not ticked: ☐ Post"]
+    assert texts(tmp_path, "a.xlsx", zipped(parts)) == ["Order", "Van (ticked)", "Not ticked: Post"]
 
 
 def test_slides(tmp_path):
@@ -139,7 +140,7 @@ def test_slides(tmp_path):
     last.shapes.add_chart(XL_CHART_TYPE.PIE, 0, 4 * 10**6, 10**6, 10**6, data)
     documents, reasons = read(write(tmp_path, {"a.pptx": saved(deck)}))
     assert [(block.text, block.page) for block in documents["a.pptx"].blocks] == [
-        *((words, 1) for words in ("Plan", "Above", "Below", "Speak up.")),
+        *((words, 1) for words in ("Plan", "Above", "Below", "Speaker's note: Speak up.")),
         *((words, 3) for words in ("Sales", "Shop: Hull | Head: Ida", "Rye | Share: 40%")),
     ]
     assert reasons == {"a.pptx (in part)": "these slides are hidden, and left out: 2"}

@@ -175,7 +175,7 @@ def test_a_form_gives_its_values_and_ticks_but_no_prompts():
 
     assert texts(drawn(page)) == [
         *("Name: Anne Roy", "Phone:", "Town: Tull", "Size:", "Word:"),
-        "Send by: ☒ courier. Not ticked: ☐ post",
+        "Send by: courier (ticked; not ticked: post)",
     ]
 
 
@@ -192,7 +192,7 @@ def test_boxes_that_are_drawn_are_ticked_or_not(tick):
             canvas.setFont("Helvetica" if tick == "letter" else "ZapfDingbats", 9)
             canvas.drawString(231.5, 700, "X" if tick == "letter" else "✔")
 
-    assert texts(drawn(page)) == ["Send by: ☒ courier. Not ticked: ☐ post"]
+    assert texts(drawn(page)) == ["Send by: courier (ticked; not ticked: post)"]
 
 
 @pytest.mark.parametrize(

@@ -40,8 +40,9 @@ def test_only_what_stands_is_read(source):
     ("source", "expected"),
     [
         ("10<sup>6</sup> m<sup>2</sup> on the 1<sup>st</sup>", "10^6 m² on the 1st"),
-        ("$450<sup><b>2</b></sup>, CO<sub>2</sub>, 10<sup>−3</sup>", "$450^2, CO2, 10^−3"),
-        ('$450<span style="vertical-align:super">2</span>', "$450^2"),
+        ("$450<sup><b>2</b></sup>, CO<sub>2</sub>, 10<sup>−3</sup>", "$450 [2], CO2, 10^−3"),
+        ('$450<span style="vertical-align:super">2</span>', "$450 [2]"),
+        ("£149<sup>99</sup> in 2030<sup>a</sup>", "£149.99 in 2030 [a]"),
         ("2<sup>1</sup>&frasl;<sub>2</sub> cups", "2 1/2 cups"),
         ("<math><mn>2</mn><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", "2 1/2"),
         ("<math><msup><mn>10</mn><mn>6</mn></msup></math>", "10^6"),
@@ -54,9 +55,9 @@ def test_only_what_stands_is_read(source):
         ('<ol reversed style="list-style:upper-roman"><li>Two<li>One', "II. Two ¶ I. One"),
         (
             "By: <input type=radio>post <input type=radio checked>van",
-            "By: ☒ van. Not ticked: ☐ post",
+            "By: van (ticked; not ticked: post)",
         ),
-        ("Pets? Yes ☐ No ☒", "Pets? ☒ No. Not ticked: ☐ Yes"),
+        ("Pets? Yes ☐ No ☒", "Pets? No (ticked; not ticked: Yes)"),
         ("<details><summary>Fees</summary>None</details>", "Fees ¶ None"),
         (
             "<button aria-controls=a aria-expanded=false>Fees</button><p id=a hidden>None",
@@ -95,7 +96,8 @@ def test_what_is_shown_is_kept(source, expected):
             "<script>var a;</script>\n\n<b>Rent</b> ~~900~~ 1200 <a@example.org>",
             "Rent 1200 a@example.org",
         ),
-        ("- [x] Paid\n- [ ] Sent", "☒ Paid ¶ Not ticked: ☐ Sent"),
+        ("- [x] Paid\n- [ ] Sent", "Paid (ticked) ¶ Not ticked: Sent"),
+        ("Pay by:\n\n- [ ] cash\n- [x] card", "Pay by: card (ticked; not ticked: cash)"),
         ("A|B\n-|-\nRye|4|5", "A: Rye | B: 4, 5"),
         ("---\nlayout: post\nauthor: Ida\n---\nHi", "author: Ida ¶ Hi"),
     ],

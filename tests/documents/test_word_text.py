@@ -92,9 +92,9 @@ CHOICES = '<ddList><result w:val="1"/><listEntry w:val="Hull"/><listEntry w:val=
         (
             field("FORMCHECKBOX", form="<ffData><checkBox><checked/></checkBox></ffData>")
             + run("Van"),
-            "☒ Van",
+            "Van (ticked)",
         ),
-        ('<r><sym w:font="Wingdings" w:char="F0A8"/></r>' + run("Van"), "Not ticked: ☐ Van"),
+        ('<r><sym w:font="Wingdings" w:char="F0A8"/></r>' + run("Van"), "Not ticked: Van"),
     ],
 )
 def test_a_paragraph_reads_as_it_is_shown(content, expected):

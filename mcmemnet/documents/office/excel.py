@@ -38,7 +38,7 @@ def read(content: bytes, encoding: str | None) -> Text:
     if sum(source.count(b"<c ") for source in sources.values()) > limits.WORKBOOK_CELLS:
         raise Unreadable(f"it is over the limit of {limits.WORKBOOK_CELLS:,} cells. Save it as CSV")
     book = _load(content, package)
-    outline, hidden, formulas = Outline(), [], 0
+    outline, hidden, partly_hidden, formulas = Outline(), [], [], 0
     for name in book.sheetnames:
         if book[name].sheet_state != "visible":
             hidden.append(name)
@@ -50,13 +50,19 @@ def read(content: bytes, encoding: str | None) -> Text:
         first = len(outline.blocks)
         if book[name] in book.worksheets:
             sheet.add(_rows(book[name]), outline)
+            if _has_hidden_cells(book[name]):
+                partly_hidden.append(name)
         _add_drawings(package, parts[name], outline)
         if len(outline.blocks) == first:
             del outline.blocks[start:]
         formulas += len(_NEVER_WORKED_OUT.findall(sources[name]))
     reasons = [f"its hidden sheets are left out: {', '.join(hidden)}"] if hidden else []
+    if partly_hidden:
+        reasons.append(f"hidden rows or columns are left out of {', '.join(partly_hidden)}")
     if formulas:
-        reasons.append(f"{formulas:,} of its formulas have no value yet. Open it and save it again")
+        reasons.append(
+            f"formulas without a value: {formulas:,} (saving it in Excel works them out)"
+        )
     return Text(outline.blocks, "; ".join(reasons))
 
 
@@ -77,15 +83,24 @@ def _load(content: bytes, package: Package) -> Any:
         raise package.damaged from error
 
 
+def _unseen(worksheet: Any) -> tuple[set[int], set[int]]:
+    """Returns the numbers of the hidden rows, and of the hidden columns."""
+    rows = {at for at, row in worksheet.row_dimensions.items() if row.hidden or row.ht == 0}
+    ranges = [each for each in worksheet.column_dimensions.values() if each.hidden and each.min]
+    return rows, {at for each in ranges for at in range(each.min, each.max + 1)}
+
+
+def _has_hidden_cells(worksheet: Any) -> bool:
+    rows, columns = _unseen(worksheet)
+    return bool(rows or columns) and any(
+        (row in rows or column in columns) and cell.value is not None
+        for (row, column), cell in worksheet._cells.items()
+    )
+
+
 def _rows(worksheet: Any) -> list[RawRow]:
     """Looks only at the cells that the file holds, since one stray cell can span a billion."""
-    unseen_rows = {at for at, row in worksheet.row_dimensions.items() if row.hidden or row.ht == 0}
-    unseen_columns = {
-        at
-        for columns in worksheet.column_dimensions.values()
-        if columns.hidden and columns.min
-        for at in range(columns.min, columns.max + 1)
-    }
+    unseen_rows, unseen_columns = _unseen(worksheet)
     texts: dict[int, dict[int, str]] = collections.defaultdict(dict)
     in_plain_type = set()
     for (row, column), cell in worksheet._cells.items():

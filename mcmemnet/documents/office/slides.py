@@ -76,8 +76,8 @@ class _Deck:
                 if not _role(shape) and shape.tag == f"{_P}sp":  # A placeholder there is a prompt.
                     self._add_shape(shape, part, page, is_running=True)
         for shape in self._package.related_tree(part, "notesSlide").iter(f"{_P}sp"):
-            if _role(shape) == "body":
-                self._add_shape(shape, part, page)
+            for text in drawings.paragraphs(shape) if _role(shape) == "body" else ():
+                self.outline.paragraph(f"Speaker's note: {text}", page)
 
     def _add_shape(self, shape: Any, part: str, page: int, is_running: bool = False) -> None:
         if shape.tag == f"{_P}sp":
