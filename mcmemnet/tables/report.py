@@ -13,6 +13,7 @@ from mcmemnet.tables.table import Table
 
 _STATES = (State.GIVEN, State.VALUE, State.NOT_STATED, State.UNSURE, State.UNREAD)
 _WIDEST = 40
+_ON_ACCURACY = "F1 is about the percentage right on your own rows, each hidden in turn."
 
 
 def as_data(table: Table) -> dict[str, Any]:
@@ -44,7 +45,9 @@ def as_text(table: Table) -> str:
         judged = str(accuracy) if accuracy and accuracy.examples else "no examples to tell by"
         numbers = [f"{its[state]:,}" for state in states]
         lines.append([_short(column.name), _short(kind_in_words(column)), *numbers, judged])
-    return _aligned(lines, right=range(2, 2 + len(states)))
+    aligned = _aligned(lines, right=range(2, 2 + len(states)))
+    is_judged = any(accuracy.f1 is not None for accuracy in table.accuracy.values())
+    return f"{aligned}\n{_ON_ACCURACY}" if is_judged else aligned
 
 
 def _counts(table: Table, column: Column) -> collections.Counter[State]:

@@ -18,24 +18,23 @@ _FEWEST_EXAMPLES = 2
 def pairs_of(
     columns: Sequence[Column], given: Mapping[str, Mapping[str, Cell]]
 ) -> list[tuple[str, str]]:
-    """Returns the pairs of columns that the examples fill together, and never with one value.
+    """Returns the pairs of columns that the examples fill together, and never from the same words.
 
     Args:
         given: The examples' cells, by column and then by document.
     """
-    values = {
+    filled = {
         column.name: {
-            document: {value.text.casefold() for value in cell.values}
-            for document, cell in given.get(column.name, {}).items()
-            if cell.values
+            name: cell for name, cell in given.get(column.name, {}).items() if cell.values
         }
         for column in columns
         if column.kind in _SHORT_KINDS
     }
     pairs = []
-    for (name, ones), (other_name, others) in itertools.combinations(values.items(), 2):
-        both = ones.keys() & others.keys()
-        if len(both) >= _FEWEST_EXAMPLES and not any(ones[row] & others[row] for row in both):
+    for (name, ones), (other_name, others) in itertools.combinations(filled.items(), 2):
+        both = [(ones[document], others[document]) for document in ones.keys() & others.keys()]
+        ever_agree = any(_share_a_value(*cells) or _share_words(*cells) for cells in both)
+        if len(both) >= _FEWEST_EXAMPLES and not ever_agree:
             pairs.append((name, other_name))
     return pairs
 
@@ -47,11 +46,20 @@ def doubted(cells: Mapping[str, Cell], pairs: Sequence[tuple[str, str]]) -> dict
         if not all(name in cells and cells[name].state != State.UNSURE for name in pair):
             continue
         for name, rival in (pair, pair[::-1]):
-            if cells[name].state == State.VALUE and _places(cells[name]) & _places(cells[rival]):
+            if cells[name].state == State.VALUE and _share_words(cells[name], cells[rival]):
                 note = f"{rival} is taken from the same words"
                 marked[name] = dataclasses.replace(cells[name], state=State.UNSURE, note=note)
     return marked
 
 
-def _places(cell: Cell) -> set[tuple[int | None, int | None]]:
-    return {(value.start, value.end) for value in cell.values if value.quote}
+def _share_a_value(one: Cell, other: Cell) -> bool:
+    texts = {value.text.casefold() for value in one.values}
+    return any(value.text.casefold() in texts for value in other.values)
+
+
+def _share_words(one: Cell, other: Cell) -> bool:
+    """Whether two of their quotes overlap in the document, as "3" and "3 months" may."""
+    return any(
+        max(first.start or 0, second.start or 0) < min(first.end or 0, second.end or 0)
+        for first, second in itertools.product(one.values, other.values)
+    )

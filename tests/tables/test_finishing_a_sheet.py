@@ -136,7 +136,10 @@ def test_the_same_words_under_two_columns_that_always_differed_are_doubted():
 
     columns = [Column(name, kind="number") for name in ("Net", "Tax", "Total")]
     typed = {"Net": ("8", "5"), "Tax": ("2", "0"), "Total": ("10", "5")}
-    given = {name: dict(zip("ab", map(cell, texts), strict=True)) for name, texts in typed.items()}
+    given = {
+        name: {row: cell(text, int(text)) for row, text in zip("ab", texts, strict=True)}
+        for name, texts in typed.items()
+    }
     pairs = rivals.pairs_of(columns, given)
     assert pairs == [("Net", "Tax"), ("Tax", "Total")]
 

@@ -96,7 +96,7 @@ def read(grids: Sequence[Grid], names: DocumentNames) -> Sheet:
     own_headers = [spelling[headers.key(name)] for name in columns if name]
     # A column of names stays beside `document` only if it says more, as a full path does.
     is_ours = named_by and headers.key(named_by) == headers.DOCUMENT
-    says_no_more = all(row.name in row.document for row in rows if row.document)
+    says_no_more = all(row.name.lower() in row.document.lower() for row in rows if row.document)
     if named_by and (is_ours or says_no_more):
         own_headers.remove(named_by)
     sorted_out = guesses.sort_out([row.typed for row in rows], own_headers, best.grid.origin)
