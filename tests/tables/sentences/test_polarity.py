@@ -26,6 +26,10 @@ from mcmemnet.tables.column_reader.sentences.polarity import agreement, naming
         ("Smoker", "Do you smoke? ☒ Yes ☐ No", 1),
         ("Smoker", "Do you smoke? [ ] Yes [x] No", -1),
         ("Is there a lift?", "☐ There is a lift", -1),
+        ("Limit on claims", "We will never pay more than $500.", 1),
+        ("Limit on claims", "There is no upper limit.", -1),
+        ("Is parking included?", "You don't have to pay for parking.", 1),
+        ("Is parking included?", "Parking is at your own expense.", -1),
         ("Is there a secrecy clause?", "You shall not tell anyone our secrets.", 1),
     ],
 )

@@ -31,7 +31,15 @@ _PARTS = re.compile(
 )
 _CONDITION = re.compile(r"\b(?:if|where|when|which|who)\b[^,;:?]*")
 _UNTICKED = re.compile(r"(?:☐|\[ ?\])[^☐☑☒\[]*")
-_ABOUT_THE_TEXT = re.compile(r"\b(?:clause|provision|section|mention\w*)s?\b")
+_RULES = r"(?:clause|provision|section|restriction|limit|limitation|cap)s?\b"
+_ABOUT_A_RULE = re.compile(rf"\b(?:{_RULES}|mention|anti-)")
+_NO_RULE = re.compile(rf"\b(?:no|not have an?) (?:[\w-]+ )?{_RULES}|\bun(?:limited|capped)\b")
+_ABOUT_COST = re.compile(r"\b(?:paid|covered|included|provided|reimbursed|free)\b")
+_OWN_COST = re.compile(
+    r"\b(?:own|sole) (?:cost|expense|responsibility)|\bout of (?:\w+ own )?pocket\b"
+    r"|\b(?:charged|billed|paid) separately\b|\b(?:is|are|costs?) extra\b"
+)
+_NO_COST = re.compile(r"\b(?:need not|no need to|(?:not|n['’]t) (?:have|need) to) pay\b")
 _VERDICTS = re.compile(
     r"\b(?:allowed|permitted|prohibited|forbidden|covered|included|excluded|required|provided"
     r"|available|offered|mentioned|willing|able)\b",
@@ -54,8 +62,13 @@ def agreement(question: str, sentence: str, lead: str = "", rarity: Sequence[flo
         rarity: Of each of the question's `asked_stems`. The part of the sentence that has the
             rarest is the one that counts.
     """
-    if _ABOUT_THE_TEXT.search(question.lower()):  # Whatever such a clause forbids, it is there.
-        return 1
+    if _ABOUT_A_RULE.search(question.lower()):  # Whatever the rule forbids, it is there.
+        lacking = [bool(_NO_RULE.search(text.lower())) for text in (question, sentence)]
+        return 1 if lacking[0] == lacking[1] else -1
+    if _ABOUT_COST.search(question.lower()):
+        own, free = (bool(cost.search(sentence.lower())) for cost in (_OWN_COST, _NO_COST))
+        if own != free and not _DENYING.search(question.lower()):
+            return 1 if free else -1
     sentence, asked = _UNTICKED.sub(_unticked, sentence), asked_stems(question)
     weights = dict(zip(asked, rarity or [1.0] * len(asked), strict=True))
     topic = set(asked_stems(subject(question)))

@@ -1,0 +1,78 @@
+"""A column's options: which one a person typed, and which one a sentence's wording points to."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mcmemnet.search.words import asked_stems
+from mcmemnet.tables.column_reader.learner import Lesson
+from mcmemnet.tables.column_reader.prepared import Prepared
+from mcmemnet.tables.column_reader.sentences import polarity
+from mcmemnet.tables.column_reader.sentences.memories import Memories
+from mcmemnet.tables.column_reader.sentences.query import QueryLearner
+from mcmemnet.tables.columns import NO, YES, Column
+
+NAMED = 2.5
+"""An option's own words count for more than a negation, which is easier to misread."""
+
+
+def options_of(column: Column) -> tuple[str, ...]:
+    return (YES, NO) if column.kind == "yes_no" else column.options
+
+
+def sign_of(option: str) -> int:
+    """1 for a word that means yes, -1 for one that means no, and 0 for any other."""
+    word = option.strip(" .").casefold()
+    return (word in polarity.YES_WORDS) - (word in polarity.NO_WORDS)
+
+
+def option_typed(column: Column, typed: str) -> str | None:
+    """The option that was meant, in any case or spacing, or by another word for yes or no."""
+    options = options_of(column)
+    spelled = [one for one in options if one.casefold().split() == typed.casefold().split()]
+    meant = [one for one in options if sign_of(one) == sign_of(typed) != 0]
+    return next(iter(spelled + meant), None)
+
+
+def signs_of(column: Column) -> np.ndarray:
+    """[options]. Their signs if there are both a yes and a no, and else zeros, as in "1|2|3"."""
+    signs = np.array([sign_of(option) for option in options_of(column)])
+    numbered = len(signs) > 2 and any(option.isdigit() for option in options_of(column))
+    return signs * (1 in signs and -1 in signs and not numbered)
+
+
+def hints_of(
+    column: Column, rarity: np.ndarray, document: Prepared, memories: Memories, place: int
+) -> np.ndarray:
+    """[options]. What one sentence's wording says for each, or against it, before any example.
+
+    Args:
+        rarity: As `asked_rarity` gives it.
+        place: The sentence's, among the memories.
+    """
+
+    def text(place: int) -> str:
+        return document.text[slice(*memories.spans[place])] if place >= 0 else ""
+
+    sentence, lead, signs = text(place), text(memories.leads[place]), signs_of(column)
+    if signs.any():
+        return signs * polarity.agreement(column.asked, sentence, lead, rarity.tolist())
+    named = np.array([polarity.naming(option, sentence, lead) for option in options_of(column)])
+    return NAMED * (named - (0.5 if column.many else named.mean()))
+
+
+def lesson_hints(
+    column: Column, lessons: Sequence[Lesson], learner: QueryLearner, scores: np.ndarray
+) -> np.ndarray:
+    """[lessons, options]. The hints of each one's best sentence."""
+    rarity, places = asked_rarity(column, learner), learner.memories.top(scores, 1)[0]
+    hints = [
+        hints_of(column, rarity, lesson.document, learner.memories, place)
+        for lesson, place in zip(lessons, places, strict=True)
+    ]
+    return np.reshape(hints, (len(lessons), len(options_of(column))))
+
+
+def asked_rarity(column: Column, learner: QueryLearner) -> np.ndarray:
+    """How rare each word of the column's question is in the folder."""
+    return learner.background.rarity_of(asked_stems(column.asked))
