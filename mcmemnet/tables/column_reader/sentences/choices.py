@@ -5,6 +5,7 @@ regression on that sum gives each option's chance, and starts from what the word
 """
 
 import dataclasses
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,7 +24,7 @@ from mcmemnet.tables.column_reader.sentences.chances import (
     log_score,
     shift_for,
 )
-from mcmemnet.tables.column_reader.sentences.likeness import Likeness
+from mcmemnet.tables.column_reader.sentences.likeness import Background, Likeness
 from mcmemnet.tables.column_reader.sentences.memories import Memories, memories_of
 from mcmemnet.tables.column_reader.sentences.query import Query, QueryLearner
 from mcmemnet.tables.column_reader.sentences.quotes import QuoteFinder
@@ -45,6 +46,8 @@ DOUBT_OF_NOVEL = 0.6
 """How much of an option's chance is spread evenly, for a novel sentence and a single example."""
 SHIFT_SPREAD = 0.5
 """How far a column's log odds of saying something are expected to be from the shared ones."""
+NAMED_ODDS = 1.5
+"""What it adds to those log odds that the best sentence names an option that is seldom named."""
 FIRST_CUT = 0.3
 """The least chance of an option that is given, before there are examples."""
 
@@ -64,8 +67,8 @@ def fit(column: Column, lessons: Sequence[Lesson], folder: Folder) -> Arrays:
 def learner_for(column: Column, lessons: Sequence[Lesson], folder: Folder) -> QueryLearner:
     """Its queries start from what the column asks about, and from its options' own words."""
     asked = [polarity.subject(column.name), polarity.subject(column.asked)]
-    if not options.signs_of(column).any():
-        asked.append(" ".join([asked[-1], *column.options]))
+    telling = options.telling(column, folder.shared(Background))
+    asked += [f"{asked[0]} {one}" for one in itertools.compress(column.options, telling)]
     return QueryLearner([lesson.document for lesson in lessons], folder, asked)
 
 
@@ -103,6 +106,7 @@ def weights_of(
     terms, option_weights = likeness.weights(pulls)
     weights = learned.query.to_arrays() | {
         "asked_rarity": options.asked_rarity(column, learner),
+        "option_telling": options.telling(column, learner.background),
         "option_terms": terms,
         "option_weights": option_weights,
         "option_hints": HINT_VARIANCE * np.sum(pulls[:, :count] * hints, axis=0),
@@ -147,6 +151,8 @@ def read(column: Column, weights: Arrays, document: Prepared) -> Reading:
     """Returns the likeliest option with its sentence. Only a no for silence has no sentence."""
     sentence, cues, given_stated = weigh(column, weights, document)
     odds = log_odds(cues, fitted.STATED) + weights["shift"]
+    telling = itertools.compress(column.options, weights["option_telling"])
+    odds += NAMED_ODDS * any(polarity.naming(option, sentence.quote) >= 1 for option in telling)
     stated = (expit(odds) * (cues["score"] > 0)).item()
     values = []
     for number, option in enumerate(options.options_of(column)):

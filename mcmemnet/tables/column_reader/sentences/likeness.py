@@ -64,6 +64,7 @@ class Background:
         documents = np.full(TERMS, 0.25)
         for start, end in itertools.pairwise(counts.indptr[self.memories.starts]):
             documents[counts.indices[start:end]] += 1  # NumPy adds once, however often it is named.
+        self._usual_counts = (sentences / max(len(self.keys), 1)).astype(np.float32)
         self._shared = documents / (documents + min(SHARED_BY, len(self.keys) / 10))
         rarity = np.log((len(self.memories) + 2) / (sentences + 1)) ** RARITY_POWER * self._shared
         rarity[1::2] *= PAIR_WEIGHT
@@ -105,6 +106,11 @@ class Background:
     def rarity_of(self, stems: Sequence[str]) -> np.ndarray:
         """[stems]. How much each counts."""
         return self.rarity[bags([[stem] for stem in stems]).indices]
+
+    def is_telling(self, text: str) -> bool:
+        """Whether it has a word that is in no more than one sentence of the usual document."""
+        terms = bags([words_of(word) for word in content_words(text)]).indices
+        return bool(np.any(self._usual_counts[terms] <= 1))
 
     def _looked_up(self, words: list[str]) -> Meanings:
         """The vector, at length 1, of the first of the words that have each stem."""

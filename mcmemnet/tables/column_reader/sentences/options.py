@@ -8,6 +8,7 @@ from mcmemnet.search.words import asked_stems
 from mcmemnet.tables.column_reader.learner import Lesson
 from mcmemnet.tables.column_reader.prepared import Prepared
 from mcmemnet.tables.column_reader.sentences import polarity
+from mcmemnet.tables.column_reader.sentences.likeness import Background
 from mcmemnet.tables.column_reader.sentences.memories import Memories
 from mcmemnet.tables.column_reader.sentences.query import QueryLearner
 from mcmemnet.tables.columns import NO, YES, Column
@@ -39,6 +40,12 @@ def signs_of(column: Column) -> np.ndarray:
     signs = np.array([sign_of(option) for option in options_of(column)])
     numbered = len(signs) > 2 and any(option.isdigit() for option in options_of(column))
     return signs * (1 in signs and -1 in signs and not numbered)
+
+
+def telling(column: Column, background: Background) -> np.ndarray:
+    """[options]. Whether its words point to the evidence, unlike "yes", or a lease's "tenant"."""
+    named = not signs_of(column).any()
+    return np.array([named and background.is_telling(option) for option in options_of(column)])
 
 
 def hints_of(

@@ -39,7 +39,7 @@ _OWN_COST = re.compile(
     r"\b(?:own|sole) (?:cost|expense|responsibility)|\bout of (?:\w+ own )?pocket\b"
     r"|\b(?:charged|billed|paid) separately\b|\b(?:is|are|costs?) extra\b"
 )
-_NO_COST = re.compile(r"\b(?:need not|no need to|(?:not|n['’]t) (?:have|need) to) pay\b")
+_NO_COST = re.compile(r"(?:need not|no need to|(?:not|n['’]t) (?:have|need) to) pay\b")
 _VERDICTS = re.compile(
     r"\b(?:allowed|permitted|prohibited|forbidden|covered|included|excluded|required|provided"
     r"|available|offered|mentioned|willing|able)\b",
