@@ -1,11 +1,16 @@
 """Tables, columns and margins, which a PDF shows only by where its words stand."""
 
 import io
+import random
+import re
+import unicodedata
 
 import pytest
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
+from mcmemnet.documents import page_layout
+from mcmemnet.documents.page_layout.sheet import Frame, Rule, Sheet, Word
 from tests.document_files import lines, pdf
 from tests.documents.pdf_files import BOLD, document, drawn, texts
 
@@ -200,3 +205,51 @@ def test_a_watermark_is_kept_once_outside_the_sentences():
         canvas.drawString(300, 150, "DRAFT")
 
     assert texts(drawn(page)) == [" ".join(LEFT), "DRAFT"]
+
+
+def test_an_invoices_blocks_are_read_one_by_one():
+    page = [
+        *lines("Bill To", "Vinn Joinery", "12 Mill Lane"),
+        *lines("Ship To", "Mia Roy", "9 Quay Road", x=300),
+    ]
+    page += [
+        *lines("Brill Water", "4 Quay Street", "Askby", y=640),
+        *lines("No: 5107", "Date: 3 May", "Due: 2 June", x=400, y=640),
+    ]
+    assert texts(pdf(page)) == [text for _, _, text in page]
+
+
+def scattered(draw, page):
+    """Rows of words with gaps of all widths, in any order, and a few rules."""
+    shapes = ("w{}x", "W{}x", "W{}x:", "w{}x.", "7{}.50", "(W{}x)")
+    signs = ("$", "☐", "☒", "....", "1.", "%", "-", "12", "___", ":")
+    words, baseline = [], 780
+    for _ in range(draw.randrange(1, 25)):
+        baseline -= draw.choice((4, 7, 12, 12, 12, 18, 40))
+        left = draw.choice((50, 50, 70, 300))
+        for _ in range(draw.randrange(1, 9)):
+            text = draw.choice(shapes).format(f"{page}{len(words):03}")
+            text = draw.choice(signs) if draw.random() < 0.15 else text
+            size, right = draw.choice((10, 10, 10, 10, 14)), left + 5 * len(text)
+            words.append(
+                Word(text, left, right, baseline, size, 9 * len(words), is_bold=draw.random() < 0.2)
+            )
+            left = draw.choice((right + 3, right + 3, right + 8, right // 80 * 80 + 85))
+    if draw.random() < 0.3:
+        draw.shuffle(words)
+        words = [word._replace(order=9 * at) for at, word in enumerate(words)]
+    floors = sorted(Rule(draw.uniform(400, 780), 40, 500) for _ in range(draw.choice((0, 6))))
+    walls = [Rule(82 + 80 * at, 400, 780) for at in range(draw.choice((0, 0, 4)))]
+    return Sheet(
+        page, words, Frame(1 / 600, 0, 0, -1 / 800, 0, 1), floors, walls, draw.random() < 0.2
+    )
+
+
+def test_no_layout_loses_a_word():
+    for seed in range(60):
+        draw = random.Random(seed)
+        pages = [[scattered(draw, page)] for page in (1, 2)]
+        text = " ".join(block.text for block in page_layout.blocks_of(pages))
+        text = unicodedata.normalize("NFKC", text)  # Some stand as a power does.
+        numbers = (re.search(r"\d{4,}", word.text) for [sheet] in pages for word in sheet.words)
+        assert [found[0] for found in numbers if found and found[0] not in text] == [], seed

@@ -277,3 +277,23 @@ def test_a_form_that_only_a_viewer_lays_out_is_refused():
 def test_a_heading_may_end_in_a_full_stop():
     page = [(60, 730, "4. Rent and deposit.", BOLD, 10), *lines("The rent is due in May.")]
     assert document(pdf(page)).blocks[1].headings == ("4. Rent and deposit.",)
+
+
+def test_a_long_strike_leaves_no_gap_between_cells():
+    before, withdrawn = "The annual rent is ", "to be agreed between the parties in May "
+
+    def page(canvas):
+        canvas.drawString(60, 700, f"{before}{withdrawn}19,500.")
+        start = 60 + canvas.stringWidth(before)
+        canvas.line(start, 703, start + canvas.stringWidth(withdrawn), 703)
+
+    assert texts(drawn(page)) == ["The annual rent is 19,500."]
+
+
+def test_dots_that_are_drawn_start_items():
+    def page(canvas):
+        for x, y, text in lines("rye flour", "oat bran", x=72):
+            canvas.circle(x - 8, y + 3, 1.8, fill=1, stroke=0)
+            canvas.drawString(x, y, text)
+
+    assert texts(drawn(page)) == ["• rye flour", "• oat bran"]

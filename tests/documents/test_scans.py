@@ -5,12 +5,12 @@ import io
 import stat
 
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 from reportlab.lib.utils import ImageReader
 
 from mcmemnet.documents import job, ocr, picture
 from mcmemnet.documents import pdf as pdf_reader
-from mcmemnet.documents.ocr import engine
+from mcmemnet.documents.ocr import engine, spaces
 from mcmemnet.documents.ocr.engine import Recognised, RecognisedLine
 from mcmemnet.documents.outline import Unreadable
 from mcmemnet.documents.page_images import page_image, page_shapes
@@ -172,3 +172,17 @@ def test_photographs_are_read_whichever_way_up(tmp_path):
         ink = red_box(page_image(content, 1))
         assert left < (ink[0] + ink[2]) / 2 < right and top < (ink[1] + ink[3]) / 2 < bottom
         assert (right - left) * (bottom - top) < 0.08
+
+
+def test_the_ink_shows_a_space_that_the_model_missed():
+    printed, image = "The excess on your policy", Image.new("RGB", (400, 40), "white")
+    font = ImageFont.load_default(28)
+    ImageDraw.Draw(image).text((0, 2), printed, "black", font)
+    letters = [
+        (font.getlength(printed[:at]), font.getlength(printed[: at + 1]))
+        for at, letter in enumerate(printed)
+        if letter != " "
+    ]
+    corners = [(0, 0), (400, 0), (400, 40), (0, 40)]
+    words = spaces.words_of(image, corners, "The excesson your policy", letters)
+    assert [text for text, _, _ in words] == printed.split()

@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from mcmemnet.documents import job
-from mcmemnet.documents.ocr import engine
+from mcmemnet.documents.ocr import engine, spaces
 from mcmemnet.documents.ocr.engine import Recognised, RecognisedLine
 from mcmemnet.files import writing
 
@@ -46,4 +46,5 @@ def _keep(found: Recognised, path: Path) -> None:
 @functools.cache
 def _version() -> bytes:
     """Only the engine counts, so that a change in how lines are laid out keeps hours of OCR."""
-    return importlib.metadata.version("rapidocr").encode() + Path(engine.__file__).read_bytes()
+    code = (Path(str(module.__file__)).read_bytes() for module in (engine, spaces))
+    return importlib.metadata.version("rapidocr").encode() + b"".join(code)

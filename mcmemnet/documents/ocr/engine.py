@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from PIL import Image
 
+from mcmemnet.documents.ocr import spaces
 from mcmemnet.documents.outline import Unreadable
 
 INSTALL = "pip install 'mcmemnet[ocr]'"
@@ -97,25 +98,19 @@ def _read(picture: Image.Image, turns: int) -> Recognised:
     if getattr(result, "txts", None):
         found = zip(result.boxes, result.txts, result.word_results, result.scores, strict=True)
         for corners, text, parts, score in found:
-            lines.append(RecognisedLine(corners.tolist(), _words(text, parts), float(score)))
+            words = spaces.words_of(picture, corners.tolist(), text, _letters(parts))
+            lines.append(RecognisedLine(corners.tolist(), words, float(score)))
     return Recognised(lines, picture.width, picture.height, turns)
 
 
-def _words(text: str, parts: Any) -> list[tuple[str, float, float]]:
-    """Cuts a line at its spaces. RapidOCR's own parts may be as short as one character."""
-    lefts: list[float] = []
-    rights: list[float] = []
+def _letters(parts: Any) -> list[spaces.Extent]:
+    """Returns where each letter of a line is. A part of it may have several."""
+    found = []
     for part, _, corners in parts:
-        left, right = float(corners[0][0]), float(corners[1][0])
-        count = len("".join(part.split()))
-        lefts += [left + (right - left) * at / count for at in range(count)]
-        rights += [left + (right - left) * (at + 1) / count for at in range(count)]
-    words, start, last = [], 0, len(lefts) - 1
-    for word in text.split():
-        end = start + len(word)
-        words.append((word, lefts[min(start, last)], rights[min(end - 1, last)]))
-        start = end
-    return words
+        left, count = float(corners[0][0]), len("".join(part.split()))
+        width = (float(corners[1][0]) - left) / max(count, 1)
+        found += [(left + width * at, left + width * (at + 1)) for at in range(count)]
+    return found
 
 
 @functools.cache
@@ -133,6 +128,7 @@ def _engine() -> Any:
             "Global.use_cls": False,  # It turns single lines over, at times the wrong ones.
             "Global.text_score": 0.0,
             "Global.return_word_box": True,
+            "Global.return_single_char_box": True,
             "Global.log_level": "critical",
             "Rec.rec_batch_num": 1,  # A batch is padded to its longest line, which costs time.
         }

@@ -18,7 +18,7 @@ from mcmemnet.documents.page_layout import (
     tables,
 )
 from mcmemnet.documents.page_layout.gaps import LEADER
-from mcmemnet.documents.page_layout.sheet import Line, Row, Sheet, joined
+from mcmemnet.documents.page_layout.sheet import Line, Row, Sheet
 from mcmemnet.documents.page_layout.table_rows import Cell
 
 _COVER_CHARACTERS = 400
@@ -115,8 +115,8 @@ class _Writer:
     def _add_table(self, table: tables.Table) -> None:
         rows = [row for row in table_rows.cells_of(table.rows) if row]
         if table_rows.is_ragged(rows):
-            for row_of_lines in table.rows:
-                self._add_paragraph([joined(row_of_lines)])
+            for part in tables.taken_apart(table):
+                self.add([part] if isinstance(part, Line) else part, may_head=False)
             return
         if _is_form(rows):
             for row in rows:

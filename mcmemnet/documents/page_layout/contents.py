@@ -7,7 +7,7 @@ from mcmemnet.documents.page_layout.gaps import LEADER
 from mcmemnet.documents.page_layout.sheet import Row
 
 _ENTRY = re.compile(r"(?:[.·…] ?){3}\s*(\d{1,5}|[ivx]+)(?:, \d+)*,?$")
-_TITLE = re.compile(r"(?i)(?:table of )?contents|index|list of (?:figures|tables)")
+_TITLE = re.compile(r"(?i)(?:table of )?contents|(?:\w+ ){0,3}index|list of (?:figures|tables)")
 _FEWEST_ENTRIES = 3
 _MOST_ROWS_BETWEEN = 3
 """A chapter's entry often has no dots, and a long entry has them only on its last row."""

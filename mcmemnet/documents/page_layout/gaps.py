@@ -91,8 +91,7 @@ def _parts_columns(rows: list[list[Word]], number: int, at: int) -> bool:
     if width < _LOOSE and not word.is_set_apart:
         return False
     channel = _channel(rows, number, at)
-    chance = channel.is_crossed + channel.is_blocked
-    if word.is_set_apart and channel.aligned > max(chance, channel.rows / 2):
+    if word.is_set_apart and _is_shared(channel, _has_digit(before) and _has_digit(word)):
         return True
     if width < _LOOSE:
         return False
@@ -125,6 +124,13 @@ def _parts_columns(rows: list[list[Word]], number: int, at: int) -> bool:
     if width > _CLEAR and (channel.aligned or word.order < before.order):
         return True
     return channel.rows >= 2 and (channel.aligned >= 2 or _has_digit(word) or width > _CLEAR)
+
+
+def _is_shared(channel: _Channel, is_between_figures: bool) -> bool:
+    """Whether more rows have a gap than would by chance, where words may be a space apart."""
+    chance = channel.is_blocked + (channel.is_crossed and not is_between_figures)
+    is_clear = channel.rows >= 2 and not channel.is_crossed
+    return is_clear or channel.aligned > max(chance, channel.rows / 2)
 
 
 def _has_digit(word: Word) -> bool:

@@ -21,27 +21,45 @@ def rows_of(sheet: Sheet) -> list[Row]:
     """Returns the rows from the top, each cut into lines at the gaps between columns."""
     rows = [_in_order(runs) for runs in _by_height(list(_runs(sheet.words)))]
     rows = line_numbers.removed(rows)
-    return [[Line.of(words, sheet) for words in row] for row in gaps.cut(rows, sheet)]
+    found = ([_line(words, sheet) for words in row] for row in gaps.cut(rows, sheet))
+    return [lines for row in found if (lines := [line for line in row if line])]
+
+
+def _line(words: list[Word], sheet: Sheet) -> Line | None:
+    """Leaves out the withdrawn words. The line still reaches as far as they did."""
+    kept, is_parted = [], False
+    for word in words:
+        if word.is_withdrawn:
+            is_parted |= not word.is_glued
+        else:
+            kept.append(word._replace(is_glued=False) if is_parted else word)
+            is_parted = False
+    if not kept:
+        return None
+    line = Line.of(kept, sheet)
+    line.left, line.right = words[0].left, words[-1].right
+    return line
 
 
 def _runs(words: list[Word]) -> Iterator[list[Word]]:
     """Yields the words that were drawn one after another, and stand close together."""
-    start = 0
+    start, is_set_apart = 0, False
     for at, (before, word) in enumerate(itertools.pairwise(words), 1):
         size = max(word.size, before.size)
         is_level = abs(word.baseline - before.baseline) < _SAME_RUN * size
-        goes_on = is_level and before.left - size < word.left < before.right + size
-        if not goes_on and not scripts.is_stacked(before, word):
-            yield _tidied(words[start:at])
-            start = at
+        follows = is_level and before.left - size < word.left
+        if not (follows and word.left < before.right + size) and not scripts.is_stacked(
+            before, word
+        ):
+            yield _tidied(words[start:at], is_set_apart)
+            start, is_set_apart = at, not follows
     if words:
-        yield _tidied(words[start:])
+        yield _tidied(words[start:], is_set_apart)
 
 
-def _tidied(run: list[Word]) -> list[Word]:
+def _tidied(run: list[Word], is_set_apart: bool) -> list[Word]:
     run = scripts.written_out(run)
-    if run[0].is_glued:
-        run[0] = run[0]._replace(is_glued=False)
+    run[0] = run[0]._replace(is_glued=False, is_set_apart=is_set_apart or run[0].is_set_apart)
     return run
 
 

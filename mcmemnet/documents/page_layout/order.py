@@ -5,6 +5,7 @@ of a form, whose rows are read across.
 """
 
 import itertools
+import operator
 import re
 import statistics
 from collections.abc import Iterator
@@ -17,14 +18,17 @@ _NARROWEST_GUTTER = 0.5
 _NARROWEST_PROSE = 9
 """Both in font sizes."""
 _PROSE_WORDS = 3.5
+_FEWEST_LINES, _TALLEST_CELL = 3, 15
+_ADDRESS_LINES = 7
+_STREET = re.compile(r"\d+\w?,? [A-Z][a-z]+ [A-Z][a-z]|P\.? ?O\.? Box")
 _LONG_WORD = 25
 _LABEL = re.compile(r"[^\W\d][^:/]{0,30}:(?!/)")
 _PARAGRAPH_GAP = 1.25
 """In steps between the lines of a paragraph."""
-_FAR = 6
-"""In font sizes. So much white across the whole page ends a gutter."""
-_DEEPEST = 30
-"""Columns within columns. It only bounds the work on a page of scattered words."""
+_WHITE, _SECTION, _FAR = 1.9, 2.9, 6
+"""Steps down, in font sizes: to a new paragraph, to a new section, and the longest in a gutter."""
+_DEEPEST, _MOST_GUTTERS, _MOST_TRIED, _MOST_STRETCHES = 10, 100, 20, 8
+"""These only bound the work on a page of scattered words, such as a map."""
 
 
 class _Gutter(NamedTuple):
@@ -39,20 +43,32 @@ class _Gutter(NamedTuple):
 def regions(rows: list[Row], depth: int = 0) -> Iterator[list[Row]]:
     """Yields the parts of a page in reading order. Each is read from the top, row by row."""
     gutters = _gutters(rows) if depth < _DEEPEST else []
-    for gutter in sorted(gutters, key=lambda gutter: (gutter.start - gutter.end, gutter.left)):
+    gutters.sort(key=lambda gutter: (gutter.start - gutter.end, gutter.left))
+    for gutter in gutters[:_MOST_TRIED]:
         if found := _columns(rows, gutter):
             start, end, left, right = found
-            for part in (rows[:start], left, right, rows[end:]):
+            while end < len(rows) and _wraps_under(left[-1], rows[end], right):
+                left.append(rows[end])
+                end += 1
+            for part in (rows[:start] + left, right, rows[end:]):
                 yield from regions(part, depth + 1)
             return
     if rows:
         yield rows
 
 
+def _wraps_under(above: Row, row: Row, right: list[Row]) -> bool:
+    """Whether a paragraph that stood beside a note goes on under it."""
+    is_next = len(row) == 1 and 0 < step(above, row) < 1.6 and row[0].text[0].islower()
+    return is_next and abs(row[0].left - above[0].left) < 1 and row[0].right > right[0][0].left
+
+
 def _gutters(rows: list[Row]) -> list[_Gutter]:
     found: list[_Gutter] = []
     still_open: list[_Gutter] = []
     for at, row in enumerate(rows):
+        if len(found) > _MOST_GUTTERS:
+            break
         lines = row
         if at and step(rows[at - 1], row) < 0.9:  # Two columns' lines needn't be level.
             lines = sorted(rows[at - 1] + row, key=lambda line: line.left)
@@ -103,12 +119,23 @@ def _columns(rows: list[Row], gutter: _Gutter) -> tuple[int, int, list[Row], lis
         right = [part for row in rows[start:end] if (part := [n for n in row if n.left >= x])]
         return left, right
 
-    for start, end in dict.fromkeys([(gutter.start, gutter.end), *_drawn_apart(rows, gutter)]):
+    turns = _turns(rows, gutter, x)
+    is_by_lines = len(turns) > 3 and 3 * len(turns) > 2 * sum(map(len, turns))
+    is_by_lines |= rows[0][0].sheet.is_scanned
+    stretches = [(gutter.start, gutter.end)]
+    if is_by_lines:
+        stretches = _between_white(rows, gutter, _SECTION) + _between_white(rows, gutter, _WHITE)
+    elif len(turns) > 2:
+        pairs = sorted(map(operator.add, turns, turns[1:]), key=len, reverse=True)
+        stretches = [(min(pair), max(pair) + 1) for pair in pairs if len(pair) > 3]
+    for start, end in stretches[:_MOST_STRETCHES]:
         left, right = sides(start, end)
-        is_beside = (
-            min(len(left), len(right)) > 1 and left[-1][0].baseline < right[0][0].baseline + 1
-        )
-        if is_beside and not _is_ruled_across(left, right, x) and _are_columns(left, right):
+        if not (_has_two_beside(left, right) and _has_two_beside(right, left)):
+            continue
+        is_one_of_many = not is_by_lines and len(left) + len(right) < 0.75 * sum(map(len, turns))
+        if is_one_of_many and _may_be_cells(left, right):
+            continue
+        if not _is_ruled_across(left, right, x) and _are_columns(left, right, is_by_lines):
             return start, end, left, right
     if twins := _twins(rows, gutter):
         return *twins, *sides(*twins)
@@ -140,34 +167,94 @@ def _twins(rows: list[Row], gutter: _Gutter) -> tuple[int, int] | None:
     return split[0], end
 
 
-def _drawn_apart(rows: list[Row], gutter: _Gutter) -> Iterator[tuple[int, int]]:
-    """Yields the longest stretch whose left was drawn before its right, if it is nearly all."""
+def _has_two_beside(side: list[Row], other: list[Row]) -> bool:
+    if not other:
+        return False
+    top, foot = other[0][0], other[-1][0]
+    low, high = foot.baseline - 0.6 * foot.size, top.baseline + 0.6 * top.size
+    return sum(low < row[0].baseline < high for row in side) > 1
+
+
+def _between_white(rows: list[Row], gutter: _Gutter, white: float) -> list[tuple[int, int]]:
+    """Returns the stretches of a gutter that white across both of its sides sets apart."""
+    inner = range(gutter.start + 1, gutter.end)
+    cuts = [at for at in inner if step(rows[at - 1], rows[at]) > white]
+    return list(itertools.pairwise([gutter.start, *cuts, gutter.end]))
+
+
+def _turns(rows: list[Row], gutter: _Gutter, x: float) -> list[list[int]]:
+    """Returns the rows of each run of lines that was drawn on one side of a gutter."""
     drawn = sorted(
-        (line.order, line.left > gutter.left, at)
+        (line.order, at, line.left >= x)
         for at in range(gutter.start, gutter.end)
         for line in rows[at]
     )
-    turns = [(side, [at for *_, at in run]) for side, run in itertools.groupby(drawn, _side)]
-    pairs = [left + right for (side, left), (_, right) in itertools.pairwise(turns) if not side]
-    longest = max(pairs, key=len, default=[])
-    if len(longest) > 0.75 * len(drawn):
-        yield min(longest), max(longest) + 1
+    runs = itertools.groupby(drawn, operator.itemgetter(2))
+    return [list(dict.fromkeys(at for _, at, _ in run)) for _, run in runs]
 
 
-def _side(drawn: tuple[int, bool, int]) -> bool:
-    return drawn[1]
+def _may_be_cells(left: list[Row], right: list[Row]) -> bool:
+    """Whether two sides that were drawn one after the other may be just one row of a table."""
+    if min(len(left), len(right)) < _FEWEST_LINES:
+        return True
+    if _is_prose([row[-1] for row in left]) and _is_prose([row[0] for row in right]):
+        has_paragraphs = any(_starts(left)) and any(_starts(right))
+        return not has_paragraphs and min(len(left), len(right)) < _TALLEST_CELL
+    if any(len(row) > 1 for row in left + right):
+        return not (len(left) > _FEWEST_LINES and _is_prose([row[-1] for row in left]))
+    return abs(left[0][0].baseline - right[0][0].baseline) < 1 and any(
+        _is_prose([row[0] for row in side]) for side in (left, right)
+    )
 
 
-def _are_columns(left: list[Row], right: list[Row]) -> bool:
+def _are_columns(left: list[Row], right: list[Row], is_by_lines: bool) -> bool:
     is_left_prose = _is_prose([row[-1] for row in left])
     is_right_prose = _is_prose([max(row[:2], key=lambda line: len(line.text)) for row in right])
     orders = [[line.order for row in side for line in row] for side in (left, right)]
     is_drawn_apart = max(orders[0]) < min(orders[1]) or max(orders[1]) < min(orders[0])
     if not is_drawn_apart:
-        return is_left_prose and is_right_prose and not _has_level_starts(left, right)
+        if is_left_prose and is_right_prose:
+            return is_by_lines and not _has_level_starts(left, right)
+        if is_by_lines and (is_left_prose or is_right_prose):
+            return _is_note(right, left) if is_left_prose else _is_note(left, right)
+        return _are_addresses(left, right)
     if is_left_prose and is_right_prose:
         return True
     return not _are_values(left, right, is_left_prose or is_right_prose)
+
+
+def _is_note(side: list[Row], prose: list[Row]) -> bool:
+    """Whether short lines beside one paragraph are a box of their own, and not its rows' cells."""
+    lines = [row[0] for row in side if len(row) == 1 and len(row[0].text) > 5]
+    if len(lines) < max(len(side), _FEWEST_LINES) or any(wording.is_figure(n.text) for n in lines):
+        return False
+    if any(len(row) > 1 for row in prose) or any(_starts(side)) or any(_starts(prose)):
+        return False
+    return statistics.fmean(len(row[0].words) for row in prose) > 2 * _PROSE_WORDS
+
+
+def _are_addresses(left: list[Row], right: list[Row]) -> bool:
+    """Whether two short blocks far apart are each an address, or a list of its own fields."""
+    rows = left + right
+    if any(len(row) > 1 or wording.is_figure(row[0].text) for row in rows):
+        return False
+    if (
+        not _FEWEST_LINES
+        <= min(len(left), len(right))
+        <= max(len(left), len(right))
+        <= _ADDRESS_LINES
+    ):
+        return False
+    gutter = min(row[0].left for row in right) - max(row[0].right for row in left)
+    if gutter < _FAR * left[0][0].size or any(_starts(left[1:])) or any(_starts(right[1:])):
+        return False
+
+    def stands_alone(side: list[Row]) -> bool:
+        fields = sum(bool(_LABEL.match(row[0].text)) and row[0].text[-1] != ":" for row in side)
+        streets = sum(bool(_STREET.match(row[0].text)) for row in side)
+        return 2 * fields >= len(side) or 0 < 2 * streets <= len(side)
+
+    return stands_alone(left) and stands_alone(right)
 
 
 def _is_ruled_across(left: list[Row], right: list[Row], x: float) -> bool:
@@ -216,6 +303,8 @@ def _are_values(left: list[Row], right: list[Row], has_prose: bool) -> bool:
         near = (heights.get(height + shift) for shift in range(-reach, reach + 1))
         if label := next(filter(None, near), None):
             pairs.append((label[-1], row[0]))
+    if not has_prose and 2 * sum(len(row) > 1 for row in right) > len(right) and len(left) < 4:
+        return True  # These are headers that are wrapped.
     if len(pairs) < 0.6 * min(len(left), len(right)):
         return False
     labelled = sum(a.text.endswith(":") and not b.text.endswith(":") for a, b in pairs)

@@ -81,7 +81,7 @@ def _full_lines(lines: list[Line]) -> set[Line]:
             for near in lines[max(at - _LINES_AROUND, 0) : at + _LINES_AROUND + 1]
             if near.sheet is line.sheet and abs(near.left - line.left) < 5 * line.size
         )
-        room = margin - line.right - (after.words[0].right - after.left)
+        room = margin - line.right - (after.words[0].right - after.words[0].left)
         if room < 1.5 * line.size and margin - line.left > _NARROWEST_COLUMN * line.size:
             full.add(line)
     return full

@@ -24,7 +24,8 @@ _SAME_DIRECTION = 0.2
 _UNTURNED = (Frame(), Frame(0, 1, -1, 0, 1, 0), Frame(-1, 0, 0, -1, 1, 1), Frame(0, -1, 1, 0, 0, 1))
 """From fractions of a picture after so many quarter turns left, to fractions of it before."""
 _PLAIN_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-"""The model also knows Chinese, and at times gives its full-width brackets and colons."""
+"""The model also knows Chinese, and at times gives its full-width signs, or its 1 for a dash."""
+_CHINESE_ONE = "一"
 _DATE_AND_TIME = re.compile(r"(\d[-/.]\d\d?[-/.](?:\d\d){1,2})(\d\d:\d\d)")
 """It is apt to miss a space between digits, which here would spoil the year."""
 
@@ -85,6 +86,8 @@ def _words(line: RecognisedLine, from_pixels: Frame, usual_height: float) -> Ite
 
 
 def _mended(text: str) -> str:
+    if text == _CHINESE_ONE:
+        return "—"
     return _DATE_AND_TIME.sub(r"\1 \2", text.translate(_PLAIN_WIDTH))
 
 

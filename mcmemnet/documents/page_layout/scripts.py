@@ -7,9 +7,8 @@ from mcmemnet.documents.page_layout.sheet import Word
 
 _RAISED, _LOWERED = 0.18, 0.08
 """The least shift from the baseline, in font sizes."""
+_TOUCHING = 0.15
 _SMALLER = 0.9
-_AMOUNT = re.compile(r"\(?(?:[$£€¥][\d,.]*\d|\d[\d,.]{2,}(?<=\d))")
-"""What is raised after a sum of money, a year or another long number is a note, and no power."""
 _SLASHES = ("/", "⁄", "∕")
 _DENOMINATOR = re.compile(r"[/⁄∕](\d+)(.*)")
 
@@ -35,6 +34,8 @@ def written_out(run: list[Word]) -> list[Word]:
         rise = (word.baseline - base.baseline) / base.size
         is_small = word.size < _SMALLER * base.size
         is_apart = word.left - base.right > 0.5 * base.size and written and written[-1] is base
+        if is_small and written and word.left - written[-1].right < _TOUCHING * base.size:
+            word = word._replace(is_glued=True) if rise > _RAISED else word
         before = written[-1].text if written and word.is_glued else ""
         is_raised = rise > _RAISED and (is_small or word.is_glued) and not is_apart
         if (is_small or is_raised) and (fraction := _fraction(run[at : at + 3])):
@@ -43,8 +44,6 @@ def written_out(run: list[Word]) -> list[Word]:
             word = _level(word, text, base)._replace(
                 right=run[at + used - 1].right, is_glued=word.is_glued and not after_digit
             )
-        elif is_raised and word.text[0].isalnum() and _AMOUNT.fullmatch(before):
-            word = _level(word, f" [{word.text}]", base)
         elif is_raised:
             word = _level(word, symbols.raised(word.text, before), base)
         elif is_small and rise < -_LOWERED and word.is_glued:

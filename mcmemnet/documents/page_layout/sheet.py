@@ -18,7 +18,8 @@ class Word(NamedTuple):
         order: Rises in the order in which the file draws its words.
         is_glued: Whether it follows the word drawn before it without a space.
         is_typed: Whether it is in a typewriter's font, as code is.
-        is_set_apart: Whether no space was typed in the gap before it, in a file that has spaces.
+        is_set_apart: Whether it was put in its place, and doesn't just follow a typed space.
+        is_withdrawn: Whether it is struck out or unseen, and only keeps its line together.
     """
 
     text: str
@@ -31,6 +32,7 @@ class Word(NamedTuple):
     is_bold: bool = False
     is_typed: bool = False
     is_set_apart: bool = False
+    is_withdrawn: bool = False
 
 
 class Rule(NamedTuple):

@@ -62,6 +62,8 @@ def is_ragged(table: list[list[Cell]]) -> bool:
         return False
     columns = 1 + max(row[-1].last for row in table if row)
     filled = sum(map(len, split)) / (columns * max(len(split), 1))
+    if columns > 3 and sum(len(row) == columns for row in split) > 2:
+        return False  # The rows that aren't full are its totals.
     fields = sum(":" in row[0].lines[0].text for row in split)
     is_list = 2 * sum(len(row) > 2 for row in split) < len(split)  # Of labels and their values.
     if is_list or fields > _ASTRAY_SHARE * len(split):

@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import re
+import statistics
 from collections.abc import Iterator, Sequence
 
 from mcmemnet.documents.grid import wording
@@ -19,6 +20,8 @@ _PROSE_WORDS = 5
 _LEVEL, _NEXT_LINE, _NEXT_ROW, _FAR = 0.8, 1.5, 2.4, 4.2
 """Steps down, in font sizes: to a line that is still beside this one, to the next in its cell, to
 the next row, and the longest inside a table."""
+_SET_APART = 1.3
+"""In usual steps from one row to the next."""
 _ALIGNED = 0.3
 _MOST_HEADER_ROWS = 6
 _MOST_LABEL_ROWS = 6
@@ -51,6 +54,15 @@ def found_in(rows: Sequence[Row], breaks: set[int]) -> Iterator[Line | Table]:
             yield Table(list(rows[start:end]))
         done = end
     yield from map(_as_line, rows[done:])
+
+
+def taken_apart(table: Table) -> Iterator[Line | Table]:
+    """Yields the parts that white sets apart in a table without columns, or else its lines."""
+    rows = table.rows
+    steps = [step(above, below) for above, below in itertools.pairwise(rows)]
+    widest = _SET_APART * max(statistics.median(steps), 1)
+    breaks = {at for at, distance in enumerate(steps, 1) if not 0 < distance < widest}
+    yield from found_in(rows, breaks) if breaks else map(_as_line, rows)
 
 
 def _as_line(row: Row) -> Line:
@@ -109,6 +121,8 @@ def _is_prose(rows: Sequence[Row], start: int, end: int) -> bool:
     row = split[0]
     if len(row) == 2 and (row[0].text.isdecimal() or row[0].text.endswith(":")):
         return True
+    if sum(n[0].left < row[0].right for n in rows[start:end] if len(n) == 1) > 1:
+        return len(row[0].words) >= _PROSE_WORDS  # A note stands at the end of a line.
     if end - start > 1 or end == len(rows) or len(row[-1].words) < _PROSE_WORDS:
         return False
     return rows[end][0].sheet is row[0].sheet and 0 < step(row, rows[end]) < _NEXT_ROW
@@ -152,6 +166,7 @@ def _end(rows: Sequence[Row], first: int, breaks: set[int]) -> int:
             break
         is_parted |= is_new_page or distance > _NEXT_ROW
         if cells := _cells(rows, at, breaks):
+            is_parted |= _has_wall(cells) != _has_wall(split[-1])
             is_doubted = (is_parted or labels or spanning) and not is_walled
             if is_doubted and not _goes_on(split, cells, is_new_page, spanning > 0):
                 break
@@ -203,7 +218,8 @@ def _goes_on(split: Sequence[Row], cells: Row, is_new_page: bool, is_after_prose
     if is_new_page and any(texts == [n.text for n in row] for row in split[:_MOST_HEADER_ROWS]):
         return True
     has_figures = any(wording.is_figure(text) for text in texts[1:])
-    if not has_figures and len(split) > 1 and all(line.is_bold for line in cells):
+    is_other_style = _has_wall(cells) != _has_wall(split[-1]) or all(n.is_bold for n in cells)
+    if is_other_style and not has_figures and len(split) > 1:
         return False  # It is the header of another.
     if is_after_prose and not has_figures:
         return False
@@ -212,7 +228,9 @@ def _goes_on(split: Sequence[Row], cells: Row, is_new_page: bool, is_after_prose
     if aligned > 0.6 * (len(cells) - 1):
         return True
     is_only_header = len(split) <= _MOST_HEADER_ROWS and not any(
-        wording.is_figure(line.text) or line.text.endswith(":") for row in split for line in row
+        wording.is_figure(line.text) or ":" in line.text or len(line.words) > 2 * _PROSE_WORDS
+        for row in split
+        for line in row
     )
     if is_after_prose or not (is_only_header or has_figures):
         return False
@@ -224,7 +242,7 @@ def _goes_on(split: Sequence[Row], cells: Row, is_new_page: bool, is_after_prose
 
 def _are_aligned(one: Line, other: Line) -> bool:
     shifts = (one.left - other.left, one.right - other.right, one.middle - other.middle)
-    return min(map(abs, shifts)) < _ALIGNED * one.size
+    return min(map(abs, shifts)) < _ALIGNED * one.size * (2 if one.sheet.is_scanned else 1)
 
 
 def _start(rows: Sequence[Row], first: int, earliest: int, breaks: set[int]) -> int:

@@ -16,6 +16,7 @@ WHITE = (255, 255, 255)
 _THICKEST_RULE = 3
 _SHORTEST_RULE = 3
 _RULES_MEET = 1.6
+_LARGEST_TICK = 24
 """All in points."""
 _MOST_CORNERS = 2_000
 """A shape with more is a drawing, and no table's grid."""
@@ -135,6 +136,10 @@ class Drawings:
         if fill_opacity and not is_thin:
             self.shapes.append(Shape(box, depth, fill if fill_opacity == 255 else None))
         if not (has_fill or has_line):
+            under = self.marks[-1] if self.marks and (is_stroked or not is_thin) else _NOWHERE
+            if holds(under, box) and max(box[2] - box[0], under[2] - under[0]) < _LARGEST_TICK:
+                self.outlines.append(self.marks.pop())  # It may be a white tick in a dark box.
+                self.marks.append(box)
             return
         if is_thin:
             self.strokes.append(box)

@@ -209,8 +209,7 @@ def rejoined(words: list[Word]) -> Iterator[Word]:
     """Makes one word again of the parts of one that stand level and are alike."""
     held = None
     for word in words:
-        is_alike = held and word.is_glued and word.size == held.size
-        if held and is_alike and abs(word.baseline - held.baseline) < 0.1 * word.size:
+        if held and word.is_glued and _are_alike(held, word):
             text = _LOOSE_ACCENT.sub(lambda m: m[2] + _ACCENTS[m[1]], held.text + word.text)
             held = held._replace(text=unicodedata.normalize("NFC", text), right=word.right)
             continue
@@ -219,6 +218,11 @@ def rejoined(words: list[Word]) -> Iterator[Word]:
         held = word
     if held:
         yield held
+
+
+def _are_alike(one: Word, other: Word) -> bool:
+    is_level = abs(one.baseline - other.baseline) < 0.1 * one.size
+    return is_level and one.size == other.size and one.is_withdrawn == other.is_withdrawn
 
 
 @functools.lru_cache(maxsize=256)

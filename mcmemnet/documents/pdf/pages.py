@@ -1,5 +1,6 @@
 """Reads one page of a PDF as a person sees it, by OCR if it is a picture."""
 
+import itertools
 import re
 from typing import Any, NamedTuple
 
@@ -133,14 +134,15 @@ class _Reader:
             words = _without(words, unseen)
         floors, walls = drawn.rules(upright) if direction % 90 == 0 else ([], [])
         strikes = sorted([*floors, *(_through(upright.box(*box)) for box in added.strikes)])
-        words = pen_marks.not_struck(words, strikes, self._letters.each_letter)
+        words = pen_marks.with_strikes(words, strikes, self._letters.each_letter)
         words = list(rejoined(self._letters.spelt(words)))
         outlines = [
             upright.box(*box)
             for box in drawn.outlines
             if not any(drawings.holds(box, field) for field in added.boxes)
         ]
-        words = pen_marks.with_tick_boxes(words, outlines, (upright.box(*m) for m in drawn.marks))
+        marks = [upright.box(*box) for box in drawn.marks]
+        words = pen_marks.with_bullets(pen_marks.with_tick_boxes(words, outlines, marks), marks)
         if has_fields:
             on_page = [f for f in added.filled if drawings.holds(self._page.get_bbox(), f.box)]
             words += annotations.words_of(on_page, upright)
@@ -148,11 +150,24 @@ class _Reader:
 
 
 def _without(words: list[Word], unseen: set[int]) -> list[Word]:
-    kept, is_parted = [], False
+    """Leaves out unseen words. Those in the middle of a line stay as withdrawn, to fill the gap."""
+    kept: list[Word] = []
+    passed: list[Word] = []
     for word in words:
-        if word.order not in unseen:
-            kept.append(word._replace(is_glued=False) if is_parted else word)
-        is_parted = word.order in unseen
+        if word.order in unseen:
+            passed.append(word)
+            continue
+        if passed:
+            is_inside = kept and all(
+                before.left < after.left and abs(before.baseline - after.baseline) < after.size / 2
+                for before, after in itertools.pairwise([kept[-1], *passed, word])
+            )
+            if is_inside:
+                kept += (each._replace(is_withdrawn=True) for each in passed)
+            else:
+                word = word._replace(is_glued=False)
+            passed = []
+        kept.append(word)
     return kept
 
 

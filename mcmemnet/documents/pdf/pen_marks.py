@@ -1,7 +1,7 @@
-"""Reads the lines that are drawn among words: those that strike them out, and tick boxes."""
+"""Reads what is drawn among words: lines that strike them out, tick boxes and bullets."""
 
 import bisect
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from mcmemnet.core.places import Box
 from mcmemnet.documents import symbols
@@ -12,7 +12,7 @@ _STRIKE_HEIGHTS = (0.17, 0.52)
 """Above the baseline, in font sizes. A line that words are typed on is lower."""
 _STRUCK_SHARE = 0.6
 """A strike is about as long as its words. A table's rule that runs through some is longer."""
-_BOX_SIDES = (6, 20)
+_DOT_SIDES, _BOX_SIDES = (2, 6), (6, 20)
 """In points."""
 _MOST_BOXES = 400
 _LABEL_DISTANCE = 3
@@ -21,10 +21,10 @@ _TICKS = frozenset("xX×✓✔✕✖✗✘√●•■★")
 _EMPTY_BOXES = frozenset("☐□❏❐❑❒◻")
 
 
-def not_struck(
+def with_strikes(
     words: list[Word], floors: Sequence[Rule], each_letter: Callable[[Word], list[Word]]
 ) -> list[Word]:
-    """Returns the words without the letters that a level rule runs through."""
+    """Returns the words, with the letters that a level rule runs through marked as withdrawn."""
     if not floors:
         return words
     heights = [rule.at for rule in floors]
@@ -42,20 +42,29 @@ def not_struck(
         if width > _STRUCK_SHARE * (rule.end - rule.start):
             for word in under:
                 strikes.setdefault(word.order, []).append(rule)
-    kept = []
-    is_after_strike = False
-    for word in words if strikes else ():
+    if not strikes:
+        return words
+    marked = []
+    for word in words:
         for part in each_letter(word) if word.order in strikes else [word]:
             middle = (part.left + part.right) / 2
-            if any(rule.start < middle < rule.end for rule in strikes.get(word.order, ())):
-                is_after_strike |= not part.is_glued
-            else:
-                kept.append(part._replace(is_glued=False) if is_after_strike else part)
-                is_after_strike = False
-    return kept if strikes else words
+            is_struck = any(rule.start < middle < rule.end for rule in strikes.get(word.order, ()))
+            marked.append(part._replace(is_withdrawn=is_struck or word.is_withdrawn))
+    return marked
 
 
-def with_tick_boxes(words: list[Word], outlines: Sequence[Box], marks: Iterable[Box]) -> list[Word]:
+def with_bullets(words: list[Word], marks: Sequence[Box]) -> list[Word]:
+    """Returns the words, with a sign for each dot that is drawn before one."""
+    dots = [box for box in marks if _is_square(box, _DOT_SIDES)]
+    bullets = []
+    for box in dots if len(dots) <= _MOST_BOXES else ():
+        level = [word for word in _level_with(box, words) if _is_near(word, box)]
+        if level and all(word.left > box[2] for word in level):
+            bullets.append(_sign("•", box, level[0]))
+    return words + bullets
+
+
+def with_tick_boxes(words: list[Word], outlines: Sequence[Box], marks: Sequence[Box]) -> list[Word]:
     """Returns the words, with a sign for each box beside them, and none for the tick in one.
 
     Args:
@@ -70,9 +79,7 @@ def with_tick_boxes(words: list[Word], outlines: Sequence[Box], marks: Iterable[
     small = [mark for mark in marks if max(_sides(mark)) < 1.5 * _BOX_SIDES[1]]
     replaced, signs = set(), []
     for box in boxes:
-        level = [
-            word for word in words if box[1] - 2 < word.baseline + 0.3 * word.size < box[3] + 2
-        ]
+        level = _level_with(box, words)
         inside = [word for word in level if drawings.holds(box, _box_of(word))]
         labels = [word for word in level if word not in inside and _is_near(word, box)]
         if not labels or not all(w.text in _TICKS or w.text in _EMPTY_BOXES for w in inside):
@@ -82,8 +89,21 @@ def with_tick_boxes(words: list[Word], outlines: Sequence[Box], marks: Iterable[
         )
         replaced.update(inside)
         text = symbols.TICKED if is_ticked else symbols.UNTICKED
-        signs.append(labels[0]._replace(text=text, left=box[0], right=box[2], is_glued=False))
+        signs.append(_sign(text, box, labels[0]))
     return [word for word in words if word not in replaced] + signs
+
+
+def _level_with(box: Box, words: list[Word]) -> list[Word]:
+    return [word for word in words if box[1] - 2 < word.baseline + 0.3 * word.size < box[3] + 2]
+
+
+def _sign(text: str, box: Box, label: Word) -> Word:
+    return Word(text, box[0], box[2], label.baseline, label.size, label.order)
+
+
+def _is_square(box: Box, sides: tuple[float, float]) -> bool:
+    width, height = _sides(box)
+    return sides[0] < width < sides[1] and abs(width - height) < 1
 
 
 def _sides(box: Box) -> tuple[float, float]:
@@ -96,12 +116,7 @@ def _box_of(word: Word) -> Box:
 
 def _squares(outlines: Sequence[Box]) -> Iterator[Box]:
     """Yields the small squares and circles that touch no other, as the boxes for letters do."""
-    squares = [
-        box
-        for box in outlines
-        if _BOX_SIDES[0] < min(_sides(box)) <= max(_sides(box)) < _BOX_SIDES[1]
-        and abs(_sides(box)[0] - _sides(box)[1]) < 1
-    ]
+    squares = [box for box in outlines if _is_square(box, _BOX_SIDES)]
     for at, box in enumerate(squares if len(squares) <= _MOST_BOXES else ()):
         wider = (box[0] - 1, box[1] + 2, box[2] + 1, box[3] - 2)
         is_in_earlier = any(drawings.holds(other, box) for other in squares[:at])
