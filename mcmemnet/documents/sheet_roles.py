@@ -24,6 +24,7 @@ _ROWS_SEEN = 2 * table.TITLE_LINES
 _COLUMNS_SEEN = 200
 _PROSE = re.compile(r"(?:\S+\s+){7}\S|[^\W\d]{2}[.!?]\s*$")
 _FILE_NAME = re.compile(r"\w\.[A-Za-z]{2,5}(?:/|$)")
+_OF_FILES = {"document", "file", "filename", "file name"}
 _OF_A_COLUMN_FILE = {"name", "question", "kind", "many", "options"}
 _OF_QUESTIONS = {
     "document",
@@ -97,10 +98,10 @@ def _refuse_our_own(header: list[str], rows: list[list[str]], widest: int) -> No
         raise Unreadable(_COLUMNS)
     if names <= _OF_QUESTIONS and names & {"question", "questions"}:
         raise Unreadable(f"{_QUESTIONS}. To ask it too, rename its column `question`")
-    if "document" in names and not is_article(Columns().translate(listed)):
-        files = _below(rows, listed.index("document"))
-        if sum(bool(_FILE_NAME.search(name)) for name in files) > len(files) / 2:
-            raise Unreadable(f"{_ANSWERS}. To ask it too, rename its column `document`")
+    for name in () if is_article(Columns().translate(listed)) else sorted(names & _OF_FILES):
+        files = _below(rows, listed.index(name))
+        if sum(bool(_FILE_NAME.search(file)) for file in files) > len(files) / 2:
+            raise Unreadable(f"{_ANSWERS}. To ask it too, rename its column `{name}`")
 
 
 def _heads_articles(header: list[str], rows: list[list[str]]) -> bool:

@@ -14,7 +14,10 @@ SHORT_LINE = 0.75
 """A line is short if it would fill less than this share of the width even with one more word."""
 FOOTNOTES = r"(?:[*†‡¹²³⁰⁴-⁹]|\d{1,3}+(?:[,–-]\d{1,3}+)*+| ?\[[\w ,–-]{1,20}\])*+"
 
-_END = re.compile(rf"(?<![.!?])[.!?]++[\"'”’»)\]]*+{FOOTNOTES}(?<!\d\.\d)\s+(?=[\"'“‘]?(\w*))|\n")
+_END = re.compile(
+    r"(?<![.!?])[.!?]++(?!(?<=\d\.)\d)"  # The digits after the point of 4.20 are no footnote.
+    rf"[\"'”’»)\]]*+{FOOTNOTES}\s+(?=[\"'“‘]?(\w*))|\n"
+)
 _WORDS_BEFORE = re.compile(r"(?:(\w+|°) ?)??\b(\w+)\Z")
 _ITEM = re.compile(rf"[{BULLETS}]|(?:[-–—*+·|]|#+|\(?(?:{NUMBERING})[.)]) ")
 _UNDERLINE = re.compile(r"[-=~*^_ ]{4,}")

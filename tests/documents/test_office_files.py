@@ -97,7 +97,7 @@ def test_an_ordinary_csv_is_one_document(tmp_path, content):
 def test_sheets_about_the_documents_are_not_documents(tmp_path):
     files = {
         "out.csv": "document,rent,rent (confidence)\na.pdf,4,0.9\n",
-        "examples.xlsx": saved(workbook(["Checked in May"], ["Document", "Rent"], ["a.pdf", 4])),
+        "examples.xlsx": saved(workbook(["Checked in May"], ["File", "Rent"], ["a.pdf", 4])),
         "columns.csv": "name,kind\nrent,number\n",
         "asked.csv": "question,answer\nWho?,Ida\n",
         "news.xlsx": saved(workbook(["text", "by"], ["The mill opened.", "Ida"])),

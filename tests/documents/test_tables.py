@@ -110,6 +110,11 @@ def test_lines_that_are_only_lined_up_stay_lines():
     assert [block.text for block in plain.read(source)][0] == "-a Shows all"
 
 
+def test_a_passage_never_ends_inside_a_row():
+    found = document("Item|Price|Days" + ";Desk|£420.00|10" * 90)
+    assert all(passage.text.endswith("Days: 10") for passage in passages_of(found))
+
+
 def test_words_have_their_own_page_and_place():
     box = (0.1, 0.2, 0.3, 0.4)
     packed = places.pack([places.Place(0, 4, 1, box), places.Place(5, 9, 2, box)])

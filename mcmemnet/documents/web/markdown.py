@@ -69,14 +69,17 @@ def read(content: bytes, encoding: str | None) -> Text:
         )
         heading = f"# {title[2]}\n\n" if title and not text.lstrip().startswith("# ") else ""
         text = heading + fields + text
-    text = _with_named_tags_as_text(_EXTENSIONS.sub("", text))
+    text = _EXTENSIONS.sub("", text)
+    if _TAG.search(text):
+        text = _with_named_tags_as_text(text)
     tokens = _PARSER.parse(text)
     _keep_extra_cells(tokens, text.split("\n"))
     markup = _PARSER.renderer.render(tokens, _PARSER.options, {}).replace(_LESS_THAN, "&lt;")
     markup = _TASK.sub(
         lambda f: f"{f[1]}{symbols.UNTICKED if f[2] == ' ' else symbols.TICKED} ", markup
     )
-    return Text(page.blocks_of(styles.parse(markup)))
+    has_html = _TAG.search(text) or "</" in text
+    return Text(page.blocks_of(styles.parse(markup) if has_html else styles.tree_of(markup)))
 
 
 def _with_named_tags_as_text(text: str) -> str:

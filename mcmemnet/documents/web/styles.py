@@ -41,11 +41,16 @@ def parse(markup: str) -> Any:
     """Returns a page's tree. The `style` of each element has what its style sheets give it too."""
     page = LexborHTMLParser(markup.replace("\0", ""))
     _apply_sheets(page)
+    return tree_of(page.html or "")
+
+
+def tree_of(markup: str) -> Any:
+    """Returns the tree of markup that has all its tags, and no style sheet."""
     parser = lxml.html.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
     )
     parser.set_element_class_lookup(_ONE_CLASS)
-    root = lxml.etree.fromstring((page.html or "").encode(), parser)
+    root = lxml.etree.fromstring(markup.encode(), parser)
     if any("depth" in error.message for error in parser.error_log):
         raise Unreadable("its tags are nested too deeply")
     return lxml.html.Element("html") if root is None else root

@@ -1,6 +1,7 @@
 """Takes out what a site repeats around each page's text, but no fact that stands among it."""
 
 import functools
+import itertools
 import re
 from typing import Any
 
@@ -19,7 +20,8 @@ _NEVER_OWN = re.compile(
 _MAY_BE_NAMED = re.compile(r"nav|menu|footer|bread|toc|sidebar|skip|cookie|mw-|lineno")
 """A part of each of those names, by which most elements are quickly passed over."""
 _LISTS = ("ul", "ol", "dl", "div", "p", "table")
-_MAY_SURROUND = {*_LISTS, "button", "nav", "header", "footer", "aside"}
+_AROUND = {"button", "nav", "header", "footer", "aside"}
+_MAY_SURROUND = {*_LISTS, *_AROUND}
 _ELSEWHERE = re.compile(r"[a-z]+:|//|$")
 _TURNS = {"next", "prev", "previous", "up"}
 _OVER_LINKS = re.compile(r"(?i)contents|navigation|menu|related|links|see also|this page")
@@ -35,8 +37,10 @@ def drop_surroundings(root: Any) -> None:
     holders = {above for main in mains for above in (main, *main.iterancestors())}
     holders |= {root, root.find("body")}
     size = len(root.text_content())
+    linking = _around_links(root)
     for element in list(root.iter()):
-        if element in holders or not (element.tag in _MAY_SURROUND or _has_name(element)):
+        may_surround = element.tag in (_MAY_SURROUND if element in linking else _AROUND)
+        if not (may_surround or _has_name(element)) or element in holders:
             continue
         given = (element.get("class"), element.get("id"))
         names = " ".join(filter(_may_name, given)).lower().split()
@@ -58,6 +62,14 @@ def drop_surroundings(root: Any) -> None:
                 )
         elif any(map(_NAMED.fullmatch, names)) and not _is_section(element, size):
             _keep_facts(element)
+
+
+def _around_links(root: Any) -> set[Any]:
+    """Only these elements can be menus."""
+    found: set[Any] = set()
+    for link in _own_links(root):
+        found.update(itertools.takewhile(lambda above: above not in found, link.iterancestors()))
+    return found
 
 
 def _has_name(element: Any) -> bool:
