@@ -13,7 +13,7 @@ import requests
 
 from mcmemnet.server.access import TOKEN_VARIABLE
 
-_TOKEN = secrets.token_hex()
+TOKEN = secrets.token_hex()
 
 
 class Client:
@@ -22,7 +22,7 @@ class Client:
     def __init__(self, url: str) -> None:
         self.url, self._session = url, requests.Session()
         self._session.trust_env = False  # A proxy mustn't be asked for loopback.
-        self._session.headers["Authorization"] = f"Bearer {_TOKEN}"
+        self._session.headers["Authorization"] = f"Bearer {TOKEN}"
 
     def send(self, method: str, path: str, body: Any = None) -> Any:
         reply = self._session.request(method, f"{self.url}api/{path}", json=body, timeout=600)
@@ -37,7 +37,7 @@ def started(
 ) -> Iterator[tuple[subprocess.Popen[str], str]]:
     """Yields the process and its address, once it is ready."""
     command = [sys.executable, "-m", module, "--port=0", *flags]
-    environment = os.environ | {TOKEN_VARIABLE: _TOKEN}
+    environment = os.environ | {TOKEN_VARIABLE: TOKEN}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         try:
             assert process.stdout
