@@ -78,7 +78,7 @@ def test_from_an_empty_start_to_the_download_with_two_tabs_and_a_restart(grid):
     shows(tab, name(2))
     settled(tab)
     expect(tab.locator(".news")).to_contain_text(
-        re.compile(r"Owed: (\d cells?|no other cell) changed")
+        re.compile(r"(\d cells?|No other cell) changed in “Owed”")
     )
     expect(tab.locator(".original mark.found")).to_have_text(f"{owed(2)}.00")
     press(tab, "Enter")

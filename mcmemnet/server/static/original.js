@@ -47,7 +47,7 @@ export class Original {
 
   /**
    * Opens a document, unless it is open, and goes to the first mark. `marks` are {span, kind},
-   * where the kind is "found", "label" or "sentence". `content` names the text that they count.
+   * where the kind is "found" or "label". `content` names the text that they count.
    */
   async show(name, marks, content) {
     const mine = ++this.#latest;
@@ -152,8 +152,7 @@ class OurText {
   }
 
   mark(marks) {
-    const outermostFirst = marks.toSorted((a, b) => (b.kind === "sentence") - (a.kind === "sentence"));
-    this.passage.show(Object.fromEntries(outermostFirst.map(({ span, kind }, number) => [`${kind}.m${number}`, this.#inUnits(span)])));
+    this.passage.show(Object.fromEntries(marks.map(({ span, kind }, number) => [`${kind}.m${number}`, this.#inUnits(span)])));
   }
 
   goTo(span) {

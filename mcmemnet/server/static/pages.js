@@ -78,7 +78,7 @@ export class Pages {
     const boxes = marks.flatMap(({ span, kind }) =>
       lines(page.words.filter((word) => overlap(word, span))).map(([left, top, right, bottom]) => {
         const box = el(`span.box.${kind}`);
-        box.style.inset = [top, 1 - right, 1 - bottom, left].map((share) => `calc(${100 * share}% - 2px)`).join(" ");
+        box.style.inset = [top, 1 - right, 1 - bottom, left].map((share, side) => `calc(${100 * share}% - ${side % 2 ? 2 : 0.5}px)`).join(" ");
         return box;
       }),
     );

@@ -258,6 +258,7 @@ export class CellPanel {
         canAccept && button([draft ? "Save" : state === "flagged" ? "Keep" : "Accept", key("Enter")], () => this.accept(), { primary: true }),
         (values.length > 0 || draft?.choices || !canAccept) && !(state === "checked" && !values.length && !draft) && button(["Not in the document", key("Del")], () => this.sayNone()),
         draft && button(["Cancel", key("Esc")], () => this.discard()),
+        column.many && values.length > 1 && button("Clear", () => this.#redraft({ values: [] }), { title: "Begin the list again" }),
         !draft && checked && button(state === "flagged" ? "Take the new reading" : "Uncheck", () => this.#save(null)),
       ),
     );
@@ -265,13 +266,14 @@ export class CellPanel {
   }
 
   #value(value) {
-    const source = isPlaced(value) ? value.quote !== value.text && el("span.quote", "“", el("bdi", shortened(value.quote)), "”") : this.detail.state !== "flagged" && el("span.quote", "no quote");
+    const source = isPlaced(value) ? value.quote.replace(/\s+/g, " ") !== value.text && el("span.quote", "“", el("bdi", shortened(value.quote)), "”") : this.detail.state !== "flagged" && el("span.quote", "no quote");
+    const isLong = this.column.kind === "clause" || value.text.length > 80;
     const without = () => this.#redraft({ values: this.#values.filter((other) => other.text !== value.text) });
     const show = () => isPlaced(value) && this.original.goTo([value.start, value.end]);
     return el(
-      value.text.length > 80 ? "li.value.long" : "li.value",
+      isLong ? "li.value.long" : this.column.many ? "li.value.listed" : "li.value",
       el("span.said", { onclick: show }, el("bdi", value.text), value.unit && el("span.quiet", ` ${value.unit}`), source),
-      value.page && button(`p. ${value.page}`, show, { class: "slight", title: "Show it on its page" }),
+      value.page && (isLong || !this.column.many) && button(`p. ${value.page}`, show, { class: "slight", title: "Show it on its page" }),
       this.column.many && button("×", without, { class: "slight", "aria-label": `Remove ${shortened(value.text)}` }),
     );
   }

@@ -13,6 +13,18 @@ const SHOWN_CHARACTERS = 200;
 
 export const sign = (state) => el(`span.sign.${STATES[state][2]}`, { "aria-hidden": "true", "data-state": state }, STATES[state][0]);
 
+/** An edge to drag. `resize` gets the new width of `resized()`, which grows to the right if `direction` is 1. */
+export function widener(resized, direction, resize) {
+  const edge = el("span.handle", { onlostpointercapture: () => (edge.onpointermove = null) });
+  edge.addEventListener("pointerdown", (down) => {
+    const width = resized().offsetWidth;
+    down.preventDefault();
+    edge.setPointerCapture(down.pointerId);
+    edge.onpointermove = (event) => resize(Math.round(width + direction * (event.clientX - down.clientX)));
+  });
+  return edge;
+}
+
 export class Grid {
   /** The selected cell, as {document, column}, or null. */
   selected = null;
@@ -163,21 +175,13 @@ export class Grid {
   #head(id, at) {
     const part = (kind) => el(kind, { "data-part": true });
     const opener = el("button", { type: "button", "aria-haspopup": "dialog", onclick: () => this.on.menu(this.table.column(id), opener) }, el("span.title", part("bdi"), part("span.arrow")), part("span.below"));
-    const head = el(at ? "div.heading" : "div.heading.name", { role: "columnheader", "aria-colindex": at + 1 }, opener, el("span.handle", { onpointerdown: (event) => this.#resize(event, id, head) }));
-    return head;
-  }
-
-  #resize(down, id, head) {
-    const width = head.offsetWidth;
-    down.target.setPointerCapture(down.pointerId);
-    down.target.onpointermove = (event) => {
-      this.#widths.set(id, Math.max(NARROWEST, Math.round(width + event.clientX - down.clientX)));
+    const resize = (width) => {
+      this.#widths.set(id, Math.max(NARROWEST, width));
+      localStorage.setItem("widths", JSON.stringify([...this.#widths]));
       this.#drawSoon();
     };
-    down.target.onlostpointercapture = () => {
-      down.target.onpointermove = null;
-      localStorage.setItem("widths", JSON.stringify([...this.#widths]));
-    };
+    const head = el(at ? "div.heading" : "div.heading.name", { role: "columnheader", "aria-colindex": at + 1 }, opener, widener(() => head, 1, resize));
+    return head;
   }
 
   #press({ target }) {

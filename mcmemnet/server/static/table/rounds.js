@@ -74,7 +74,7 @@ export function accuracyOf({ name, audit, progress }) {
   const range = el("span");
   range.style.inset = `0 ${100 - 100 * audit.interval[1]}% 0 ${100 * audit.interval[0]}%`;
   return [
-    el("p.small", el("b", el("bdi", name), ": "), audit.finding, " ", el("span.quiet", audit.advice)),
+    el("p.small", el("b", el("bdi", name)), " · ", audit.finding, " ", el("span.quiet", audit.advice)),
     audit.drawn > 0 && audit.unchecked > 0 && el("div.interval", { "aria-hidden": "true", title: "The unchecked cells' share that is right lies here, 19 times in 20" }, range),
   ];
 }

@@ -87,8 +87,8 @@ export class Toolbar {
     }
     const { column, changed } = this.refitted ?? {};
     const learning = busy.find((each) => each.progress.is_learning) ?? busy[0];
-    const doing = counts.waiting ? `Filling ${counted(counts.waiting, "cell")}…` : learning && `Learning ${learning.name}…`;
-    const done = column && `${column.name}: ${changed ? counted(changed, "cell") : "no other cell"} changed.`;
+    const doing = counts.waiting ? `Filling ${counted(counts.waiting, "cell")}…` : learning && `Learning “${learning.name}”…`;
+    const done = column && `${changed ? counted(changed, "cell") : "No other cell"} changed in “${column.name}”.`;
     const text = counts.waiting && done ? `${done} ${doing}` : (doing ?? done ?? "");
     if (this.news.dataset.text === text) return;
     this.news.dataset.text = text;

@@ -8,7 +8,7 @@ import { button, empty, loader } from "../parts.js";
 import { status } from "../status.js";
 import { CellPanel, store } from "../table/cell.js";
 import { definition, editColumn, menu, uploadSheet } from "../table/dialogs.js";
-import { Grid } from "../table/grid.js";
+import { Grid, widener } from "../table/grid.js";
 import { Table } from "../table/model.js";
 import { Rounds, accuracyOf } from "../table/rounds.js";
 import { Toolbar } from "../table/toolbar.js";
@@ -49,6 +49,12 @@ class ReviewView {
     this.rounds = new Rounds(table, (detail) => this.#select({ document: detail.document, column: detail.column }, detail));
     this.toolbar = new Toolbar(table, { add, upload, arrange: (changes) => this.#arrange(changes), checkNext: () => this.rounds.start(null), undo: () => this.#undo() });
     this.side = el("aside.side", { "aria-label": "The selected cell" }, this.rounds.banner, this.panel.element, this.rounds.accuracy);
+    const resize = (width) => {
+      localStorage.setItem("side", width);
+      this.side.style.setProperty("--side", `${width}px`);
+    };
+    if (localStorage.getItem("side")) resize(localStorage.getItem("side"));
+    this.side.append(widener(() => this.side, -1, resize));
     this.welcome = el(
       "div.welcome",
       empty("What do you want to know from each document?", "Add a column, and it is filled with quotes that you can check against the originals. Each cell that you accept or correct teaches the rest of its column."),

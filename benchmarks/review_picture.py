@@ -1,0 +1,80 @@
+"""Takes the README's picture: the demo's invented leases as PDFs, begun from the demo's sheet.
+
+python -m benchmarks.review_picture --folder=runs/picture
+"""
+
+import base64
+import dataclasses
+import io
+import os
+import shutil
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+from reportlab.lib.pagesizes import A5
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.platypus import Paragraph, SimpleDocTemplate
+
+from benchmarks._review import serving, until_filled
+from benchmarks._server import TOKEN
+from launch import _command
+from mcmemnet.core.options import Options, option
+from mcmemnet.reading.reader import SpanReader
+from mcmemnet.search.index import Index
+
+_ROOT = Path(__file__).parents[1]
+_BODY = ParagraphStyle("body", fontName="Times-Roman", fontSize=10.5, leading=14, spaceAfter=8)
+_TITLE = ParagraphStyle("title", _BODY, fontName="Times-Bold", alignment=1, spaceAfter=12)
+_WIDTHS = {"document": 190, "Tenant": 175, "Start date": 128, "Term": 118, "Monthly rent": 128}
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Flags(Options):
+    folder: str = option("", "For the PDFs and the caches.", required=True)
+    document: str = option("granary-close-19.pdf", "The row that is selected.")
+    column: str = option("Monthly rent", "The column that is selected.", text=True)
+
+
+def write_pdf(text: str, path: Path) -> None:
+    paragraphs = [
+        Paragraph(escape(one).replace("\n", "<br/>"), _TITLE if one.isupper() else _BODY)
+        for one in text.strip().split("\n\n")
+    ]
+    margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), 36)
+    SimpleDocTemplate(str(path), pagesize=A5, invariant=True, **margins).build(paragraphs)
+
+
+def main(flags: Flags) -> None:
+    folder, data_dir = Path(flags.folder, "leases"), Path(flags.folder, "cache")
+    folder.mkdir(parents=True, exist_ok=True)
+    for lease in (_ROOT / "examples/leases").iterdir():
+        write_pdf(lease.read_text("utf-8"), folder / f"{lease.stem}.pdf")
+    sheet = base64.b64encode((_ROOT / "examples/begun.csv").read_bytes()).decode()
+    with (
+        serving(Index(folder, data_dir), data_dir, SpanReader.pretrained()) as client,
+        sync_playwright() as driver,
+    ):
+        client.send("POST", "table/upload", {"name": "begun.csv", "content": sheet})
+        until_filled(client)
+        ids = {one["name"]: one["id"] for one in client.send("GET", "table")["columns"]}
+        browser = driver.chromium.launch(
+            executable_path=shutil.which("chromium"), chromium_sandbox=os.getuid() != 0
+        )
+        page = browser.new_page(viewport={"width": 1400, "height": 700}, device_scale_factor=1.5)
+        widths = [[ids.get(name, name), width] for name, width in _WIDTHS.items()]
+        page.add_init_script(f"localStorage.widths = JSON.stringify({widths}); localStorage.side = 510")
+        page.goto(f"{client.url}?token={TOKEN}&document={flags.document}&column={ids[flags.column]}")
+        page.wait_for_selector(".box", timeout=120_000)
+        page.locator(".sheet img").first.evaluate("picture => picture.decode()")
+        page.locator(".kept").evaluate("place => place.remove()")  # It is this machine's path.
+        picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+        browser.close()
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
+        _ROOT / "docs/images/page.png", optimize=True
+    )
+
+
+if __name__ == "__main__":
+    _command.run(main, Flags)
