@@ -58,7 +58,9 @@ def check(client: Client, id: str, column: Column, row: Row) -> None:
     client.send("PUT", "table/cell", at | {"values": values})
 
 
-def f1_of(texts: Mapping[tuple[str, str], str], columns: Sequence[Column], rows: list[Row]) -> float:
+def f1_of(
+    texts: Mapping[tuple[str, str], str], columns: Sequence[Column], rows: list[Row]
+) -> float:
     tally = Tally()
     for row in rows:
         for column in (column for column in columns if row[column.name].strip()):

@@ -176,7 +176,9 @@ def main(flags: Flags) -> None:
         for order in ("next", "random"):
             taken = table_set.columns[:: flags.every]
             columns = [Simulated(column, rows, documents, reader) for column in taken]
-            cells, wrong = (sum(len(getattr(one, part)) for one in columns) for part in ("rows", "wrong"))
+            cells, wrong = (
+                sum(len(getattr(one, part)) for one in columns) for part in ("rows", "wrong")
+            )
             needed[order] = checks_needed(columns, flags, at_random=order == "random")
         figures = {"set": name, "cells": cells, "wrong_at_first": wrong, "checks": needed}
         figures["ratio"] = round(needed["next"] / max(needed["random"], 1), 2)

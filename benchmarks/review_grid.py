@@ -27,7 +27,7 @@ from mcmemnet.search.index import Index
 from mcmemnet.tables.cells import Cell, State, Value
 from mcmemnet.tables.column_reader.reader import LearnedColumn
 
-_WORDS = "alder birch canal dove elm foundry granary heron iris juniper kiln larch mill".split()
+_WORDS = ("alder", "birch", "canal", "dove", "elm", "heron", "iris", "kiln", "larch", "mill")
 _KINDS = ("text", "number", "date", "clause")
 _SCROLLS = 20
 _ACTIONS = {
@@ -46,8 +46,10 @@ _DOING = """async () => {
     document.querySelectorAll('.heading button')[column].click();
     [...document.querySelectorAll('.menu button')].find((one) => one.textContent === item).click();
   };
-  const set = (tag, value, sign) =>
-    Object.assign(document.querySelector('.toolbar ' + tag), { value }).dispatchEvent(new Event(sign));
+  const set = (tag, value, sign) => {
+    const control = Object.assign(document.querySelector('.toolbar ' + tag), { value });
+    control.dispatchEvent(new Event(sign));
+  };
   const started = performance.now();
   ACTION;
   await drawn();

@@ -40,7 +40,8 @@ def check_until_killed(url: str, column: str) -> tuple[int, Cells, Cells]:
     client, draw = _server.Client(url), random.Random(column)
     confirmed: Cells = {}
     revisions: dict[str, int] = {}
-    for number in itertools.count():
+    number = 0
+    while True:
         again = revisions and draw.random() < 0.4
         name = draw.choice(list(revisions)) if again else f"{draw.randrange(_DOCUMENTS)}.txt"
         value = None if again and draw.random() < 0.4 else draw.choice(_OPTIONS)
@@ -50,6 +51,7 @@ def check_until_killed(url: str, column: str) -> tuple[int, Cells, Cells]:
         except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
             break
         revisions[name], confirmed[column, name] = saved["revision"], value
+        number += 1
     return number, confirmed, {(column, name): value}
 
 

@@ -27,13 +27,13 @@ from mcmemnet.search.index import Index
 _ROOT = Path(__file__).parents[1]
 _BODY = ParagraphStyle("body", fontName="Times-Roman", fontSize=10.5, leading=14, spaceAfter=8)
 _TITLE = ParagraphStyle("title", _BODY, fontName="Times-Bold", alignment=1, spaceAfter=12)
-_WIDTHS = {"document": 190, "Tenant": 175, "Start date": 128, "Term": 118, "Monthly rent": 128}
+_WIDTHS = {"Tenant": 190, "Start date": 140, "Term": 130, "Monthly rent": 135}
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Flags(Options):
     folder: str = option("", "For the PDFs and the caches.", required=True)
-    document: str = option("granary-close-19.pdf", "The row that is selected.")
+    document: str = option("ivy-mews-6.pdf", "The row that is selected.")
     column: str = option("Monthly rent", "The column that is selected.", text=True)
 
 
@@ -62,18 +62,20 @@ def main(flags: Flags) -> None:
         browser = driver.chromium.launch(
             executable_path=shutil.which("chromium"), chromium_sandbox=os.getuid() != 0
         )
-        page = browser.new_page(viewport={"width": 1400, "height": 700}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1450, "height": 720}, device_scale_factor=1.5)
         widths = [[ids.get(name, name), width] for name, width in _WIDTHS.items()]
-        page.add_init_script(f"localStorage.widths = JSON.stringify({widths}); localStorage.side = 510")
-        page.goto(f"{client.url}?token={TOKEN}&document={flags.document}&column={ids[flags.column]}")
+        page.add_init_script(
+            f"localStorage.widths = JSON.stringify({widths}); localStorage.side = 495"
+        )
+        page.goto(
+            f"{client.url}?token={TOKEN}&document={flags.document}&column={ids[flags.column]}"
+        )
         page.wait_for_selector(".box", timeout=120_000)
         page.locator(".sheet img").first.evaluate("picture => picture.decode()")
         page.locator(".kept").evaluate("place => place.remove()")  # It is this machine's path.
         picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
         browser.close()
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        _ROOT / "docs/images/page.png", optimize=True
-    )
+    picture.save(_ROOT / "docs/images/page.png", optimize=True)
 
 
 if __name__ == "__main__":

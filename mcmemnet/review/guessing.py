@@ -2,10 +2,11 @@
 
 import collections
 import dataclasses
+import functools
 import logging
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mcmemnet.core.document import Document
 from mcmemnet.review.contents import Reason, StoredColumn
@@ -25,6 +26,10 @@ _IDLE_SECONDS = 1.0
 _CHARACTERS_KEPT = 50_000_000
 """The text of about a thousand contracts stays loaded, as each refit reads them all again."""
 _log = logging.getLogger("mcmemnet")
+
+
+class _Closed(BaseException):
+    """Ends the work in hand. It is no failure of a column or a document."""
 
 
 class Guess(NamedTuple):
@@ -124,7 +129,10 @@ class Guesser:
         cache: FeatureCache,
         span_source: SpanSource | None,
     ) -> None:
-        self._now, self._cache, self._span_source = now, cache, span_source
+        self._now, self._cache = now, cache
+        self._span_source = span_source and span_source._replace(
+            load=functools.partial(self._unless_closed, span_source.load)
+        )
         self.give_way: Callable[[], None] = lambda: None
         self._work: dict[str, _Work] = collections.defaultdict(_Work)
         self._reading: tuple[Rows, _Documents, ColumnReader] | None = None
@@ -173,9 +181,13 @@ class Guesser:
                 found[content] = guess
             return found
 
-    def in_full(self, rows: Rows, content: str, guess: Guess) -> Cell:
-        """The same cell with its alternatives."""
-        return self._fill(rows, content, guess.learned)
+    def in_full(self, rows: Rows, column: str, content: str, is_checked: bool) -> Cell | None:
+        """A guess with its alternatives, if it has been made. A checked cell's is made now."""
+        with self._lock:
+            work = self._work[column]
+            guess = work.guesses.get(content)
+            learned = guess.learned if guess else work.learned if is_checked else None
+        return learned and self._fill(rows, content, learned)
 
     def progress(self, moment: Moment, column: str) -> Progress:
         with self._lock:
@@ -184,18 +196,28 @@ class Guesser:
             return Progress(is_learning, len(work.waiting), work.refits, work.changed, work.error)
 
     def _run(self) -> None:
+        fault = ""
         while not self._closed:
             self._woken.clear()
             try:
                 self.give_way()
                 is_busy = self._step(self._now())
-            except Exception:  # Whoever asks for the table meets the same fault, and is told.
-                _log.debug("The table can't be filled just now.", exc_info=True)
-                is_busy = False
+            except _Closed:
+                break
+            except Exception as error:  # It may pass, as when the review's file is put back.
+                if str(error) != fault:
+                    _log.warning(f"The table can't be filled just now: {error}")
+                is_busy, fault = False, str(error)
             if not is_busy:
                 self._announce()
                 self._woken.wait(_IDLE_SECONDS)
         self._announce()
+
+    def _unless_closed(self, load: Callable[[], Any]) -> Any:
+        """Learning may call the span reader for a minute, which nobody should wait for to end."""
+        if self._closed:
+            raise _Closed
+        return load()
 
     def _announce(self) -> None:
         with self._progressed:
@@ -241,7 +263,11 @@ class Guesser:
         taught = {content for content, check in checks.items() if check.reason != Reason.RANDOM}
         readable = moment.rows.readable
         with self._lock:
-            work.guesses = {one: guess for one, guess in work.guesses.items() if one in readable}
+            work.guesses = {
+                content: guess
+                for content, guess in work.guesses.items()
+                if content in readable and content not in taught
+            }
             unfilled = [content for content in reversed(readable) if content not in work.guesses]
             key = learned and learned.key
             outdated = [one for one, guess in work.guesses.items() if guess.learned.key != key]

@@ -142,11 +142,11 @@ class Review:
     def cell(self, document: str, column: str) -> CellDetail:
         moment = rows, contents = self.now()
         row, _ = rows.named(document), moment.column(column)
-        check, guess = rows.check_in(row, column, contents), self.guesser.guess(column, row.content)
-        ours = _unread(row) if row.missing else None
-        if guess and not row.missing:
-            ours = self.guesser.in_full(rows, row.content, guess)
+        check = rows.check_in(row, column, contents)
         checked = rows.checked_cell(row, column, contents)
+        ours: Cell | None = _unread(row)
+        if not row.missing:
+            ours = self.guesser.in_full(rows, column, row.content, is_checked=bool(checked))
         has_text = not row.missing or row.content in contents.texts
         return CellDetail(row, has_text, checked, ours, check.revision if check else 0)
 
@@ -170,7 +170,8 @@ class Review:
         Args:
             values: Empty if the document doesn't say. None takes the check back.
             content: The row's, when the person saw it. If it is another now, nothing is stored.
-            as_offered: Whether they came to it by `offer`, and didn't pick it.
+            as_offered: Whether they came to it by `offer`, and didn't pick it. A cell that was
+                drawn at random counts so either way, or a wrong one could be kept from the audit.
         """
         moment = self.now()
         row, stored = moment.rows.named(document), moment.column(column)
@@ -179,7 +180,9 @@ class Review:
         entries = [Entry(one) if isinstance(one, str) else one for one in values or ()]
         read = self._entries(moment, row, column).values(entries)
         guess = self.guesser.guess(column, row.content)
-        offer = self._offered.get((column, row.content)) if as_offered else None
+        offer = self._offered.get((column, row.content))
+        if offer and not as_offered and offer.reason != Reason.RANDOM:
+            offer = None
         check = Check(
             column,
             row.content,
@@ -307,7 +310,9 @@ class Review:
             for (name, stamp), content in self._contents_by_stamp.items()
             if is_same and stamps.get(name) == stamp
         }
-        self._rows = rows = Rows(documents, contents, known)
+        rows = Rows(documents, contents, known)
+        if not self._rows_made_for or not rows.are_as(self._rows):  # Or all would be filled anew.
+            self._rows = rows
         self._rows_made_for = snapshot, self.store.readings
         readable = (row for row in rows.all if is_same and not row.missing)
         self._contents_by_stamp = {(row.name, stamps[row.name]): row.content for row in readable}
@@ -351,7 +356,9 @@ def _unread(row: Row) -> Cell:
 
 def _after(before: Check | None, check: Check) -> Check:
     """A cell that is checked again stays in the audit, or out of it, as it was."""
-    if not before or before.values is None or before.content != check.content:
+    if not before or before.content != check.content:
+        return check
+    if before.values is None and before.reason != Reason.RANDOM:
         return check
     return dataclasses.replace(before, values=check.values, pointed=check.pointed)
 

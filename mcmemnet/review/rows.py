@@ -55,7 +55,8 @@ class Rows:
         gone = {}
         for content, seen in contents.whereabouts.items():
             for name in seen.names if seen.folder == self.folder else ():
-                self._earlier[name].append(content)
+                if name in self._by_name and self._by_name[name].content != content:
+                    self._earlier[name].append(content)
                 if content in checked and content not in self._present:
                     gone[name] = Row(name, content, GONE)
         self.all += [gone[name] for name in sorted(gone) if name not in self._by_name]
@@ -64,6 +65,9 @@ class Rows:
         for number, row in enumerate(self.all):
             self.numbers[row.content].append(number)
         self.drawing_order = functools.cache(self._drawing_order)
+
+    def are_as(self, other: "Rows") -> bool:
+        return (self.all, self._earlier) == (other.all, other._earlier)
 
     def named(self, name: str) -> Row:
         if name not in self._by_name:
@@ -93,7 +97,7 @@ class Rows:
 
     def flagged(self, column: str, contents: Contents) -> list[Row]:
         """The rows whose document has changed since their cell was checked."""
-        rows = (self._by_name[name] for name in self._earlier if name in self._by_name)
+        rows = (self._by_name[name] for name in self._earlier)
         cells = ((row, self.checked_cell(row, column, contents)) for row in rows)
         return [row for row, cell in cells if cell and cell.state == State.UNSURE]
 

@@ -1,14 +1,19 @@
 """Takes the columns and the cells of a half-filled sheet into a review."""
 
+import contextlib
 import dataclasses
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from mcmemnet.core.errors import UserError
 from mcmemnet.review.contents import Check
 from mcmemnet.review.rows import Moment, Row
 from mcmemnet.tables.cells import Value
 from mcmemnet.tables.column_reader.reader import ColumnReader
 from mcmemnet.tables.columns import Column
-from mcmemnet.tables.sheets import grids, headers, sheet
+from mcmemnet.tables.sheets import column_file, grids, headers, sheet
+from mcmemnet.tables.sheets.document_names import DocumentNames
+from mcmemnet.tables.sheets.grids import Grid
 from mcmemnet.tables.sheets.notices import some
 from mcmemnet.tables.sheets.plan import Plan, kind_in_words, make_plan
 from mcmemnet.tables.sheets.typed_values import values_in
@@ -39,14 +44,14 @@ class Upload:
         reader: ColumnReader,
     ) -> None:
         documents = moment.rows.documents
-        begun = sheet.read(grids.from_bytes(content, name), documents.lookup())
-        its_own = set(map(headers.key, begun.headers))
+        begun, described = _read(grids.from_bytes(content, name), documents.lookup())
+        its_own = set(map(headers.key, begun.headers if begun else ()))
         known = [
             dict(vars(stored.column))
             for stored in moment.contents.columns
             if headers.key(stored.column.name) in its_own
         ]
-        plan = make_plan(begun, None, documents, more=known, empty_means_none=empty_means_none)
+        plan = make_plan(begun, described, documents, more=known, empty_means_none=empty_means_none)
         self.cells = {one: _cells(plan, one, moment, reader) for one in plan.columns}
         self._left_out = [name for name in plan.headers if name not in plan.examples]
         self._warnings = [
@@ -87,6 +92,20 @@ class Upload:
                 f"{some(self._kept)}."
             )
         return Uploaded(len(self._new_columns), self._taken, remarks, warnings)
+
+
+def _read(
+    found: Sequence[Grid], names: DocumentNames
+) -> tuple[sheet.Sheet | None, list[column_file.Described] | None]:
+    """Reads a sheet of examples or, failing that, a column file."""
+    try:
+        return sheet.read(found, names), None
+    except UserError:
+        with contextlib.suppress(UserError):
+            described = column_file.read(found)
+            if any(column.keys() - {"name"} for column in described):
+                return None, described
+        raise
 
 
 def _cells(

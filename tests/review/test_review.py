@@ -171,6 +171,21 @@ def test_a_picked_cell_is_no_random_check_whatever_the_caller_says(review):
     assert review.audit(review.id).drawn == 0
 
 
+def test_a_drawn_cell_stays_in_the_audit_however_it_is_then_checked(review):
+    review.wait()
+    document, _ = review.offer(review.id, at_random=True)
+    revision = review.check(document, review.id, ["1"])
+    revision = review.check(document, review.id, None, revision)
+    review.check(document, review.id, ["2"], revision)
+    assert (review.audit(review.id).drawn, review.audit(review.id).right) == (1, 0)
+
+
+def test_a_column_file_can_be_uploaded(review):
+    review.upload(b"name,kind,many\nSent on,date,no\nowed,text,no\n", "columns.csv")
+    columns = [stored.column for stored in review.now().contents.columns]
+    assert columns == [OWED, Column("Sent on", kind="date")]
+
+
 def test_the_file_is_private_and_outlasts_a_line_cut_short(review, tmp_path, caplog):
     teach(review, range(2))
     path = tmp_path / "review.jsonl"

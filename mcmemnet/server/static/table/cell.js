@@ -29,6 +29,9 @@ export class CellPanel {
   #latest = 0;
   #shownAt = 0;
   #isSaving = false;
+  #isReading = false;
+  /** While a save leads to the next cell, what is typed is meant for that one. */
+  #isMovingOn = false;
   /** What has been entered and not saved, by cell: {values, choices, caution, content}. */
   #drafts = new Map();
   #fault = "";
@@ -38,7 +41,10 @@ export class CellPanel {
   /** `on` has `saved(before, revision, values)`, `left(cell)` for an unsaved one, and `done()` for when the grid should have the keys. */
   constructor(table, on) {
     Object.assign(this, { table, on });
-    this.original = new Original((span) => this.#enter({ start: span[0], end: span[1] }));
+    this.original = new Original(([start, end]) => {
+      this.box.value = "";
+      this.#enter({ start, end });
+    });
     this.box = el("input", { "aria-label": "Type a value", dir: "auto", autocomplete: "off" });
     this.typing = el("form.typing", { onsubmit: (event) => (event.preventDefault(), this.#submit()) }, this.box);
     this.above = el("div.stack");
@@ -75,7 +81,8 @@ export class CellPanel {
     if (!this.#wanted || keyOf(cell) !== keyOf(this.#wanted)) {
       if (this.#draft) this.on.left(this.#wanted);
       this.detail = null;
-      this.box.value = this.#fault = "";
+      this.#fault = "";
+      if (!this.#isMovingOn) this.box.value = "";
       this.element.dataset.loading = "";
     }
     this.#wanted = cell;
@@ -98,14 +105,16 @@ export class CellPanel {
 
   /** Enter: saves what is shown, unless it has only just appeared. */
   accept() {
-    if (!this.detail || performance.now() - this.#shownAt < SEEN_MS) return;
+    if (!this.detail || this.#isReading || performance.now() - this.#shownAt < SEEN_MS) return;
     if (this.box.value.trim()) return this.#submit();
     if (this.#draft?.choices) return;
     if (this.#draft || !["waiting", "unread"].includes(this.detail.state)) return this.#save(this.#values);
   }
 
   sayNone() {
-    if (this.detail && performance.now() - this.#shownAt >= SEEN_MS) return this.#save([]);
+    if (!this.detail || performance.now() - this.#shownAt < SEEN_MS) return;
+    this.box.value = "";
+    return this.#save([]);
   }
 
   /** Escape: drops what hasn't been saved, and says whether there was any. */
@@ -177,7 +186,6 @@ export class CellPanel {
       const { readings } = await post("table/readings", { document: detail.document, column: detail.column, ...entry });
       if (!this.#shows(detail)) return false;
       if (readings.length > 1 && !this.column.many) throw new Error(`${this.column.name} holds one value. Give one, or edit the column so that it holds several.`);
-      this.box.value = "";
       // Of two ways to read the same words, ours is the one that the folder or the checks show.
       const ours = [...(detail.guess?.values ?? []), ...(detail.guess?.alternatives ?? [])];
       const settled = ({ values }) => {
@@ -194,6 +202,7 @@ export class CellPanel {
       this.on.done();
       return !open && !caution && (!this.column.many || !readings.length);
     } catch (error) {
+      this.box.value ||= entry.text ?? "";
       this.#fault = error.message;
       this.#draw();
       return false;
@@ -202,8 +211,15 @@ export class CellPanel {
 
   async #submit() {
     if (!this.box.value.trim()) return this.accept();
+    if (this.#isReading || this.#isSaving) return;
+    const [text, wanted] = [this.box.value, this.#wanted];
+    this.box.value = "";
+    this.#isReading = true;
     await this.#loading;
-    if (await this.#enter({ text: this.box.value })) await this.#save(this.#values);
+    const isClear = this.#shows(wanted) && (await this.#enter({ text }));
+    this.#isReading = false;
+    if (isClear) await this.#save(this.#values);
+    else if (!this.#shows(wanted)) this.on.left(wanted);
   }
 
   async #save(values) {
@@ -216,9 +232,11 @@ export class CellPanel {
       const revision = await store(before, values, this.asOffered);
       this.#drafts.delete(keyOf(before));
       this.#isSaving = false;
-      if (this.#shows(before)) this.box.value = this.#fault = "";
+      if (this.#shows(before)) this.#fault = "";
       speak(values ? "Saved." : "Unchecked.");
+      this.#isMovingOn = true;
       this.on.saved(before, revision, values);
+      this.#isMovingOn = false;
     } catch (error) {
       this.#isSaving = false;
       if (values && !this.#drafts.has(keyOf(before)) && before.state !== "checked" && error.code !== "conflict") this.#drafts.set(keyOf(before), { values, content: before.content });
@@ -272,7 +290,7 @@ export class CellPanel {
     const show = () => isPlaced(value) && this.original.goTo([value.start, value.end]);
     return el(
       isLong ? "li.value.long" : this.column.many ? "li.value.listed" : "li.value",
-      el("span.said", { onclick: show }, el("bdi", value.text), value.unit && el("span.quiet", ` ${value.unit}`), source),
+      el("span.said", { onclick: show }, el("bdi", value.text), source),
       value.page && (isLong || !this.column.many) && button(`p. ${value.page}`, show, { class: "slight", title: "Show it on its page" }),
       this.column.many && button("×", without, { class: "slight", "aria-label": `Remove ${shortened(value.text)}` }),
     );
@@ -287,8 +305,12 @@ export class CellPanel {
     const likely = [...ours, ...options.map((text) => ({ ...evidence, text, confidence: null }))];
     const others = this.#draft?.choices ?? likely.filter((value) => !taken.has(value.text) && likely.find((first) => first.text === value.text) === value);
     const label = this.#draft?.choices ? "" : state === "flagged" ? "It now reads" : this.column.many ? "Add" : "Or";
+    const take = (value) => {
+      this.box.value = "";
+      this.#add([value]);
+    };
     const other = (value, number) =>
-      button([el("bdi", shortened(value.text)), !this.#draft?.choices && value.confidence != null && el("span.quiet", percent(value.confidence))], () => this.#add([value]), {
+      button([el("bdi", shortened(value.text)), !this.#draft?.choices && value.confidence != null && el("span.quiet", percent(value.confidence))], () => take(value), {
         class: "other",
         title: [number < 9 && `Alt+${number + 1}`, value.evidence].filter(Boolean).join(": "),
       });

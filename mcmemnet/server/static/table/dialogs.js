@@ -102,7 +102,7 @@ export function uploadSheet(done) {
     "Upload a sheet",
     "Upload",
     submit,
-    el("p.quiet.small", "A CSV file or an Excel workbook, with a column that names the documents. Its other columns are added, and its cells count as checked. No cell that you have checked here is replaced."),
+    el("p.quiet.small", "A CSV file or an Excel workbook, with a column that names the documents. Its other columns are added, and its cells count as checked. No cell that you have checked here is replaced. A list of columns, with name, question and kind, works too."),
     field("The sheet", file),
     tick("In the rows that I filled, an empty cell means that the document doesn't say", none),
   );

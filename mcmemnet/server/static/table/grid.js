@@ -200,5 +200,5 @@ function summary({ audit, progress }, counts) {
   if (audit?.drawn && audit.unchecked) return `${Math.floor(100 * audit.interval[0] + 1e-6)}–${Math.ceil(100 * audit.interval[1])}% right`;
   if (counts.waiting) return "Filling…";
   const parts = ["checked", "unsure"].filter((state) => counts[state]);
-  return parts.map((state) => `${counts[state].toLocaleString("en")} ${state}`).join(" · ") || "None checked";
+  return parts.map((state) => `${counts[state].toLocaleString("en")} ${state === "checked" && parts.length > 1 ? "✓" : state}`).join(" · ") || "None checked";
 }

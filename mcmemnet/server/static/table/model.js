@@ -141,7 +141,7 @@ function merge(kept, { row: rows, state, text, confidence }) {
     kept.counts[state[at]] = (kept.counts[state[at]] ?? 0) + 1;
     kept.state[row] = state[at];
     kept.text[row] = text[at];
-    kept.hasCents ||= /^-?\d+\.\d\d$/.test(text[at]);
+    kept.hasCents ||= /^-?\d+\.\d\d?$/.test(text[at]);
     kept.confidence[row] = confidence[at];
   });
 }
