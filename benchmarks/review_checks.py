@@ -146,6 +146,7 @@ def audited(simulated: Simulated, habit: str, draw: random.Random) -> tuple[audi
         assert told
         if stops_early and told.interval[0] >= audit.GOALS[0]:
             break
+    assert told
     return told, sum(right[one] for one in order if one not in checks) / told.unchecked
 
 

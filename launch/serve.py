@@ -136,7 +136,7 @@ def service_of(flags: Flags) -> Service:
     if not flags.keeps_labels:
         index = open_index(flags.documents, flags, warn=False) if flags.documents else None
         reader = FixedReader(flags.base.name, flags.reader(flags))
-        review = index and _review(flags, index, reader.reader)
+        review = _review(flags, index, reader.reader) if index else None
         return Service(reader, index, most_waiting=flags.max_waiting, review=review)
     command, questions = [*training.PROGRAM, *_train_flags(flags)], _questions(flags)
     labels = Labels(flags.labels or "")
@@ -144,7 +144,7 @@ def service_of(flags: Flags) -> Service:
     index = open_index(flags.documents, flags, warn=False) if flags.documents else None
     readers = Readers(flags.base, functools.partial(_load, flags), workdir)
     teacher = Teacher(labels, workdir, readers, command)
-    review = index and _review(flags, index, teacher.reader, (*labels.files, workdir.path))
+    review = _review(flags, index, teacher.reader, (*labels.files, workdir.path)) if index else None
     service = Service(teacher, index, questions, flags.order, flags.max_waiting, review)
     _tell_of_input(flags, service)
     if teacher.interrupted:

@@ -51,10 +51,8 @@ class Audit:
         if not self.drawn:
             return "No random check yet says how right it is."
         low, high = math.floor(round(100 * self.interval[0], 6)), math.ceil(100 * self.interval[1])
-        share = min(max(round(100 * self.right / self.drawn), low), high)
-        return (
-            f"About {share}% right ({low} to {high}), from {counted(self.drawn, 'random check')}."
-        )
+        checks = counted(self.drawn, "random check")
+        return f"{low}% to {high}% right, going by {self.right:,} right of {checks}."
 
     @property
     def advice(self) -> str:
@@ -84,7 +82,7 @@ def drawn_so_far(
     They count as far as `order` has been checked without a gap. So a hard cell can't be skipped,
     and the sample stands for documents that came later only once their share has been checked.
     """
-    drawn = []
+    drawn: list[Check] = []
     for content in order:
         if content not in checks:
             return drawn, content

@@ -42,7 +42,8 @@ def plan_of_review(store: Store, documents: FolderDocuments) -> Plan:
     if not contents.columns:
         raise UserError(f"{store.path} holds no column. Add some in the page of `mcmemnet serve`.")
     moment = Moment(Rows(documents, contents), contents)
-    examples, earlier = {}, {}
+    examples: dict[str, list[Example]] = {}
+    earlier: dict[str, Document] = {}
     for stored in contents.columns:
         examples[stored.column.name], its = examples_of(moment, stored, with_audited=True)
         earlier |= its

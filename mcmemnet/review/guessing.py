@@ -187,7 +187,7 @@ class Guesser:
             work = self._work[column]
             guess = work.guesses.get(content)
             learned = guess.learned if guess else work.learned if is_checked else None
-        return learned and self._fill(rows, content, learned)
+        return self._fill(rows, content, learned) if learned else None
 
     def progress(self, moment: Moment, column: str) -> Progress:
         with self._lock:

@@ -62,6 +62,8 @@ class Review:
         ours: Other files that aren't documents, even if they are in the folder.
     """
 
+    _rows: Rows
+
     def __init__(
         self,
         store: Store,

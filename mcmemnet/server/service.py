@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from mcmemnet.answers.answer import Answer
@@ -64,7 +65,7 @@ class Service:
     ) -> None:
         self._source, self.scheduler = source, Scheduler(self._answer, most_waiting)
         self._teacher = teacher = source if isinstance(source, Teacher) else None
-        ours = (*teacher.labels.files, teacher.workdir.path) if teacher else ()
+        ours: tuple[Path, ...] = (*teacher.labels.files, teacher.workdir.path) if teacher else ()
         self._review = review
         if review:
             ours, review.guesser.give_way = (*ours, *review.store.files), self.scheduler.give_way

@@ -150,7 +150,7 @@ def test_a_sheet_is_uploaded_and_the_grid_is_sorted_filtered_and_audited(grid):
     expect(tab.locator(".round")).to_contain_text("Random check")
     expect(tab.locator(".editor .badge")).not_to_contain_text("Checked")
     press(tab, "Enter")
-    expect(tab.locator(".accuracy")).to_contain_text(re.compile(r"from 1 random check\. Check \d+"))
+    expect(tab.locator(".accuracy")).to_contain_text(re.compile(r"of 1 random check\. Check \d+"))
     tab.keys("Control+z")
     expect(tab.locator(".accuracy")).to_contain_text("No random check yet")
 

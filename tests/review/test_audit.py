@@ -32,7 +32,7 @@ def test_the_advice_is_enough_and_no_more(right, wrong):
 
 def test_the_sentences():
     audit = audit_of(verdicts(19, 1), 2000)
-    assert audit.finding == "About 95% right (75 to 100), from 20 random checks."
+    assert audit.finding == "75% to 100% right, going by 19 right of 20 random checks."
     assert audit.advice == "Check 34 more to show 90%."
     assert audit_of(verdicts(12, 8), 2000).advice == "To reach 90%, correct its least sure cells."
     assert audit_of([], 5).advice == "With so few left, check all 5."

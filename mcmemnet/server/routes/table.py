@@ -311,4 +311,6 @@ def download_table(service: Served, format: Literal["xlsx", "csv", "jsonl"] = "x
 
 
 def _filled(cell: Cell | None) -> dict[str, Any] | None:
-    return cell and {name: field for name, field in cell.to_dict().items() if name != "state"}
+    if cell is None:
+        return None
+    return {name: field for name, field in cell.to_dict().items() if name != "state"}

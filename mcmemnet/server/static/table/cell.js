@@ -152,13 +152,14 @@ export class CellPanel {
     this.#look = look;
     this.#draw();
     if (!detail.has_text) this.original.clear(empty("This file wasn't read", sentence(detail.guess.note), "You can still type its values."));
-    else if (isNew) this.original.show(detail.document, this.#marks(), detail.content);
+    else if (isNew || !before.guess) this.original.show(detail.document, this.#marks(), detail.content);
     else this.original.mark(this.#marks());
   }
 
   #marks() {
     const kind = this.#draft || this.detail.state === "checked" ? "label" : "found";
-    const placed = [...this.#values, ...(this.#draft?.choices ?? [])].filter(isPlaced);
+    const isFlagged = this.detail.state === "flagged" && !this.#draft;
+    const placed = [...(isFlagged ? (this.detail.guess?.values ?? []) : this.#values), ...(this.#draft?.choices ?? [])].filter(isPlaced);
     return [...new Map(placed.map(({ start, end }) => [`${start} ${end}`, { span: [start, end], kind }])).values()];
   }
 
@@ -251,7 +252,7 @@ export class CellPanel {
     const { detail, column } = this;
     if (!column) return;
     const [draft, values, { state, guess, checked }] = [this.#draft, this.#values, detail];
-    const note = state === "flagged" ? checked.note : state === "unread" || (state === "unsure" && !guess.note.includes("examples")) ? guess.note : "";
+    const note = state === "flagged" ? `${checked.note}${guess && texts(guess.values) === texts(checked.values) ? ", but still reads the same" : ""}` : (state === "unread" && detail.has_text) || (state === "unsure" && !guess.note.includes("examples")) ? guess.note : "";
     const chance = ["sure", "unsure", "not_stated"].includes(state) && ` · ${percent(guess.confidence)}`;
     const badge = draft ? el("span.badge.warn", "Not saved yet") : el(`span.badge.${STATES[state][2]}`, { title: chance ? "The chance that this cell is right" : null }, sign(state), STATES[state][1], chance);
     const hadFocus = this.element.querySelector(".editor").contains(document.activeElement) && document.activeElement !== this.box;
@@ -263,7 +264,7 @@ export class CellPanel {
         ? el("p.value.quiet", isJudged(column) ? "What do those words show?" : "Which is meant?")
         : el("ul.values", values.length ? values.map((value) => this.#value(value)) : el("li.value.nothing", !draft && { waiting: "Not filled yet", unread: "No value" }[state] || "Not in the document")),
       note && !draft && el(`p.note.small.${STATES[state][2]}`, sentence(note)),
-      draft?.caution && el("p.note.small.warn", draft.caution, " Enter saves it anyway."),
+      draft?.caution && !draft.choices && el("p.note.small.warn", draft.caution, " Enter saves it anyway."),
       this.#fault && el("p.note.small.bad", { role: "alert" }, this.#fault),
       this.#others(),
     );

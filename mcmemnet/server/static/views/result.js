@@ -59,7 +59,7 @@ async function showPage({ document: name, passage, passage_start: from, start, e
   const isSame = loaded?.pages.length > 0 && [...textOf(loaded.blocks)].slice(from, from + [...passage].length).join("") === passage;
   if (!isSame || !card.isConnected) return;
   const original = new Original();
-  card.append(original.element);
+  card.firstChild.after(original.element);
   original.show(name, [{ span: [from + start, from + end], kind: "found" }]);
 }
 
