@@ -2,10 +2,12 @@
 
 import dataclasses
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import scipy
 
+from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.learner import Learner, Lesson, Reading
 from mcmemnet.tables.column_reader.near_copies import groups_of
 from mcmemnet.tables.column_reader.prepared import Folder
@@ -63,22 +65,32 @@ class Trial:
         return sum(self.hits) == len(self.hits) == self.wanted
 
 
-def cross_validate(
+class HeldOut(NamedTuple):
+    """A lesson, with what was learned from the folds that hold neither it nor a near copy."""
+
+    lesson: Lesson
+    weights: Arrays
+    group: int
+
+
+def hold_out(
     learner: Learner, column: Column, lessons: Sequence[Lesson], folder: Folder
-) -> list[Trial]:
-    """Returns a trial for each lesson, in order."""
+) -> list[HeldOut]:
+    """Learns once without each fold."""
     groups = groups_of([lesson.document for lesson in lessons])
     folds = _folds(groups, [bool(lesson.values) for lesson in lessons])
-    trials = {}
+    weights = {}
     for fold in set(folds):
         others = [lesson for lesson, its in zip(lessons, folds, strict=True) if its != fold]
-        weights = learner.fit(column, others, folder)
-        for number in (number for number, its in enumerate(folds) if its == fold):
-            reading = learner.read(column, weights, lessons[number].document)
-            wanted = [value.text for value in lessons[number].values]
-            hits = column.hits([value.text for value in reading.values], wanted)
-            trials[number] = Trial(reading, tuple(hits), len(wanted), groups[number])
-    return [trials[number] for number in range(len(lessons))]
+        weights[fold] = learner.fit(column, others, folder)
+    return list(map(HeldOut, lessons, [weights[fold] for fold in folds], groups))
+
+
+def trial_of(learner: Learner, column: Column, held_out: HeldOut) -> Trial:
+    reading = learner.read(column, held_out.weights, held_out.lesson.document)
+    wanted = [value.text for value in held_out.lesson.values]
+    hits = column.hits([value.text for value in reading.values], wanted)
+    return Trial(reading, tuple(hits), len(wanted), held_out.group)
 
 
 def f1_of(trials: Sequence[Trial]) -> float:

@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from mcmemnet.core.document import Document
 from mcmemnet.core.hashes import code_version
@@ -11,8 +12,9 @@ from mcmemnet.tables.column_reader.accuracy import (
     Accuracy,
     Trial,
     accuracy_of,
-    cross_validate,
     f1_of,
+    hold_out,
+    trial_of,
 )
 from mcmemnet.tables.column_reader.cache import CODE, Arrays, FeatureCache
 from mcmemnet.tables.column_reader.calibration import Calibration
@@ -29,6 +31,8 @@ _ENOUGH_TO_JUDGE = 12
 """With fewer examples that hold a value, the span reader always has a say."""
 _WORTH_A_HOP = 0.02
 """Otherwise it must add this much F1."""
+_POOR = 0.4
+"""Below this F1, the examples can't tell the two ways apart, and words are plainly not enough."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -62,6 +66,15 @@ class Learning:
     not_found: tuple[tuple[str, str], ...]
 
 
+class _Way(NamedTuple):
+    """A way to learn a column, the weights that were set on held-out examples, and how it did."""
+
+    hops: int
+    learner: Learner
+    settings: Arrays
+    trials: list[Trial]
+
+
 class ColumnReader:
     """Learns and fills columns over one state of a folder. Making one costs nothing.
 
@@ -82,8 +95,8 @@ class ColumnReader:
     def learn(self, column: Column, examples: Sequence[Example] = ()) -> Learning:
         """Learns one column from at most one example a document, each of which must be there."""
         folder, lessons = self._folder, self._lessons(column, examples)
-        hops, learner, trials = self._best_way(column, lessons)
-        weights = learner.fit(column, lessons, folder)
+        hops, learner, settings, trials = self._best_way(column, lessons)
+        weights = learner.fit(column, lessons, folder) | settings
         calibration = Calibration.fitted(trials, column.many)
         key = self._key(column, weights, hops, calibration)
         named = [(one.document, lesson) for one, lesson in zip(examples, lessons, strict=True)]
@@ -121,24 +134,27 @@ class ColumnReader:
         pairs = [(one, folder.prepare(folder.documents[one.document])) for one in examples]
         return self._learner(column, hops=1).locate(column, pairs)
 
-    def _best_way(
-        self, column: Column, lessons: Sequence[Lesson]
-    ) -> tuple[int, Learner, list[Trial]]:
+    def _best_way(self, column: Column, lessons: Sequence[Lesson]) -> _Way:
         """Decides on the examples whether a second hop is worth its time."""
-
-        def tried(hops: int) -> tuple[int, Learner, list[Trial]]:
-            learner = self._learner(column, hops)
-            return hops, learner, cross_validate(learner, column, lessons, self._folder)
-
         if column.kind not in windows.KINDS or self._folder.span_source is None:
-            return tried(hops=1)
+            return self._tried(column, lessons, hops=1)
         if sum(bool(lesson.values) for lesson in lessons) < _ENOUGH_TO_JUDGE:
-            return tried(hops=2)
-        words_alone = tried(hops=1)
-        if f1_of(words_alone[2]) >= _WORDS_SUFFICE:
+            return self._tried(column, lessons, hops=2)
+        words_alone = self._tried(column, lessons, hops=1)
+        if f1_of(words_alone.trials) >= _WORDS_SUFFICE:
             return words_alone
-        both = tried(hops=2)
-        return both if f1_of(both[2]) >= f1_of(words_alone[2]) + _WORTH_A_HOP else words_alone
+        both = self._tried(column, lessons, hops=2)
+        gain = f1_of(both.trials) - f1_of(words_alone.trials)
+        return both if gain >= _WORTH_A_HOP or f1_of(both.trials) < _POOR else words_alone
+
+    def _tried(self, column: Column, lessons: Sequence[Lesson], hops: int) -> _Way:
+        learner = self._learner(column, hops)
+        held_out = hold_out(learner, column, lessons, self._folder)
+        settings: Arrays = {}
+        if isinstance(learner, windows.WindowLearner):
+            settings = learner.balanced(column, held_out)
+        held_out = [one._replace(weights=one.weights | settings) for one in held_out]
+        return _Way(hops, learner, settings, [trial_of(learner, column, one) for one in held_out])
 
     def _learner(self, column: Column, hops: int) -> Learner:
         if column.kind in windows.KINDS:

@@ -25,7 +25,7 @@ _WORD_PENALTY = 0.25
 _MEASURE_PENALTY = 0.25
 """The L2 penalties, which pull the query towards the one that it starts from."""
 
-_MARGIN = 0.0
+_MARGIN = 4.0
 """While learning, wrong mentions get this head start. A few examples are soon told apart by the
 starting query alone, and would then teach nothing."""
 

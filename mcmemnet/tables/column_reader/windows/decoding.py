@@ -1,25 +1,25 @@
 """From the scores of a document's memories to the values of its cell."""
 
 import dataclasses
-from collections.abc import Callable
+import functools
 
 import numpy as np
+import scipy
 
 from mcmemnet.tables.cells import Value
 from mcmemnet.tables.column_reader.learner import Reading
-from mcmemnet.tables.column_reader.prepared import Prepared
 from mcmemnet.tables.column_reader.windows import candidates, conventions
 from mcmemnet.tables.column_reader.windows.memories import Mentions
 from mcmemnet.tables.column_reader.windows.words import words_of
 from mcmemnet.tables.columns import Column
 from mcmemnet.values import names
 
-_LOOKED_AT = 30
-"""Only this many of the likeliest values are compared, or twice as many for a list."""
+_TINY = 1e-30
+_LOOKED_AT = 20
+"""Only this many of the likeliest values are compared, or three times as many for a list."""
 _ALTERNATIVES = 3
 _LEAST_ALTERNATIVE = 0.01
-_LEAST_SINGLE = 0.3
-_LEAST_IN_LIST = 0.3
+_LEAST = 0.3
 """A value is given if it has this share of the attention that it and the empty memory get. It is
 under a half because a value that is left out is as much an error as a wrong one."""
 _LEAST_EXPECTED = 0.03
@@ -45,7 +45,6 @@ class _Rival:
 
 def reading_of(
     column: Column,
-    document: Prepared,
     mentions: Mentions,
     scores: np.ndarray,
     usual: int,
@@ -58,31 +57,19 @@ def reading_of(
         usual: The convention for dates or numbers, where the document doesn't show its own.
         expected: How many values nearly every example has.
     """
-    attention = np.exp(scores.astype(np.float64) - scores.max())
-    attention /= attention.sum()
-    empty = max(float(attention[-1]), 1e-12)
-    words = document.features(words_of)
     convention = conventions.of_document(mentions.typed, column.kind, usual)
-
-    def describe(memory: int) -> tuple[str, int, int, str]:
-        if mentions.typed:
-            typed = mentions.typed[memory]
-            return conventions.value_of(typed, convention), typed.start, typed.end, typed.unit
-        start, end = words["start"][mentions.first[memory]], words["end"][mentions.last[memory]]
-        start, end = candidates.quote_of(document.text, int(start), int(end))
-        return document.text[start:end], start, end, ""
+    describe = functools.partial(_described, mentions, convention)
+    rivals, empty = _rivals(column, mentions, scores, convention)
 
     def value(rival: _Rival) -> Value:
         text, start, end, unit = describe(rival.memory)
         confidence = rival.right / (rival.whole + empty) if column.many else rival.right
-        return document.value(text, start, end, confidence, unit)
+        return mentions.document.value(text, start, end, confidence, unit)
 
-    rivals = _rivals(column, mentions, attention[:-1], lambda memory: describe(memory)[0])
-    least = _LEAST_IN_LIST if column.many else _LEAST_SINGLE
     chosen = [
         one
         for rank, one in enumerate(rivals)
-        if one.right / (one.right + empty) >= (_LEAST_EXPECTED if rank < expected else least)
+        if one.right / (one.right + empty) >= (_LEAST_EXPECTED if rank < expected else _LEAST)
     ]
     chosen = chosen if column.many else chosen[:1]
     chosen.sort(key=lambda one: one.memory)
@@ -100,17 +87,41 @@ def reading_of(
     return Reading(tuple(values), tuple(others), empty, doubt)
 
 
+def odds_of(column: Column, mentions: Mentions, scores: np.ndarray) -> np.ndarray:
+    """For each value that might be given, by how much it clears the cut, in log odds."""
+    rivals, empty = _rivals(column, mentions, scores, conventions.UNKNOWN)
+    shares = np.array([one.right for one in (rivals if column.many else rivals[:1])])
+    return np.log(shares / empty + _TINY) - np.log(_LEAST / (1 - _LEAST))
+
+
+def _described(mentions: Mentions, convention: int, memory: int) -> tuple[str, int, int, str]:
+    """A memory's value, the start and the end of its quote, and its unit."""
+    if mentions.typed:
+        typed = mentions.typed[memory]
+        return conventions.value_of(typed, convention), typed.start, typed.end, typed.unit
+    words, text = mentions.document.features(words_of), mentions.document.text
+    start, end = words["start"][mentions.first[memory]], words["end"][mentions.last[memory]]
+    start, end = candidates.quote_of(text, int(start), int(end))
+    return text[start:end], start, end, ""
+
+
 def _rivals(
-    column: Column, mentions: Mentions, attention: np.ndarray, text_of: Callable[[int], str]
-) -> list[_Rival]:
-    """The likeliest values, the best first. Each takes in the lesser ways to quote it."""
+    column: Column, mentions: Mentions, scores: np.ndarray, convention: int
+) -> tuple[list[_Rival], float]:
+    """The likeliest values, the best first, and the attention on the empty memory.
+
+    Each value takes in the lesser ways to quote it.
+    """
+    attention = scipy.special.softmax(scores.astype(np.float64))
+    attention, empty = attention[:-1], max(float(attention[-1]), _TINY)
     _, value_of = np.unique(mentions.values, return_inverse=True)
     summed = np.bincount(value_of, attention)
     rivals: list[_Rival] = []
-    for value in np.argsort(-summed, kind="stable")[: _LOOKED_AT * (1 + column.many)]:
+    for value in np.argsort(-summed, kind="stable")[: _LOOKED_AT * (3 if column.many else 1)]:
         its = np.flatnonzero(value_of == value)
         best, share = int(its[attention[its].argmax()]), float(summed[value])
-        text, words = text_of(best), set(range(mentions.first[best], mentions.last[best] + 1))
+        text = _described(mentions, convention, best)[0]
+        words = set(range(mentions.first[best], mentions.last[best] + 1))
         for rival in rivals:
             if _is_same_thing(column, rival, text, words):
                 rival.whole += share
@@ -118,7 +129,7 @@ def _rivals(
                 break
         else:
             rivals.append(_Rival(text, best, words, share, share))
-    return sorted(rivals, key=lambda rival: -rival.right)
+    return sorted(rivals, key=lambda rival: -rival.right), empty
 
 
 def _is_same_thing(column: Column, rival: _Rival, text: str, words: set[int]) -> bool:

@@ -17,6 +17,7 @@ BAG_BEFORE, BAG_AFTER = 15, 12
 _ENDS = 400
 """The words at each end of a long document, where it names its makers and they sign it."""
 _LABEL_WORDS = 5
+_TOPIC_WORDS = 0
 _OWN_WORDS = 6
 _LONGEST_ROW = 30
 """A longer line is prose, whose words aren't a label."""
@@ -63,11 +64,16 @@ class Windows:
 
     def add(self, name: str, codes: np.ndarray, strength: float = 1.0) -> None:
         """Adds a feature `[M]`, or a bag of them `[M, K]`, in which 0 means none."""
-        mixed = (codes.astype(np.uint32) + np.uint32(hashed(name))) * np.uint32(0x9E3779B1)
-        buckets = mixed >> np.uint32(33 - BUCKETS.bit_length())
+        buckets = _buckets_of(name, codes)
         buckets = buckets[:, None] if codes.ndim == 1 else buckets * (codes != 0)
         self._buckets.append(buckets)
         self._strengths += [strength] * buckets.shape[1]
+
+    def topic(self, size: int) -> np.ndarray:
+        """`[size]`, the buckets of the empty memory: the first words that the document is about."""
+        content = self.words["stem"][~has(self.words["is"], Is.FUNCTION_WORD | Is.FIGURES)]
+        stems = list(dict.fromkeys(content[: 4 * size].tolist()))[: min(size, _TOPIC_WORDS)]
+        return np.pad(_buckets_of("topic", np.array(stems)), (0, size - len(stems)))
 
     def add_context(self) -> None:
         """The words and marks on each side."""
@@ -278,6 +284,12 @@ class Windows:
         exists = (cell < own_row) & (starts_cell[self.first])
         start, stop = starts.take(cell, mode="clip"), starts.take(cell + 1, mode="clip")
         return start, np.where(exists & (stop - start <= _LABEL_WORDS), stop, start)
+
+
+def _buckets_of(name: str, codes: np.ndarray) -> np.ndarray:
+    """Multiplicative hashing, which keeps the top bits of a product with the golden ratio."""
+    mixed = (codes.astype(np.uint32) + np.uint32(hashed(name))) * np.uint32(0x9E3779B1)
+    return mixed >> np.uint32(33 - BUCKETS.bit_length())
 
 
 def _stretches(codes: np.ndarray, starts: np.ndarray, width: int) -> np.ndarray:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mcmemnet.tables.column_reader.accuracy import HeldOut
 from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.learner import Example, Lesson, Reading
 from mcmemnet.tables.column_reader.prepared import Folder, Prepared
 from mcmemnet.tables.column_reader.windows import attention, conventions, targets
-from mcmemnet.tables.column_reader.windows.decoding import reading_of
+from mcmemnet.tables.column_reader.windows.decoding import odds_of, reading_of
 from mcmemnet.tables.column_reader.windows.memories import Mentions, mentions_of
 from mcmemnet.tables.column_reader.windows.start import starting_weights
 from mcmemnet.tables.columns import Column
@@ -18,6 +19,9 @@ KINDS = ("text", "date", "number", "duration")
 
 _PHRASE_SHARE = 0.2
 """Long documents offer every phrase as a candidate if this share of the examples needs it."""
+_BOLDEST = 10.0
+_VALUES_FOR_HALF = 1
+"""With this many values in the examples, the empty memory is moved half as far as they ask."""
 
 
 class WindowLearner:
@@ -62,15 +66,38 @@ class WindowLearner:
             "words": query.words,
             "measures": query.measures,
             "phrases": np.array(phrases),
+            "boldness": np.array(0.0),
             "expected": np.array(counts[len(counts) // 5] if counts else 0),
             "convention": np.array(conventions.of_folder(folder, column.kind, shown)),
         }
 
+    def balanced(self, column: Column, held_out: Sequence[HeldOut]) -> Arrays:
+        """Sets the empty memory back so far that held-out documents give as many values as are due.
+
+        A query fits its own examples' values better than new ones, so it would too often say that
+        a new document has none. Only counts are used, so the held-out F1 stays a fair one.
+        """
+        odds = [np.array([-np.inf, np.inf])]
+        for one in held_out:
+            odds.append(odds_of(column, *self._scored(column, one.weights, one.lesson.document)))
+        descending = np.sort(np.concatenate(odds))[::-1]
+        due = min(sum(len(one.lesson.values) for one in held_out), len(descending) - 2)
+        cut = np.clip(0, descending[due + 1], descending[due])
+        boldness = np.clip(-cut, -_BOLDEST, _BOLDEST) * due / (due + _VALUES_FOR_HALF)
+        return {"boldness": np.array(boldness)}
+
     def read(self, column: Column, weights: Arrays, document: Prepared) -> Reading:
+        mentions, scores = self._scored(column, weights, document)
+        usual, expected = int(weights["convention"]), int(weights["expected"])
+        return reading_of(column, mentions, scores, usual, expected)
+
+    def _scored(
+        self, column: Column, weights: Arrays, document: Prepared
+    ) -> tuple[Mentions, np.ndarray]:
         mentions = self._mentions(column, document, bool(weights["phrases"]))
         scores = attention.Query(weights["words"], weights["measures"]).scores(mentions.memories)
-        usual, expected = int(weights["convention"]), int(weights["expected"])
-        return reading_of(column, document, mentions, scores, usual, expected)
+        scores[-1] -= weights["boldness"]
+        return mentions, scores
 
     def _mentions(self, column: Column, document: Prepared, phrases: bool) -> Mentions:
         key = document.key, phrases

@@ -35,6 +35,7 @@ class Mentions(NamedTuple):
         memories: Their features, and then the empty memory's.
     """
 
+    document: Prepared
     first: np.ndarray
     last: np.ndarray
     values: np.ndarray
@@ -76,7 +77,7 @@ def mentions_of(column: Column, document: Prepared, phrases: bool, hops: int) ->
         of_empty |= second_hop.empty_measures(read)
     names = list(starting_weights(column, hops == 2))
     memories = _with_empty_memory(windows, of_empty, names)
-    return Mentions(windows.first, windows.last, windows.values, typed, memories)
+    return Mentions(document, windows.first, windows.last, windows.values, typed, memories)
 
 
 def _typed_windows(document: Prepared, kind: str, typed: list[Mention]) -> Windows:
@@ -130,4 +131,4 @@ def _with_empty_memory(windows: Windows, of_empty: dict[str, float], names: list
             row[-1] = of_empty[name]
         else:
             row[:-1] = windows.measures[name]
-    return Memories(np.pad(buckets, ((0, 1), (0, 0))), strengths, measures.T)
+    return Memories(np.vstack([buckets, windows.topic(len(strengths))]), strengths, measures.T)

@@ -10,7 +10,13 @@ import scipy
 from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.prepared import Prepared
 from mcmemnet.tables.column_reader.windows import candidates
-from mcmemnet.tables.column_reader.windows.words import content_stems, count_between, words_of
+from mcmemnet.tables.column_reader.windows.words import (
+    Is,
+    content_stems,
+    count_between,
+    has,
+    words_of,
+)
 from mcmemnet.tables.columns import Column
 
 _PASSAGE_WORDS = 160
@@ -27,6 +33,7 @@ _TEMPERATURE = 1.5
 _BETWEEN = "\n\n"
 _OWN_CANDIDATES = 5
 """This many of its answers are candidates for a text, whatever they look like."""
+_LEAST_ODDS = 0.01
 _FLOOR = 1e-4
 """The chance of a mention that it didn't point at, or didn't read."""
 
@@ -49,6 +56,9 @@ def answers(document: Prepared, column: Column) -> Arrays:
     passages = _passages(document, column.kind, question)
     start, end, margin = np.concatenate([_spans(document, one, question) for one in passages], 1)
     first, last = candidates.words_at(words, start, end)
+    # It often quotes "the" with a name, and a typed value seldom has it.
+    is_article = has(words["is"], Is.FUNCTION_WORD) & ~has(words["is"], Is.CAPITALISED)
+    first = first + (is_article.take(first, mode="clip") & (first < last))
     order = [one for one in np.argsort(-margin, kind="stable") if first[one] <= last[one]]
     chances = scipy.special.softmax(np.append(margin[order], 0) / _TEMPERATURE)
     return {
@@ -72,6 +82,7 @@ def measures(read: Arrays, first: np.ndarray, last: np.ndarray, is_text: bool) -
     exact = overlap**4 if is_text else overlap
     return {
         "span": np.log1p(exact @ read["chance"] / _FLOOR),
+        "span_margin": np.log1p(exact @ read["chance"] / read["nothing"] / _LEAST_ODDS) / 2,
         "span_words": np.log1p((shared / own) ** 2 @ read["chance"] / _FLOOR),
     }
 

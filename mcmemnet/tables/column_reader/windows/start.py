@@ -73,8 +73,11 @@ _SECOND_HOP = {
     # The log of the chance that the span reader gives to the mention, and to its words.
     "span": 0.3,
     "span_words": 0.4,
-    "empty_span": 0.3,
+    "span_margin": 0.2,
+    "empty_span": 0.2,
+    "empty": 2.0,
 }
+_LIST = {"empty": 6.0}
 
 _EXPECTED = (
     ("text", r"address|street|premises|located", {"address": 7.0, "street": 1.0}),
@@ -106,4 +109,4 @@ def starting_weights(column: Column, second_hop: bool) -> dict[str, float]:
     for kind, words, expected in _EXPECTED:
         if kind == column.kind and re.search(rf"\b(?:{words})s?\b", asked, re.IGNORECASE):
             weights |= expected
-    return weights | _SECOND_HOP if second_hop else weights
+    return weights | (_SECOND_HOP if second_hop else {}) | (_LIST if column.many else {})
