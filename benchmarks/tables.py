@@ -24,6 +24,7 @@ from benchmarks._tables import Row, TableSet, Tally, examples_of, values_of
 from launch import _command
 from mcmemnet.core.document import Document
 from mcmemnet.core.options import Options, option
+from mcmemnet.documents import job
 from mcmemnet.reading.reader import SpanReader
 from mcmemnet.tables.cells import Cell, State
 from mcmemnet.tables.column_reader.cache import FeatureCache
@@ -62,7 +63,8 @@ def main(flags: Flags) -> None:
         table_set = TableSet(Path(flags.sets, name))
         columns = [column for column in table_set.columns if column.kind in flags.kind]
         rows = table_set.rows(flags.split)[: flags.documents]
-        asked = table_set.documents(rows, flags.archive)
+        with job.running(Path(flags.cache) if flags.cache else None):
+            asked = table_set.documents(rows, flags.archive)
         rows = [row for row in rows if row["document"] in asked]
         for size in flags.size if columns else ():
             for draw in range(flags.draws if size else 1):

@@ -21,13 +21,14 @@ BUCKETS = 2**19
 WRONG = -1
 """The target of a memory that mentions none of its example's values."""
 
-_WORD_PENALTY = 0.25
-_MEASURE_PENALTY = 0.25
+_WORD_PENALTY = 1.5
+_MEASURE_PENALTY = 0.7
 """The L2 penalties, which pull the query towards the one that it starts from."""
 
 _MARGIN = 4.0
 """While learning, wrong mentions get this head start. A few examples are soon told apart by the
 starting query alone, and would then teach nothing."""
+_LIST_MARGIN = 1.0
 
 _ROUNDS = 3
 _RIVALS = 24
@@ -83,6 +84,7 @@ def learn(
     """
     weights = [1.0] * len(documents) if weights is None else weights
     query = first or Query(np.zeros(BUCKETS, np.float32), start.astype(np.float32))
+    margin = _LIST_MARGIN if many else _MARGIN
     in_play = [target != WRONG for target in targets]
     for _ in range(_ROUNDS if documents else 0):
         before = sum(map(np.count_nonzero, in_play))
@@ -92,7 +94,9 @@ def learn(
             playing[-1] = True
         if sum(map(np.count_nonzero, in_play)) == before:
             break
-        query = _minimise(_Contests(documents, targets, in_play, many, weights), query, start)
+        query = _minimise(
+            _Contests(documents, targets, in_play, many, weights, margin), query, start
+        )
     return query
 
 
@@ -115,7 +119,9 @@ class _Contests:
         in_play: Sequence[np.ndarray],
         many: bool,
         weights: Sequence[float],
+        margin: float,
     ) -> None:
+        self.margin = margin
         entrants, is_right, importance, offset = [], [], [], 0
         for target, playing, weight in zip(targets, in_play, weights, strict=True):
             target = target[playing]
@@ -146,7 +152,7 @@ class _Contests:
 
     def loss(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
         """Minus the summed log attention on the right memories, and its gradient."""
-        scores = (self.features @ weights)[self.entrants] + _MARGIN * ~self.is_right
+        scores = (self.features @ weights)[self.entrants] + self.margin * ~self.is_right
         log_all, attention = self._softmax(scores)
         log_right, among_right = self._softmax(np.where(self.is_right, scores, -np.inf))
         by_place = (attention - among_right) * np.repeat(self.importance, self.sizes)

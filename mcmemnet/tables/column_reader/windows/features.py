@@ -17,7 +17,6 @@ BAG_BEFORE, BAG_AFTER = 15, 12
 _ENDS = 400
 """The words at each end of a long document, where it names its makers and they sign it."""
 _LABEL_WORDS = 5
-_TOPIC_WORDS = 0
 _OWN_WORDS = 6
 _LONGEST_ROW = 30
 """A longer line is prose, whose words aren't a label."""
@@ -68,12 +67,6 @@ class Windows:
         buckets = buckets[:, None] if codes.ndim == 1 else buckets * (codes != 0)
         self._buckets.append(buckets)
         self._strengths += [strength] * buckets.shape[1]
-
-    def topic(self, size: int) -> np.ndarray:
-        """`[size]`, the buckets of the empty memory: the first words that the document is about."""
-        content = self.words["stem"][~has(self.words["is"], Is.FUNCTION_WORD | Is.FIGURES)]
-        stems = list(dict.fromkeys(content[: 4 * size].tolist()))[: min(size, _TOPIC_WORDS)]
-        return np.pad(_buckets_of("topic", np.array(stems)), (0, size - len(stems)))
 
     def add_context(self) -> None:
         """The words and marks on each side."""
@@ -168,6 +161,22 @@ class Windows:
             "asked_after": np.log1p(count_between(rarity, stop, stop + BAG_AFTER)),
             "asked_around": sum(around, np.zeros(len(first))) / max(len(asked), 1) ** 0.5,
             "asked_inside": _share(is_asked, wordy, first, stop),
+        }
+
+    def add_likeness(self, likeness: np.ndarray) -> None:
+        """How near it is to words that mean what the question's do.
+
+        Args:
+            likeness: `[T]`, of each word, from 0 to 1.
+        """
+        first, stop = self.first, self.last + 1
+        inside = count_between(likeness, first, stop)
+        near = count_between(likeness, first - 2 * SLOTS, stop + 2 * SLOTS) - inside
+        self.measures |= {
+            "like_inside": likeness[self.last],
+            "like_in_field": np.minimum(count_between(likeness, *self._field_label()), 1),
+            "like_near": np.log1p(np.maximum(near, 0)),
+            "like_around": np.log1p(count_between(likeness, first - _WIDE, stop + _WIDE)),
         }
 
     def add_text_shape(self, sort: np.ndarray) -> None:

@@ -9,7 +9,7 @@ from mcmemnet.tables.column_reader.accuracy import HeldOut
 from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.learner import Example, Lesson, Reading
 from mcmemnet.tables.column_reader.prepared import Folder, Prepared
-from mcmemnet.tables.column_reader.windows import attention, conventions, targets
+from mcmemnet.tables.column_reader.windows import attention, conventions, meanings, targets
 from mcmemnet.tables.column_reader.windows.decoding import odds_of, reading_of
 from mcmemnet.tables.column_reader.windows.memories import Mentions, mentions_of
 from mcmemnet.tables.column_reader.windows.start import starting_weights
@@ -51,18 +51,22 @@ class WindowLearner:
     def fit(self, column: Column, lessons: Sequence[Lesson], folder: Folder) -> Arrays:
         needs = [one.targets.get("phrases", False) for one in lessons if one.values]
         phrases = bool(needs and np.mean(needs) >= _PHRASE_SHARE)
+        axes = folder.shared(meanings.axes_of) if self._hops == 2 else None
         documents, wanted = [], []
         for lesson in lessons:
-            mentions = self._mentions(column, lesson.document, phrases)
+            mentions = self._mentions(column, lesson.document, phrases, axes)
             its_targets = targets.targets_of(lesson, mentions)
             if its_targets is not None:
                 documents.append(mentions.memories)
                 wanted.append(its_targets)
         start = np.array(list(starting_weights(column, self._hops == 2).values()))
+        if axes is not None and column.kind == "text":
+            start = np.pad(start, (0, meanings.DIMENSIONS))
         query = attention.learn(documents, wanted, start, column.many)
         counts = sorted(len(one.values) for one in lessons)
         shown = (int(one.targets.get("convention", conventions.UNKNOWN)) for one in lessons)
         return {
+            **({} if axes is None else {"axes": axes}),
             "words": query.words,
             "measures": query.measures,
             "phrases": np.array(phrases),
@@ -94,13 +98,15 @@ class WindowLearner:
     def _scored(
         self, column: Column, weights: Arrays, document: Prepared
     ) -> tuple[Mentions, np.ndarray]:
-        mentions = self._mentions(column, document, bool(weights["phrases"]))
+        mentions = self._mentions(column, document, bool(weights["phrases"]), weights.get("axes"))
         scores = attention.Query(weights["words"], weights["measures"]).scores(mentions.memories)
         scores[-1] -= weights["boldness"]
         return mentions, scores
 
-    def _mentions(self, column: Column, document: Prepared, phrases: bool) -> Mentions:
+    def _mentions(
+        self, column: Column, document: Prepared, phrases: bool, axes: np.ndarray | None
+    ) -> Mentions:
         key = document.key, phrases
         if key not in self._kept:
-            self._kept[key] = mentions_of(column, document, phrases, self._hops)
+            self._kept[key] = mentions_of(column, document, phrases, axes)
         return self._kept[key]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmemnet.tables.column_reader.prepared import Prepared
-from mcmemnet.tables.column_reader.windows import candidates, conventions, second_hop
+from mcmemnet.tables.column_reader.windows import candidates, conventions, meanings, second_hop
 from mcmemnet.tables.column_reader.windows.attention import Memories
 from mcmemnet.tables.column_reader.windows.features import Windows
 from mcmemnet.tables.column_reader.windows.start import starting_weights
@@ -43,15 +43,17 @@ class Mentions(NamedTuple):
     memories: Memories
 
 
-def mentions_of(column: Column, document: Prepared, phrases: bool, hops: int) -> Mentions:
+def mentions_of(
+    column: Column, document: Prepared, phrases: bool, axes: np.ndarray | None
+) -> Mentions:
     """Finds and describes a document's candidates.
 
     Args:
         phrases: Whether any phrase may be a text, even in a long document.
-        hops: With 2, the span reader's answers are among the features.
+        axes: As `meanings.axes_of` gives them. With None, the span reader isn't used.
     """
     words = document.features(words_of)
-    read = second_hop.answers(document, column) if hops == 2 else None
+    read = second_hop.answers(document, column) if axes is not None else None
     typed: list[Mention] = []
     if column.kind == "text":
         is_short = len(words["stem"]) <= candidates.SHORT_DOCUMENT
@@ -68,15 +70,24 @@ def mentions_of(column: Column, document: Prepared, phrases: bool, hops: int) ->
         windows = _typed_windows(document, column.kind, typed)
     windows.add_context()
     windows.add_place()
-    windows.add_labels(content_stems(f"{column.name} {column.question}"))
+    asked = f"{column.name} {column.question}"
+    windows.add_labels(content_stems(asked))
 
     of_empty = {"empty": 1.0, "empty_rivals": float(np.log1p(len(windows.first)))}
-    if read:
+    own_meanings = None
+    if read and axes is not None:
         is_text = column.kind == "text"
+        of_words, likeness = meanings.of_words(document, asked, axes)
+        windows.add_likeness(likeness)
+        if is_text:
+            own_meanings = meanings.of_mentions(of_words, windows.first, windows.last)
         windows.measures |= second_hop.measures(read, windows.first, windows.last, is_text)
         of_empty |= second_hop.empty_measures(read)
-    names = list(starting_weights(column, hops == 2))
+    names = list(starting_weights(column, second_hop=bool(read)))
     memories = _with_empty_memory(windows, of_empty, names)
+    if own_meanings is not None:
+        measures = np.hstack([memories.measures, np.pad(own_meanings, ((0, 1), (0, 0)))])
+        memories = memories._replace(measures=measures)
     return Mentions(document, windows.first, windows.last, windows.values, typed, memories)
 
 
@@ -131,4 +142,4 @@ def _with_empty_memory(windows: Windows, of_empty: dict[str, float], names: list
             row[-1] = of_empty[name]
         else:
             row[:-1] = windows.measures[name]
-    return Memories(np.vstack([buckets, windows.topic(len(strengths))]), strengths, measures.T)
+    return Memories(np.pad(buckets, ((0, 1), (0, 0))), strengths, measures.T)

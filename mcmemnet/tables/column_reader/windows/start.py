@@ -75,9 +75,15 @@ _SECOND_HOP = {
     "span_words": 0.4,
     "span_margin": 0.2,
     "empty_span": 0.2,
-    "empty": 2.0,
+    # Words that mean what the question's do.
+    "like_inside": 0.5,
+    "like_in_field": 1.0,
+    "like_near": 0.6,
+    "like_around": 0.8,
+    "empty": 3.0,
 }
-_LIST = {"empty": 6.0}
+_LIST = {"empty": 7.0}
+"""Each value of a list has only to beat the empty memory, and not all the others."""
 
 _EXPECTED = (
     ("text", r"address|street|premises|located", {"address": 7.0, "street": 1.0}),
