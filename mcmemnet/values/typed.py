@@ -25,6 +25,8 @@ def mention(kind: str, typed: str) -> Mention | None:
     text = " ".join(typed.split())
     if len(text) > _LONGEST:
         return None
+    if kind == "number" and re.match(r"0\d", text):  # It is a code, such as 00501.
+        return None
     if kind == "number":  # In a text, "2 150" may be two numbers. In a cell it is one.
         text = _SPACED_THOUSANDS.sub("\u00a0", text)
         text = re.sub(r"^([-−–]) ", r"\1", text)

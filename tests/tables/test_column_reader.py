@@ -19,7 +19,22 @@ from mcmemnet.tables.column_reader.windows.finding import find_text
 from mcmemnet.tables.columns import Column
 from mcmemnet.values import addresses
 
-FIRMS = "Alder Birch Cedar Dogwood Elm Fir Gorse Hazel Ivy Juniper Kapok Larch Maple Nutmeg".split()
+FIRMS = [
+    "Alder",
+    "Birch",
+    "Cedar",
+    "Dogwood",
+    "Elm",
+    "Fir",
+    "Gorse",
+    "Hazel",
+    "Ivy",
+    "Juniper",
+    "Kapok",
+    "Larch",
+    "Maple",
+    "Nutmeg",
+]
 
 
 def document(name, *lines):
@@ -56,8 +71,16 @@ def test_a_number_is_learned_from_typed_values_and_keeps_its_place_and_currency(
     assert value.evidence == "Carriage is $81.50."
     assert learning.not_found == (("2.txt", "7"),)
     assert "wasn't found" in learning.given["2.txt"].note
-    assert str(learning.accuracy) == "too few examples to tell"
+    assert str(learning.accuracy) == "too few examples to tell (2 of 3 right)"
     assert Cell.from_dict(cell.to_dict()) == cell
+
+
+def test_a_value_of_another_form_than_all_the_examples_is_not_given_as_sure():
+    cells = [f"${salary},000" for salary in (58, 61, 90, 140)]
+    lines = [f"Salary: {cell} a year. Probation is 6 months." for cell in cells] + ["Probation: 3."]
+    documents = {f"{at}.txt": document(f"{at}.txt", line) for at, line in enumerate(lines)}
+    cell, _ = filled(Column("Salary", kind="number"), [(one,) for one in cells], "4.txt", documents)
+    assert cell.state != State.VALUE
 
 
 def test_a_list_has_each_party_once():
@@ -121,12 +144,13 @@ def test_a_document_with_next_to_nothing_in_it_gets_a_cell(kind, text):
         ("Okafor, Ada", "Ada Okafor"),
         ("INV-20417", None),
         ("IN", None),
+        ("931", "000931"),
     ],
 )
 def test_a_text_is_found_as_people_type_it(typed, quote):
     text = (
         "Ada Okafor of WRENFIELD BAKERY, in New York, sent Müller & Sons' INV-20418 to the Office"
-        " of Fair Trading."
+        " of Fair Trading, as 000931."
     )
     assert [text[start:end] for start, end in find_text(typed, text)] == [quote] * bool(quote)
 

@@ -19,6 +19,7 @@ _LEAVE_ONE_OUT_UP_TO = 6
 _FEWEST = 4
 """With fewer documents that hold a value or were given one, there are too few to tell."""
 _COVERAGE = 0.95
+TOO_FEW = "too few examples to tell"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,18 +31,21 @@ class Accuracy:
         values: How many values their cells hold.
         f1: None if there are too few to tell, and then so is `interval`.
         interval: Where the F1 on other documents like these is likely to be.
+        right: How many of the examples' cells came out wholly right.
     """
 
     examples: int = 0
     values: int = 0
     f1: float | None = None
     interval: tuple[float, float] | None = None
+    right: int = 0
 
     def __str__(self) -> str:
+        counted = f"{self.right} of {self.examples} right"
         if self.f1 is None or self.interval is None:
-            return "too few examples to tell"
+            return f"{TOO_FEW} ({counted})" if self.examples else TOO_FEW
         low, high = self.interval
-        return f"F1 {100 * self.f1:.0f} (likely {100 * low:.0f} to {100 * high:.0f})"
+        return f"F1 {100 * self.f1:.0f} (likely {100 * low:.0f} to {100 * high:.0f}), {counted}"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -105,7 +109,9 @@ def accuracy_of(trials: Sequence[Trial]) -> Accuracy:
     The values of one document, or of its near copies, tend to be right or wrong together. So it is
     Clopper and Pearson's interval, for as many tosses as there are such groups.
     """
-    counted = Accuracy(len(trials), sum(one.wanted for one in trials))
+    counted = Accuracy(
+        len(trials), sum(one.wanted for one in trials), right=sum(one.is_right for one in trials)
+    )
     tosses = len({one.group for one in trials if one.hits or one.wanted})
     if tosses < _FEWEST:
         return counted

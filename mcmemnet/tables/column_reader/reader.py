@@ -25,11 +25,12 @@ from mcmemnet.tables.column_reader.windows import learner as windows
 from mcmemnet.tables.columns import Column
 
 _LIKELY = 0.5
-_WORDS_SUFFICE = 0.85
+"""A cell with less confidence is always marked unsure."""
+_WORDS_SUFFICE = 0.65
 """If the words alone reach this F1 on held-out examples, the span reader isn't worth its time."""
 _ENOUGH_TO_JUDGE = 12
-"""With fewer examples that hold a value, the span reader always has a say."""
-_WORTH_A_HOP = 0.02
+"""With fewer examples than this, the span reader always has a say. One of none counts a third."""
+_WORTH_A_HOP = 0.03
 """Otherwise it must add this much F1."""
 _POOR = 0.4
 """Below this F1, the examples can't tell the two ways apart, and words are plainly not enough."""
@@ -138,7 +139,7 @@ class ColumnReader:
         """Decides on the examples whether a second hop is worth its time."""
         if column.kind not in windows.KINDS or self._folder.span_source is None:
             return self._tried(column, lessons, hops=1)
-        if sum(bool(lesson.values) for lesson in lessons) < _ENOUGH_TO_JUDGE:
+        if sum(1 if lesson.values else 1 / 3 for lesson in lessons) < _ENOUGH_TO_JUDGE:
             return self._tried(column, lessons, hops=2)
         words_alone = self._tried(column, lessons, hops=1)
         if f1_of(words_alone.trials) >= _WORDS_SUFFICE:
@@ -186,7 +187,7 @@ def _cell(learned: LearnedColumn, reading: Reading, min_precision: float | None)
     confidence, cautious = learned.calibration.of_cell(reading, learned.column.many)
     state, note = State.VALUE if reading.values else State.NOT_STATED, reading.doubt
     if not note and confidence < _LIKELY:
-        note = "it is more likely wrong than right"
+        note = "its confidence is low"
     if not note and min_precision and cautious < min_precision:
         note = "the examples don't show that such a cell is right often enough"
     return Cell(

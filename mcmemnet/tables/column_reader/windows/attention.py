@@ -109,6 +109,7 @@ class _Contests:
         entrants: The row of `features` for each place in a softmax.
         is_right: For each place, whether its memory should win.
         starts: The first place of each softmax.
+        head_starts: For each place, the margin if it is a wrong mention against a right one.
         importance: What each softmax's loss counts for.
     """
 
@@ -121,8 +122,7 @@ class _Contests:
         weights: Sequence[float],
         margin: float,
     ) -> None:
-        self.margin = margin
-        entrants, is_right, importance, offset = [], [], [], 0
+        entrants, is_right, head_starts, importance, offset = [], [], [], [], 0
         for target, playing, weight in zip(targets, in_play, weights, strict=True):
             target = target[playing]
             winners = [target == value for value in np.unique(target[target != WRONG])]
@@ -132,13 +132,15 @@ class _Contests:
                 rows = np.flatnonzero(winner | (target == WRONG))
                 entrants.append(offset + rows)
                 is_right.append(winner[rows])
+                is_rival = ~winner[rows] & (rows < len(target) - 1) & ~winner[-1]
+                head_starts.append(margin * is_rival)
                 importance.append(weight)
             offset += len(target)
         self.sizes = np.array([len(rows) for rows in entrants])
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.entrants, self.is_right = np.concatenate(entrants), np.concatenate(is_right)
 
-        self.importance = np.array(importance)
+        self.head_starts, self.importance = np.concatenate(head_starts), np.array(importance)
 
         pairs = list(zip(documents, in_play, strict=True))
         buckets = np.concatenate([memories.buckets[rows] for memories, rows in pairs])
@@ -152,7 +154,7 @@ class _Contests:
 
     def loss(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
         """Minus the summed log attention on the right memories, and its gradient."""
-        scores = (self.features @ weights)[self.entrants] + self.margin * ~self.is_right
+        scores = (self.features @ weights)[self.entrants] + self.head_starts
         log_all, attention = self._softmax(scores)
         log_right, among_right = self._softmax(np.where(self.is_right, scores, -np.inf))
         by_place = (attention - among_right) * np.repeat(self.importance, self.sizes)

@@ -131,6 +131,7 @@ def quote_of(text: str, start: int, end: int) -> tuple[int, int]:
 def name_edges(words: Arrays) -> tuple[np.ndarray, np.ndarray]:
     """Whether a run of capitalised words starts at each word, and whether one ends there."""
     named = has(words["is"], Is.CAPITALISED | Is.FIGURES)
+    named &= ~has(words["is"], Is.FUNCTION_WORD) | has(words["is"], Is.JOINING)  # As is "Dear".
     parted = has(words["gap"], PUNCTUATION)
     inside = np.concatenate([[False], named[:-1] & named[1:], [False]])[: len(parted)] & ~parted
     return named & ~inside[:-1], named & ~inside[1:]
@@ -151,7 +152,7 @@ def _names(words: Arrays) -> list[np.ndarray]:
     foreign = ~named & ~has(flags, Is.JOINING)
     opens, closes = name_edges(words)
     joining = has(flags, Is.JOINING)
-    opens = opens | np.roll(joining, 1) | glued[1:]
+    opens = opens | np.roll(joining, 1) | glued[1:] | np.roll(~named, 1)
     closes = closes | np.roll(joining, -1) | glued[:-1] | has(flags, Is.LEGAL_FORM)
     first, last = spans = _spans(named & ~glued[:-1], _NAME_WORDS, len(flags))
     is_short = last - first < _PART_OF_NAME_WORDS

@@ -19,11 +19,11 @@ _LOOKED_AT = 20
 """Only this many of the likeliest values are compared, or three times as many for a list."""
 _ALTERNATIVES = 3
 _LEAST_ALTERNATIVE = 0.01
-_LEAST = 0.3
-"""A value is given if it has this share of the attention that it and the empty memory get. It is
-under a half because a value that is left out is as much an error as a wrong one."""
-_LEAST_EXPECTED = 0.03
-"""Less will do for as many values as the examples lead one to expect."""
+_CUT = -0.85
+"""A value is given if its log odds against the empty memory reach this. It is under 0 because a
+value that is left out is as much an error as a wrong one."""
+_LEEWAY = 2.5
+"""The cut is this much lower for as many values as the examples lead one to expect."""
 
 
 @dataclasses.dataclass
@@ -49,6 +49,7 @@ def reading_of(
     scores: np.ndarray,
     usual: int,
     expected: int,
+    boldness: float,
 ) -> Reading:
     """Sums the attention for each value, and keeps those that beat the empty memory.
 
@@ -56,6 +57,7 @@ def reading_of(
         scores: `[M + 1]`, of the memories.
         usual: The convention for dates or numbers, where the document doesn't show its own.
         expected: How many values nearly every example has.
+        boldness: By how much the cut is lowered, in log odds. Confidences stay as they are.
     """
     convention = conventions.of_document(mentions.typed, column.kind, usual)
     describe = functools.partial(_described, mentions, convention)
@@ -66,10 +68,11 @@ def reading_of(
         confidence = rival.right / (rival.whole + empty) if column.many else rival.right
         return mentions.document.value(text, start, end, confidence, unit)
 
+    cuts = _CUT - np.maximum(
+        boldness, np.where(np.arange(len(rivals)) < expected, _LEEWAY, -np.inf)
+    )
     chosen = [
-        one
-        for rank, one in enumerate(rivals)
-        if one.right / (one.right + empty) >= (_LEAST_EXPECTED if rank < expected else _LEAST)
+        one for one, cut in zip(rivals, cuts, strict=True) if one.right >= np.exp(cut) * empty
     ]
     chosen = chosen if column.many else chosen[:1]
     chosen.sort(key=lambda one: one.memory)
@@ -91,7 +94,7 @@ def odds_of(column: Column, mentions: Mentions, scores: np.ndarray) -> np.ndarra
     """For each value that might be given, by how much it clears the cut, in log odds."""
     rivals, empty = _rivals(column, mentions, scores, conventions.UNKNOWN)
     shares = np.array([one.right for one in (rivals if column.many else rivals[:1])])
-    return np.log(shares / empty + _TINY) - np.log(_LEAST / (1 - _LEAST))
+    return np.log(shares / empty + _TINY) - _CUT
 
 
 def _described(mentions: Mentions, convention: int, memory: int) -> tuple[str, int, int, str]:

@@ -99,7 +99,7 @@ class Windows:
         self.add("own", own, strength * _OWN_STRENGTH)
         self.add("first word", stem[first], strength)
         self.add("last word", stem[last], strength)
-        self.add("value", self.values, strength)
+        self.add("value", self.values, 2 * strength)
         self.add("first shape", shape[first], 0.7)
         self.add("shapes", _both(shape[first], shape[last]), 0.7)
         self.add("length", _coarse(last - first))
@@ -226,6 +226,10 @@ class Windows:
             "common_words": words_that_are(Is.COMMON) / length,
             "defined": is_name & (count_between(defines, last + 1, last + 1 + _WIDE) > 0),
             "quoted": has(gap[first], Gap.QUOTE),
+            "one_word": gaps_with(Gap.GLUE) == length - 1,
+            "long": length > 2 * SLOTS,
+            "any_figures": figures > 0,
+            "lower_case": ~named,
             "titled": has(flags[first], Is.TITLE),
         }
 

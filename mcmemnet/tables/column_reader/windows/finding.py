@@ -51,7 +51,9 @@ def _region_in_full(typed: str, text: str) -> list[tuple[int, int]]:
 
 
 def _in_another_form(typed: str, text: str) -> list[tuple[int, int]]:
-    """As initials, as a region's letters, or with "and" for "&"."""
+    """As initials, as a region's letters, with "and" for "&", or with zeros that Excel dropped."""
+    if typed.isdecimal():
+        return [match.span() for match in re.finditer(rf"(?<![\w.,])0+{typed}\b", text)]
     words = names.words_of(typed)
     if len(words) == 1 and typed.isupper() and words[0].isalpha() and 1 < len(words[0]) < 8:
         between = r"[\w'’]+,?\s+(?:(?:of|and|the|for|&)\s+){0,2}"

@@ -12,7 +12,7 @@ from mcmemnet.tables.column_reader.prepared import Folder, Prepared
 from mcmemnet.tables.column_reader.windows import attention, conventions, meanings, targets
 from mcmemnet.tables.column_reader.windows.decoding import odds_of, reading_of
 from mcmemnet.tables.column_reader.windows.memories import Mentions, mentions_of
-from mcmemnet.tables.column_reader.windows.start import starting_weights
+from mcmemnet.tables.column_reader.windows.start import starting_weights, with_shared_forms
 from mcmemnet.tables.columns import Column
 
 KINDS = ("text", "date", "number", "duration")
@@ -20,8 +20,8 @@ KINDS = ("text", "date", "number", "duration")
 _PHRASE_SHARE = 0.2
 """Long documents offer every phrase as a candidate if this share of the examples needs it."""
 _BOLDEST = 10.0
-_VALUES_FOR_HALF = 1
-"""With this many values in the examples, the empty memory is moved half as far as they ask."""
+_VALUES_FOR_HALF = 2
+"""With this many values in the examples, the cut is moved half as far as they ask."""
 
 
 class WindowLearner:
@@ -59,7 +59,7 @@ class WindowLearner:
             if its_targets is not None:
                 documents.append(mentions.memories)
                 wanted.append(its_targets)
-        start = np.array(list(starting_weights(column, self._hops == 2).values()))
+        start = with_shared_forms(starting_weights(column, self._hops == 2), documents, wanted)
         if axes is not None and column.kind == "text":
             start = np.pad(start, (0, meanings.DIMENSIONS))
         query = attention.learn(documents, wanted, start, column.many)
@@ -71,21 +71,26 @@ class WindowLearner:
             "measures": query.measures,
             "phrases": np.array(phrases),
             "boldness": np.array(0.0),
-            "expected": np.array(counts[len(counts) // 5] if counts else 0),
+            "expected": np.array(counts[len(counts) // 5] if counts else int(column.many)),
             "convention": np.array(conventions.of_folder(folder, column.kind, shown)),
         }
 
     def balanced(self, column: Column, held_out: Sequence[HeldOut]) -> Arrays:
-        """Sets the empty memory back so far that held-out documents give as many values as are due.
+        """Lowers the cut so far that held-out documents give as many values as are due.
 
         A query fits its own examples' values better than new ones, so it would too often say that
         a new document has none. Only counts are used, so the held-out F1 stays a fair one.
         """
+        counts = np.array([len(one.lesson.values) for one in held_out], int)
+        # One very long list must not lengthen all the others.
+        most = int(2 * np.median(counts[counts > 0])) if counts.any() else 1
         odds = [np.array([-np.inf, np.inf])]
         for one in held_out:
-            odds.append(odds_of(column, *self._scored(column, one.weights, one.lesson.document)))
+            odds.append(
+                odds_of(column, *self._scored(column, one.weights, one.lesson.document))[:most]
+            )
         descending = np.sort(np.concatenate(odds))[::-1]
-        due = min(sum(len(one.lesson.values) for one in held_out), len(descending) - 2)
+        due = min(np.minimum(counts, most).sum(), len(descending) - 2)
         cut = np.clip(0, descending[due + 1], descending[due])
         boldness = np.clip(-cut, -_BOLDEST, _BOLDEST) * due / (due + _VALUES_FOR_HALF)
         return {"boldness": np.array(boldness)}
@@ -93,14 +98,13 @@ class WindowLearner:
     def read(self, column: Column, weights: Arrays, document: Prepared) -> Reading:
         mentions, scores = self._scored(column, weights, document)
         usual, expected = int(weights["convention"]), int(weights["expected"])
-        return reading_of(column, mentions, scores, usual, expected)
+        return reading_of(column, mentions, scores, usual, expected, float(weights["boldness"]))
 
     def _scored(
         self, column: Column, weights: Arrays, document: Prepared
     ) -> tuple[Mentions, np.ndarray]:
         mentions = self._mentions(column, document, bool(weights["phrases"]), weights.get("axes"))
         scores = attention.Query(weights["words"], weights["measures"]).scores(mentions.memories)
-        scores[-1] -= weights["boldness"]
         return mentions, scores
 
     def _mentions(

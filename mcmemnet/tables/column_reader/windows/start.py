@@ -5,7 +5,11 @@ which one reader hands over to another. Each weight is that of a measure, in log
 """
 
 import re
+from collections.abc import Sequence
 
+import numpy as np
+
+from mcmemnet.tables.column_reader.windows.attention import WRONG, Memories
 from mcmemnet.tables.columns import Column
 
 _ANY_KIND = {
@@ -56,6 +60,10 @@ _TEXT = {
     "defined": 0.0,
     "quoted": 0.0,
     "titled": 0.0,
+    "one_word": 0.0,
+    "long": 0.0,
+    "any_figures": 0.0,
+    "lower_case": 0.0,
 }
 _TYPED = {
     "first": 0.5,
@@ -82,7 +90,7 @@ _SECOND_HOP = {
     "like_around": 0.8,
     "empty": 3.0,
 }
-_LIST = {"empty": 7.0}
+_LIST = {"empty": 8.0}
 """Each value of a list has only to beat the empty memory, and not all the others."""
 
 _EXPECTED = (
@@ -106,6 +114,13 @@ _EXPECTED = (
 """The kind of column, words of its name or question, and the sort of value that they ask for."""
 
 
+_FORMS = """address email telephone code one_word long any_figures lower_case holds_label
+    holds_break amount percent spelt"""
+"""The measures, each 0 or 1, that describe a value itself and not its surroundings."""
+_FORM_WEIGHT = 2.0
+_HEAVIEST_FORM = 4.5
+
+
 def starting_weights(column: Column, second_hop: bool) -> dict[str, float]:
     """The weight of each of a column's measures, in the order in which they are laid out."""
     weights = _ANY_KIND | (_TEXT if column.kind == "text" else _TYPED)
@@ -116,3 +131,23 @@ def starting_weights(column: Column, second_hop: bool) -> dict[str, float]:
         if kind == column.kind and re.search(rf"\b(?:{words})s?\b", asked, re.IGNORECASE):
             weights |= expected
     return weights | (_SECOND_HOP if second_hop else {}) | (_LIST if column.many else {})
+
+
+def with_shared_forms(
+    weights: dict[str, float], documents: Sequence[Memories], targets: Sequence[np.ndarray]
+) -> np.ndarray:
+    """Returns the weights `[D]`, changed to count against any form that no example's value has.
+
+    If four salaries all have a currency, "3" is unlikely to be the fifth. The loss alone doesn't
+    learn that, since the words around those four already tell them from every other number.
+    """
+    names, start = list(weights), np.array(list(weights.values()))
+    pairs = zip(documents, targets, strict=True)
+    right = [one.measures[:-1][its[:-1] != WRONG] for one, its in pairs if its[-1] == WRONG]
+    penalty = min(_FORM_WEIGHT * np.log(max(len(right), 1)), _HEAVIEST_FORM)
+    for place in (names.index(name) for name in _FORMS.split() if name in weights and right):
+        if all(one[:, place].any() for one in right):
+            start[[place, names.index("empty")]] += penalty
+        elif not any(one[:, place].any() for one in right):
+            start[place] -= penalty
+    return start
