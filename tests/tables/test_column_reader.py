@@ -194,6 +194,15 @@ def test_with_no_examples_the_span_reader_answers_once_and_its_cache_is_private(
     assert not any(stat.S_IMODE(path.stat().st_mode) & 0o77 for path in tmp_path.rglob("*"))
 
 
+@pytest.mark.parametrize("kind", ["text", "number"])
+def test_the_span_reader_may_point_at_a_document_without_words(kind):
+    span_reader = PointsAtBuyer()
+    span_reader.token_logits = lambda *_: (np.array([[0, 3]]), np.ones((1, 2), np.float32))
+    dots = document("a", "...")
+    reader = ColumnReader({"a": dots}, None, SpanSource("key", lambda: span_reader))
+    assert not reader.fill([reader.learn(Column("A", kind=kind)).learned], dots)[0].values
+
+
 def test_near_copies_share_a_fold():
     words = [f"clause{number}" for number in range(200)]
     texts = [words, words[::-1], [*words[:100], "changed", *words[101:]]]

@@ -30,10 +30,12 @@ _ANSWER_TOKENS = 30
 _SPANS = 40
 """Of each passage, this many spans are kept, from among its `_ENDS` best starts and ends."""
 _TEMPERATURE = 1.5
+"""The span reader is surer than it should be, so its margins are divided by this."""
 _BETWEEN = "\n\n"
 _OWN_CANDIDATES = 5
 """This many of its answers are candidates for a text, whatever they look like."""
 _LEAST_ODDS = 0.01
+"""Lower odds against "no answer" count for next to nothing."""
 _FLOOR = 1e-4
 """The chance of a mention that it didn't point at, or didn't read."""
 
@@ -58,7 +60,7 @@ def answers(document: Prepared, column: Column) -> Arrays:
     first, last = candidates.words_at(words, start, end)
     # It often quotes "the" with a name, and a typed value seldom has it.
     is_article = has(words["is"], Is.FUNCTION_WORD) & ~has(words["is"], Is.CAPITALISED)
-    first = first + (is_article.take(first, mode="clip") & (first < last))
+    first = first + (np.append(is_article, False)[first] & (first < last))
     order = [one for one in np.argsort(-margin, kind="stable") if first[one] <= last[one]]
     chances = scipy.special.softmax(np.append(margin[order], 0) / _TEMPERATURE)
     return {

@@ -37,6 +37,7 @@ _ANY_KIND = {
 _TEXT = {
     "early": 2.0,
     "repeated": -0.5,
+    # What it looks like. `Windows.add_text_shape` defines each.
     "name": 1.0,
     "company": 0.5,
     "organisation": 0.0,
@@ -66,6 +67,7 @@ _TEXT = {
     "lower_case": 0.0,
 }
 _TYPED = {
+    # Those of `Windows.add_typed_shape` and `Windows.add_sizes`.
     "first": 0.5,
     "spelt": -1.0,
     "percent": 0.0,
