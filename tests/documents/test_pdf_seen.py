@@ -253,7 +253,7 @@ def test_a_damaged_page_is_named_and_a_blank_one_is_not(damage):
     def spoil(file):
         packed = zlib.compress(file.pages[2].Contents.read_bytes())
         if damage == "missing":
-            file.pages[2].Contents = Array([None])
+            del file.pages[2]["/Contents"]
         else:
             spoilt = packed[:2] + b"\xff" * 40 if damage == "garbled" else packed[:50]
             file.pages[2].Contents.write(spoilt, filter=Name.FlateDecode)
@@ -297,3 +297,19 @@ def test_dots_that_are_drawn_start_items():
             canvas.drawString(x, y, text)
 
     assert texts(drawn(page)) == ["• rye flour", "• oat bran"]
+
+
+def test_letters_in_a_row_of_boxes_are_one_word():
+    def page(canvas):
+        canvas.drawString(60, 700, "Postcode:")
+        for at, letter in enumerate("AB12CD"):
+            canvas.rect(120 + 14 * at, 696, 14, 14)
+            canvas.drawString(124 + 14 * at, 700, letter)
+
+    assert texts(drawn(page)) == ["Postcode: AB12CD"]
+
+
+def test_a_stacked_fraction_is_no_power():
+    halves = [(85, 704.5, "1", "Helvetica", 6), (85, 697.5, "2", "Helvetica", 6)]
+    page = [(60, 700, "Cut 2"), *halves, (92, 700, "inches off.")]
+    assert texts(pdf(page)) == ["Cut 2 1/2 inches off."]

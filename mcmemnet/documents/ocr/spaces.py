@@ -5,7 +5,6 @@ import math
 import statistics
 from collections.abc import Sequence
 
-import numpy as np
 from PIL import Image
 
 Extent = tuple[float, float]
@@ -53,6 +52,8 @@ def _gaps(
     picture: Image.Image, corners: Sequence[Sequence[float]], letters: list[Extent]
 ) -> dict[int, float]:
     """Returns the widest white before each letter but the first, in heights of the line."""
+    import numpy as np  # Only here, since a PDF without scans is read without it.
+
     top_left, top_right, bottom_right, bottom_left = corners
     width, height = round(math.dist(top_left, top_right)), round(math.dist(top_left, bottom_left))
     if width < height or not height:

@@ -25,6 +25,7 @@ _TYPED_SPACE = 0.33
 """How much wider a typewriter's space is."""
 _ROWS_FOLLOWED = 5
 _FLUSH_ROWS = 4
+_FEWEST_BOXED = 3
 _ALIKE_GAPS = 8
 """A gap that is so many times as wide as another is rather the end of a paragraph."""
 _NEXT_LINE, _NEXT_ROW = 1.6, 4.5
@@ -62,6 +63,7 @@ def cut(rows: list[list[Word]], sheet: Sheet) -> Iterator[list[list[Word]]]:
         cuts = {at for at in uneven if _parts_columns(rows, number, at)}
         cuts.update(_at_walls(row, sheet))
         if cuts:
+            row, cuts = _with_boxed_letters(row, cuts, sheet)
             row, cuts = _with_signs(row, cuts)
         yield [row[start:end] for start, end in itertools.pairwise([0, *sorted(cuts), len(row)])]
 
@@ -77,9 +79,23 @@ def _at_walls(row: list[Word], sheet: Sheet) -> Iterator[int]:
     for wall in sheet.walls_at(row[0].baseline, row[0].size):
         at = bisect.bisect(row, wall, key=lambda word: (word.left + word.right) / 2)
         if 0 < at < len(row) and row[at - 1].right - 1 < wall < row[at].left + 1:
-            is_comb = len(row[at - 1].text) == len(row[at].text) == 1 and _width(row, at) < _LOOSE
-            if not is_comb:
-                yield at
+            yield at
+
+
+def _with_boxed_letters(
+    row: list[Word], cuts: set[int], sheet: Sheet
+) -> tuple[list[Word], set[int]]:
+    """Makes one word of the letters that a form has in a row of boxes, one in each."""
+    size, height = row[0].size, row[0].baseline + 0.3 * row[0].size
+    pairs = [
+        at for at in cuts if len(row[at - 1].text + row[at].text) == 2 and _width(row, at) < _WIDE
+    ]
+    if len(pairs) < _FEWEST_BOXED:
+        return row, cuts
+    walls = [w.at for w in sheet.walls if w.start < height < w.end < w.start + _VERY_WIDE * size]
+    boxed = {at for at in pairs if any(row[at - 1].left < x < row[at].right for x in walls)}
+    glued = [word._replace(is_glued=True) if at in boxed else word for at, word in enumerate(row)]
+    return glued, cuts - boxed
 
 
 def _parts_columns(rows: list[list[Word]], number: int, at: int) -> bool:
@@ -102,24 +118,37 @@ def _parts_columns(rows: list[list[Word]], number: int, at: int) -> bool:
     if _is_justified(rows, number, at, channel):
         return False
     is_stretched = _is_stretched(row, at)
-    ends_sentence = before.text[-1] in ".,;:?!" and width < _WIDE
-    if channel.is_blocked:
-        needed = 4 if is_stretched or width < _WIDE else 1 if width > _VERY_WIDE else 2
-        if channel.rows < needed:
-            return False
-    if is_stretched and (width < _CLEAR or _has_lower_case(row, at)):
-        return channel.aligned >= (3 if channel.is_crossed or width < _CLEAR else 1) or (
-            width > _VERY_WIDE and not channel.is_crossed and channel.rows > 1
-        )
-    if is_stretched:
-        if channel.is_crossed:
-            return channel.aligned >= 2 or channel.rows >= _ROWS_FOLLOWED
-        return channel.aligned > 0 or channel.rows >= 2 or width > 2 * _VERY_WIDE
-    if channel.is_crossed and not channel.rows and width < 2 * _VERY_WIDE:
+    if channel.is_blocked and channel.rows < _rows_needed_in_prose(width, is_stretched):
         return False
+    if is_stretched:
+        return _parts_even_cells(width, channel, _has_lower_case(row, at))
+    return _parts_uneven_cells(before, word, width, channel)
+
+
+def _rows_needed_in_prose(width: float, is_stretched: bool) -> int:
+    """How many rows must share a gap, if prose runs across it just above or below them."""
+    if is_stretched or width < _WIDE:
+        return 4
+    return 1 if width > _VERY_WIDE else 2
+
+
+def _parts_even_cells(width: float, channel: _Channel, has_lower_case: bool) -> bool:
+    """Gaps that are all alike are mostly stretched spaces, but may be the padding of a header."""
+    if width < _CLEAR or (has_lower_case and channel.is_crossed):
+        return channel.aligned >= 3
+    if has_lower_case:
+        return channel.aligned > 0 or (width > _VERY_WIDE and channel.rows > 1)
+    if channel.is_crossed:
+        return channel.aligned >= 2 or channel.rows >= _ROWS_FOLLOWED
+    return channel.aligned > 0 or channel.rows >= 2 or width > 2 * _VERY_WIDE
+
+
+def _parts_uneven_cells(before: Word, word: Word, width: float, channel: _Channel) -> bool:
+    if channel.is_crossed and not channel.rows and width < 2 * _VERY_WIDE:
+        return False  # It is a blank in a sentence.
     if width > _WIDE:
         return True
-    if ends_sentence:
+    if before.text[-1] in ".,;:?!":  # Typists put two spaces here.
         return channel.aligned >= 4
     if width > _CLEAR and (channel.aligned or word.order < before.order):
         return True

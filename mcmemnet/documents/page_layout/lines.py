@@ -48,9 +48,8 @@ def _runs(words: list[Word]) -> Iterator[list[Word]]:
         size = max(word.size, before.size)
         is_level = abs(word.baseline - before.baseline) < _SAME_RUN * size
         follows = is_level and before.left - size < word.left
-        if not (follows and word.left < before.right + size) and not scripts.is_stacked(
-            before, word
-        ):
+        is_under = at - start > 1 and words[at - 2].size > size and scripts.is_stacked(before, word)
+        if not (follows and word.left < before.right + size) and not is_under:
             yield _tidied(words[start:at], is_set_apart)
             start, is_set_apart = at, not follows
     if words:

@@ -19,6 +19,8 @@ _LINES_AROUND = 4
 _NARROWEST_COLUMN = 14
 """In font sizes. Narrower lines, as in an address, were ended by their writer."""
 _WIDEST_LISTING = 36
+_LONG_LINE = 10
+"""In words."""
 _RUN_ON_SHARE = 0.2
 _MOST_FOOTNOTES = 8
 _HEADING_LINES = 3
@@ -104,7 +106,10 @@ def _spacings(lines: list[Line]) -> dict[float, float]:
     steps: dict[float, collections.Counter[int]] = collections.defaultdict(collections.Counter)
     for above, line in itertools.pairwise(lines):
         step = above.baseline - line.baseline
-        if above.size == line.size and 0.9 < step / line.size < 2.6 and line.text[0].islower():
+        runs_on = line.text[0].islower() or (
+            len(above.words) > _LONG_LINE and above.words[-1].text.isalpha()
+        )
+        if above.size == line.size and 0.9 < step / line.size < 2.6 and runs_on:
             steps[line.size][round(step)] += 1
     return {size: counts.most_common(1)[0][0] for size, counts in steps.items()}
 

@@ -18,7 +18,7 @@ def is_stacked(above: Word, below: Word) -> bool:
     if not (above.text.isdecimal() and below.text.isdecimal() and above.size == below.size):
         return False
     is_centred = abs(above.left + above.right - below.left - below.right) < 0.2 * above.size
-    return is_centred and above.is_glued and 0 < above.baseline - below.baseline < 1.5 * above.size
+    return is_centred and 0 < above.baseline - below.baseline < 1.5 * above.size
 
 
 def written_out(run: list[Word]) -> list[Word]:

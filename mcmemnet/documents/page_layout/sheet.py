@@ -82,8 +82,12 @@ class Frame(NamedTuple):
         return x - wide, y - tall, x + wide, y + tall
 
     def box_of(self, word: Word) -> Box:
-        foot, head = word.baseline - DESCENT * word.size, word.baseline + ASCENT * word.size
-        return self.box(word.left, foot, word.right, head)
+        _, left, right, baseline, size = word[:5]
+        foot, head = baseline - DESCENT * size, baseline + ASCENT * size
+        a, b, c, d, e, f = self
+        if b == c == 0 and d < 0 < a:  # As on most pages. This is called for every word.
+            return a * left + e, d * head + f, a * right + e, d * foot + f
+        return self.box(left, foot, right, head)
 
 
 @dataclasses.dataclass(eq=False)

@@ -113,8 +113,14 @@ class Letters:
 
     def _add(self, start: int, end: int) -> None:
         """Adds a word, in parts if it changes its font or its height on the way."""
-        first = pdfium.FPDFText_GetTextObject(self._raw, start)
         last = pdfium.FPDFText_GetTextObject(self._raw, end - 1)
+        if last and bytes(last) == self._last_object:  # Most go on from the word before.
+            style = self._styles[self._last_object]
+            words = self.words[style.direction]
+            self._objects[start] = last
+            words.append(self._word(start, end, style, words[-1]))
+            return
+        first = pdfium.FPDFText_GetTextObject(self._raw, start)
         if not first:
             return
         style = self._style(start, first)

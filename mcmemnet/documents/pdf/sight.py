@@ -10,7 +10,6 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import numpy as np
 import pypdfium2.raw as pdfium
 
 from mcmemnet.core.places import Box
@@ -123,7 +122,8 @@ class Sight:
         """A word that is drawn letter by letter has more than the one that it is known by."""
         return [drawn for text in texts for drawn in self._letters.objects_of(text.words[-1])]
 
-    def _picture(self) -> np.ndarray:
+    def _picture(self) -> Any:
+        """Returns a NumPy array. Most files need none, and are spared the time of that import."""
         width, height = self._page.get_size()
         scale = min(_SCALE, math.sqrt(_MOST_PIXELS / (width * height)))
         return self._page.render(scale=scale).to_numpy()
@@ -152,7 +152,7 @@ def _apart(texts: list[_Drawn]) -> list[list[_Drawn]]:
     return [group for group in groups if group]
 
 
-def _shows(word: Word, frame: Frame, bare: np.ndarray, dressed: np.ndarray) -> bool:
+def _shows(word: Word, frame: Frame, bare: Any, dressed: Any) -> bool:
     if word.size < _SMALLEST_SIZE:
         return False
     inset = 0.15 * min(word.right - word.left, word.size)
@@ -164,5 +164,5 @@ def _shows(word: Word, frame: Frame, bare: np.ndarray, dressed: np.ndarray) -> b
     height, width = bare.shape[:2]
     rows = slice(max(int(top * height), 0), int(bottom * height) + 1)
     columns = slice(max(int(left * width), 0), int(right * width) + 1)
-    changes = np.subtract(bare[rows, columns], dressed[rows, columns], dtype=np.int16)
-    return bool(np.abs(changes).max(initial=0) >= _SEEN_CONTRAST)
+    changes = bare[rows, columns].astype("int16") - dressed[rows, columns]
+    return bool(abs(changes).max(initial=0) >= _SEEN_CONTRAST)

@@ -42,10 +42,11 @@ def read(content: bytes) -> Structure:
 
 
 def _streams(page: Any) -> list[Any]:
-    """Returns what holds a page's content. None stands for an object that is named but lost."""
-    contents = page.get("/Contents")
-    if contents is None:
-        return [None] if b"/Contents" in page.unparse(resolved=True) else []
+    """Returns what holds a page's content. None stands for an object that is lost."""
+    contents, resources = page.get("/Contents"), page.get("/Resources")
+    if contents is None:  # A page that was blank from the start has no fonts or pictures either.
+        has_resources = isinstance(resources, pikepdf.Dictionary)
+        return [None] if has_resources and {"/Font", "/XObject"} & resources.keys() else []
     return [*(contents if isinstance(contents, pikepdf.Array) else [contents]), *_groups(page)]
 
 
