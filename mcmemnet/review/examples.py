@@ -7,6 +7,7 @@ from mcmemnet.review.rows import Moment, Rows
 from mcmemnet.review.store import Store
 from mcmemnet.tables.column_reader.learner import Example
 from mcmemnet.tables.folder import FolderDocuments
+from mcmemnet.tables.sheets.notices import counted
 from mcmemnet.tables.sheets.plan import Plan
 
 
@@ -65,7 +66,7 @@ def plan_of_review(store: Store, documents: FolderDocuments) -> Plan:
         examples=examples,
         earlier=earlier,
         checked=checked,
-        remarks=(f"Learning from {_count(contents):,} checked cells in {store.path}.",),
+        remarks=(f"Learning from {counted(_count(contents), 'checked cell')} in {store.path}.",),
         warnings=_on_changed_documents(moment),
     )
 

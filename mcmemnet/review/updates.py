@@ -37,7 +37,9 @@ def update_of(review: Review, since: str = "") -> dict[str, Any]:
     """
     tick = review.guesser.tick  # Taken first: a later guess is then sent twice, not never.
     moment = rows, contents = review.now()
-    name, known = _names.setdefault(rows, secrets.token_hex(6)), _VERSION.fullmatch(since)
+    # Another program may have put an older file in its place, whose revisions say nothing.
+    name = f"{_names.setdefault(rows, secrets.token_hex(6))}_{review.store.readings}"
+    known = _VERSION.fullmatch(since)
     revision, old_tick = (int(known[2]), int(known[3])) if known and known[1] == name else (-1, 0)
     cells = {}
     for stored in contents.columns:
@@ -58,6 +60,11 @@ def update_of(review: Review, since: str = "") -> dict[str, Any]:
         "version": f"{name}.{contents.revision}.{tick}",
         "file": str(review.store.path),
         "columns": [_column(review, moment, stored) for stored in contents.columns],
+        "removed": [
+            described(stored)
+            for stored in contents.all_columns.values()
+            if stored.removed and contents.checks.get(stored.id)
+        ],
         "rows": listed if revision < 0 else None,
         "cells": cells,
     }

@@ -162,6 +162,11 @@ def test_a_sheet_is_uploaded_and_the_grid_is_sorted_filtered_and_audited(grid):
     expect(tab.notice).to_contain_text("with 3 checked cells")
     tab.notice.get_by_role("button", name="Undo").click()
     holds(cell(tab, name(1)), "checked", owed(1))
+    choose("Remove")
+    expect(tab.locator(".welcome")).to_be_visible()
+    tab.button("Add a column").click()
+    tab.get_by_role("dialog").get_by_role("button", name="Due").click()
+    holds(cell(tab, name(1)), "checked", owed(1))
 
 
 def test_words_are_selected_and_found_on_the_page_and_ask_shows_it_too(grid, tmp_path):
@@ -174,9 +179,14 @@ def test_words_are_selected_and_found_on_the_page_and_ask_shows_it_too(grid, tmp
     (tmp_path / "docs/other.txt").write_text("Ann and Bo Lund met again. They met in 1850.")
     tab = grid([])
     add_column(tab, "People", "text", many=True)
+    add_column(tab, "Year", "number")
+    select(tab, "note.pdf", column=1)
+    press(tab, "Shift+Enter")
+    shows(tab, "other.txt")
+    expect(tab.locator(".subject h2")).to_have_text("People")
     select(tab, "note.pdf")
     press(tab, "Delete")
-    shows(tab, "other.txt")
+    expect(tab.locator(".subject h2")).to_have_text("Year")
     select(tab, "note.pdf")
 
     tab.get_by_label("Find in this document").fill("bo  lund")

@@ -113,6 +113,9 @@ class Table(Shape):
     version: str = Field(description="Give it as `since` to get only the cells that change.")
     file: str = Field(description="Where the review is kept.")
     columns: list[TableColumn]
+    removed: list[SavedColumn] = Field(
+        description="Those that had checks, which `PUT` brings back."
+    )
     rows: list[TableRow] | None = Field(description="Null if they are as at `since`.")
     cells: dict[str, Cells] = Field(description="By the column's id.")
 

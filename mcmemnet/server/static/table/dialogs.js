@@ -2,6 +2,7 @@
 
 import { post, send } from "../api.js";
 import { el, fill } from "../dom.js";
+import { attempt } from "../notices.js";
 import { button, field } from "../parts.js";
 import { counted } from "../wording.js";
 
@@ -42,7 +43,7 @@ function dialog(title, action, submit, ...children) {
 
 const tick = (label, box) => el("label.tick", box, label);
 
-export const definition = ({ name, question, kind, many, options }) => ({ name, question, kind, many, options });
+export const restoreColumn = ({ id, revision, ...column }) => send("PUT", `table/columns/${id}`, { ...column, seen: revision });
 
 /** Adds a column, or changes `column`. `done` is called with what the server saved. */
 export function editColumn(table, column, done) {
@@ -71,6 +72,12 @@ export function editColumn(table, column, done) {
       throw new Error(`Meanwhile another tab has made it “${now.name}”${now.question && `, asking “${now.question}”`}. Save again to replace that.`);
     }
   }
+  const restorer = (removed) =>
+    button(el("bdi", removed.name), async () => {
+      const restored = await attempt("It wasn't brought back.", () => restoreColumn(removed));
+      name.closest("dialog").close();
+      if (restored) done(restored);
+    }, { class: "slight" });
   dialog(
     column ? "Edit the column" : "Add a column",
     column ? "Save" : "Add",
@@ -81,6 +88,7 @@ export function editColumn(table, column, done) {
     optionsField,
     tick("A cell may hold several values", many),
     column && el("p.small.quiet", "The cells that you have checked stay as they are."),
+    !column && table.removed.length > 0 && el("p.small.quiet", "Or bring back a removed one, with its checks: ", table.removed.map(restorer)),
   );
 }
 

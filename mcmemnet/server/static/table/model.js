@@ -108,11 +108,11 @@ export class Table {
       (!state || filtered.some((cells) => isIn(cells, row))) && (!pattern || pattern.test(this.rows[row].document) || all.some((cells) => pattern.test(cells.text[row])));
   }
 
-  #take({ version, file, columns, rows, cells }) {
+  #take({ version, file, columns, removed, rows, cells }) {
     const isSame = version === this.#version && JSON.stringify(columns) === JSON.stringify(this.columns);
     if (isSame) return;
     const before = this.columns;
-    Object.assign(this, { file, columns });
+    Object.assign(this, { file, columns, removed });
     this.#version = version;
     if (rows) {
       this.rows = rows;

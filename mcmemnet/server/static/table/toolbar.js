@@ -23,7 +23,8 @@ const FILTERS = {
 };
 const KEYS = [
   ["Arrows", "Move. With Ctrl, to the edge"],
-  ["Enter", "Accept or save, and go on"],
+  ["Enter", "Accept or save, and go down"],
+  ["Shift+Enter", "The same, and go along the row"],
   ["Any letter", "Type a value. F2 edits it"],
   ["Del", "Not in the document"],
   ["Alt+1 to 9", "Take another likely value"],

@@ -7,7 +7,7 @@ import { attempt, dismiss, notify } from "../notices.js";
 import { button, empty, loader } from "../parts.js";
 import { status } from "../status.js";
 import { CellPanel, store } from "../table/cell.js";
-import { definition, editColumn, menu, uploadSheet } from "../table/dialogs.js";
+import { editColumn, menu, restoreColumn, uploadSheet } from "../table/dialogs.js";
 import { Grid, widener } from "../table/grid.js";
 import { Table } from "../table/model.js";
 import { Rounds, accuracyOf } from "../table/rounds.js";
@@ -28,6 +28,7 @@ class ReviewView {
   #history = [];
   #inView = "";
   #looking = 0;
+  #goesAcross = false;
 
   constructor(root, place) {
     Object.assign(this, { root, place });
@@ -69,6 +70,7 @@ class ReviewView {
     const left = new AbortController();
     const whileHere = (listener) => (event) => (this.root.isConnected ? listener(event) : left.abort());
     addEventListener("keydown", whileHere((event) => this.#press(event)), { capture: true, signal: left.signal });
+    addEventListener("copy", whileHere((event) => this.#copy(event)), { signal: left.signal });
     addEventListener("beforeunload", whileHere((event) => this.panel.hasUnsaved && event.preventDefault()), { signal: left.signal });
     this.#changed({ cells: {}, isWhole: true });
     this.table.watch(() => this.root.isConnected);
@@ -157,10 +159,18 @@ class ReviewView {
     }
     this.table.hurry();
     if (!sameCell(cell, this.grid.selected)) return;
-    const below = this.grid.after({ key: "ArrowDown" });
+    const below = this.#following(cell);
     if (values && this.rounds.current) {
       await Promise.all([this.panel.open(cell), this.rounds.next()]);
     } else this.#select(values && below ? below : cell);
+  }
+
+  /** The cell below or, after Shift+Enter, the next in the row and then the next row's first. */
+  #following(cell) {
+    const [below, beside] = ["ArrowDown", "ArrowRight"].map((key) => this.grid.after({ key }));
+    if (!this.#goesAcross || !below) return below;
+    if (!sameCell(beside, cell)) return beside;
+    return sameCell(below, cell) ? cell : { ...below, column: this.table.columns[0].id };
   }
 
   async #undo() {
@@ -184,7 +194,7 @@ class ReviewView {
     const checked = this.table.cells(column.id).counts.checked ?? 0;
     const removed = await attempt("The column wasn't removed.", () => send("DELETE", `table/columns/${column.id}`, undefined, { seen: column.revision }));
     if (removed) {
-      const change = { undo: () => send("PUT", `table/columns/${column.id}`, { ...definition(column), seen: removed.revision }) };
+      const change = { undo: () => restoreColumn(removed) };
       this.#history.push(change);
       const undo = () => {
         this.#history = [...this.#history.filter((each) => each !== change), change];
@@ -213,6 +223,13 @@ class ReviewView {
     ]);
   }
 
+  #copy(event) {
+    const { selected, element } = this.grid;
+    if (!selected || document.activeElement !== element || !getSelection().isCollapsed) return;
+    event.clipboardData.setData("text/plain", this.table.cells(selected.column).text[this.table.rowOf(selected.document)]);
+    event.preventDefault();
+  }
+
   /** Takes the keys before the rest of the page, where a letter is a shortcut. Here it is typed. */
   #press(event) {
     const { target, key, code } = event;
@@ -228,6 +245,7 @@ class ReviewView {
     };
     // A key that is held down must not check cell after cell.
     const once = (action) => act(() => event.repeat || action());
+    if (key === "Enter") this.#goesAcross = event.shiftKey;
     if (key === "Escape") {
       if (target.type === "search" && target.value) return;
       return act(() => (inField && target !== panel.box ? grid.element.focus() : (panel.discard() || this.rounds.stop(), grid.element.focus())));
