@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the page as it is shown, from its top left."""
+PlainPlace = tuple[int, int, int, Box]
+"""A `Place`, or only its fields, which are quicker to make."""
 _ROW = struct.Struct("<3I4H")
 _STEPS = 10_000
 """A ten-thousandth of a page is finer than any screen shows it."""
@@ -23,7 +25,7 @@ class Place(NamedTuple):
         return Place(self.start + by, self.end + by, self.page, self.box)
 
 
-def pack(places: Iterable[Place]) -> bytes:
+def pack(places: Iterable[PlainPlace]) -> bytes:
     """Takes a block's places, in the order of its text."""
     rows = []
     for start, end, page, (left, top, right, bottom) in places:

@@ -8,6 +8,7 @@ import atexit
 import contextlib
 import faulthandler
 import functools
+import gc
 import importlib
 import json
 import os
@@ -28,6 +29,8 @@ _START = (
 _TIMED_OUT = 1
 """The status with which `faulthandler` ends a process."""
 _MEMORY_BYTES = 4_000_000_000
+_OBJECTS_A_COLLECTION = 100_000
+"""Reading makes many small objects and few cycles, so the usual 700 only costs time."""
 _READY = b"ready\n"
 _STEP = b"step "
 
@@ -102,6 +105,7 @@ def serve() -> None:
 
         with contextlib.suppress(ValueError):  # A lower limit is set already.
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not pass for a reply.
     replies.write(_READY)

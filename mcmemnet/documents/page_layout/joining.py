@@ -88,7 +88,7 @@ def placed(block: Block, lines: Sequence[Line]) -> Block:
     return block._replace(places=places.pack(_places(text, lines, look_ahead)))
 
 
-def _places(text: str, lines: Sequence[Line], look_ahead: int) -> Iterator[places.Place]:
+def _places(text: str, lines: Sequence[Line], look_ahead: int) -> Iterator[places.PlainPlace]:
     end, missed = 0, 0
     for line in lines:
         page, box_of = line.sheet.page, line.sheet.frame.box_of
@@ -99,4 +99,4 @@ def _places(text: str, lines: Sequence[Line], look_ahead: int) -> Iterator[place
                 missed += len(letters) + 1
             else:
                 end, missed = start + len(letters), 0
-                yield places.Place(start, end, page, box_of(word))
+                yield start, end, page, box_of(word)

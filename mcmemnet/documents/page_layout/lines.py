@@ -45,6 +45,8 @@ def _runs(words: list[Word]) -> Iterator[list[Word]]:
     """Yields the words that were drawn one after another, and stand close together."""
     start, is_set_apart = 0, False
     for at, (before, word) in enumerate(itertools.pairwise(words), 1):
+        if word.baseline == before.baseline and before.left < word.left < before.right + word.size:
+            continue  # As nearly all do.
         size = max(word.size, before.size)
         is_level = abs(word.baseline - before.baseline) < _SAME_RUN * size
         follows = is_level and before.left - size < word.left

@@ -57,6 +57,7 @@ class Letters:
     Attributes:
         words: By direction, in degrees to the left, each placed as if that were upright. Their
             text is as PDFium gives it, with one character a letter, until `spelt` is called.
+        addresses: Those of the text objects that draw them, in the same order.
     """
 
     def __init__(self, text_page: Any) -> None:
@@ -69,6 +70,7 @@ class Letters:
         self._matrix = pdfium.FS_MATRIX()
         self._x, self._y, self._box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
         self.words: dict[int, list[Word]] = {}
+        self.addresses: dict[int, list[bytes]] = {}
         for match in _WORD.finditer(self._text):
             self._add(*match.span())
 
@@ -118,6 +120,7 @@ class Letters:
             style = self._styles[self._last_object]
             words = self.words[style.direction]
             self._objects[start] = last
+            self.addresses[style.direction].append(self._last_object)
             words.append(self._word(start, end, style, words[-1]))
             return
         first = pdfium.FPDFText_GetTextObject(self._raw, start)
@@ -146,6 +149,7 @@ class Letters:
         if before and bytes(drawn) != self._last_object and self._is_set_apart(before, word):
             word = word._replace(is_glued=False, is_set_apart=True)
         self._last_object = bytes(drawn)
+        self.addresses.setdefault(style.direction, []).append(self._last_object)
         words.append(word)
 
     def _is_set_apart(self, before: Word, word: Word) -> bool:

@@ -65,8 +65,8 @@ class Sight:
     def _texts(self) -> Iterator[_Drawn]:
         for direction, words in self._letters.words.items():
             by_object = collections.defaultdict(list)
-            for word in words:
-                by_object[bytes(self._letters.object_of(word))].append(word)
+            for word, drawn in zip(words, self._letters.addresses[direction], strict=True):
+                by_object[drawn].append(word)
             for found in by_object.values():
                 first, last = found[0], found[-1]
                 top = first.baseline + 0.6 * first.size
