@@ -15,11 +15,13 @@ from launch import _command
 from launch._imports import import_tensorflow
 from launch._model import AnswerFlags
 from mcmemnet.answers.answer import Answer
+from mcmemnet.answers.reader import ReadsSpans
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import SPLITS, Question, distinct_candidates
 from mcmemnet.display import wording
 from mcmemnet.files.writing import refuse_to_replace
+from mcmemnet.library.passage_file import answer_from
 from mcmemnet.questions.passage_file import read_passage
 
 
@@ -56,16 +58,12 @@ class Flags(DataOptions, AnswerFlags):
         unused = () if self.input else about_files
         return super().without_effect() | dict.fromkeys(unused, "without --input")
 
-    def typed_question(self) -> Question:
+    def typed_question(self, passage: str) -> Question:
         lone = len(self.candidates) == 1 and "|" not in self.candidates[0]
         listed = "|".join(self.candidates).split("," if lone else "|")
         return Question(
             id="1",
-            passage=(
-                read_passage(self.passage_file, self.text_encoding)
-                if self.passage_file
-                else self.passage or ""
-            ),
+            passage=passage,
             question=self.question or "",
             candidates=distinct_candidates(listed),
         )
@@ -79,7 +77,10 @@ def main(flags: Flags) -> None:
             "--passage_file": [flags.passage_file],
         }
         refuse_to_replace(Path(flags.html).expanduser(), "--html", inputs)
-    questions: Iterable[Question] = [flags.typed_question()]
+    passage, document = flags.passage or "", None
+    if flags.passage_file:
+        passage, document = read_passage(flags.passage_file, flags.text_encoding)
+    questions: Iterable[Question] = [flags.typed_question(passage)]
     if flags.needs_tensorflow:
         import_tensorflow()
     notes = []
@@ -90,7 +91,12 @@ def main(flags: Flags) -> None:
             notes.append("These questions are synthetic: they say nothing about real text.")
             logging.getLogger("mcmemnet").info(notes[0])
 
-    answers = flags.reader(flags, trace=bool(flags.input)).answer_all(questions)
+    reader = flags.reader(flags, trace=bool(flags.input))
+    answers: Iterable[Answer]
+    if document and isinstance(reader, ReadsSpans):
+        answers = [answer_from(reader, question, document) for question in questions]
+    else:
+        answers = reader.answer_all(questions)
 
     def show(answer: Answer) -> None:
         if flags.format == "json":

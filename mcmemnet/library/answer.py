@@ -1,24 +1,29 @@
 """What a library says to one question."""
 
 import dataclasses
+import re
 from typing import Any, NamedTuple
 
 from mcmemnet.answers.span_answer import REASONS
 from mcmemnet.answers.status import Status
+from mcmemnet.core.document import Document
 from mcmemnet.core.question import Question
 from mcmemnet.english.sentences import sentence_ends
+from mcmemnet.library import refusals
 from mcmemnet.search.passages import Passage
 
-_REASONS = REASONS | {Status.NO_ANSWER: "the documents don't seem to say"}
+_REASONS = REASONS | {Status.NO_ANSWER: refusals.NOT_SAID}
+_ROW = re.compile(r"^.* \| .*$", re.MULTILINE)
 _NOWHERE = Passage("", None, (), 0, "")
 
 
 class Source(NamedTuple):
-    """A place where an answer stands: `passage.text[start:end]`."""
+    """A place where an answer stands: `passage.text[start:end]`, in a table's `units`."""
 
     passage: Passage
     start: int
     end: int
+    units: str = ""
 
     @property
     def text(self) -> str:
@@ -26,8 +31,12 @@ class Source(NamedTuple):
 
     @property
     def sentences(self) -> tuple[int, int]:
-        """The start and end in the passage of the sentences that hold the answer."""
-        cuts = [0, *sentence_ends(self.passage.text), len(self.passage.text)]
+        """The start and end in the passage of the sentences that hold the answer, or its row."""
+        text = self.passage.text
+        cuts = [0, *sentence_ends(text), len(text)]
+        if self.passage.has_cells:
+            rows = [row.span() for row in _ROW.finditer(text)]
+            cuts = [cut for cut in cuts if not any(start < cut < end for start, end in rows)]
         first = max(cut for cut in cuts if cut <= self.start)
         return first, min(cut for cut in cuts if cut >= self.end)
 
@@ -37,7 +46,21 @@ class Source(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         place = {"start": self.start, "end": self.end, "evidence": self.evidence}
-        return self.passage.to_dict() | place
+        return self.passage.to_dict() | place | ({"units": self.units} if self.units else {})
+
+
+def block_as_passage(document: Document, offset: int) -> Passage:
+    """The paragraph or row that holds an offset in a document's text."""
+    start, block = document.block_at(offset)
+    return Passage(
+        document.name,
+        document.page_at(offset),
+        block.headings,
+        start,
+        block.text,
+        has_cells=bool(block.cells),
+        by_ocr=document.by_ocr,
+    )
 
 
 class Found(NamedTuple):
@@ -62,6 +85,7 @@ class LibraryAnswer:
             "no_answer", the chance that the best guess would have been wrong.
         found: The likeliest answers, the best first, even if none is given.
         nearest: If no answer is given, the passages that search found best.
+        why: The `reason`, where there is more to say than the status does.
     """
 
     question: Question
@@ -69,6 +93,7 @@ class LibraryAnswer:
     confidence: float = 0.0
     found: tuple[Found, ...] = dataclasses.field(default=(), repr=False)
     nearest: tuple[Passage, ...] = dataclasses.field(default=(), repr=False)
+    why: str = dataclasses.field(default="", repr=False)
 
     @property
     def sources(self) -> tuple[Source, ...]:
@@ -90,6 +115,11 @@ class LibraryAnswer:
         return self._source.evidence
 
     @property
+    def units(self) -> str:
+        """What a table says that the answer counts, such as "in thousands", or ""."""
+        return self._source.units
+
+    @property
     def document(self) -> str:
         return self._source.passage.document
 
@@ -100,7 +130,7 @@ class LibraryAnswer:
     @property
     def reason(self) -> str:
         """Why there is no answer, or ""."""
-        return _REASONS.get(Status[self.status.upper()], "")
+        return self.why or _REASONS.get(Status[self.status.upper()], "")
 
     def to_dict(self) -> dict[str, Any]:
         """Returns what `launch.ask` prints."""
@@ -109,6 +139,7 @@ class LibraryAnswer:
             "question": self.question.question,
             "answer": self.answer,
             "status": self.status,
+            **({"reason": self.reason} if self.reason else {}),
             "confidence": self.confidence,
             **self._source.to_dict(),
             "probabilities": {found.answer: found.confidence for found in self.found},

@@ -1,5 +1,8 @@
 """Answers questions from an index: searches, reads the best passages, and ranks the answers.
 
+`scope` finds the documents and passages. A question that names a table's cell is answered by
+`cells`. Otherwise the reader reads, and `guesses` makes its answers whole.
+
 A passage's probability comes from its search score and the reader's margin over "no answer". An
 answer's confidence is the sum, over the passages that gave it, of that probability times the
 reader's confidence. "no_answer" is a logistic rule on the margin, on how closely the passage
@@ -11,6 +14,8 @@ set. No cross-encoder rescores the passages: reading on recovers most of what on
 it takes longer than the rest of a question.
 """
 
+import dataclasses
+import functools
 import math
 import re
 from collections.abc import Sequence
@@ -21,12 +26,19 @@ from mcmemnet.answers.reader import ReadsSpans
 from mcmemnet.answers.span_answer import SpanAnswer
 from mcmemnet.core import limits
 from mcmemnet.core.question import Question
+from mcmemnet.library import echoes, guesses, refusals
 from mcmemnet.library.answer import Found, LibraryAnswer, Source
+from mcmemnet.library.cells.choice import Cells
+from mcmemnet.library.scope import Scope, scope_of
 from mcmemnet.search.passages import Passage
-from mcmemnet.search.scoring import Hit, search
+from mcmemnet.search.scoring import Hit
 from mcmemnet.search.snapshot import Snapshot, Within
 
 _MOST_READ, _LISTED, _NEAREST = 5, 5, 3
+_MOST_MATCHED = 8
+"""The tables of so many of the best passages are matched cell by cell."""
+_SURE_OF_ABSENCE = 0.9
+"""A name that no document has may still be there in other words."""
 _LEAST_LISTED = 0.001
 _SEARCH_WEIGHT, _MARGIN_WEIGHT = 0.77, 0.17
 _SUPPORT_WEIGHTS = {"margin": 0.174, "likeness": 5.8, "log_searched": -0.16, "bias": -1.3}
@@ -38,37 +50,52 @@ _AROUND = re.compile(r"^[\s\"'“‘(]*(?:(?:an?|the) )?|[\s\"'”’).,;:!?]+$"
 
 
 class Reading(NamedTuple):
-    """The hits that have one text, the best first, and what the reader made of that text."""
+    """The hits that have one text, the best first, and what the reader made of that text.
+
+    Attributes:
+        margin: The reader's, over "no answer".
+        guesses: Its answers in the first hit, made whole, each with its chance.
+        refuted: As in `Guesses`.
+    """
 
     hits: Sequence[Hit]
-    read: SpanAnswer
+    margin: float
+    guesses: Sequence[tuple[Source, float]]
+    refuted: bool = False
 
     @property
     def logit(self) -> float:
         """Among the readings for one question, for being the one with the answer."""
-        return _logit(self.hits[0], self.read.margin)
-
-    @property
-    def guesses(self) -> list[tuple[int, int, float]]:
-        """The reader's, as offsets in the passage. The topic before it is no part of any."""
-        shift = len(self.hits[0].shown) - len(self.hits[0].passage.text)
-        return [
-            (max(start - shift, 0), end - shift, chance)
-            for start, end, chance in self.read.guesses
-            if end > shift
-        ]
+        return _logit(self.hits[0], self.margin)
 
 
 class _Guess(NamedTuple):
-    """A span of a reading, and the chance that both the passage and the span are right."""
+    """An answer of a reading, and the chance that both the passage and the answer are right."""
 
     chance: float
     reading: Reading
-    span: tuple[int, int]
+    source: Source
 
     @property
     def sources(self) -> list[Source]:
-        return [Source(hit.passage, *self.span) for hit in self.reading.hits]
+        """It, and the same place in each copy of its passage."""
+        first, *copies = self.reading.hits
+        shift = self.source.passage.start - first.passage.start
+        start, end = self.source.start + shift, self.source.end + shift
+        if start < 0 or end > len(first.passage.text):  # A definition, from elsewhere.
+            return [self.source]
+        return [
+            self.source,
+            *(Source(hit.passage, start, end, self.source.units) for hit in copies),
+        ]
+
+
+class _Inquiry(NamedTuple):
+    """A question while it is being answered."""
+
+    scope: Scope
+    cells: Cells
+    readings: list[Reading]
 
 
 def answers_from(
@@ -80,17 +107,25 @@ def answers_from(
     """Asks the named documents, or all of them. The questions' own passages are ignored."""
     fitted = reader.fitted
     faults = [_fault_of(question.question) for question in questions]
-    hits = [
-        [] if fault else _hits(snapshot, question.question, document, fitted.always_answer)
-        for question, fault in zip(questions, faults, strict=True)
-    ]
-    readings, searched = _read(reader, questions, hits), snapshot.size_of(document)
-    return [
-        LibraryAnswer(question=question, status=faults[row])
-        if faults[row]
-        else _decide(question, hits[row], readings[row], searched, fitted)
+    inquiries = {
+        row: _inquiry(snapshot, question.question, document, fitted.always_answer)
         for row, question in enumerate(questions)
-    ]
+        if not faults[row]
+    }
+    _read(snapshot, reader, list(inquiries.values()))
+    answers, searched = [], snapshot.size_of(document)
+    for row, question in enumerate(questions):
+        if faults[row]:
+            answer = LibraryAnswer(question=question, status=faults[row])
+        else:
+            answer = _decide(question, inquiries[row], searched, fitted)
+        if answer.status == "no_answer":
+            why, confidence = refusals.qualified(
+                snapshot, document, answer.reason, answer.confidence
+            )
+            answer = dataclasses.replace(answer, why=why, confidence=confidence)
+        answers.append(answer)
+    return answers
 
 
 def _fault_of(question: str) -> str:
@@ -100,30 +135,46 @@ def _fault_of(question: str) -> str:
     return "" if question.strip() else "no_blank"
 
 
-def _hits(snapshot: Snapshot, question: str, document: Within, needed: bool) -> list[Hit]:
-    hits = search(snapshot, question, document)
-    if hits or not needed:
-        return hits
-    return [Hit(passage) for passage in snapshot.opening(1, document)]
+def _inquiry(snapshot: Snapshot, question: str, document: Within, must_answer: bool) -> _Inquiry:
+    scope = scope_of(snapshot, question, document)
+    if must_answer:
+        hits = scope.hits or [Hit(passage) for passage in snapshot.opening(1, document)]
+        scope = scope._replace(hits=hits, missing=())
+    tables = [hit.passage for hit in scope.hits[:_MOST_MATCHED] if hit.passage.has_cells]
+    places = ((snapshot.document(passage.document), passage) for passage in tables)
+    return _Inquiry(scope, Cells(scope.question, places, scope.given), [])
 
 
-def _read(
-    reader: ReadsSpans, questions: Sequence[Question], hits: Sequence[Sequence[Hit]]
-) -> list[list[Reading]]:
+def _read(snapshot: Snapshot, reader: ReadsSpans, inquiries: Sequence[_Inquiry]) -> None:
     """Reads in rounds, since what one passage gave decides whether the next is needed."""
-    readings: list[list[Reading]] = [[] for _ in questions]
-    while wanted := {
-        row: copies
-        for row in range(len(questions))
-        if (copies := _to_read(hits[row], readings[row]))
-    }:
-        answers = reader.answer_all(
-            Question(passage=copies[0].shown, question=questions[row].question)
-            for row, copies in wanted.items()
-        )
-        for (row, copies), read in zip(wanted.items(), answers, strict=True):
-            readings[row].append(Reading(copies, read))
-    return readings
+    unsettled = [one for one in inquiries if not one.scope.missing and not one.cells.are_sure]
+    while wanted := [
+        (one, copies) for one in unsettled if (copies := _to_read(one.scope.hits, one.readings))
+    ]:
+        answers = echoes.read_past(reader, [one.scope.put_to(hits[0]) for one, hits in wanted])
+        for (one, copies), read in zip(wanted, answers, strict=True):
+            one.readings.append(_reading(snapshot, one, copies, read))
+
+
+def _reading(
+    snapshot: Snapshot, inquiry: _Inquiry, copies: Sequence[Hit], read: SpanAnswer
+) -> Reading:
+    passage = copies[0].passage
+    if line := guesses.by_label(inquiry.scope.question, passage, inquiry.scope.given):
+        return Reading(copies, max(read.margin, _HOPED_MARGIN), line.sources)
+    shift = len(read.question.passage) - len(passage.text)  # The topic is no part of any answer.
+    spans = [
+        (max(start - shift, 0), end - shift, chance)
+        for start, end, chance in read.guesses
+        if end > shift
+    ]
+    document = functools.partial(snapshot.document, passage.document)
+    sources, refuted = guesses.mended(
+        read.question.question, passage, spans, inquiry.cells, document
+    )
+    return Reading(
+        copies, min(read.margin, -_HOPED_MARGIN) if refuted else read.margin, sources, refuted
+    )
 
 
 def _to_read(hits: Sequence[Hit], readings: Sequence[Reading]) -> list[Hit]:
@@ -137,32 +188,35 @@ def _to_read(hits: Sequence[Hit], readings: Sequence[Reading]) -> list[Hit]:
     return []
 
 
-def _decide(
-    question: Question,
-    hits: Sequence[Hit],
-    readings: Sequence[Reading],
-    searched: int,
-    fitted: Fitted,
-) -> LibraryAnswer:
-    """Gives the likeliest answer, if any. `searched` counts the passages that `hits` came from."""
+def _decide(question: Question, inquiry: _Inquiry, searched: int, fitted: Fitted) -> LibraryAnswer:
+    """Gives the likeliest answer, if any. `searched` counts the passages that were searched."""
+    scope, cells, readings = inquiry
+    said = functools.partial(LibraryAnswer, question=question, nearest=_nearest(scope.hits))
+    if scope.missing:
+        why = refusals.not_named(scope.missing)
+        return said(status="no_answer", confidence=_SURE_OF_ABSENCE, why=why)
 
     def answers(reading: Reading) -> bool:
-        return _support(reading, searched, fitted) >= 0
+        return not reading.refuted and _support(reading, searched, fitted) >= 0
 
     groups = _by_answer(readings)
     found = tuple(
         _found(best, [each for each in more if _is_first(each) and answers(each.reading)], chance)
         for chance, (best, *more) in groups
     )
-    status, confidence = "ok", found[0].confidence if found else 0.0
-    if not found or not (fitted.always_answer or answers(groups[0][1][0].reading)):
-        status, confidence = "no_answer", 1 - confidence
-    elif confidence < fitted.least_confidence:
-        status = "low_confidence"
-    nearest = () if status == "ok" else _nearest(hits)
-    return LibraryAnswer(
-        question=question, status=status, confidence=confidence, found=found, nearest=nearest
-    )
+    is_answered = bool(found) and (fitted.always_answer or answers(groups[0][1][0].reading))
+    if cells.beat(found[0].sources[0] if is_answered else None):
+        if not cells.blank:
+            found, is_answered = cells.found(), True
+        elif not (fitted.always_answer and found):
+            row, chance = (cells.blank,), cells.blank_confidence
+            return said(status="no_answer", confidence=chance, nearest=row, why=refusals.BLANK)
+    confidence = found[0].confidence if found else 0.0
+    if not is_answered:
+        return said(status="no_answer", confidence=1 - confidence, found=found)
+    if confidence < fitted.least_confidence:
+        return said(status="low_confidence", confidence=confidence, found=found)
+    return said(status="ok", confidence=confidence, found=found, nearest=())
 
 
 def _nearest(hits: Sequence[Hit]) -> tuple[Passage, ...]:
@@ -181,13 +235,13 @@ def _is_worth_reading(hit: Hit, best: Reading) -> bool:
     gap = best.hits[0].score - hit.score
     if gap < _TIED or _logit(hit, _HOPED_MARGIN) > best.logit:
         return True
-    answer = next(iter(best.read.probabilities), None)
+    answer = best.guesses[0][0].text if best.guesses else None
     return gap < _NEAR and answer is not None and _key(answer) in _key(hit.passage.text)
 
 
 def _support(reading: Reading, searched: int, fitted: Fitted) -> float:
     """A logit for "the documents answer this". Among more passages, more match by chance."""
-    margin = reading.read.margin - fitted.least_margin
+    margin = reading.margin - fitted.least_margin
     traits = {
         "margin": margin,
         "likeness": reading.hits[0].likeness,
@@ -201,13 +255,13 @@ def _by_answer(readings: Sequence[Reading]) -> list[tuple[float, list[_Guess]]]:
     """Returns the likeliest answers, each as its chance and its guesses. The best come first."""
     top = max((reading.logit for reading in readings), default=0.0)
     odds = [math.exp(reading.logit - top) for reading in readings]
-    guesses = [
-        _Guess(chance * own / sum(odds), reading, (start, end))
+    every = [
+        _Guess(chance * own / sum(odds), reading, source)
         for reading, own in zip(readings, odds, strict=True)
-        for start, end, chance in reading.guesses
+        for source, chance in reading.guesses
     ]
     groups: list[list[_Guess]] = []
-    for guess in sorted(guesses, key=lambda guess: -guess.chance):
+    for guess in sorted(every, key=lambda guess: -guess.chance):
         if same := next((group for group in groups if _agree(group[0], guess)), None):
             same.append(guess)
         else:
@@ -219,7 +273,7 @@ def _by_answer(readings: Sequence[Reading]) -> list[tuple[float, list[_Guess]]]:
 
 def _agree(one: _Guess, other: _Guess) -> bool:
     """Whether they have the same words, or one has more of the same sentence in another passage."""
-    a, b = one.sources[0], other.sources[0]
+    a, b = one.source, other.source
     shorter, longer = sorted((_key(a.text), _key(b.text)), key=len)
     if shorter == longer:
         return True
@@ -228,13 +282,13 @@ def _agree(one: _Guess, other: _Guess) -> bool:
 
 
 def _found(best: _Guess, agreeing: Sequence[_Guess], chance: float) -> Found:
-    guesses = [best, *(each for each in agreeing if each.reading is not best.reading)]
-    sources = tuple(source for guess in guesses for source in guess.sources)
+    kept = [best, *(each for each in agreeing if each.reading is not best.reading)]
+    sources = tuple(source for guess in kept for source in guess.sources)
     return Found(sources[0].text, chance, sources)
 
 
 def _is_first(guess: _Guess) -> bool:
-    return guess.span == guess.reading.guesses[0][:2]
+    return guess.source == guess.reading.guesses[0][0]
 
 
 def _key(text: str) -> str:

@@ -25,6 +25,7 @@ def as_text(answer: LibraryAnswer, styled: bool = False, width: int = 100) -> st
         shown = more if len(more) <= _NAMED + 1 else more[:_NAMED]
         lines += [
             ("Answer", f"{safe(answer.answer)} ({answer.confidence:.0%})"),
+            ("Units", safe(answer.units)),
             ("Evidence", _marked(best)),
             ("Source", _place(best.passage)),
             *(("Also in", _place(source.passage)) for source in shown),
@@ -37,7 +38,7 @@ def as_text(answer: LibraryAnswer, styled: bool = False, width: int = 100) -> st
             for source in found.sources[:1]
         ]
     else:
-        lines.append(("Answer", f"none ({answer.status}): {answer.reason}"))
+        lines.append(("Answer", f"none ({answer.status}): {safe(answer.reason)}"))
         lines += [("Nearest", f"{_place(each)}: {_cut(each.text)}") for each in answer.nearest]
     text = "".join(
         textwrap.fill(

@@ -13,12 +13,13 @@ from mcmemnet.files.lines import read_lines
 from mcmemnet.files.walk import Member
 
 
-def read_passage(path: str, encoding: str | None = None) -> str:
-    """Returns a document's text. That of plain text is exact, so that offsets hold in the file."""
+def read_passage(path: str, encoding: str | None = None) -> tuple[str, Document]:
+    """Returns the text and its document. Plain text is exact, so that offsets hold in the file."""
     file = Path(path).expanduser()
     if file.is_dir():
         raise UserError(f"--passage_file names the folder {path!r}. Use launch.ask for a folder.")
-    text = _document(file, encoding).text
+    document = _document(file, encoding)
+    text = document.text
     member = Member(file.name, path, functools.partial(file.open, "rb"), encoding)
     if kinds.kind_by_name(member) is kinds.PLAIN:
         kind, held = kinds.opened(member)
@@ -29,7 +30,7 @@ def read_passage(path: str, encoding: str | None = None) -> str:
             f"{path} is over the limit of {limits.BOOK_BYTES:,} bytes of text. Split it, or use "
             "launch.ask."
         )
-    return text
+    return text, document
 
 
 def _document(file: Path, encoding: str | None) -> Document:

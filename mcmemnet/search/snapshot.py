@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import tantivy
@@ -15,6 +16,8 @@ from mcmemnet.search.records import having
 _MOST_TIED = 100_000
 _ROUNDING = 1e-5
 _DOCUMENTS_KEPT = 8
+_LEAST_MISTYPED = 6
+"""Shorter words that differ by a letter are as likely to be two words."""
 
 Within = str | tuple[str, ...] | None
 """The name of one document, those of several, or None for all."""
@@ -101,6 +104,22 @@ class Snapshot:
         tied = [at for score, at in hits[len(ahead) :] if score > least * (1 - _ROUNDING)]
         ordered = sorted(zip(self._numbers("order", tied), tied, strict=True), key=lambda p: p[0])
         return self._passages([*ahead, *(at for _, at in ordered)][:count])
+
+    def holding(self, stems: Sequence[str], count: int, name: Within) -> list[Passage]:
+        """Returns passages that have all of the stems, those that have them most first."""
+        each = [
+            Query.boolean_query([(Occur.Should, having("words", one)) for one in words.forms(stem)])
+            for stem in stems
+        ]
+        query = _within(name, Query.boolean_query([(Occur.Must, one) for one in each]))
+        return self._passages([at for _, at in self._searcher.search(query, count).hits])
+
+    def has_word_like(self, stem: str) -> bool:
+        """Whether a long word is one slip of the finger from a word of some passage."""
+        if len(stem) < _LEAST_MISTYPED or not stem.isalpha():
+            return False
+        query = Query.fuzzy_term_query(records.SCHEMA, "words", stem, distance=1)
+        return bool(self._searcher.search(query, 1).hits)
 
     def opening(self, count: int, name: Within) -> list[Passage]:
         """Returns the first passages of a document; without a name, always of the same one."""

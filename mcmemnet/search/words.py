@@ -64,7 +64,11 @@ def asked_stems(question: str) -> list[str]:
 
 def title_of(passage: Passage) -> str:
     """What a passage is about without having to say so: its file's name and its headings."""
-    return "\n".join([_SUFFIXES.sub("", passage.document), *passage.headings])
+    return "\n".join([without_endings(passage.document), *passage.headings])
+
+
+def without_endings(document: str) -> str:
+    return _SUFFIXES.sub("", document)
 
 
 def with_stems(question: str, wanted: Set[str]) -> str:

@@ -99,8 +99,8 @@ def test_a_source_tells_of_an_unread_file_each_time(tmp_path):
 def test_a_passage_file_of_any_kind(tmp_path):
     exact = "The mill  was man-\r\naged well.\r\n"
     write(tmp_path, KINDS | {"exact.txt": exact, "one.csv": f"text\n{TEXT}\n"})
-    assert {read_passage(str(tmp_path / name)) for name in (*KINDS, "one.csv")} == {TEXT}
-    assert read_passage(str(tmp_path / "exact.txt")) == exact
+    assert {read_passage(str(tmp_path / name))[0] for name in (*KINDS, "one.csv")} == {TEXT}
+    assert read_passage(str(tmp_path / "exact.txt"))[0] == exact
 
 
 @pytest.mark.parametrize(

@@ -75,8 +75,8 @@ def test_one_answer_from_several_places_has_them_all_and_a_copy_is_read_once(lib
 
 def test_more_or_less_of_one_sentence_is_one_answer(library):
     texts = {
-        "a.txt": "Ask me. «Ivo Kask» bought the old mill.",
-        "b.txt": "Be calm. «Ivo Kask» bought the old mill.",
+        "a.txt": "Ask me. «old Kask» bought the old mill.",
+        "b.txt": "Be calm. «old Kask» bought the old mill.",
     }
     opened = library(texts)
     honest = opened.reader._answer
@@ -88,7 +88,7 @@ def test_more_or_less_of_one_sentence_is_one_answer(library):
 
     opened.reader._answer = shorter_in_b
     answer = opened.ask(_WHO)
-    assert {source.text for source in answer.sources} == {"Ivo Kask", "Kask"}
+    assert {source.text for source in answer.sources} == {"old Kask", "Kask"}
     assert answer.others == ()
 
 

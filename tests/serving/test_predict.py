@@ -19,7 +19,7 @@ def run(folder, *flags):
 @pytest.mark.parametrize("typed", [["Ivo Kask, Mia"], ["Ivo Kask | Mia|"], ["Ivo Kask", "Mia"]])
 def test_candidates_as_they_are_typed(typed):
     flags = predict.Flags(model_dir="m", passage="p", question="q", candidates=typed)
-    assert flags.typed_question().candidates == ("Ivo Kask", "Mia")
+    assert flags.typed_question("").candidates == ("Ivo Kask", "Mia")
 
 
 def test_one_question(plain_folder, tmp_path, capsys):

@@ -40,6 +40,7 @@ class Source(Place):
     start: int
     end: int
     evidence: str
+    units: str | None = Field(None, description="Of a table's cell, such as `in thousands`.")
 
 
 class OtherAnswer(Source):
@@ -67,6 +68,8 @@ class DocumentsAnswer(PassageAnswer, Place):
     """As `launch.ask` prints it."""
 
     question: str
+    reason: str | None = Field(None, description="Why there is no answer.")
+    units: str | None = None
     sources: list[Source] = Field(description="Each place where the answer was found.")
     others: list[OtherAnswer]
     nearest: list[Place] = Field(description="If there is no answer: the best passages.")

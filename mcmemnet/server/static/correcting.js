@@ -7,7 +7,7 @@ import { onChange, sameQuestion, save } from "./labelling.js";
 import { button } from "./parts.js";
 import { Passage } from "./passage.js";
 import { canLabel, status } from "./status.js";
-import { confidence, path, quote, shortened } from "./wording.js";
+import { path, percent, quote, shortened } from "./wording.js";
 import { Words, fingerprint, toPoints, toUnits } from "./words.js";
 
 /** The span of an answer or a label, in UTF-16 units, or null if it has none. */
@@ -26,7 +26,7 @@ function marksOf({ passage, answer, evidence, start, end }) {
 }
 
 export const bestGuess = ({ answer, confidence: chance }) =>
-  el("p", el("span.quiet", "Best guess: "), el("b", el("bdi", shortened(answer))), " ", confidence(chance));
+  el("p", el("span.quiet", "Best guess: "), el("b", el("bdi", shortened(answer))), " ", el("span.badge.plain", `Only a guess · ${percent(chance)}`));
 
 /** Says where a passage stands, with a link that opens its document there. */
 export function origin({ question, document, page, headings = [], passage, passage_start: from, start, end }) {

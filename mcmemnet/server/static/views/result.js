@@ -46,9 +46,9 @@ export function result(answer, labels) {
     return [card({ ...answer, ...guess }, [heading, guess && bestGuess(guess)], options), chances({ ...answer, ...guess }, "Other guesses")];
   }
   const nearest = withGuesses(answer).map((place, rank) => card(place, place.answer && bestGuess(place), { keys: rank ? "" : "NGE", guessed: true, context: 160 }));
-  const searched = nearest.length
-    ? "The documents don't seem to say. Try other words, or look through the nearest passages."
-    : "No passage shares a word with this question. Try other words.";
+  const searched = `${answer.reason?.replace(/^./, (first) => first.toUpperCase()) ?? "The documents don't seem to say"}. ${
+    nearest.length ? "Try other words, or look through the nearest passages." : "No passage shares a word with this question."
+  }`;
   const why = ["no_answer", "no_candidate"].includes(answer.status) ? searched : WHY_NONE[answer.status];
   return [el("div.card", none(why)), section("Nearest passages", nearest), elsewhere(answer)];
 }
@@ -79,8 +79,8 @@ function withGuesses({ nearest, others }) {
     .map((place) => guesses.find((guess) => samePassage(guess, place)) ?? place);
 }
 
-function headline(kind, { answer, confidence: chance, probabilities }) {
-  return el("div.row.apart.headline", el(kind, { dir: "auto" }, answer), confidence(chance ?? probabilities[answer]));
+function headline(kind, { answer, confidence: chance, probabilities, units }) {
+  return el("div.row.apart.headline", el(kind, { dir: "auto" }, answer, units && el("span.small.quiet", ` (${units})`)), confidence(chance ?? probabilities[answer]));
 }
 
 const section = (title, cards) => cards.length > 0 && el("section.stack", el("h2.section", title), cards);

@@ -1,0 +1,54 @@
+"""Matches an acronym in a question to the words that the documents have for it, and back."""
+
+import re
+
+from mcmemnet.english import lexicon
+from mcmemnet.search import words
+from mcmemnet.search.snapshot import Snapshot, Within
+from mcmemnet.values import names
+
+_SHORT_WORD = re.compile(r"\b[A-Za-z]{2,6}\b")
+_CAPITALISED = re.compile(r"\b[A-Z][a-z]+(?: (?:of |and |for )?[A-Z][a-z]+){2,5}\b")
+_NEAREST, _OPENING = 24, 300
+"""The index has no initials, so only these many passages, near the question or not, are read."""
+
+
+def as_in_documents(snapshot: Snapshot, question: str, within: Within) -> str:
+    """Returns the question with the documents' own form of each acronym that they lack."""
+
+    def is_absent(text: str) -> bool:
+        return not snapshot.holding(words.stems(text), 1, within)
+
+    def spelt_out(match: re.Match[str]) -> str:
+        word = match[0]
+        is_ordinary = word.lower() in lexicon.FUNCTION_WORDS | lexicon.COMMON_WORDS
+        could_be = word.isupper() or (word.islower() and len(word) == 3 and not is_ordinary)
+        if not could_be or (is_ordinary and question.isupper()) or not is_absent(word):
+            return word
+        if word in names.REGIONS and not is_absent(names.REGIONS[word]):
+            return names.REGIONS[word]
+        return _long_form(snapshot, question, word, within) or word
+
+    def shortened(match: re.Match[str]) -> str:
+        short = names.initials(match[0]).upper()
+        if not is_absent(match[0]):
+            return match[0]
+        passages = snapshot.holding(words.stems(short), _NEAREST, within)
+        return short if any(short in passage.text for passage in passages) else match[0]
+
+    return _CAPITALISED.sub(shortened, _SHORT_WORD.sub(spelt_out, question))
+
+
+def _long_form(snapshot: Snapshot, question: str, acronym: str, within: Within) -> str:
+    """Capitalised words with these initials. Two letters would match too much by chance."""
+    if len(acronym) < 3:
+        return ""
+    initials = (f"{letter}[a-z]+" for letter in acronym.upper())
+    pattern = re.compile(r"\b" + "[ -](?:of |and |for )?".join(initials))
+    rarities = {stem: snapshot.rarity(stem) for stem in words.asked_stems(question)}
+    near = snapshot.matching(rarities, _NEAREST, within) if rarities else []
+    for passage in [*near, *snapshot.opening(_OPENING, within)]:
+        for found in pattern.findall(passage.text):
+            if found.split()[0].lower() not in lexicon.FUNCTION_WORDS:
+                return found
+    return ""

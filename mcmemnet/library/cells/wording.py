@@ -1,0 +1,135 @@
+"""The words by which a question and a cell are compared, and the kind of value that is wanted."""
+
+import functools
+import itertools
+import re
+from typing import NamedTuple
+
+from mcmemnet.documents.grid import wording as grid
+from mcmemnet.search import words
+from mcmemnet.values import dates, durations, numbers
+
+_JOINED_YEAR = re.compile(r"(?i)\b(FY|CY|Q[1-4]|H[12])[ '’]?(?:20)?(\d\d)\b")
+_JOINED_NUMBER = re.compile(r"\b([A-Za-z]{3,})(\d+)\b")
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_DOER = re.compile(r"(?<=[a-z]{3})er$")
+_KINDS = {
+    "explanation": r"^\W*(?:why|how (?:is|are|was|were|do|does|did|can|should|to))\b",
+    "name": r"\bwho(?:m|se)?\b",
+    "date": r"^\W*when\b|\b(?:what|which) (?:date|day)\b",
+    "duration": r"\bhow (?:long|soon)\b",
+    "percentage": r"\bpercent(?:age)?\b|%",
+    "amount": r"\bhow much\b",
+    "count": r"\bhow many\b",
+}
+
+
+@functools.lru_cache(20_000)  # Headers come again in each row, and rows for each question.
+def roots(text: str) -> tuple[str, ...]:
+    """One for each word, such that "owns" meets "Owner", and "FY19" meets "2019"."""
+    text = _JOINED_NUMBER.sub(r"\1 \2", _JOINED_YEAR.sub(r"\1 20\2", text))
+    return tuple(_DOER.sub("", stem) for stem in words.stems(text.replace("%", " percentage ")))
+
+
+_EMPTY = frozenset(
+    roots(
+        """a an the of and or in on at as to for by from with s is are was were be been do does did
+        has have had will would it its their our my his her we i you there that this what which who
+        whom whose when where how much many me tell please during"""
+    )
+)
+"""Fewer than search ignores, as "other", "out" and "before" tell one row from another."""
+VAGUE = frozenset(
+    roots(
+        """amount value figure number total company long year fiscal financial fy period ended end
+        date month january february march april may june july august september october november
+        december 30 31 thousand million billion"""
+    )
+)
+"""A question or a header may have these or not, and still mean the same."""
+_ALIKE = [
+    frozenset(roots(group))
+    for group in (
+        "price cost fee charge",
+        "revenue sales turnover",
+        "employees staff headcount workforce employ",
+        "phone telephone tel",
+        "quantity qty",
+        "deadline due",
+    )
+]
+
+
+class Asked(NamedTuple):
+    """A question, as cells see it.
+
+    Attributes:
+        words: The roots that say what it is about.
+        alike: Other words that a table may have for one of those, each with the one it stands for.
+        pairs: Its pairs of adjacent roots.
+        kind: The kind of value that it wants, such as "date", or "" if it doesn't say.
+    """
+
+    words: frozenset[str]
+    alike: dict[str, str]
+    pairs: frozenset[tuple[str, str]]
+    years: frozenset[str]
+    kind: str
+
+    @classmethod
+    def of(cls, question: str) -> "Asked":
+        own = telling(question)
+        alike = {
+            other: word for group in _ALIKE for word in sorted(group & own) for other in group - own
+        }
+        kind = next((kind for kind, cue in _KINDS.items() if re.search(cue, question, re.I)), "")
+        return cls(own, alike, pairs(question), years(own), kind)
+
+    def met_by(self, held: frozenset[str]) -> frozenset[str]:
+        """Those of its words that are among `held`, as they are or by a word of like meaning."""
+        return (self.words & held) | {self.alike[word] for word in held & self.alike.keys()}
+
+    def share_in(self, held: frozenset[str]) -> float:
+        """The share of its words that are among `held`, leaving out the vague ones."""
+        needed = self.words - VAGUE or self.words
+        return len(needed & self.met_by(held)) / max(len(needed), 1)
+
+    def unasked(self, held: frozenset[str]) -> frozenset[str]:
+        return held - self.words - self.alike.keys()
+
+    def fit(self, value: str) -> int:
+        """1 if a value is of the kind that is wanted, -1 if it can't be, and else 0."""
+        if not self.kind or not value:
+            return 0
+        is_figure = grid.is_figure(value)
+        match self.kind:
+            case "name":
+                return -1 if is_figure or dates.find(value) else int(not re.search(r"\d", value))
+            case "date":
+                return int(grid.is_date(value) or grid.has_year(value))
+            case "duration":
+                return int(bool(durations.find(value)))
+            case "percentage":
+                return int("%" in value)
+            case "amount" if any(one.unit and not one.is_percent for one in numbers.find(value)):
+                return 1
+        return 0 if numbers.find(value) else -1
+
+
+@functools.lru_cache(20_000)
+def telling(text: str) -> frozenset[str]:
+    return frozenset(roots(text)) - _EMPTY
+
+
+def main_words(text: str) -> frozenset[str]:
+    """Those of a label that a question would repeat: not its note's mark, nor its units."""
+    return telling(_ASIDE.sub(" ", text)) or telling(text)
+
+
+def pairs(text: str) -> frozenset[tuple[str, str]]:
+    return frozenset(itertools.pairwise(roots(text)))
+
+
+def years(held: frozenset[str]) -> frozenset[str]:
+    return frozenset(filter(_YEAR.fullmatch, held))

@@ -1,0 +1,51 @@
+"""Tells when a span is what the text denies, forbids or leaves unticked."""
+
+import re
+
+from mcmemnet.english import lexicon
+from mcmemnet.search import words
+
+_REACH = 200
+_UNTICKED = re.compile(r"(?:[Nn]ot ticked:[^()\n|]*|☐ ?[^☐☒\n|.]*)\Z")
+_TICKED = re.compile(r"(?:^|[:?] |\| |\)\. )([^:?|\n]+?) \(ticked; not ticked:[^()\n|]*\Z", re.M)
+_NEGATION = r"(?:\b(?:not|no|never|cannot|den(?:y|ies|ied))\b|n['’]t\b)"
+_WANTS_DENIAL = re.compile(rf"(?i){_NEGATION}|\b(?:avoid|forbid|prohibit|ban|exclu|without|untick)")
+_WANTS_STATEMENT = re.compile(
+    r"(?i)\W*(?:why|how|is|are|was|were|do|does|did|can|may|should|must)\b"
+)
+_DENIED_BEFORE = re.compile(rf"(?i){_NEGATION}((?: [\w'’-]+){{1,5}}) \Z")
+_DENIED_AFTER = re.compile(
+    rf"(?i) (?:is|are|was|were|must|may|can|shall) ?{_NEGATION} (?:be )?(\w+)"
+)
+_LIMIT_WORDS = """than until till before after unless without except beyond over above below
+    under only just but because if when while for within during"""
+_LIMITS = frozenset(_LIMIT_WORDS.split())
+"""After one of these, what follows a denial is its limit, which may well be the answer."""
+
+
+def is_unticked(question: str, text: str, start: int) -> bool:
+    """Whether a span starts among the options of a form that weren't chosen."""
+    line = text.rfind("\n", 0, start) + 1
+    return bool(_UNTICKED.search(text, line, start + 1)) and not _WANTS_DENIAL.search(question)
+
+
+def ticked_instead(text: str, start: int) -> tuple[int, int] | None:
+    """The place of what was chosen in place of the unticked option at `start`, if anything was."""
+    chosen = _TICKED.search(text, text.rfind("\n", 0, start) + 1, start + 1)
+    return chosen.span(1) if chosen else None
+
+
+def is_denied(question: str, text: str, start: int, end: int) -> bool:
+    """Whether the very word that is asked about is denied of the span: "not allergic to nuts"."""
+    if _WANTS_DENIAL.search(question) or _WANTS_STATEMENT.match(question):
+        return False
+    asked = set(words.asked_stems(question))
+    if after := _DENIED_AFTER.match(text, end):
+        following = text[after.end() : after.end() + _REACH].lower().split()[:1]
+        return not asked.isdisjoint(words.stems(after[1])) and _LIMITS.isdisjoint(following)
+    if not (before := _DENIED_BEFORE.search(text, max(start - _REACH, 0), start)):
+        return False
+    between = before[1].lower().split()
+    telling = set(words.stems(" ".join(set(between) - lexicon.FUNCTION_WORDS)))
+    is_limit = not _LIMITS.isdisjoint([*between, *text[start:end].lower().split()[:1]])
+    return bool(telling) and telling <= asked and not is_limit

@@ -1,0 +1,99 @@
+"""Gets past spans that only echo the question: its own words, a heading or a defined term."""
+
+import dataclasses
+import re
+from collections.abc import Sequence
+
+from mcmemnet.answers.reader import ReadsSpans
+from mcmemnet.answers.span_answer import SpanAnswer
+from mcmemnet.core.question import Question
+from mcmemnet.english import lexicon
+from mcmemnet.english.sentences import sentence_ends
+from mcmemnet.search import words
+
+_WORD = re.compile(r"[^\W_]+")
+_NUMBER = r"(?:\(?\w{1,3}\)|\d+(?:\.\d+)*\.?|[A-Z]\.)"
+_OPENS = re.compile(rf"(?:^|[.:;][\"”]? +|\b{_NUMBER} +|\) +)[\"“]?\Z", re.MULTILINE)
+_CLOSES = re.compile(r"[.:;]\s+(?=[A-Z\d(])|[.:]?[ \t]*\n\s*|[\"”] (?:shall mean|means) ")
+_LEADING_NUMBER = re.compile(rf"(?:{_NUMBER} +)?")
+_NUMBERED_HEADING = re.compile(r"\d{1,2}\.(?:\d{1,2}\.?)* +[A-Z]{4,}[A-Z ,;&-]*\.?")
+_ASKS_HEADING = re.compile(r"(?i)\b(?:section|clause|article|chapter|title|heading|item|step)")
+_LONGEST_HEADING, _REACH = 8, 20
+_LEAST_RESTATING = 10
+"""An answer of fewer words is left as it is, even if it restates the question."""
+
+
+def only_repeats(question: str, answer: str) -> bool:
+    """Whether an answer has only the question's words, and isn't one of the choices it offers."""
+    own = set(words.asked_stems(answer))
+    return bool(own) and own <= set(words.stems(question)) and " or " not in question.lower()
+
+
+def is_no_answer(question: str, answer: str) -> bool:
+    """Whether it only repeats the question, or is a numbered heading that wasn't asked for."""
+    is_heading = _NUMBERED_HEADING.fullmatch(answer) and not _ASKS_HEADING.search(question)
+    return bool(is_heading) or only_repeats(question, answer)
+
+
+def clause_under(question: str, text: str, start: int, end: int) -> tuple[int, int] | None:
+    """If a span is a heading or a defined term on the question's subject, the sentence after it."""
+    start = _after_number(text, start)
+    title = text[start:end].rstrip('.:"”')
+    own = [word for word in _WORD.findall(title) if word.lower() not in lexicon.FUNCTION_WORDS]
+    asked = set(words.asked_stems(question))
+    shared = asked & set(words.stems(title))
+    is_titled = 0 < len(own) <= _LONGEST_HEADING and not any(word.islower() for word in own)
+    is_on_subject = (
+        len(shared) > 1 or 2 * len(shared) == len(asked) or only_repeats(question, title)
+    )
+    is_on_subject |= bool(shared) and text.startswith(('"', "”"), start + len(title))
+    closing = _CLOSES.match(text, start + len(title))
+    opens = _OPENS.search(text, max(start - _REACH, 0), start)
+    if not (closing and opens and is_on_subject and (is_titled or only_repeats(question, title))):
+        return None
+    first = _after_number(text, closing.end())
+    rest = text[first:].partition("\n\n")[0]
+    sentence = rest[: next(sentence_ends(rest), len(rest))].rstrip(". \n")
+    return (first, first + len(sentence)) if sentence else None
+
+
+def without_restating(question: str, text: str, start: int, end: int) -> tuple[int, int]:
+    """Of a sentence that says the whole question over again, keeps the short rest that answers."""
+    found = list(_WORD.finditer(text, start, end))
+    unsaid = set(words.asked_stems(question))
+    wants_a_thing = re.search(r"(?i)\b(?:which|who|where|when)\b", question)
+    if len(found) < _LEAST_RESTATING or len(unsaid) < 2 or not wants_a_thing:
+        return start, end
+    asked, last = set(unsaid), -1
+    for number, word in enumerate(found):
+        if said := asked.intersection(words.stems(word[0])):
+            unsaid, last = unsaid - said, number
+    rest = [word for word in found[last + 1 :] if word[0].lower() not in lexicon.FUNCTION_WORDS]
+    is_negated = re.search(r"(?i)\b(?:not|no|never|except)\b", text[start:end])
+    return (rest[0].start(), end) if rest and not unsaid and not is_negated else (start, end)
+
+
+def read_past(reader: ReadsSpans, questions: Sequence[Question]) -> list[SpanAnswer]:
+    """Answers, and where the answer is only an echo, reads again with spaces in its place."""
+    answers = list(reader.answer_all(questions))
+    again = {row: asked for row, read in enumerate(answers) if (asked := _without_echo(read))}
+    for row, read in zip(again, reader.answer_all(again.values()) if again else (), strict=True):
+        if read.guesses and read.margin >= reader.fitted.least_margin:
+            answers[row] = dataclasses.replace(read, question=answers[row].question)
+    return answers
+
+
+def _without_echo(read: SpanAnswer) -> Question | None:
+    asked, text = read.question, read.question.passage
+    for start, end, _ in read.guesses[:1]:
+        is_echo = is_no_answer(asked.question, text[start:end])
+        if not asked.candidates and (is_echo or clause_under(asked.question, text, start, end)):
+            blanked = text[:start] + " " * (end - start) + text[end:]
+            return dataclasses.replace(asked, passage=blanked)
+    return None
+
+
+def _after_number(text: str, start: int) -> int:
+    number = _LEADING_NUMBER.match(text, start)
+    is_number = number and text[number.end() : number.end() + 1].isupper()
+    return number.end() if number and is_number else start

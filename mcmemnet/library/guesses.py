@@ -1,0 +1,65 @@
+"""Turns the spans that the reader points at into whole answers, each with its place."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from mcmemnet.core.document import Document
+from mcmemnet.library import definitions, echoes, labelled, whole
+from mcmemnet.library.answer import Source
+from mcmemnet.library.cells.choice import Cells
+from mcmemnet.search import words
+from mcmemnet.search.passages import Passage
+
+_SURE_OF_LABEL = 0.9
+_BRIEF = 12
+"""A definition of more words is a worse answer than its term, unless it is what was asked for."""
+
+
+class Guesses(NamedTuple):
+    """What is left of the reader's guesses in one passage.
+
+    Attributes:
+        sources: Each with the chance that it is right, the best first.
+        refuted: Whether its best guess was no answer after all. The others are then no better.
+    """
+
+    sources: list[tuple[Source, float]]
+    refuted: bool
+
+
+def mended(
+    question: str,
+    passage: Passage,
+    spans: Iterable[tuple[int, int, float]],
+    cells: Cells,
+    document: Callable[[], Document],
+) -> Guesses:
+    """`spans` have a start, an end and a chance. The `document` is fetched only if it is needed."""
+    sources: list[tuple[Source, float]] = []
+    refuted = False
+    for rank, (start, end, chance) in enumerate(spans):
+        span = echoes.clause_under(question, passage.text, start, end) or (start, end)
+        made = whole.whole(question, passage.text, span)
+        source = cells.vetted(Source(passage, *made)) if made else None
+        if source and not rank and (term := definitions.term_in(source.text)):
+            source = _defined(question, source, term, document())
+        if source and not echoes.is_no_answer(question, source.text):
+            sources.append((source, chance))
+        elif not rank:
+            refuted = True
+    return Guesses(sources, refuted)
+
+
+def by_label(question: str, passage: Passage, given: str = "") -> Guesses | None:
+    """The line that a question names by its label or number."""
+    span = labelled.asked_line(question, passage.text, f"{words.title_of(passage)} {given}")
+    return Guesses([(Source(passage, *span), _SURE_OF_LABEL)], False) if span else None
+
+
+def _defined(question: str, source: Source, term: str, document: Document) -> Source:
+    """A term's definition, unless that is where it was found: then the term is what was asked."""
+    meaning = definitions.definition(document, term)
+    if not meaning:
+        return source
+    says_more = meaning.evidence != source.evidence and len(meaning.text.split()) <= _BRIEF
+    return meaning if says_more or echoes.only_repeats(question, term) else source

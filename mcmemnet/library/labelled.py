@@ -1,0 +1,40 @@
+"""Finds a line that is asked for by its label or number: "Consignee: Ivo", or "3. Rinse it"."""
+
+import re
+
+from mcmemnet.library.cells import wording
+
+_FIELD = re.compile(r"^([^\n:|.]{2,60}): +([^\n:|]+?)(?: \(ticked[^\n]*\))?\.?$", re.MULTILINE)
+_PARTS = "step item clause section rule point paragraph article"
+_ASKS_PART = re.compile(rf"(?i)\b(?:{'|'.join(_PARTS.split())}) (\d+(?:\.\d+)*)\b")
+_SAYING = wording.telling(f"{_PARTS} say state")
+_LONGEST_VALUE = 12
+"""After a label, more words than this are prose, in which the reader looks for the answer."""
+
+
+def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
+    """The value of the one line that the question names, if it asks nothing more.
+
+    Args:
+        title: Words that hold for the whole text, which the question may have too.
+    """
+    asked, known = wording.telling(question), wording.telling(title)
+    part = _ASKS_PART.search(question)
+    if part and asked - known - _SAYING <= wording.telling(part[1]):
+        numbered = re.compile(rf"^{re.escape(part[1])}[.)] +([^\n]+?)\.?$", re.MULTILINE)
+        return _only([line.span(1) for line in numbered.finditer(text)])
+    return _only(
+        [
+            field.span(2)
+            for field in _FIELD.finditer(text)
+            if asked - known <= (label := wording.main_words(field[1])) <= asked
+            and label
+            and len(field[2].split()) <= _LONGEST_VALUE
+            and "not ticked" not in field[1].lower()
+            and wording.Asked.of(question).fit(field[2]) >= 0
+        ]
+    )
+
+
+def _only(spans: list[tuple[int, int]]) -> tuple[int, int] | None:
+    return spans[0] if len(spans) == 1 else None

@@ -1,0 +1,196 @@
+"""First finds the documents that a question names, and then the passages within them.
+
+A name often says which document is meant, and not which sentence: it stands in the path or at the
+top, far from the answer.
+"""
+
+import collections
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mcmemnet.core.question import Question
+from mcmemnet.english import lexicon
+from mcmemnet.library import acronyms, names
+from mcmemnet.library.names import Name
+from mcmemnet.search import words
+from mcmemnet.search.passages import Passage
+from mcmemnet.search.scoring import Hit, search
+from mcmemnet.search.snapshot import Snapshot, Within
+
+_TOP, _TITLE = 2500, 300
+"""The characters at the start of a document that count as its first page, and as its title."""
+_MOST_MENTIONS = 400
+"""A name in more passages than this is looked for only in those that have it most."""
+_MOST_NAMES = 6
+_OWN_SHARE = 0.8
+"""Documents are a name's own if they open with it, and have this share of its mentions."""
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_LEADS_TO_NAME = (
+    r"\s+(?:between|among|with|of|for|from|by|in|at|under|to|and|dba|d/b/a|t/a)(?: the)?"
+)
+
+
+class Scope(NamedTuple):
+    """Where to look for the answer to a question.
+
+    Attributes:
+        question: It, with acronyms as the documents write them.
+        hits: The passages to read, the best first.
+        names: Those that chose the documents, and that a passage therefore needn't repeat.
+        missing: Names that no document has, or that none has together.
+    """
+
+    question: str
+    hits: Sequence[Hit] = ()
+    names: tuple[Name, ...] = ()
+    missing: tuple[str, ...] = ()
+
+    def put_to(self, hit: Hit) -> Question:
+        """Returns what to give the reader, which refuses if a name is absent."""
+        absent = [name for name in self.names if not name.is_in(hit.shown)]
+        question = _without(self.question, self.names) if absent else self.question
+        still_asked = [name.text for name in absent if name.text in question]
+        shown = hit._replace(topic=" ".join([*still_asked, hit.topic]).strip()).shown
+        return Question(passage=shown, question=question)
+
+    @property
+    def given(self) -> str:
+        """The question's words that the choice of documents has accounted for."""
+        return " ".join(name.text for name in self.names)
+
+
+def scope_of(snapshot: Snapshot, question: str, within: Within) -> Scope:
+    """`within` are the documents that the user chose. One alone needn't name itself."""
+    question = acronyms.as_in_documents(snapshot, question, within)
+    hits = search(snapshot, question, within)
+    cased = question
+    if names.says_nothing_by_case(question):
+        cased = names.recased(question, [_with_title(hit.passage) for hit in hits])
+    named = names.names_in(cased)[:_MOST_NAMES]
+    mentions = {name: _mentions(snapshot, name, within) for name in named}
+    is_chosen = isinstance(within, str) or (within is not None and len(within) == 1)
+    absent = [name for name in named if not mentions[name] and _is_unknown(snapshot, name, within)]
+    if absent and not is_chosen:
+        return Scope(question, hits, missing=_as_typed(question, absent))
+    mentions = {name: passages for name, passages in mentions.items() if passages}
+    owners = {name: own for name in mentions if (own := _own_documents(name, mentions[name]))}
+    if not owners:
+        return Scope(question, hits)
+    documents = _meant(snapshot, owners)
+    if not documents:
+        exact = [name for name in owners if name.is_exact]
+        is_apart = len(exact) > 1 and not _meant(snapshot, {n: owners[n] for n in exact})
+        return Scope(question, hits, missing=_as_typed(question, exact) if is_apart else ())
+    chosen = _of_the_year(snapshot, question, documents)
+    return _within_named(snapshot, question, chosen, tuple(owners)) or Scope(question, hits)
+
+
+def _within_named(
+    snapshot: Snapshot, question: str, documents: tuple[str, ...], named: tuple[Name, ...]
+) -> Scope | None:
+    """Searches for the rest of the question, unless the best passage for all of it has that."""
+    hits = search(snapshot, question, documents)
+    rest = _without(question, named)
+    for name in named:
+        rest = rest.replace(question[name.start : name.end], " ")
+    telling = set(words.stems(" ".join(set(rest.lower().split()) - lexicon.FUNCTION_WORDS)))
+    rarities = {stem: snapshot.rarity(stem) for stem in words.asked_stems(rest) if stem in telling}
+
+    def held(hit: Hit) -> float:
+        stems = set(words.stems(_with_title(hit.passage)))
+        return sum(rarity for stem, rarity in rarities.items() if stem in stems)
+
+    others = search(snapshot, rest, documents) if rarities else []
+    if not others:
+        return Scope(question, hits) if hits else None
+    typed = tuple(name._replace(text=question[name.start : name.end]) for name in named)
+    has_the_rest = hits and held(hits[0]) >= held(others[0])
+    return Scope(question, hits if has_the_rest else others, typed)
+
+
+def _mentions(snapshot: Snapshot, name: Name, within: Within) -> list[Passage]:
+    passages = snapshot.holding(name.stems, _MOST_MENTIONS, within)
+    if len(name.stems) > 1:
+        together = [passage for passage in passages if name.is_in(_with_title(passage))]
+        return together if together or name.is_exact else passages
+    return passages
+
+
+def _is_unknown(snapshot: Snapshot, name: Name, within: Within) -> bool:
+    """Whether a name that no passage has can't be ordinary words, or another's spelling."""
+    joined = "".join(name.stems)
+    spellings = (
+        [[joined], re.findall(r"\d+|\D+", joined)] if re.search(r"\d", joined) else [[joined]]
+    )
+    if name.may_be_a_word or any(
+        name._replace(stems=tuple(stems)).is_in(_with_title(passage))
+        for stems in spellings
+        for passage in snapshot.holding(stems, _MOST_MENTIONS, within)
+    ):
+        return False
+    unknown = [stem for stem in name.stems if not snapshot.holding([stem], 1, within)]
+    if not unknown:
+        return name.is_exact
+    return not all(snapshot.has_word_like(stem) for stem in unknown)
+
+
+def _own_documents(name: Name, mentions: Sequence[Passage]) -> set[str]:
+    """The documents that are about a name, or none if it is a subject that many speak of."""
+    counts = collections.Counter(passage.document for passage in mentions)
+    in_path = {document for document in counts if name.is_in(words.without_endings(document))}
+    at_top = {passage.document for passage in mentions if passage.start < _TOP}
+    if name.is_exact and not name.is_model:
+        return set(counts) if not in_path else in_path | at_top
+    if name.may_be_a_word:
+        return set()
+    own = in_path | at_top
+    is_own = in_path or sum(counts[document] for document in own) >= _OWN_SHARE * len(mentions)
+    return own if is_own else set()
+
+
+def _meant(snapshot: Snapshot, owners: dict[Name, set[str]]) -> set[str]:
+    """The documents that are those of every name; failing that, of one and mention the others."""
+    if common := set.intersection(*owners.values()):
+        return common
+    documents = set.union(*owners.values())
+    for name in owners:
+        if documents:
+            documents &= {
+                one.document for one in _mentions(snapshot, name, tuple(sorted(documents)))
+            }
+    return documents
+
+
+def _of_the_year(snapshot: Snapshot, question: str, documents: set[str]) -> tuple[str, ...]:
+    """Of a series such as annual reports, leaves out the other years' if that year's is there."""
+    ordered, asked = tuple(sorted(documents)), set(_YEAR.findall(question))
+    if not asked or not 1 < len(ordered) <= _MOST_MENTIONS:
+        return ordered
+    years = {
+        name: set(_YEAR.findall(name) or _YEAR.findall(snapshot.opening(1, name)[0].text[:_TITLE]))
+        for name in ordered
+    }
+    if not any(asked & own for own in years.values()):
+        return ordered
+    return tuple(name for name, own in years.items() if asked & own or not own)
+
+
+def _without(question: str, named: Sequence[Name]) -> str:
+    """Leaves out the names that a question can do without: "the lease with Alder Ltd"."""
+    for name in sorted(named, key=lambda name: -name.start):
+        before, after = question[: name.start], question[name.end :].removeprefix(".")
+        lead = re.search(rf"(?i)(?:{_LEADS_TO_NAME}|,)\s+\Z", before)
+        if after.startswith(("'s ", "’s ")):
+            question = f"{before.removesuffix('the ')}the{after[2:]}"
+        elif lead and re.match(rf"(?i)\s*(?:[?,]|$)|{_LEADS_TO_NAME}\b", after):
+            question = before[: lead.start()] + after
+    return question
+
+
+def _as_typed(question: str, named: Sequence[Name]) -> tuple[str, ...]:
+    return tuple(question[name.start : name.end] for name in named)
+
+
+def _with_title(passage: Passage) -> str:
+    return f"{words.title_of(passage)}\n{passage.text}"

@@ -1,0 +1,84 @@
+import pytest
+
+from mcmemnet.core.question import Question
+from mcmemnet.library import terminal
+from mcmemnet.library.library import Library
+from mcmemnet.library.passage_file import answer_from
+from mcmemnet.questions.passage_file import read_passage
+from tests.library import fake
+
+_RESULTS = """<p>Orchard results (£ thousands)</p><table>
+<tr><th rowspan=2>Farm<th colspan=2>2031<th colspan=2>2030
+<tr><th>Revenue<th>Profit<th>Revenue<th>Profit
+<tr><td>Tarn<td>410<td>(37)<td>525<td>61
+<tr><td>Wyke<td>280<td>12<td>305<td>
+<tr><td>Holm<td>190<td>8<td>«170»<td>5
+</table>"""
+_PRICES = """# Price list
+
+| Item | Keeper | Price | Delivery |
+| --- | --- | --- | --- |
+| Elm bench | Ada Roos | £310.00 | 9 days |
+| Iron stool | Ben Uhl | £45.50 | 2 days |
+| Tin chest | Cy Oram | | 4 days |
+"""
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tables")
+    (folder / "results.html").write_text(_RESULTS, "utf-8")
+    (folder / "prices.md").write_text(_PRICES, "utf-8")
+    return Library.open(folder, fake.Reader(), data_dir=tmp_path_factory.mktemp("cache"))
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What was Tarn's profit in 2030?", "61"),
+        ("What was Tarn's profit in 2031?", "(37)"),
+        ("wyke turnover FY30", "305"),
+        ("How much is the iron stool?", "£45.50"),
+        ("What does the elm bench cost?", "£310.00"),
+        ("How long is delivery of the tin chest?", "4 days"),
+        ("Who keeps the elm bench?", "Ada Roos"),
+        ("Which item is Ben Uhl the keeper of?", "Iron stool"),
+    ],
+)
+def test_a_cell_is_found_by_its_row_and_headers(library, question, expected):
+    answer = library.ask(question)
+    assert (answer.answer, answer.confidence > 0.5) == (expected, True)
+
+
+@pytest.mark.parametrize("question", ["Wyke's profit in 2030?", "The price of the tin chest?"])
+def test_a_blank_cell_is_no_answer(library, question):
+    answer = library.ask(question)
+    assert (answer.status, answer.reason) == ("no_answer", "the table's cell for that is blank")
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What was Holm's revenue in 2027?",
+        "What was Tarn's debt in 2030?",
+        "How much is the pine stool?",
+    ],
+)
+def test_another_year_column_or_row_is_no_answer_though_the_reader_points_at_one(library, question):
+    assert library.ask(question).status == "no_answer"
+
+
+def test_the_evidence_is_the_row_with_its_headers_and_units(library):
+    answer = library.ask("What was Tarn's profit in 2031?")
+    assert answer.evidence.startswith("Farm: Tarn | 2031 Revenue: 410 | 2031 Profit: (37) | 2030")
+    assert answer.units == answer.to_dict()["units"] == "£ thousands"
+    assert "Units:    £ thousands" in terminal.as_text(answer)
+
+
+@pytest.mark.parametrize(("farm", "expected"), [("Tarn", "61"), ("Wyke", "")])
+def test_one_file_is_asked_by_its_cells_too(library, farm, expected):
+    text, document = read_passage(str(library.index.root / "results.html"))
+    asked = Question(passage=text, question=f"What was the profit of {farm} in 2030?")
+    answer = answer_from(fake.Reader(), asked, document)
+    assert answer.answer == text[answer.start : answer.end] == expected
+    assert answer.status == ("ok" if expected else "no_answer")

@@ -1,0 +1,81 @@
+import pytest
+
+from mcmemnet.library.library import Library
+from tests.library import fake
+
+_FILLER = "\n\n".join(f"Goods of kind {number} are packed with care. " * 6 for number in range(14))
+
+
+def _contract(parties, days):
+    return f"A supply deal between «{parties}».\n\n{_FILLER}\n\nPayment is due in «{days} days»."
+
+
+_TEXTS = {
+    "a.txt": _contract("Alder Mills Ltd and Birch Foods Inc", 30),
+    "b.txt": _contract("Alder Mills Ltd and Cedar Tools Inc", 45),
+    "c.txt": _contract("Dunn Glass Ltd and Cedar Tools Inc", 60),
+    "norvik-2030.txt": f"{_FILLER}\n\nWe employ «410» people.",
+    "norvik-2031.txt": f"{_FILLER}\n\nWe employ «520» people.",
+    "rival.txt": f"{_FILLER}\n\nWe employ «90» people, and compete with Norvik for people.",
+    "KT-20.md": "# Kettle KT-20\n\nThe warranty lasts «two years».",
+    "ferry.txt": "«Ivo» repaired the Marigold.",
+    "staff.txt": "The Fire Safety Officer is «Mara».",
+}
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("named")
+    for name, text in _TEXTS.items():
+        (folder / name).write_text(text, "utf-8")
+    return Library.open(folder, fake.Reader(), data_dir=tmp_path_factory.mktemp("cache"))
+
+
+@pytest.mark.parametrize("typed", [str, str.lower, str.upper, str.title])
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("When is payment due in the deal of Alder Mills Ltd. with Cedar Tools, Inc.?", "45 days"),
+        ("When is payment due from Dunn Glass?", "60 days"),
+        ("How many people did Norvik employ in 2031?", "520"),
+        ("How long is the warranty of the KT-20?", "two years"),
+        ("How long is the warranty of the KT20?", "two years"),
+        ("How long is the warranty of the KT-90?", ""),
+        ("When is payment due from Elm Glass Ltd?", ""),
+        ("When is payment due between Dunn Glass Ltd and Birch Foods Inc?", ""),
+    ],
+)
+def test_names_choose_the_document_in_any_letter_case(library, typed, question, expected):
+    assert library.ask(typed(question)).answer == expected
+
+
+def test_a_name_that_is_nowhere_is_named(library):
+    answer = library.ask("Who repaired the Petrel?")
+    assert answer.to_dict()["reason"] == 'no document mentions "Petrel"'
+    assert (answer.status, answer.nearest[0].document) == ("no_answer", "ferry.txt")
+
+
+@pytest.mark.parametrize(
+    "question", ["Who repaired the Marigodl?", "Who repaired the Marigold on Monday?"]
+)
+def test_a_slip_or_an_ordinary_word_is_no_missing_name(library, question):
+    assert library.ask(question).answer == "Ivo"
+
+
+def test_a_document_that_was_chosen_need_not_name_itself(library):
+    assert library.ask("Who repaired the Petrel?", document="ferry.txt").answer == "Ivo"
+
+
+@pytest.mark.parametrize("question", ["Who is the FSO?", "who is the fso"])
+def test_an_acronym_meets_what_it_stands_for(library, question):
+    assert library.ask(question).answer == "Mara"
+
+
+def test_a_refusal_is_unsure_if_nothing_or_not_all_was_read(indexed):
+    empty = Library(indexed(), fake.Reader()).ask("Who sold it?")
+    assert (empty.confidence, empty.reason) == (0, "the folder holds no text that could be read")
+    partly = Library(indexed({"a.txt": "Hay.", "b.docx": "Broken"}), fake.Reader())
+    answer = partly.ask("Who sold it?")
+    assert answer.confidence == 0.5
+    assert answer.reason.endswith("but 1 file was not read, or not in full")
+    assert partly.ask("Who sold it?", document="a.txt").confidence == 1

@@ -1,0 +1,73 @@
+import dataclasses
+
+import pytest
+
+from mcmemnet.core.document import Block, Document
+from mcmemnet.core.question import Question
+from mcmemnet.library import echoes, guesses
+from mcmemnet.library.cells.choice import Cells
+from mcmemnet.search.passages import Passage
+from tests.library import fake
+
+
+def _mended(question, marked):
+    """What becomes of a guess at the words between « and »."""
+    text = marked.replace("«", "").replace("»", "")
+    document = Document("a", tuple(map(Block, text.split("\n\n"))))
+    passage, span = Passage("a", None, (), 0, text), (marked.index("«"), marked.index("»") - 1, 1)
+    made = guesses.by_label(question, passage) or guesses.mended(
+        question, passage, [span], Cells(question, []), lambda: document
+    )
+    return "" if made.refuted else made.sources[0][0].text
+
+
+@pytest.mark.parametrize(
+    ("question", "marked", "expected"),
+    [
+        ("What is the rent?", "1. The rent is «£8,200.\n\n2». Pets may stay.", "£8,200"),
+        ("What is the rent?", "4.1 The rent is «£8,200. 4.2» Pets may stay.", "£8,200"),
+        ("What was paid?", "Paid «£4.10\n\nCash» £5.00", "£4.10"),
+        ("What was paid?", "It was «ten gold\ncoins» in all.", "ten gold\ncoins"),
+        ("When is it due?", "It is due on «4 May» 2031.", "4 May 2031"),
+        ("In what year is it due?", "It is due on 4 May «2031».", "2031"),
+        ("What was the result?", "It was («82») million.", "(82) million"),
+        ("What was the result?", "It was («1,204)» at last.", "(1,204)"),
+        ("How many came?", "In all five («5») came.", "5"),
+        ("Where do I write?", "Write to «ivo.kask»@mill.example now.", "ivo.kask@mill.example"),
+        ("Where is it?", "It is at «9 Kiln Road», Leeds LS1 4AB.", "9 Kiln Road, Leeds LS1 4AB"),
+        ("Who sold it?", "It was sold by Ivo «Kask».", "Ivo Kask"),
+        ("Who sold it?", "Yesterday «Ivo» sold it.", "Ivo"),
+        ("How is it sent?", "By: van (ticked; not ticked: «post», air)", "van"),
+        ("How is it sent?", "By: «van (ticked»; not ticked: post)", "van"),
+        ("How is it sent?", "Not ticked: «post», air", ""),
+        ("What is he allergic to?", "He is not allergic to «nuts».", ""),
+        ("What is he not allergic to?", "He is not allergic to «nuts».", "nuts"),
+        ("What is allowed?", "«Dogs» are not allowed.", ""),
+        ("When may it be paid?", "It may not be paid before «noon».", "noon"),
+        ("What is the fee?", "We talked of the «fee» today.", ""),
+        ("Is it oak or elm?", "It is «elm».", "elm"),
+        ("What is the notice period?", "«7. Notice Period»\n\nTwo weeks. Ask us.", "Two weeks"),
+        ("When do we open?", 'We open on «the Day».\n\n"Day" means 4 May 2031.', "4 May 2031"),
+        (
+            "When do we open?",
+            'It is 4 May 2031 (the "Day").\n\nWe open on «the Day».',
+            "4 May 2031",
+        ),
+        ("Who is the payee?", "Payer: «Ivo»\n\nPayee: Mara", "Mara"),
+        ("What is step 2?", "1. «Stop» it.\n\n2. Drain it.", "Drain it"),
+    ],
+)
+def test_an_answer_is_whole_or_none(question, marked, expected):
+    assert _mended(question, marked) == expected
+
+
+def test_a_heading_is_blanked_out_and_the_passage_read_again():
+    class Hasty(fake.Reader):
+        def _answer(self, question):
+            read = super()._answer(question)
+            is_drawn = question.passage.startswith("Notice")
+            return dataclasses.replace(read, guesses=((0, 13, 0.9),)) if is_drawn else read
+
+    asked = Question(passage="Notice Period. Give «a week».", question="What notice period?")
+    (read,) = echoes.read_past(Hasty(), [asked])
+    assert (read.question, asked.passage[slice(*read.guesses[0][:2])]) == (asked, "a week")
