@@ -9,6 +9,7 @@ from mcmemnet.answers.span_answer import SpanAnswer
 from mcmemnet.core.question import Question
 from mcmemnet.english import lexicon
 from mcmemnet.english.sentences import sentence_ends
+from mcmemnet.library import denials
 from mcmemnet.search import words
 
 _WORD = re.compile(r"[^\W_]+")
@@ -74,7 +75,7 @@ def without_restating(question: str, text: str, start: int, end: int) -> tuple[i
 
 
 def read_past(reader: ReadsSpans, questions: Sequence[Question]) -> list[SpanAnswer]:
-    """Answers, and where the answer is only an echo, reads again with spaces in its place."""
+    """Answers, and where that is an echo or is denied, reads again with spaces in its place."""
     answers = list(reader.answer_all(questions))
     again = {row: asked for row, read in enumerate(answers) if (asked := _without_echo(read))}
     for row, read in zip(again, reader.answer_all(again.values()) if again else (), strict=True):
@@ -87,6 +88,7 @@ def _without_echo(read: SpanAnswer) -> Question | None:
     asked, text = read.question, read.question.passage
     for start, end, _ in read.guesses[:1]:
         is_echo = is_no_answer(asked.question, text[start:end])
+        is_echo |= denials.is_denied(asked.question, text, start, end)
         if not asked.candidates and (is_echo or clause_under(asked.question, text, start, end)):
             blanked = text[:start] + " " * (end - start) + text[end:]
             return dataclasses.replace(asked, passage=blanked)

@@ -25,6 +25,12 @@ _TYPED_COMPANY = re.compile(
     rf"(?:{'|'.join(sorted(_SURE_FORMS))})\b"
 )
 """The words between a preposition and a legal form are a name, whatever their case."""
+_ACTOR_OR_OWNER = re.compile(r"\b(?:does|did) (\w+) \w|(?<!the )\b(\w+)['’]s\b")
+_AUXILIARY = re.compile(r"\b(?:do|does|did|will|would|can|could|may|must|shall|should)\b")
+_BEFORE_NAME = re.compile(r"\b[Tt]he ([a-z]+) [A-Z][a-z]")
+_AFTER_NOUN = re.compile(r"\bthe (\w+) (\w+)\W*$")
+_LEAST_PLACED = 4
+"""A shorter word that no text has is as likely a slip or an abbreviation as a name."""
 _ORDINARY = lexicon.COMMON_WORDS | lexicon.CALENDAR | lexicon.NATIONALITIES | lexicon.TITLES
 
 
@@ -83,6 +89,8 @@ def recased(question: str, texts: Sequence[str]) -> str:
             itertools.takewhile(lambda word: word not in lexicon.FUNCTION_WORDS, backwards)
         )
 
+    named |= _placed_as_names(question.lower(), texts) - in_lower_case
+
     def cased(match: re.Match[str]) -> str:
         word = match[0].lower()
         is_name = word in named and word not in lexicon.FUNCTION_WORDS
@@ -90,6 +98,16 @@ def recased(question: str, texts: Sequence[str]) -> str:
         return spelt if len(spelt) == len(match[0]) else match[0]
 
     return _WORD.sub(cased, question)
+
+
+def _placed_as_names(question: str, texts: Sequence[str]) -> set[str]:
+    """The words that stand where a name would: "does alder have", "alder's", "the ferry alder"."""
+    placed = {"".join(groups) for groups in _ACTOR_OR_OWNER.findall(question)}
+    if not _AUXILIARY.search(question):  # Or the word after the noun may be its verb.
+        before_names = {noun for text in texts for noun in _BEFORE_NAME.findall(text)}
+        placed |= {word for noun, word in _AFTER_NOUN.findall(question) if noun in before_names}
+    placed = {word for word in placed - _ORDINARY if len(word) >= _LEAST_PLACED}
+    return {word for word in placed if not lexicon.INFLECTED.fullmatch(word)}
 
 
 def names_in(question: str) -> list[Name]:

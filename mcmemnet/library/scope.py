@@ -25,6 +25,8 @@ _MOST_MENTIONS = 400
 _MOST_NAMES = 6
 _OWN_SHARE = 0.8
 """Documents are a name's own if they open with it, and have this share of its mentions."""
+_FEW = 3
+"""If more open with a name, and yet others mention it, it is a subject, such as a country."""
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _LEADS_TO_NAME = (
     r"\s+(?:between|among|with|of|for|from|by|in|at|under|to|and|dba|d/b/a|t/a)(?: the)?"
@@ -120,9 +122,8 @@ def _mentions(snapshot: Snapshot, name: Name, within: Within) -> list[Passage]:
 def _is_unknown(snapshot: Snapshot, name: Name, within: Within) -> bool:
     """Whether a name that no passage has can't be ordinary words, or another's spelling."""
     joined = "".join(name.stems)
-    spellings = (
-        [[joined], re.findall(r"\d+|\D+", joined)] if re.search(r"\d", joined) else [[joined]]
-    )
+    apart = words.stems(" ".join(re.findall(r"\d+|\D+", joined)))
+    spellings = [[joined], apart] if name.is_model else [[joined]]
     if name.may_be_a_word or any(
         name._replace(stems=tuple(stems)).is_in(_with_title(passage))
         for stems in spellings
@@ -145,8 +146,9 @@ def _own_documents(name: Name, mentions: Sequence[Passage]) -> set[str]:
     if name.may_be_a_word:
         return set()
     own = in_path | at_top
-    is_own = in_path or sum(counts[document] for document in own) >= _OWN_SHARE * len(mentions)
-    return own if is_own else set()
+    has_most = sum(counts[document] for document in own) >= _OWN_SHARE * len(mentions)
+    is_subject = len(own) > _FEW and len(own) < len(counts)
+    return own if in_path or (has_most and not is_subject) else set()
 
 
 def _meant(snapshot: Snapshot, owners: dict[Name, set[str]]) -> set[str]:

@@ -74,7 +74,8 @@ def _values(question: str, text: str, start: int, end: int) -> Iterator[Span]:
     offset = max(start - _REACH, 0)
     around = text[offset : end + _REACH]
     if _ASKS_ADDRESS.search(question):  # Only an address may take several lines.
-        yield from ((offset + first, offset + last) for first, last in addresses.find(around))
+        for first, last in addresses.find(around):
+            yield offset + first, offset + len(around[:last].rstrip("."))
     mentions = [*numbers.find(around), *durations.find(around)]
     if not _ASKS_PART_OF_DATE.search(question):
         mentions += dates.find(around)

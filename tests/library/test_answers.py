@@ -116,7 +116,7 @@ def test_a_passage_that_would_not_answer_is_no_source(library):
 def test_the_same_margin_answers_from_a_close_passage_and_not_from_a_far_one(library):
     opened = library({"a.txt": "«Ivo» bought the old mill. ~2"})
     assert opened.ask(_WHO).status == "ok"
-    far = opened.ask("Which zeppelin pilot bought Saturn's rings?")
+    far = opened.ask("Which zeppelin pilot bought the moon's rings?")
     assert (far.status, far.answer, far.sources, far.document) == ("no_answer", "", (), "")
     assert [passage.document for passage in far.nearest] == ["a.txt"]
     assert far.others[0].answer == "Ivo"
@@ -124,7 +124,7 @@ def test_the_same_margin_answers_from_a_close_passage_and_not_from_a_far_one(lib
 
 def test_a_question_that_shares_no_word_is_not_read(library):
     opened = library({})
-    answer = opened.ask("Where is Saturn?")
+    answer = opened.ask("Where is the comet?")
     assert (answer.status, answer.confidence, opened.reader.read) == ("no_answer", 1.0, [])
 
 

@@ -18,7 +18,7 @@ _TEXTS = {
     "norvik-2031.txt": f"{_FILLER}\n\nWe employ «520» people.",
     "rival.txt": f"{_FILLER}\n\nWe employ «90» people, and compete with Norvik for people.",
     "KT-20.md": "# Kettle KT-20\n\nThe warranty lasts «two years».",
-    "ferry.txt": "«Ivo» repaired the Marigold.",
+    "ferry.txt": "«Ivo» repaired the ferry Marigold.",
     "staff.txt": "The Fire Safety Officer is «Mara».",
 }
 
@@ -41,6 +41,9 @@ def library(tmp_path_factory):
         ("How long is the warranty of the KT-20?", "two years"),
         ("How long is the warranty of the KT20?", "two years"),
         ("How long is the warranty of the KT-90?", ""),
+        ("How many people does Quorn employ?", ""),
+        ("Who repaired the ferry Petrel?", ""),
+        ("Who repaired the ferry Marigold?", "Ivo"),
         ("When is payment due from Elm Glass Ltd?", ""),
         ("When is payment due between Dunn Glass Ltd and Birch Foods Inc?", ""),
     ],
