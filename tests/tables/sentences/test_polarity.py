@@ -25,6 +25,8 @@ from mcmemnet.tables.column_reader.sentences.polarity import agreement, naming
         ("Smoker", "Do you smoke? No.", -1),
         ("Smoker", "Do you smoke? ☒ Yes ☐ No", 1),
         ("Smoker", "Do you smoke? [ ] Yes [x] No", -1),
+        ("Smoker", "Do you smoke? Yes (ticked; not ticked: No)", 1),
+        ("Smoker", "Do you smoke? No (ticked; not ticked: Yes)", -1),
         ("Is there a lift?", "☐ There is a lift", -1),
         ("Limit on claims", "We will never pay more than $500.", 1),
         ("Limit on claims", "There is no upper limit.", -1),

@@ -156,6 +156,17 @@ def test_an_option_that_no_example_has_can_be_chosen(folder):
     assert [value.text for value in read("trial2")] == ["Six months"]
 
 
+def test_a_short_sentence_that_names_an_option_needs_no_example():
+    modes = {"a": "The role is fully remote.", "b": "This is a hybrid post.", "c": "Bring a pen."}
+    folder = folder_of({name: (*ORDINARY, text) for name, text in modes.items()})
+    read = taught(folder, Column("Mode", kind="choice", options=("on site", "remote", "hybrid")))
+    assert [said(read(name)) for name in modes] == [
+        [("remote", modes["a"])],
+        [("hybrid", modes["b"])],
+        [],
+    ]
+
+
 @pytest.mark.parametrize("column", [HOME, TRIAL, Column("?", kind="choice", options=("a", "-"))])
 @pytest.mark.parametrize("cells", [{}, {"figures": ""}, {"figures": "yes", "empty": "no"}])
 def test_documents_without_words(column, cells):

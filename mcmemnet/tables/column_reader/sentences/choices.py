@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
+from mcmemnet.search.words import asked_stems, stems
 from mcmemnet.tables.cells import Value
 from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.learner import Example, Lesson, Reading
@@ -46,8 +47,10 @@ DOUBT_OF_NOVEL = 0.6
 """How much of an option's chance is spread evenly, for a novel sentence and a single example."""
 SHIFT_SPREAD = 0.5
 """How far a column's log odds of saying something are expected to be from the shared ones."""
-NAMED_ODDS = 1.5
+NAMED_ODDS = 2.0
 """What it adds to those log odds that the best sentence names an option that is seldom named."""
+FEW_EXAMPLES = 6
+"""With fewer, naming the column itself adds as much, as a name alone gives only low scores."""
 FIRST_CUT = 0.3
 """The least chance of an option that is given, before there are examples."""
 
@@ -103,10 +106,12 @@ def weights_of(
     pulls[:, count] = inverse @ (~silent - share)
     like_stated_held_out = (~silent - share) - pulls[:, count] / np.diag(inverse)
 
+    name_is_telling = learner.background.is_telling(polarity.subject(column.name))
     terms, option_weights = likeness.weights(pulls)
     weights = learned.query.to_arrays() | {
         "asked_rarity": options.asked_rarity(column, learner),
         "option_telling": options.telling(column, learner.background),
+        "name_telling": np.array(len(lessons) < FEW_EXAMPLES and name_is_telling),
         "option_terms": terms,
         "option_weights": option_weights,
         "option_hints": HINT_VARIANCE * np.sum(pulls[:, :count] * hints, axis=0),
@@ -138,6 +143,7 @@ def weigh(column: Column, weights: Arrays, document: Prepared) -> tuple[Value, C
     if not column.many:
         # A few examples that agree with the hints don't show how other wordings should be read.
         doubt = np.interp(scores[place], [NOVEL, FAMILIAR], [weights["doubt"].item(), 0])
+        doubt *= hints.max() <= 1  # Only an option's own words hint more, and they are plain.
         chances = (1 - doubt) * chances / chances.sum() + doubt / len(chances)
     start, end = memories.spans[place]
     return (
@@ -151,8 +157,7 @@ def read(column: Column, weights: Arrays, document: Prepared) -> Reading:
     """Returns the likeliest option with its sentence. Only a no for silence has no sentence."""
     sentence, cues, given_stated = weigh(column, weights, document)
     odds = log_odds(cues, fitted.STATED) + weights["shift"]
-    telling = itertools.compress(column.options, weights["option_telling"])
-    odds += NAMED_ODDS * any(polarity.naming(option, sentence.quote) >= 1 for option in telling)
+    odds += NAMED_ODDS * _is_named(column, weights, sentence.quote)
     stated = (expit(odds) * (cues["score"] > 0)).item()
     values = []
     for number, option in enumerate(options.options_of(column)):
@@ -171,6 +176,15 @@ def read(column: Column, weights: Arrays, document: Prepared) -> Reading:
         count = int(values[0].confidence >= min(cut, nothing))
     others = [value for value in values[count:] if value.confidence > 1 - SUREST]
     return Reading(tuple(values[:count]), tuple(others), nothing)
+
+
+def _is_named(column: Column, weights: Arrays, sentence: str) -> bool:
+    """Whether a sentence has the very words of an option, or of the column, and those are rare."""
+    telling = itertools.compress(column.options, weights["option_telling"])
+    if any(polarity.naming(option, sentence) >= 1 for option in telling):
+        return True
+    name = asked_stems(polarity.subject(column.name))
+    return bool(weights["name_telling"]) and set(stems(sentence)).issuperset(name)
 
 
 def _hinted(hints: np.ndarray) -> np.ndarray:

@@ -30,6 +30,8 @@ _PARTS = re.compile(
     r"|because|as long as|so long as)\b|, (?:and|so)\b)"
 )
 _CONDITION = re.compile(r"\b(?:if|where|when|which|who)\b[^,;:?]*")
+_TICKED = re.compile(r" \(ticked(?:; not ticked: [^)]*)?\)")
+"""How `documents.tick_boxes` writes the rest of a row of boxes, behind the ticked ones."""
 _UNTICKED = re.compile(r"(?:☐|\[ ?\])[^☐☑☒\[]*")
 _RULES = r"(?:clause|provision|section|restriction|limit|limitation|cap)s?\b"
 _ABOUT_A_RULE = re.compile(rf"\b(?:{_RULES}|mention|anti-)")
@@ -42,7 +44,7 @@ _OWN_COST = re.compile(
 _NO_COST = re.compile(r"(?:need not|no need to|(?:not|n['’]t) (?:have|need) to) pay\b")
 _VERDICTS = re.compile(
     r"\b(?:allowed|permitted|prohibited|forbidden|covered|included|excluded|required|provided"
-    r"|available|offered|mentioned|willing|able)\b",
+    r"|paid|available|offered|mentioned|willing|able)\b",
     re.IGNORECASE,
 )
 
@@ -69,7 +71,7 @@ def agreement(question: str, sentence: str, lead: str = "", rarity: Sequence[flo
         own, free = (bool(cost.search(sentence.lower())) for cost in (_OWN_COST, _NO_COST))
         if own != free and not _DENYING.search(question.lower()):
             return 1 if free else -1
-    sentence, asked = _UNTICKED.sub(_unticked, sentence), asked_stems(question)
+    sentence, asked = _UNTICKED.sub(_unticked, _TICKED.sub("", sentence)), asked_stems(question)
     weights = dict(zip(asked, rarity or [1.0] * len(asked), strict=True))
     topic = set(asked_stems(subject(question)))
     pieces = _PARTS.split(sentence.lower())
@@ -88,7 +90,7 @@ def agreement(question: str, sentence: str, lead: str = "", rarity: Sequence[flo
 
 def naming(option: str, sentence: str, lead: str = "") -> float:
     """How clearly a sentence names an option: 1 or more if it does, and under 0 if it denies it."""
-    own, words = asked_stems(option), set(stems(_UNTICKED.sub(" ", sentence)))
+    own, words = asked_stems(option), set(stems(_UNTICKED.sub(" ", _TICKED.sub("", sentence))))
     if not words.issuperset(own) and (undone := _UNDOING.fullmatch(option.lower())):
         return -naming(undone[1] or undone[2], sentence, lead)  # "Not paid" names "unpaid".
     share = sum(stem in words for stem in own) / max(len(own), 1)
