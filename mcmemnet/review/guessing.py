@@ -25,6 +25,8 @@ _IDLE_SECONDS = 1.0
 """How often it looks whether the folder or the file has changed, when nobody says so."""
 _CHARACTERS_KEPT = 50_000_000
 """The text of about a thousand contracts stays loaded, as each refit reads them all again."""
+_REFIT_BYTES = 700 * 2**20
+"""About the memories of one column of text in 400 contracts. Short documents need far less."""
 _log = logging.getLogger("mcmemnet")
 
 
@@ -300,7 +302,7 @@ class Guesser:
         with self._lock:
             if self._reading is None or self._reading[0] is not rows:
                 documents = _Documents(rows.documents)
-                reader = ColumnReader(documents, self._cache, self._span_source)
+                reader = ColumnReader(documents, self._cache, self._span_source, _REFIT_BYTES)
                 self._reading = rows, documents, reader
             return self._reading[1:]
 

@@ -1,5 +1,6 @@
 import stat
 import threading
+from unittest import mock
 
 import pytest
 
@@ -8,6 +9,8 @@ from mcmemnet.review import location
 from mcmemnet.review.contents import Reason
 from mcmemnet.review.entries import Entry
 from mcmemnet.review.store import Store
+from mcmemnet.tables.column_reader.reader import ColumnReader
+from mcmemnet.tables.column_reader.windows import kept
 from mcmemnet.tables.columns import Column
 from tests.review.invoices import OWED, name, owed, reviewing, shown, text, write
 
@@ -33,6 +36,24 @@ def test_corrections_teach_the_rest_and_the_changes_are_counted(review):
     assert [cell[1] for cell in after.values()] == [owed(number) for number in range(8)]
     changed = [one for one in after if after[one][0] != "given" and after[one][1] != before[one][1]]
     assert review.progress(review.id).changed == len(changed) > 0
+
+
+@pytest.mark.parametrize("room", [0, 30_000, 10**8])
+def test_kept_memories_change_no_cell_and_save_making_them(review, room, monkeypatch):
+    review.close()
+    documents, made = review.now().rows.documents, mock.Mock(wraps=kept.mentions_of)
+    monkeypatch.setattr(kept, "mentions_of", made)
+
+    def cells(reader):
+        columns = (OWED, Column("Seller"), Column("Deposit", kind="number"))
+        learned = [reader.learn(column).learned for column in columns]
+        return [reader.fill([one], text) for one in learned for text in documents.values()]
+
+    reader, fresh = ColumnReader(documents, refit_bytes=room), cells(ColumnReader(documents))
+    assert cells(reader) == fresh
+    made.reset_mock()
+    assert cells(reader) == fresh
+    assert made.called == (room < 10**8)
 
 
 def test_the_cells_in_view_are_filled_first(review):

@@ -22,6 +22,7 @@ from mcmemnet.tables.column_reader.learner import Example, Learner, Lesson, Read
 from mcmemnet.tables.column_reader.prepared import Folder, SpanSource
 from mcmemnet.tables.column_reader.sentences import choices, clauses
 from mcmemnet.tables.column_reader.windows import learner as windows
+from mcmemnet.tables.column_reader.windows.kept import KeptMentions
 from mcmemnet.tables.columns import Column
 
 _LIKELY = 0.5
@@ -83,6 +84,7 @@ class ColumnReader:
         documents: By name. It may load them on demand. Only `learn` looks at them.
         cache: Keep it when the folder changes, as it knows documents by their content.
         span_source: Without it, a column starts from its kind and its question's words alone.
+        refit_bytes: The memory in which to keep what makes a column quicker to fill again.
     """
 
     def __init__(
@@ -90,7 +92,9 @@ class ColumnReader:
         documents: Mapping[str, Document],
         cache: FeatureCache | None = None,
         span_source: SpanSource | None = None,
+        refit_bytes: int = 0,
     ) -> None:
+        self._kept = KeptMentions(refit_bytes)
         self._folder = Folder(documents, cache or FeatureCache(), span_source)
 
     def learn(self, column: Column, examples: Sequence[Example] = ()) -> Learning:
@@ -159,7 +163,7 @@ class ColumnReader:
 
     def _learner(self, column: Column, hops: int) -> Learner:
         if column.kind in windows.KINDS:
-            return windows.WindowLearner(self._folder, hops)
+            return windows.WindowLearner(self._folder, hops, self._kept)
         return clauses if column.kind == "clause" else choices
 
     def _key(self, column: Column, weights: Arrays, hops: int, calibration: Calibration) -> str:

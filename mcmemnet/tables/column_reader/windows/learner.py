@@ -11,7 +11,8 @@ from mcmemnet.tables.column_reader.learner import Example, Lesson, Reading
 from mcmemnet.tables.column_reader.prepared import Folder, Prepared
 from mcmemnet.tables.column_reader.windows import attention, conventions, meanings, targets
 from mcmemnet.tables.column_reader.windows.decoding import odds_of, reading_of
-from mcmemnet.tables.column_reader.windows.memories import Mentions, mentions_of
+from mcmemnet.tables.column_reader.windows.kept import KeptMentions
+from mcmemnet.tables.column_reader.windows.memories import Mentions
 from mcmemnet.tables.column_reader.windows.start import starting_weights, with_shared_forms
 from mcmemnet.tables.columns import Column
 
@@ -30,10 +31,11 @@ class WindowLearner:
     Args:
         folder: Which shows how dates and numbers are written.
         hops: 1 for the words alone. With 2, the span reader has a say.
+        earlier: The memories that outlast it.
     """
 
-    def __init__(self, folder: Folder, hops: int) -> None:
-        self._folder, self._hops = folder, hops
+    def __init__(self, folder: Folder, hops: int, earlier: KeptMentions | None = None) -> None:
+        self._folder, self._hops, self._earlier = folder, hops, earlier or KeptMentions(room=0)
         self._kept: dict[tuple[str, bool], Mentions] = {}
 
     def locate(self, column: Column, examples: Sequence[tuple[Example, Prepared]]) -> list[Lesson]:
@@ -112,5 +114,5 @@ class WindowLearner:
     ) -> Mentions:
         key = document.key, phrases
         if key not in self._kept:
-            self._kept[key] = mentions_of(column, document, phrases, axes)
+            self._kept[key] = self._earlier.get(column, document, phrases, axes)
         return self._kept[key]
