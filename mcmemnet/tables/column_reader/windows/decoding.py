@@ -34,6 +34,7 @@ class _Rival:
         memory: Its best mention.
         right: The attention on the quotes that would count as this value.
         whole: That, and the attention on the other quotes that overlap its mentions.
+        variants: The longer and shorter quotes that it took in, the likeliest first.
     """
 
     text: str
@@ -41,6 +42,7 @@ class _Rival:
     words: set[int]
     right: float
     whole: float
+    variants: list["_Rival"] = dataclasses.field(default_factory=list)
 
 
 def reading_of(
@@ -78,6 +80,9 @@ def reading_of(
     chosen.sort(key=lambda one: one.memory)
     others = [value(one) for one in [one for one in rivals if one not in chosen][:_ALTERNATIVES]]
     others = [one for one in others if one.confidence >= _LEAST_ALTERNATIVE]
+    if chosen and not column.many:  # "England and Wales" is worth offering beside "England".
+        longer = [one for one in chosen[0].variants if len(one.text) > len(chosen[0].text)]
+        others = sorted([*others, *map(value, longer[:1])], key=lambda one: -one.confidence)
 
     values, doubt = [value(one) for one in chosen], ""
     for number, one in enumerate(chosen):
@@ -129,6 +134,8 @@ def _rivals(
             if _is_same_thing(column, rival, text, words):
                 rival.whole += share
                 rival.right += share * column.same(text, rival.text)
+                if column.kind == "text" and text.casefold() != rival.text.casefold():
+                    rival.variants.append(_Rival(text, best, words, share, share))
                 break
         else:
             rivals.append(_Rival(text, best, words, share, share))
