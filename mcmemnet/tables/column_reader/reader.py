@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import statistics
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -32,7 +33,9 @@ _WORDS_SUFFICE = 0.65
 _ENOUGH_TO_JUDGE = 12
 """With fewer examples than this, the span reader always has a say. One of none counts a third."""
 _WORTH_A_HOP = 0.03
-"""Otherwise it must add this much F1."""
+"""In long documents it must add this much F1."""
+_SHORT_CHARACTERS = 4000
+"""It reads most of a document this short, and then helps more often than a few examples show."""
 _POOR = 0.4
 """Below this F1, the examples can't tell the two ways apart, and words are plainly not enough."""
 
@@ -150,7 +153,9 @@ class ColumnReader:
             return words_alone
         both = self._tried(column, lessons, hops=2)
         gain = f1_of(both.trials) - f1_of(words_alone.trials)
-        return both if gain >= _WORTH_A_HOP or f1_of(both.trials) < _POOR else words_alone
+        length = statistics.median(len(lesson.document.text) for lesson in lessons)
+        is_needed = length <= _SHORT_CHARACTERS or f1_of(both.trials) < _POOR
+        return both if is_needed or gain >= _WORTH_A_HOP else words_alone
 
     def _tried(self, column: Column, lessons: Sequence[Lesson], hops: int) -> _Way:
         learner = self._learner(column, hops)
