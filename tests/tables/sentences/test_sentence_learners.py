@@ -136,6 +136,11 @@ def test_a_yes_or_a_no_comes_with_its_sentence(folder, cells):
     assert read("trial1") == ()
 
 
+@pytest.mark.parametrize("name", ["not_home1", "silent1"])
+def test_one_no_does_not_overturn_the_yeses(folder, name):
+    assert said(taught(folder, HOME, **{name: "n"})("home3")) == [("yes", SAYS["home3"])]
+
+
 def test_a_no_may_mean_that_the_document_is_silent(folder):
     column = Column("Probation", kind="yes_no")
     read = taught(folder, column, trial1="Yes", trial2="Yes", silent1="No", home1="No")

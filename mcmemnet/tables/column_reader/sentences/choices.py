@@ -50,7 +50,7 @@ SHIFT_SPREAD = 0.5
 NAMED_ODDS = 2.0
 """What it adds to those log odds that the best sentence names an option that is seldom named."""
 FEW_EXAMPLES = 6
-"""With fewer, naming the column itself adds as much, as a name alone gives only low scores."""
+"""With fewer, the wording leads: examples move the hints less, and naming the column adds too."""
 FIRST_CUT = 0.3
 """The least chance of an option that is given, before there are examples."""
 
@@ -96,9 +96,10 @@ def weights_of(
     noise = np.diag(NOISE / np.maximum(supervision.sureness(learned, best)[stated], 0.1))
     unexplained, hints = chosen - _hinted(hints), np.clip(hints, -1, 1)
     pulls = np.zeros((len(lessons), count + 1))
+    trust = min(len(lessons) / FEW_EXAMPLES, 1) ** 2  # One example mustn't overturn every cell.
     for option in range(count):
-        kernel = products[np.ix_(stated, stated)] + RATE_VARIANCE + noise
-        kernel += HINT_VARIANCE * np.outer(hints[stated, option], hints[stated, option])
+        kernel = products[np.ix_(stated, stated)] + trust * RATE_VARIANCE + noise
+        kernel += trust * HINT_VARIANCE * np.outer(hints[stated, option], hints[stated, option])
         pulls[stated, option] = np.linalg.solve(kernel, unexplained[stated, option])
     # One more is for whether the document says anything.
     share = supervision.share_stated(silent)
@@ -114,8 +115,8 @@ def weights_of(
         "name_telling": np.array(len(lessons) < FEW_EXAMPLES and name_is_telling),
         "option_terms": terms,
         "option_weights": option_weights,
-        "option_hints": HINT_VARIANCE * np.sum(pulls[:, :count] * hints, axis=0),
-        "option_constants": RATE_VARIANCE * pulls[:, :count].sum(axis=0),
+        "option_hints": trust * HINT_VARIANCE * np.sum(pulls[:, :count] * hints, axis=0),
+        "option_constants": trust * RATE_VARIANCE * pulls[:, :count].sum(axis=0),
         # A little is left over for "it doesn't say", and less as more silent examples say no.
         "option_if_silent": chosen[silent].sum(axis=0) / (silent.sum() + 0.7),
         "doubt": np.array(DOUBT_OF_NOVEL / max(len(stated), 1) ** 0.5),

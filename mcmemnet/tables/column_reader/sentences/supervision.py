@@ -27,6 +27,8 @@ SURELY_WRONG, MAYBE_WRONG = 2.0, 0.5
 """The weight of a sentence that can't be the evidence, and of one that merely wasn't taken."""
 CLEAR = 0.45
 """A sentence is clearly about the column if it scores this share of what a good one does."""
+LEAST_SURE = 0.1
+"""Until there is a yes to compare with, a denial is believed at this `sureness`."""
 FAINT = 0.06
 """If the folder's good scores are lower, the question is no guide, and the answers alone are."""
 
@@ -50,7 +52,8 @@ def supervise(column: Column, lessons: Sequence[Lesson], learner: QueryLearner) 
     hidden = ~silent & ~quoted & ~doubtful
 
     def learn(wanted: np.ndarray, silent: np.ndarray, placed: np.ndarray) -> Learned:
-        surely = silent[memories.documents] | idle
+        # Until a yes shows what to look for, a no that wasn't understood must unteach nothing.
+        surely = (silent & (~doubtful | ~doubtful.all()))[memories.documents] | idle
         unwanted = np.where(surely, SURELY_WRONG, MAYBE_WRONG * placed[memories.documents])
         return learner.learn(wanted, unwanted * (wanted == 0), share_stated(silent))
 
@@ -67,7 +70,8 @@ def supervise(column: Column, lessons: Sequence[Lesson], learner: QueryLearner) 
             yeses = (signs > 0) & (sure == 1)
             # Where the yeses read as a no too, as a prohibition's do, negation tells nothing.
             telling = 3 * np.sum(negative & yeses) <= np.sum(yeses)
-            silent = doubtful & ~(negative & (sure == 1) & telling)
+            on_topic = sure == 1 if yeses.any() else sure > LEAST_SURE
+            silent = doubtful & ~(negative & on_topic & telling)
         found = attention(memories, scores) * (sure * (~silent & ~quoted))[memories.documents]
         learned = learn(evidence + found, silent, ~silent)
     return Supervised(learned, silent)
