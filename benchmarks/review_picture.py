@@ -27,7 +27,7 @@ from mcmemnet.search.index import Index
 _ROOT = Path(__file__).parents[1]
 _BODY = ParagraphStyle("body", fontName="Times-Roman", fontSize=10.5, leading=14, spaceAfter=8)
 _TITLE = ParagraphStyle("title", _BODY, fontName="Times-Bold", alignment=1, spaceAfter=12)
-_WIDTHS = {"Tenant": 190, "Start date": 140, "Term": 130, "Monthly rent": 135}
+_WIDTHS = {"Pets allowed": 150}
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -65,7 +65,7 @@ def main(flags: Flags) -> None:
         page = browser.new_page(viewport={"width": 1450, "height": 720}, device_scale_factor=1.5)
         widths = [[ids.get(name, name), width] for name, width in _WIDTHS.items()]
         page.add_init_script(
-            f"localStorage.widths = JSON.stringify({widths}); localStorage.side = 495"
+            f"localStorage.widths = JSON.stringify({widths}); localStorage.side = 504"
         )
         page.goto(
             f"{client.url}?token={TOKEN}&document={flags.document}&column={ids[flags.column]}"

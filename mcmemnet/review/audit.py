@@ -21,6 +21,8 @@ from mcmemnet.tables.sheets.notices import counted
 
 COVERAGE = 0.95
 GOALS = (0.9, 0.95, 0.99)
+_FEWEST = 5
+"""Fewer random checks give an interval so wide that it is better left unsaid."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Audit:
         goal: The next round figure that the interval doesn't yet show.
         more: The random checks that would show it, if all were right. None if the checks so far
             speak against it.
+        behind_gap: Random checks that will count again, once a cell before them has been checked.
     """
 
     unchecked: int
@@ -42,17 +45,33 @@ class Audit:
     interval: tuple[float, float]
     goal: float | None
     more: int | None
+    behind_gap: int = 0
+
+    @property
+    def can_tell(self) -> bool:
+        return self.drawn >= _FEWEST and self.unchecked > 0
 
     @property
     def finding(self) -> str:
         """Such as "About 95% right (83 to 99), from 40 random checks."."""
         if not self.unchecked:
             return "Every cell is checked."
-        if not self.drawn:
+        checks = f"{self.right:,} right of {counted(self.drawn, 'random check')}"
+        if not self.drawn and not self.behind_gap:
             return "No random check yet says how right it is."
+        if not self.can_tell:
+            return f"Too few to tell: {checks}.{self._on_gap}"
         low, high = math.floor(round(100 * self.interval[0], 6)), math.ceil(100 * self.interval[1])
-        checks = counted(self.drawn, "random check")
-        return f"{low}% to {high}% right, going by {self.right:,} right of {checks}."
+        return f"{low}% to {high}% right, going by {checks}.{self._on_gap}"
+
+    @property
+    def _on_gap(self) -> str:
+        if not self.behind_gap:
+            return ""
+        return (
+            " A new or changed cell has been drawn: check it at random, and "
+            f"{self.behind_gap:,} more can count again."
+        )
 
     @property
     def advice(self) -> str:
@@ -115,7 +134,9 @@ def judge(
         for check in checks.values()
         if check.reason == Reason.CHOSEN and check.began > began
     ]
-    return audit_of(verdicts, len(order) - len(checks), picked)
+    behind_gap = sum(check.reason == Reason.RANDOM for check in checks.values()) - len(drawn)
+    audit = audit_of(verdicts, len(order) - len(checks), picked)
+    return dataclasses.replace(audit, behind_gap=behind_gap)
 
 
 def audit_of(verdicts: Sequence[bool], unchecked: int, picked: Sequence[bool | None] = ()) -> Audit:

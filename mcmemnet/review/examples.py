@@ -10,6 +10,10 @@ from mcmemnet.tables.folder import FolderDocuments
 from mcmemnet.tables.sheets.notices import counted
 from mcmemnet.tables.sheets.plan import Plan
 
+_JUDGED = ("choice", "yes_no")
+_ONE_SIDED = 4
+"""Fewer checks that all give one option wait for another, or every cell would get that option."""
+
 
 def examples_of(
     moment: Moment, stored: StoredColumn, with_audited: bool = False
@@ -30,6 +34,9 @@ def examples_of(
             earlier[name] = contents.texts[content]
         if name:
             examples.append(_example(name, check, stored))
+    shown = [one.values for one in examples if one.values]
+    if stored.column.kind in _JUDGED and len(set(shown)) == 1 and len(shown) < _ONE_SIDED:
+        examples = [one for one in examples if not one.values]
     return sorted(examples, key=lambda example: example.document), earlier
 
 
@@ -76,7 +83,7 @@ def _example(name: str, check: Check, stored: StoredColumn) -> Example:
     spans = [
         (one.start, one.end) for one in values if one.start is not None and one.end is not None
     ]
-    is_judged = stored.column.kind in ("choice", "yes_no")  # Only its place says what it rests on.
+    is_judged = stored.column.kind in _JUDGED  # Only its place says what it rests on.
     is_pointed = (check.pointed or is_judged) and len(spans) == len(values)
     return Example(
         name, tuple(one.text for one in values), spans=tuple(spans if is_pointed else ())

@@ -298,7 +298,9 @@ class Review:
                 if cell := rows.checked_cell(row, stored.id, contents) or ours:
                     its[stored.column.name] = cell
             if found := self.audit_at(Moment(rows, contents), stored):
-                remarks[stored.column.name] = found.finding
+                remarks[stored.column.name] = (
+                    f"{len(contents.standing(stored.id)):,} checked. {found.finding}"
+                )
         filled = [table.Row(row.name, its) for row, its in zip(rows.all, cells, strict=True)]
         return FilledTable([stored.column for stored in contents.columns], filled, remarks=remarks)
 

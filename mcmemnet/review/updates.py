@@ -78,7 +78,9 @@ def _column(review: Review, moment: Moment, stored: StoredColumn) -> dict[str, A
     audit = review.audit_at(moment, stored)
     return described(stored) | {
         "progress": review.guesser.progress(moment, stored.id)._asdict(),
-        "audit": audit and vars(audit) | {"finding": audit.finding, "advice": audit.advice},
+        "audit": audit
+        and vars(audit)
+        | {name: getattr(audit, name) for name in ("can_tell", "finding", "advice")},
     }
 
 
@@ -86,7 +88,7 @@ def _cells(
     moment: Moment, column: str, numbers: Iterable[int], guesses: Mapping[str, Guess | None]
 ) -> dict[str, list[Any]]:
     rows, contents = moment
-    cells: dict[str, list[Any]] = {"row": [], "state": [], "text": [], "confidence": []}
+    cells: dict[str, list[Any]] = {"row": [], "state": [], "text": [], "unit": [], "confidence": []}
     for number in numbers:
         row = rows.all[number]
         checked, guess = rows.checked_cell(row, column, contents), guesses.get(row.content)
@@ -95,5 +97,6 @@ def _cells(
         cells["row"].append(number)
         cells["state"].append("unread" if row.missing and not shown else state_of(checked, ours))
         cells["text"].append(shown.text if shown else "")
+        cells["unit"].append(shown.values[0].unit if shown and len(shown.values) == 1 else "")
         cells["confidence"].append(round(shown.confidence, 3) if shown else None)
     return cells

@@ -94,7 +94,18 @@ def test_from_an_empty_start_to_the_download_with_two_tabs_and_a_restart(grid):
     press(other, "Enter")
     expect(other.locator(".editor")).to_contain_text("Not saved. That cell has been changed")
     expect(other.locator(".values")).to_have_text("Not in the document")
+    other.unroute("**/api/table?*")
+    other.keyboard.type("5")
+    select(tab, name(3))
+    tab.button("Uncheck").click()
+    expect(other.locator(".editor")).to_contain_text("Meanwhile another tab has unchecked this")
+    other.keyboard.type("\n\n")
+    expect(other.button("Replace it with mine")).to_be_visible()
     other.close()
+    cell(tab, name(4)).click()
+    cell(tab, name(3)).click()
+    tab.keys("Delete")  # At once, before the cell has been fetched.
+    holds(cell(tab, name(3)), "checked", "none")
 
     tab.api.stop()
     (tab.folder / "docs" / name(0)).rename(tab.folder / "docs/renamed.txt")
@@ -143,7 +154,7 @@ def test_a_sheet_is_uploaded_and_the_grid_is_sorted_filtered_and_audited(grid):
     expect(documents(tab).first).to_have_text(name(59))
     tab.get_by_label("Show only").select_option("checked")
     expect(documents(tab)).to_have_text([name(2), name(1), name(0)])
-    tab.get_by_label("Search the table").fill("107")
+    tab.get_by_label("Search the table").fill("$107.00")
     expect(documents(tab)).to_have_text([name(1)])
 
     choose("Check at random")
@@ -156,6 +167,7 @@ def test_a_sheet_is_uploaded_and_the_grid_is_sorted_filtered_and_audited(grid):
 
     choose("Rename or reword")
     tab.get_by_label("Name", exact=True).fill("Due")
+    expect(tab.get_by_label("Question, if")).to_have_value("What is the owed?")
     tab.button("Save").click()
     expect(tab.locator(".subject h2")).to_have_text("Due")
     choose("Remove")

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import scipy
 
-from mcmemnet.review.audit import audit_of, drawn_so_far, is_right
+from mcmemnet.review.audit import audit_of, drawn_so_far, is_right, judge
 from mcmemnet.review.contents import Check, Reason
-from mcmemnet.tables.cells import Value
+from mcmemnet.tables.cells import Cell, State, Value
 from mcmemnet.tables.columns import Column
 
 
@@ -35,6 +35,7 @@ def test_the_sentences():
     assert audit.finding == "75% to 100% right, going by 19 right of 20 random checks."
     assert audit.advice == "Check 34 more to show 90%."
     assert audit_of(verdicts(12, 8), 2000).advice == "To reach 90%, correct its least sure cells."
+    assert audit_of(verdicts(1), 9).finding == "Too few to tell: 1 right of 1 random check."
     assert audit_of([], 5).advice == "With so few left, check all 5."
     assert audit_of(verdicts(3), 0).finding == "Every cell is checked."
 
@@ -50,6 +51,10 @@ def test_random_checks_count_only_up_to_the_first_gap():
     checks = {content: Check("", content, (), reason) for content, reason in reasons.items()}
     drawn, following = drawn_so_far(["a", "b", "c", "new", "d"], checks)
     assert ([check.content for check in drawn], following) == (["a", "c"], "new")
+    audit = judge(
+        Column("x"), ["a", "b", "c", "new", "d"], checks, lambda _: Cell(State.NOT_STATED)
+    )
+    assert audit.finding.endswith("check it at random, and 1 more can count again.")
 
 
 def test_a_text_with_a_word_missing_is_wrong():

@@ -1,5 +1,6 @@
 """A document as its reader sees it: the pages of a PDF or a scan, and where its words are."""
 
+import collections
 import functools
 import io
 from typing import Annotated, Any
@@ -24,6 +25,8 @@ _JPEG_QUALITY = 88
 
 class Page(Shape):
     shape: float = Field(description="Its height over its width.")
+    left: float = Field(description="Of its words, as a share of its width.")
+    right: float
     start: int = Field(description="Where its words begin in the text. 0 and 0 if it has none.")
     end: int
 
@@ -103,14 +106,18 @@ def _pages(document: Document, index: Index) -> list[dict[str, Any]]:
         shapes = page_shapes(content)
     except Unreadable:
         return []
-    reach: dict[int, tuple[int, int]] = {}
+    by_page = collections.defaultdict(list)
     for place in places:
-        start, end = reach.get(place.page, (place.start, place.end))
-        reach[place.page] = min(start, place.start), max(end, place.end)
-    spans = (reach.get(number, (0, 0)) for number in range(1, len(shapes) + 1))
+        by_page[place.page].append(place)
     return [
-        {"shape": shape, "start": start, "end": end}
-        for shape, (start, end) in zip(shapes, spans, strict=True)
+        {
+            "shape": shape,
+            "left": min((place.box[0] for place in by_page[number]), default=0.0),
+            "right": max((place.box[2] for place in by_page[number]), default=1.0),
+            "start": min((place.start for place in by_page[number]), default=0),
+            "end": max((place.end for place in by_page[number]), default=0),
+        }
+        for number, shape in enumerate(shapes, 1)
     ]
 
 

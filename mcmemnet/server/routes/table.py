@@ -86,6 +86,8 @@ class Audit(Shape):
     interval: tuple[float, float] = Field(description="95%, for the unchecked cells' share right.")
     goal: float | None
     more: int | None = Field(description="Random checks that would show `goal`, if all are right.")
+    behind_gap: int = Field(description="Random checks that wait for a new cell to be checked.")
+    can_tell: bool
     finding: str
     advice: str
 
@@ -106,6 +108,7 @@ class Cells(Shape):
     row: list[int] = Field(description="Its place in `rows`.")
     state: list[CellState]
     text: list[str] = Field(description="Its values, one a line.")
+    unit: list[str] = Field(description="A lone number's currency or %.")
     confidence: list[float | None]
 
 

@@ -92,7 +92,7 @@ export class Original {
     const hasPages = this.#loaded.pages.length > 0 && !this.#asText;
     this.#view = new (hasPages ? Pages : OurText)(this.#loaded, this.scroller, this.onSelect);
     this.scroller.classList.toggle("zoomed", this.#zoomed && hasPages);
-    fill(this.scroller, this.#view.element).scrollTo(0, 0);
+    fill(this.scroller, this.#view.element).scrollTo((this.#view.margin ?? 0) * this.#view.element.offsetWidth, 0);
   }
 
   #find({ go = true } = {}) {

@@ -4,6 +4,8 @@ import { get } from "./api.js";
 import { el, fill } from "./dom.js";
 
 const WIDTH_STEP = 400; // Pictures are asked for in a few widths only.
+const BESIDE_PRINT = 0.025;
+const MOST_ENLARGED = 1.6;
 const NEAR_A_WORD = 0.02; // How far from a word a drag may begin, as a share of the page.
 
 const overlap = (one, other) => one[0] < other[1] && other[0] < one[1];
@@ -23,6 +25,11 @@ export class Pages {
       return page;
     });
     this.element = el(onSelect ? "div.pages.selectable" : "div.pages", this.pages.map((page) => page.element));
+    // The print fills the width, and the blank margins are scrolled aside.
+    const middle = (sides) => sides.sort((a, b) => a - b)[sides.length >> 1];
+    const [left, right] = [middle(pages.map((page) => page.left)), middle(pages.map((page) => page.right))];
+    this.margin = Math.max(left - BESIDE_PRINT, 0);
+    this.element.style.setProperty("--fit", Math.min(Math.max(1 / (right - left + 2 * BESIDE_PRINT), 1), MOST_ENLARGED));
     const nearby = new IntersectionObserver(
       (entries) => {
         if (!this.element.isConnected) return nearby.disconnect();
@@ -51,7 +58,7 @@ export class Pages {
       const sheet = page.element.getBoundingClientRect();
       const [left, top] = [sheet.left + word[2] * sheet.width - frame.left, sheet.top + word[3] * sheet.height - frame.top];
       if (top < frame.height * 0.05 || top > frame.height * 0.7) this.scroller.scrollTop += top - frame.height / 3;
-      if (left < 0 || left > frame.width * 0.8) this.scroller.scrollLeft += left - frame.width / 4;
+      if (left < 0 || left > frame.width * 0.92) this.scroller.scrollLeft += left - frame.width / 4;
       return;
     }
   }

@@ -33,7 +33,7 @@ export async function refreshStatus() {
     await loadStatus();
     trouble("status", "");
   } catch (error) {
-    const lost = "The connection to the server is lost. Labels that were saved are safe, and the page keeps trying.";
+    const lost = "The connection to the server is lost. What was saved is safe, and the page keeps trying. If the server was started again, open the address that it printed.";
     trouble("status", error.code === "lost" ? lost : error.message);
   }
 }

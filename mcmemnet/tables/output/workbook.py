@@ -27,7 +27,7 @@ _LOOKS: dict[State | None, dict[str, Any]] = {
     None: {},
 }
 _KEY = {
-    State.GIVEN: "Yours, as you typed it.",
+    State.GIVEN: "Yours: you typed or accepted it.",
     State.VALUE: "Found in the document. Point at the cell to see its quote and page.",
     State.NOT_STATED: "The document doesn't seem to say.",
     State.UNSURE: "The best guess. Please check it.",

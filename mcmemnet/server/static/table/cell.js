@@ -4,8 +4,8 @@ import { get, post, send } from "../api.js";
 import { el, fill, speak } from "../dom.js";
 import { Original } from "../original.js";
 import { button, empty, failure } from "../parts.js";
-import { path, percent, shortened } from "../wording.js";
-import { sign } from "./grid.js";
+import { path, percent, quote, shortened } from "../wording.js";
+import { amount, sign } from "./grid.js";
 import { STATES } from "./model.js";
 
 const SEEN_MS = 250; // Values that have been shown for less can't have been read.
@@ -25,6 +25,11 @@ export class CellPanel {
   detail = null;
   /** Whether "Check next" or the audit led to it. */
   asOffered = false;
+  /** The text that the grid showed when the person picked the cell, or null if they didn't. */
+  pickedAs = null;
+  /** Whether another tab has saved the cell since an entry was begun here. */
+  #isOvertaken = false;
+  #lastSaved = 0;
   #wanted = null;
   #latest = 0;
   #shownAt = 0;
@@ -32,7 +37,7 @@ export class CellPanel {
   #isReading = false;
   /** While a save leads to the next cell, what is typed is meant for that one. */
   #isMovingOn = false;
-  /** What has been entered and not saved, by cell: {values, choices, caution, content}. */
+  /** What has been entered and not saved, by cell: {values, choices, caution, content, revision}. */
   #drafts = new Map();
   #fault = "";
   #look = "";
@@ -82,6 +87,7 @@ export class CellPanel {
       if (this.#draft) this.on.left(this.#wanted);
       this.detail = null;
       this.#fault = "";
+      this.#isOvertaken = false;
       if (!this.#isMovingOn) this.box.value = "";
       this.element.dataset.loading = "";
     }
@@ -104,23 +110,36 @@ export class CellPanel {
   }
 
   /** Enter: saves what is shown, unless it has only just appeared. */
-  accept() {
-    if (!this.detail || this.#isReading || performance.now() - this.#shownAt < SEEN_MS) return;
+  async accept() {
     if (this.box.value.trim()) return this.#submit();
-    if (this.#draft?.choices) return;
+    if (!(await this.#hasBeenSeen()) || this.#draft?.choices) return;
     if (this.#draft || !["waiting", "unread"].includes(this.detail.state)) return this.#save(this.#values);
   }
 
-  sayNone() {
-    if (!this.detail || performance.now() - this.#shownAt < SEEN_MS) return;
+  async sayNone() {
+    if (!(await this.#hasBeenSeen())) return;
     this.box.value = "";
     return this.#save([]);
+  }
+
+  /** Waits for the cell. A key counts if the person picked it with these values in the grid, or has had time to read them. */
+  async #hasBeenSeen() {
+    const [wanted, pressedAt] = [this.#wanted, performance.now()];
+    if (this.#isReading || this.#isSaving) return false;
+    if (!this.detail) await this.#loading;
+    if (!this.#shows(wanted)) return false;
+    const isAsPicked = this.pickedAs === this.#values.map((value) => value.text).join("\n");
+    if (isAsPicked || this.#draft || pressedAt - this.#shownAt >= SEEN_MS) return true;
+    this.#fault = "Nothing was saved, as this had only just appeared. Press the key again.";
+    this.#draw();
+    return false;
   }
 
   /** Escape: drops what hasn't been saved, and says whether there was any. */
   discard() {
     const had = Boolean(this.box.value || this.#draft);
     this.box.value = this.#fault = "";
+    this.#isOvertaken = false;
     if (this.detail) this.#redraft(null);
     return had;
   }
@@ -135,6 +154,8 @@ export class CellPanel {
     this.element.querySelectorAll(".other")[number]?.click();
   }
 
+  #isOwn = (detail) => detail.revision === this.#lastSaved;
+
   #shows = (cell) => this.detail && keyOf(this.detail) === keyOf(cell);
 
   #take(detail) {
@@ -142,7 +163,8 @@ export class CellPanel {
     const shown = before && JSON.stringify([texts(this.#values), before.content]);
     const draft = this.#drafts.get(keyOf(detail));
     if (draft && draft.content !== detail.content) this.#drafts.delete(keyOf(detail));
-    if (before && before.revision !== detail.revision && (draft || this.box.value)) this.#fault = `Meanwhile another tab has ${detail.checked ? `saved “${shortened(detail.checked.values.map((value) => value.text).join("; ") || "none")}”` : "unchecked this"}. Saving replaces that.`;
+    const begunAt = draft?.revision ?? (this.box.value && !this.#isOwn(detail) ? before?.revision : undefined);
+    if (begunAt !== undefined && begunAt !== detail.revision) this.#isOvertaken = true;
     this.detail = detail;
     if (!this.column) return;
     const isNew = shown !== JSON.stringify([texts(this.#values), detail.content]);
@@ -164,7 +186,7 @@ export class CellPanel {
   }
 
   #redraft(draft) {
-    if (draft) this.#drafts.set(keyOf(this.detail), { ...draft, content: this.detail.content });
+    if (draft) this.#drafts.set(keyOf(this.detail), { ...draft, content: this.detail.content, revision: this.#draft?.revision ?? this.detail.revision });
     else this.#drafts.delete(keyOf(this.detail));
     this.#draw();
     this.original.mark(this.#marks());
@@ -196,7 +218,7 @@ export class CellPanel {
       const meanings = readings.map(settled);
       const open = meanings.find((values) => values.length > 1);
       const caution = readings.find((reading) => reading.caution && !isJudged(this.column))?.caution;
-      const evidence = isJudged(this.column) && this.#values.find(isPlaced);
+      const evidence = isJudged(this.column) && [...this.#values, ...ours].find(isPlaced);
       if (!readings.length) this.#redraft({ values: [] });
       else this.#add(meanings.filter((values) => values.length === 1).flat().map((value) => (evidence && !isPlaced(value) ? { ...evidence, text: value.text } : value)), caution);
       if (open) this.#redraft({ values: this.#values, choices: open, caution });
@@ -223,8 +245,8 @@ export class CellPanel {
     else if (!this.#shows(wanted)) this.on.left(wanted);
   }
 
-  async #save(values) {
-    if (this.#isSaving) return;
+  async #save(values, { replacing = false } = {}) {
+    if (this.#isSaving || (this.#isOvertaken && !replacing)) return;
     const before = this.detail;
     const isAsStored = before.state === "checked" && !this.#draft && values && texts(values) === texts(before.checked.values);
     if (isAsStored) return this.on.saved(before, null, values);
@@ -232,6 +254,8 @@ export class CellPanel {
     try {
       const revision = await store(before, values, this.asOffered);
       this.#drafts.delete(keyOf(before));
+      this.#lastSaved = revision;
+      this.#isOvertaken = false;
       this.#isSaving = false;
       if (this.#shows(before)) this.#fault = "";
       speak(values ? "Saved." : "Unchecked.");
@@ -240,7 +264,7 @@ export class CellPanel {
       this.#isMovingOn = false;
     } catch (error) {
       this.#isSaving = false;
-      if (values && !this.#drafts.has(keyOf(before)) && before.state !== "checked" && error.code !== "conflict") this.#drafts.set(keyOf(before), { values, content: before.content });
+      if (values && !this.#drafts.has(keyOf(before)) && before.state !== "checked" && error.code !== "conflict") this.#drafts.set(keyOf(before), { values, content: before.content, revision: before.revision });
       if (!this.#shows(before)) return this.on.left(before);
       this.#fault = `Not saved. ${error.message}`;
       this.#draw();
@@ -252,7 +276,7 @@ export class CellPanel {
     const { detail, column } = this;
     if (!column) return;
     const [draft, values, { state, guess, checked }] = [this.#draft, this.#values, detail];
-    const note = state === "flagged" ? `${checked.note}${guess && texts(guess.values) === texts(checked.values) ? ", but still reads the same" : ""}` : (state === "unread" && detail.has_text) || (state === "unsure" && !guess.note.includes("examples")) ? guess.note : "";
+    const note = state === "flagged" ? `${checked.note}${guess && texts(guess.values) === texts(checked.values) ? ", but still reads the same" : ""}` : (state === "unread" && detail.has_text) || (state === "unsure" && !/examples|likely wrong/.test(guess.note)) ? guess.note : "";
     const chance = ["sure", "unsure", "not_stated"].includes(state) && ` · ${percent(guess.confidence)}`;
     const badge = draft ? el("span.badge.warn", "Not saved yet") : el(`span.badge.${STATES[state][2]}`, { title: chance ? "The chance that this cell is right" : null }, sign(state), STATES[state][1], chance);
     const hadFocus = this.element.querySelector(".editor").contains(document.activeElement) && document.activeElement !== this.box;
@@ -264,7 +288,8 @@ export class CellPanel {
         ? el("p.value.quiet", isJudged(column) ? "What do those words show?" : "Which is meant?")
         : el("ul.values", values.length ? values.map((value) => this.#value(value)) : el("li.value.nothing", !draft && { waiting: "Not filled yet", unread: "No value" }[state] || "Not in the document")),
       note && !draft && el(`p.note.small.${STATES[state][2]}`, sentence(note)),
-      draft?.caution && !draft.choices && el("p.note.small.warn", draft.caution, " Enter saves it anyway."),
+      draft?.caution && !draft.choices && !this.#isOvertaken && el("p.note.small.warn", draft.caution, " Enter saves it anyway."),
+      this.#isOvertaken && el("p.note.small.bad", { role: "alert" }, "Meanwhile another tab has ", checked ? ["saved ", quote(checked.values.map((value) => value.text).join("; ") || "none")] : "unchecked this", ". Your entry isn't saved."),
       this.#fault && el("p.note.small.bad", { role: "alert" }, this.#fault),
       this.#others(),
     );
@@ -274,11 +299,13 @@ export class CellPanel {
       this.below,
       el(
         "div.row.actions",
-        canAccept && button([draft ? "Save" : state === "flagged" ? "Keep" : "Accept", key("Enter")], () => this.accept(), { primary: true }),
-        (values.length > 0 || draft?.choices || !canAccept) && !(state === "checked" && !values.length && !draft) && button(["Not in the document", key("Del")], () => this.sayNone()),
-        draft && button(["Cancel", key("Esc")], () => this.discard()),
+        this.#isOvertaken && canAccept && draft && button("Replace it with mine", () => this.#save(values, { replacing: true })),
+        !this.#isOvertaken && canAccept && button([draft ? "Save" : state === "flagged" ? "Keep" : "Accept", key("Enter")], () => this.accept(), { primary: true }),
+        !this.#isOvertaken && (values.length > 0 || draft?.choices || !canAccept) && !(state === "checked" && !values.length && !draft) && button(["Not in the document", key("Del")], () => this.sayNone()),
+        (draft || this.#isOvertaken) && button(["Cancel", key("Esc")], () => this.discard()),
         column.many && values.length > 1 && button("Clear", () => this.#redraft({ values: [] }), { title: "Begin the list again" }),
-        !draft && checked && button(state === "flagged" ? "Take the new reading" : "Uncheck", () => this.#save(null)),
+        !draft && state === "flagged" && guess && button("Take the new reading", () => this.#save(guess.values)),
+        !draft && !this.#isOvertaken && state === "checked" && button("Uncheck", () => this.#save(null)),
       ),
     );
     if (hadFocus) this.on.done();
@@ -291,7 +318,7 @@ export class CellPanel {
     const show = () => isPlaced(value) && this.original.goTo([value.start, value.end]);
     return el(
       isLong ? "li.value.long" : this.column.many ? "li.value.listed" : "li.value",
-      el("span.said", { onclick: show }, el("bdi", value.text), source),
+      el("span.said", { onclick: show }, el("bdi", this.column.kind === "number" ? amount(value.text, value.unit) : value.text), source),
       value.page && (isLong || !this.column.many) && button(`p. ${value.page}`, show, { class: "slight", title: "Show it on its page" }),
       this.column.many && button("×", without, { class: "slight", "aria-label": `Remove ${shortened(value.text)}` }),
     );

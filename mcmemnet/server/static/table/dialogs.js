@@ -17,6 +17,13 @@ const KINDS = {
 };
 const SHEET_BYTES = 5_900_000; // A request may have 8 MB, and base64 takes a third more.
 
+/** Removes a dialog or a menu, and gives the keys back to the grid. */
+function leave(box) {
+  box.remove();
+  const isElsewhere = document.querySelector(".review :is(dialog, .menu)") || document.activeElement.matches("input, select");
+  if (!isElsewhere) document.querySelector(".review .grid")?.focus({ preventScroll: true });
+}
+
 /** Shows a form. `submit` may throw, which keeps it open with the message, or return what to show in its place. */
 function dialog(title, action, submit, ...children) {
   const fault = el("p.note.bad", { role: "alert", hidden: true });
@@ -36,7 +43,7 @@ function dialog(title, action, submit, ...children) {
       confirm.ariaDisabled = null;
     }
   };
-  const box = el("dialog.card.over", { "aria-label": title, onclose: () => box.remove() }, el("form.stack", { onsubmit }, el("h2", title), children, fault, el("div.row", confirm, button("Cancel", close))));
+  const box = el("dialog.card.over", { "aria-label": title, onclose: () => leave(box) }, el("form.stack", { onsubmit }, el("h2", title), children, fault, el("div.row", confirm, button("Cancel", close))));
   document.querySelector(".review").append(box);
   box.showModal();
 }
@@ -57,6 +64,9 @@ export function editColumn(table, column, done) {
   const showOptions = () => (options.required = !(optionsField.hidden = kind.value !== "choice"));
   kind.addEventListener("change", showOptions);
   showOptions();
+  // A column without a question is asked by its name, and a shorter heading mustn't change its cells.
+  const asked = column && (column.name.endsWith("?") || ["clause", "choice", "yes_no"].includes(column.kind) ? column.name : `What is the ${column.name.toLowerCase()}?`);
+  if (column) name.addEventListener("input", () => (question.value ||= asked), { once: true });
   let seen = column?.revision;
   async function submit() {
     const listed = kind.value === "choice" ? options.value.split(/[\n|]/).map((line) => line.trim()).filter(Boolean) : [];
@@ -123,7 +133,7 @@ export function menu(anchor, label, items) {
     action();
   };
   const box = el("div.menu", { popover: "auto", role: "dialog", "aria-label": label }, items.map((item) => (Array.isArray(item) ? button(item[0], choose(item[1]), item[2]) : item)));
-  box.addEventListener("toggle", (event) => event.newState === "closed" && box.remove());
+  box.addEventListener("toggle", (event) => event.newState === "closed" && leave(box));
   box.addEventListener("keydown", (event) => {
     const [buttons, step] = [[...box.querySelectorAll("button")], { ArrowDown: 1, ArrowUp: -1 }[event.key]];
     if (!step) return;

@@ -7,7 +7,7 @@ import { STATES, isBusy } from "./model.js";
 const ROW = 36; // As in table.css, in pixels.
 const HEAD = 58;
 const SPARE_ROWS = 6;
-const WIDTHS = { text: 220, clause: 300, date: 150, number: 150, duration: 150, choice: 160, yes_no: 150 };
+const WIDTHS = { text: 190, clause: 280, date: 138, number: 138, duration: 130, choice: 140, yes_no: 130 };
 const NARROWEST = 80;
 const SHOWN_CHARACTERS = 200;
 
@@ -111,7 +111,7 @@ export class Grid {
 
   #measure() {
     const { columns, shown } = this.table;
-    this.#lefts = [this.#widths.get("document") ?? Math.min(210, Math.round(innerWidth / 3))];
+    this.#lefts = [this.#widths.get("document") ?? Math.min(200, Math.round(innerWidth / 3))];
     for (const { id, kind } of columns) this.#lefts.push(this.#lefts.at(-1) + (this.#widths.get(id) ?? WIDTHS[kind]));
     this.element.style.setProperty("--first", `${this.#lefts[0]}px`);
     this.element.style.setProperty("--whole", `${this.#lefts.at(-1)}px`);
@@ -123,7 +123,7 @@ export class Grid {
     const { id, kind } = this.table.columns[at];
     const cells = this.table.cells(id);
     const isSelected = this.selected?.column === id && this.selected.document === this.table.rows[row].document;
-    return { at, id, kind, state: cells.state[row], text: aligned(cells.text[row].slice(0, SHOWN_CHARACTERS), kind === "number" && cells.hasCents), moved: cells.moved.has(row), isSelected, left: this.#lefts[at], right: this.#lefts[at + 1] };
+    return { at, id, kind, state: cells.state[row], text: kind === "number" ? amount(cells.text[row], cells.unit[row], cells.hasCents) : cells.text[row].slice(0, SHOWN_CHARACTERS), moved: cells.moved.has(row), isSelected, left: this.#lefts[at], right: this.#lefts[at + 1] };
   }
 
   #line(place, row, cells) {
@@ -191,13 +191,20 @@ export class Grid {
   }
 }
 
-/** Where a column has amounts such as 8.25, 8.2 is shown as 8.20, so that the figures line up. */
-const aligned = (text, hasCents) => (hasCents && /^-?\d{1,12}(\.\d)?$/.test(text) ? Number(text).toFixed(2) : text);
+/** A number with its unit. Where its column has cents it has too, so that the figures line up. */
+export function amount(text, unit = "", hasCents = false) {
+  const [, minus, whole, fraction = ""] = /^(-?)(\d+)(?:\.(\d+))?$/.exec(text) ?? [];
+  if (!whole) return text;
+  // Four figures alone may be a year.
+  const grouped = whole.length > 4 || unit || hasCents ? whole.replace(/\B(?=(\d{3})+$)/g, ",") : whole;
+  const figures = [grouped, fraction.padEnd(hasCents ? 2 : 0, "0")].filter(Boolean).join(".");
+  return /^(%|per)/i.test(unit) ? `${minus}${figures}%` : `${minus}${unit}${/\p{L}$/u.test(unit) ? " " : ""}${figures}`;
+}
 
 /** The line under a column's name. */
 function summary({ audit, progress }, counts) {
   if (progress.error) return "Couldn't be learned";
-  if (audit?.drawn && audit.unchecked) return `${Math.floor(100 * audit.interval[0] + 1e-6)}–${Math.ceil(100 * audit.interval[1])}% right`;
+  if (audit?.can_tell) return `${Math.floor(100 * audit.interval[0] + 1e-6)}–${Math.ceil(100 * audit.interval[1])}% right`;
   if (counts.waiting) return "Filling…";
   const parts = ["checked", "unsure"].filter((state) => counts[state]);
   return parts.map((state) => `${counts[state].toLocaleString("en")} ${state === "checked" && parts.length > 1 ? "✓" : state}`).join(" · ") || "None checked";

@@ -43,7 +43,7 @@ export class Table {
 
   rowOf = (name) => this.numbers.get(name);
 
-  /** Lists by the row's number: `state`, `text` and `confidence`. The set `moved` has the rows that the last refit changed. */
+  /** Lists by the row's number: `state`, `text`, `unit` and `confidence`. The set `moved` has the rows that the last refit changed. */
   cells = (id) => this.#cells.get(id);
 
   /** Keeps it up to date, as long as `isWanted`. */
@@ -101,11 +101,14 @@ export class Table {
   #filter() {
     const { state, only, search } = this.view;
     const pattern = search.trim() && new RegExp(search.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+"), "i");
+    // An amount is found however it is written: $14,400.00 is kept as 14400.
+    const figures = /^\D{0,4}(\d[\d, ]*(?:\.\d+)?) ?%?$/.exec(search.trim())?.[1].replace(/[, ]/g, "");
+    const number = figures && `${Number(figures)}`;
     const all = this.columns.map(({ id }) => this.cells(id));
     const filtered = this.column(only) ? [this.cells(only)] : all;
     const isIn = (cells, row) => (state === "moved" ? cells.moved.has(row) : state === "unchecked" ? GUESSED.includes(cells.state[row]) : cells.state[row] === state);
     return (row) =>
-      (!state || filtered.some((cells) => isIn(cells, row))) && (!pattern || pattern.test(this.rows[row].document) || all.some((cells) => pattern.test(cells.text[row])));
+      (!state || filtered.some((cells) => isIn(cells, row))) && (!pattern || pattern.test(this.rows[row].document) || all.some((cells) => pattern.test(cells.text[row]) || cells.text[row] === number));
   }
 
   #take({ version, file, columns, removed, rows, cells }) {
@@ -131,9 +134,9 @@ export class Table {
   }
 }
 
-const blank = (length) => ({ state: Array(length).fill("waiting"), text: Array(length).fill(""), confidence: Array(length).fill(null), moved: new Set(), counts: { waiting: length } });
+const blank = (length) => ({ state: Array(length).fill("waiting"), text: Array(length).fill(""), unit: Array(length).fill(""), confidence: Array(length).fill(null), moved: new Set(), counts: { waiting: length } });
 
-function merge(kept, { row: rows, state, text, confidence }) {
+function merge(kept, { row: rows, state, text, unit, confidence }) {
   rows.forEach((row, at) => {
     if (!GUESSED.includes(state[at])) kept.moved.delete(row);
     else if (GUESSED.includes(kept.state[row]) && kept.text[row] !== text[at]) kept.moved.add(row);
@@ -141,6 +144,7 @@ function merge(kept, { row: rows, state, text, confidence }) {
     kept.counts[state[at]] = (kept.counts[state[at]] ?? 0) + 1;
     kept.state[row] = state[at];
     kept.text[row] = text[at];
+    kept.unit[row] = unit[at];
     kept.hasCents ||= /^-?\d+\.\d\d?$/.test(text[at]);
     kept.confidence[row] = confidence[at];
   });

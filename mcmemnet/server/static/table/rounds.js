@@ -62,10 +62,13 @@ export class Rounds {
     fill(
       this.accuracy,
       column && el("div", accuracyOf(column)),
-      audit?.unchecked > 0 && !round?.at_random && audit.goal && button("Check at random", () => this.start(column.id, true)),
+      audit?.unchecked > 0 && !round && audit.goal && (isWorthSampling(audit) ? button("Check at random", () => this.start(column.id, true)) : button("Check them", () => this.start(column.id))),
     );
   }
 }
+
+/** Otherwise the advice is to check all that is left, or the least sure. */
+const isWorthSampling = ({ more, unchecked, behind_gap: behindGap }) => behindGap > 0 || (more !== null && more < unchecked);
 
 /** How right a column's unchecked cells are, in words and as a bar. */
 export function accuracyOf({ name, audit, progress }) {
@@ -75,6 +78,6 @@ export function accuracyOf({ name, audit, progress }) {
   range.style.inset = `0 ${100 - 100 * audit.interval[1]}% 0 ${100 * audit.interval[0]}%`;
   return [
     el("p.small", el("b", el("bdi", name)), " · ", audit.finding, " ", el("span.quiet", audit.advice)),
-    audit.drawn > 0 && audit.unchecked > 0 && el("div.interval", { "aria-hidden": "true", title: "The unchecked cells' share that is right lies here, 19 times in 20" }, range),
+    audit.can_tell && el("div.interval", { "aria-hidden": "true", title: "The unchecked cells' share that is right lies here, 19 times in 20" }, range),
   ];
 }

@@ -107,10 +107,12 @@ class ReviewView {
     if (!sameCell(cell, this.grid.selected)) this.rounds.stop();
     else if (this.rounds.current) return;
     this.#select(cell);
+    const [cells, row] = [this.table.cells(cell.column), this.table.rowOf(cell.document)];
+    if (cells && cells.state[row] !== "waiting") this.panel.pickedAs = cells.text[row];
   }
 
   #select(cell, offered = null, { focus = true } = {}) {
-    this.panel.asOffered = Boolean(offered);
+    Object.assign(this.panel, { asOffered: Boolean(offered), pickedAs: null });
     this.grid.select(cell);
     this.panel.open(cell, offered);
     if (focus) this.grid.element.focus({ preventScroll: true });
