@@ -276,7 +276,7 @@ export class CellPanel {
     const { detail, column } = this;
     if (!column) return;
     const [draft, values, { state, guess, checked }] = [this.#draft, this.#values, detail];
-    const note = state === "flagged" ? `${checked.note}${guess && texts(guess.values) === texts(checked.values) ? ", but still reads the same" : ""}` : (state === "unread" && detail.has_text) || (state === "unsure" && !/examples|likely wrong/.test(guess.note)) ? guess.note : "";
+    const note = state === "flagged" ? `${checked.note}${guess && texts(guess.values) === texts(checked.values) ? ", but still reads the same" : ""}` : (state === "unread" && detail.has_text) || (state === "unsure" && !/examples|confidence/.test(guess.note)) ? guess.note : "";
     const chance = ["sure", "unsure", "not_stated"].includes(state) && ` · ${percent(guess.confidence)}`;
     const badge = draft ? el("span.badge.warn", "Not saved yet") : el(`span.badge.${STATES[state][2]}`, { title: chance ? "The chance that this cell is right" : null }, sign(state), STATES[state][1], chance);
     const hadFocus = this.element.querySelector(".editor").contains(document.activeElement) && document.activeElement !== this.box;
