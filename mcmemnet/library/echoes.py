@@ -15,7 +15,9 @@ from mcmemnet.search import words
 _WORD = re.compile(r"[^\W_]+")
 _NUMBER = r"(?:\(?\w{1,3}\)|\d+(?:\.\d+)*\.?|[A-Z]\.)"
 _OPENS = re.compile(rf"(?:^|[.:;][\"”]? +|\b{_NUMBER} +|\) +)[\"“]?\Z", re.MULTILINE)
-_CLOSES = re.compile(r"[.:;]\s+(?=[A-Z\d(])|[.:]?[ \t]*\n\s*|[\"”] (?:shall mean|means) ")
+_CLOSES = re.compile(
+    r"[.:;][\s_-]+(?=[A-Z\d(])|[.:]?[ \t]*\n\s*| (?=\d+\.\d+ [A-Z])|[\"”] (?:shall mean|means) "
+)
 _LEADING_NUMBER = re.compile(rf"(?:{_NUMBER} +)?")
 _NUMBERED_HEADING = re.compile(r"\d{1,2}\.(?:\d{1,2}\.?)* +[A-Z]{4,}[A-Z ,;&-]*\.?")
 _ASKS_HEADING = re.compile(r"(?i)\b(?:section|clause|article|chapter|title|heading|item|step)")
@@ -33,14 +35,14 @@ def only_repeats(question: str, answer: str) -> bool:
 def is_no_answer(question: str, answer: str) -> bool:
     """Whether it only repeats the question, or is a numbered heading that wasn't asked for."""
     is_heading = _NUMBERED_HEADING.fullmatch(answer) and not _ASKS_HEADING.search(question)
-    return bool(is_heading) or only_repeats(question, answer)
+    return bool(is_heading) or only_repeats(question, answer[_after_number(answer, 0) :])
 
 
 def clause_under(question: str, text: str, start: int, end: int) -> tuple[int, int] | None:
     """If a span is a heading or a defined term on the question's subject, the sentence after it."""
     start = _after_number(text, start)
     title = text[start:end].rstrip('.:"”')
-    own = [word for word in _WORD.findall(title) if word.lower() not in lexicon.FUNCTION_WORDS]
+    own = [word for word in title.split() if word.lower() not in lexicon.FUNCTION_WORDS]
     asked = set(words.asked_stems(question))
     shared = asked & set(words.stems(title))
     is_titled = 0 < len(own) <= _LONGEST_HEADING and not any(word.islower() for word in own)
@@ -59,19 +61,21 @@ def clause_under(question: str, text: str, start: int, end: int) -> tuple[int, i
 
 
 def without_restating(question: str, text: str, start: int, end: int) -> tuple[int, int]:
-    """Of a sentence that says the whole question over again, keeps the short rest that answers."""
+    """Of a sentence that says the question over again, keeps the short rest that answers."""
     found = list(_WORD.finditer(text, start, end))
-    unsaid = set(words.asked_stems(question))
+    asked = set(words.asked_stems(question))
     wants_a_thing = re.search(r"(?i)\b(?:which|who|where|when)\b", question)
-    if len(found) < _LEAST_RESTATING or len(unsaid) < 2 or not wants_a_thing:
+    if len(found) < _LEAST_RESTATING or not wants_a_thing:
         return start, end
-    asked, last = set(unsaid), -1
+    said: set[str] = set()
+    last = -1
     for number, word in enumerate(found):
-        if said := asked.intersection(words.stems(word[0])):
-            unsaid, last = unsaid - said, number
+        if own := asked.intersection(words.stems(word[0])):
+            said, last = said | own, number
     rest = [word for word in found[last + 1 :] if word[0].lower() not in lexicon.FUNCTION_WORDS]
+    is_restated = len(said) > 1 and len(asked - said) <= 1
     is_negated = re.search(r"(?i)\b(?:not|no|never|except)\b", text[start:end])
-    return (rest[0].start(), end) if rest and not unsaid and not is_negated else (start, end)
+    return (rest[0].start(), end) if rest and is_restated and not is_negated else (start, end)
 
 
 def read_past(reader: ReadsSpans, questions: Sequence[Question]) -> list[SpanAnswer]:

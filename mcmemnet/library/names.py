@@ -10,7 +10,7 @@ from mcmemnet.search import words
 from mcmemnet.values import numbers
 from mcmemnet.values.names import LEGAL_FORMS, REGIONS
 
-_WORD = re.compile(r"[^\W_]+(?:[-.&/][^\W_]+|['’](?!s\b)[^\W_]+)*")
+_WORD = re.compile(r"[^\W_]+(?:[-.&/][^\W_]+|['’](?!s\b(?!,? (?i:inc|ltd|llc)\b))[^\W_]+)*")
 _MODEL = re.compile(r"(?i)(?!(?:fy|cy|q|h)-?\d+$)[a-z]{1,5}-?\d+[a-z]?(?:-\w+)?")
 _NUMBER = re.compile(r"(?!(?:19|20)\d\d$)\d+")
 _WITHIN_NAME = re.compile(r"['’]? | [&/] ")
@@ -133,7 +133,9 @@ def _runs(question: str) -> Iterator[list[re.Match[str]]]:
         is_numbered = _NUMBER.fullmatch(word[0]) and _COMPANY.match(question, word.end())
         is_name = bool(is_numbered) or has_capital or is_owner or before_form or is_model
         is_name &= plain not in lexicon.FUNCTION_WORDS or (bool(run) and word[0] != "I")
-        if run and not (is_name and not is_model and _WITHIN_NAME.fullmatch(gap)):
+        follows_initial = bool(run) and gap == ". " and len(run[-1][0].rpartition(".")[2]) == 1
+        runs_on = follows_initial or _WITHIN_NAME.fullmatch(gap)
+        if run and not (is_name and not is_model and runs_on):
             yield run
             run = []
         if is_model:

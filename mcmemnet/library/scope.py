@@ -5,13 +5,16 @@ top, far from the answer.
 """
 
 import collections
+import difflib
+import itertools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from mcmemnet.core.question import Question
 from mcmemnet.english import lexicon
-from mcmemnet.library import acronyms, names
+from mcmemnet.english.sentences import sentence_ends
+from mcmemnet.library import acronyms, names, rest_of_question
 from mcmemnet.library.names import Name
 from mcmemnet.search import words
 from mcmemnet.search.passages import Passage
@@ -27,10 +30,9 @@ _OWN_SHARE = 0.8
 """Documents are a name's own if they open with it, and have this share of its mentions."""
 _FEW = 3
 """If more open with a name, and yet others mention it, it is a subject, such as a country."""
+_ALIKE = 0.85
+"""The share of their letters that two spellings of one name have in common."""
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_LEADS_TO_NAME = (
-    r"\s+(?:between|among|with|of|for|from|by|in|at|under|to|and|dba|d/b/a|t/a)(?: the)?"
-)
 
 
 class Scope(NamedTuple):
@@ -51,9 +53,15 @@ class Scope(NamedTuple):
     def put_to(self, hit: Hit) -> Question:
         """Returns what to give the reader, which refuses if a name is absent."""
         absent = [name for name in self.names if not name.is_in(hit.shown)]
-        question = _without(self.question, self.names) if absent else self.question
+        question = self.question
+        if absent or len(self.names) > 1:  # A passage with several is likely only to list them.
+            question = rest_of_question.without(question, self.names)
         still_asked = [name.text for name in absent if name.text in question]
-        shown = hit._replace(topic=" ".join([*still_asked, hit.topic]).strip()).shown
+        text = (
+            rest_of_question.focused(hit.passage.text, question) if self.names else hit.passage.text
+        )
+        topic = " ".join([*still_asked, hit.topic]).strip()
+        shown = Hit(hit.passage._replace(text=text), topic=topic).shown
         return Question(passage=shown, question=question)
 
     @property
@@ -73,6 +81,7 @@ def scope_of(snapshot: Snapshot, question: str, within: Within) -> Scope:
     mentions = {name: _mentions(snapshot, name, within) for name in named}
     is_chosen = isinstance(within, str) or (within is not None and len(within) == 1)
     absent = [name for name in named if not mentions[name] and _is_unknown(snapshot, name, within)]
+    absent = [name for name in absent if not _is_misspelt(name, named, hits)]
     if absent and not is_chosen:
         return Scope(question, hits, missing=_as_typed(question, absent))
     mentions = {name: passages for name, passages in mentions.items() if passages}
@@ -85,7 +94,9 @@ def scope_of(snapshot: Snapshot, question: str, within: Within) -> Scope:
         is_apart = len(exact) > 1 and not _meant(snapshot, {n: owners[n] for n in exact})
         return Scope(question, hits, missing=_as_typed(question, exact) if is_apart else ())
     chosen = _of_the_year(snapshot, question, documents)
-    return _within_named(snapshot, question, chosen, tuple(owners)) or Scope(question, hits)
+    return _within_named(
+        snapshot, question, chosen, rest_of_question.with_partners(question, named, owners)
+    ) or Scope(question, hits)
 
 
 def _within_named(
@@ -93,22 +104,28 @@ def _within_named(
 ) -> Scope | None:
     """Searches for the rest of the question, unless the best passage for all of it has that."""
     hits = search(snapshot, question, documents)
-    rest = _without(question, named)
+    rest = rest_of_question.without(question, named)
     for name in named:
         rest = rest.replace(question[name.start : name.end], " ")
     telling = set(words.stems(" ".join(set(rest.lower().split()) - lexicon.FUNCTION_WORDS)))
     rarities = {stem: snapshot.rarity(stem) for stem in words.asked_stems(rest) if stem in telling}
 
     def held(hit: Hit) -> float:
-        stems = set(words.stems(_with_title(hit.passage)))
-        return sum(rarity for stem, rarity in rarities.items() if stem in stems)
+        """How much of the rest its best sentence has."""
+        text, title = hit.passage.text, words.stems(words.title_of(hit.passage))
+        cuts = itertools.pairwise([0, *sentence_ends(text), len(text)])
+        sentences = ({*title, *words.stems(text[start:end])} for start, end in cuts)
+        return max(sum(rarities[stem] for stem in rarities if stem in one) for one in sentences)
 
-    others = search(snapshot, rest, documents) if rarities else []
+    others = search(snapshot, rest, documents, is_narrowed=True) if rarities else []
     if not others:
         return Scope(question, hits) if hits else None
     typed = tuple(name._replace(text=question[name.start : name.end]) for name in named)
     has_the_rest = hits and held(hits[0]) >= held(others[0])
-    return Scope(question, hits if has_the_rest else others, typed)
+    best = hits if has_the_rest else others
+    return Scope(
+        question, [rest_of_question.with_clause(snapshot, hit, rest) for hit in best], typed
+    )
 
 
 def _mentions(snapshot: Snapshot, name: Name, within: Within) -> list[Passage]:
@@ -134,6 +151,18 @@ def _is_unknown(snapshot: Snapshot, name: Name, within: Within) -> bool:
     if not unknown:
         return name.is_exact
     return not all(snapshot.has_word_like(stem) for stem in unknown)
+
+
+def _is_misspelt(name: Name, named: Sequence[Name], hits: Sequence[Hit]) -> bool:
+    """Whether nearly this name stands in a passage that has another of the question's names."""
+    typed, others = " ".join(name.stems), [other for other in named if other != name]
+    for hit in () if name.is_model else hits:
+        if any(other.is_in(hit.passage.text) for other in others):
+            stems = words.stems(hit.passage.text)
+            runs = [" ".join(stems[at : at + len(name.stems)]) for at in range(len(stems))]
+            if difflib.get_close_matches(typed, runs, 1, _ALIKE):
+                return True
+    return False
 
 
 def _own_documents(name: Name, mentions: Sequence[Passage]) -> set[str]:
@@ -176,18 +205,6 @@ def _of_the_year(snapshot: Snapshot, question: str, documents: set[str]) -> tupl
     if not any(asked & own for own in years.values()):
         return ordered
     return tuple(name for name, own in years.items() if asked & own or not own)
-
-
-def _without(question: str, named: Sequence[Name]) -> str:
-    """Leaves out the names that a question can do without: "the lease with Alder Ltd"."""
-    for name in sorted(named, key=lambda name: -name.start):
-        before, after = question[: name.start], question[name.end :].removeprefix(".")
-        lead = re.search(rf"(?i)(?:{_LEADS_TO_NAME}|,)\s+\Z", before)
-        if after.startswith(("'s ", "’s ")):
-            question = f"{before.removesuffix('the ')}the{after[2:]}"
-        elif lead and re.match(rf"(?i)\s*(?:[?,]|$)|{_LEADS_TO_NAME}\b", after):
-            question = before[: lead.start()] + after
-    return question
 
 
 def _as_typed(question: str, named: Sequence[Name]) -> tuple[str, ...]:

@@ -56,11 +56,20 @@ class Hit(NamedTuple):
         return BETWEEN_BLOCKS.join(filter(None, (self.topic, self.passage.text)))
 
 
-def search(snapshot: Snapshot, question: str, document: Within = None) -> list[Hit]:
-    """Returns the best passages that share a telling word with the question, the best first."""
+def search(
+    snapshot: Snapshot, question: str, document: Within = None, is_narrowed: bool = False
+) -> list[Hit]:
+    """Returns the best passages that share a telling word with the question, the best first.
+
+    Args:
+        is_narrowed: Whether the question's rarest words went to choose the documents. What is left
+            then counts as much as a usual question.
+    """
     rarities = {stem: snapshot.rarity(stem) for stem in words.asked_stems(question)}
     if not rarities:
         return []
+    if is_narrowed and (whole := sum(rarities.values())) < _USUAL_RARITY:
+        rarities = {stem: rarity * _USUAL_RARITY / whole for stem, rarity in rarities.items()}
     asked, nominated = words.stems(question), snapshot.matching(rarities, _NOMINATED, document)
     hits = [_hit(passage, question, asked, rarities) for passage in nominated]
     return sorted(hits, key=lambda hit: (-hit.score, hit.passage.document, hit.passage.start))

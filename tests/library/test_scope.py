@@ -36,6 +36,7 @@ def library(tmp_path_factory):
     ("question", "expected"),
     [
         ("When is payment due in the deal of Alder Mills Ltd. with Cedar Tools, Inc.?", "45 days"),
+        ("When is payment due between Alder Mills Ltd and Brich Foods Inc?", "30 days"),
         ("When is payment due from Dunn Glass?", "60 days"),
         ("How many people did Norvik employ in 2031?", "520"),
         ("How long is the warranty of the KT-20?", "two years"),

@@ -1,0 +1,77 @@
+"""What is left to ask, and to read, once a question's names have chosen the documents."""
+
+import itertools
+import re
+from collections.abc import Container, Sequence
+
+from mcmemnet.english.sentences import sentence_ends
+from mcmemnet.library.names import Name
+from mcmemnet.search import words
+from mcmemnet.search.passages import SIZE
+from mcmemnet.search.scoring import Hit
+from mcmemnet.search.snapshot import Snapshot
+
+_ALIAS = r"[adf]/?[bk]/?a|t/a|trading as|formerly"
+_JOINS_NAMES = rf"(?i)\.?,? (?:and|&|{_ALIAS})(?: the)? "
+_LEADS_TO_NAME = (
+    rf",?\s+(?:between|among|with|of|for|from|by|in|at|under|to|and|&|{_ALIAS})(?: the)?"
+)
+_LEAST_FOCUSED, _MORE_TO_SAY = 3, 6
+"""The telling words of a question, and a sentence's other words, for it to be read alone."""
+
+
+def with_partners(
+    question: str, named: Sequence[Name], owners: Container[Name]
+) -> tuple[Name, ...]:
+    """Adds the names that are listed with those that chose the documents: "Alder and the Press"."""
+    lists: list[list[Name]] = []
+    for name in named:
+        gap = question[lists[-1][-1].end : name.start] if lists else ""
+        if re.fullmatch(_JOINS_NAMES, gap) or (gap == " of " and len(lists[-1]) > 1):
+            lists[-1].append(name)
+        else:
+            lists.append([name])
+    return tuple(name for one in lists if any(name in owners for name in one) for name in one)
+
+
+def without(question: str, named: Sequence[Name]) -> str:
+    """Leaves out the names that a question can do without: "the lease with Alder Ltd"."""
+    for name in sorted(named, key=lambda name: -name.start):
+        before, after = question[: name.start], question[name.end :].removeprefix(".")
+        lead = re.search(rf"(?i)(?:{_LEADS_TO_NAME}|,)\s+\Z", before)
+        if after.startswith(("'s ", "’s ")):
+            question = f"{before.removesuffix('the ')}the{after[2:]}"
+        elif lead and re.match(rf"(?i)\s*(?:[?,]|$)|{_LEADS_TO_NAME}\b", after):
+            question = before[: lead.start()] + after
+    return question
+
+
+def focused(text: str, question: str) -> str:
+    """Puts spaces for the other sentences, if some have the whole question and more to say.
+
+    Without its names a question is so general that headings and neighbours draw the reader away.
+    """
+    asked = set(words.asked_stems(question))
+    cuts = itertools.pairwise([0, *sentence_ends(text), len(text)])
+    sentences = [text[start:end] for start, end in cuts]
+    kept = [
+        asked <= set(words.stems(one)) and len(one.split()) >= len(asked) + _MORE_TO_SAY
+        for one in sentences
+    ]
+    if len(asked) < _LEAST_FOCUSED or not any(kept) or re.search(r":\s*\n", text):
+        return text
+    return "".join(
+        one if keep else " " * len(one) for one, keep in zip(sentences, kept, strict=True)
+    )
+
+
+def with_clause(snapshot: Snapshot, hit: Hit, question: str) -> Hit:
+    """If a passage ends with a heading on the question's subject, adds the sentence after it."""
+    passage = hit.passage
+    last = words.stems(passage.text[max(sentence_ends(passage.text), default=0) :])
+    if len(last) > _MORE_TO_SAY or len(set(words.asked_stems(question)).intersection(last)) < 2:
+        return hit
+    end = passage.start + len(passage.text)
+    after = snapshot.document(passage.document).text[end : end + SIZE]
+    size = next((at for at in sentence_ends(after) if after[:at].strip()), len(after))
+    return hit._replace(passage=passage._replace(text=passage.text + after[:size].rstrip()))
