@@ -78,6 +78,8 @@ def recased(question: str, texts: Sequence[str]) -> str:
         for first, second in zip(text, text[1:], strict=False)
         if not first.islower() and not second.islower()
     }
+    # Words that a heading capitalises, and a sentence doesn't, are no name.
+    pairs -= {pair for text in written for pair in itertools.pairwise(text)}
     named = capitalised - in_lower_case
     for pair in zip(typed, typed[1:], strict=False):
         if pair in pairs and lexicon.FUNCTION_WORDS.isdisjoint(pair):
