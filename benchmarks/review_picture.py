@@ -75,7 +75,9 @@ def main(flags: Flags) -> None:
         page.locator(".kept").evaluate("place => place.remove()")  # It is this machine's path.
         picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
         browser.close()
-    picture.save(_ROOT / "docs/images/page.png", optimize=True)
+    picture.quantize(kmeans=1, dither=Image.Dither.NONE).save(
+        _ROOT / "docs/images/page.png", optimize=True
+    )
 
 
 if __name__ == "__main__":

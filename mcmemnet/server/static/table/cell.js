@@ -312,13 +312,14 @@ export class CellPanel {
   }
 
   #value(value) {
-    const source = isPlaced(value) ? value.quote.replace(/\s+/g, " ") !== value.text && el("span.quote", "“", el("bdi", shortened(value.quote)), "”") : this.detail.state !== "flagged" && el("span.quote", "no quote");
+    const shown = this.column.kind === "number" ? amount(value.text, value.unit) : value.text;
+    const source = isPlaced(value) ? value.quote.replace(/\s+/g, " ") !== shown && el("span.quote", "“", el("bdi", shortened(value.quote)), "”") : this.detail.state !== "flagged" && el("span.quote", "no quote");
     const isLong = this.column.kind === "clause" || value.text.length > 80;
     const without = () => this.#redraft({ values: this.#values.filter((other) => other.text !== value.text) });
     const show = () => isPlaced(value) && this.original.goTo([value.start, value.end]);
     return el(
       isLong ? "li.value.long" : this.column.many ? "li.value.listed" : "li.value",
-      el("span.said", { onclick: show }, el("bdi", this.column.kind === "number" ? amount(value.text, value.unit) : value.text), source),
+      el("span.said", { onclick: show }, el("bdi", shown), source),
       value.page && (isLong || !this.column.many) && button(`p. ${value.page}`, show, { class: "slight", title: "Show it on its page" }),
       this.column.many && button("×", without, { class: "slight", "aria-label": `Remove ${shortened(value.text)}` }),
     );
