@@ -33,10 +33,10 @@ _SCROLLS = 20
 _ACTIONS = {
     "sort": "choose(1, 'Sort ascending')",
     "sort_numbers": "choose(2, 'Sort descending')",
-    "filter": "set('select', 'unsure', 'change')",
-    "search": "set('input', 'kiln larch mill', 'input')",
-    "search_in_vain": "set('input', 'no such words', 'input')",
-    "show_all": "set('input', '', 'input')",
+    "filter": "await set('select', 'unsure', 'change')",
+    "search": "await set('input', 'kiln larch mill', 'input')",
+    "search_in_vain": "await set('input', 'no such words', 'input')",
+    "show_all": "await set('input', '', 'input')",
     "scroll": f"""for (let step = 1; step <= {_SCROLLS}; step++) {{
         document.querySelector('.grid').scrollBy(300, 9000); await drawn(); }}""",
 }
@@ -49,6 +49,8 @@ _DOING = """async () => {
   const set = (tag, value, sign) => {
     const control = Object.assign(document.querySelector('.toolbar ' + tag), { value });
     control.dispatchEvent(new Event(sign));
+    // A search begins when the typing pauses.
+    return new Promise((done) => setTimeout(done, sign === 'input' ? 160 : 0));
   };
   const started = performance.now();
   ACTION;

@@ -10,6 +10,8 @@ import { menu } from "./dialogs.js";
 import { sign } from "./grid.js";
 import { STATES, isBusy } from "./model.js";
 
+const MANY_CELLS = 50_000; // Searching more at each letter would hold up the typing.
+const TYPING_PAUSE_MS = 150;
 const FILTERS = {
   "": "All rows",
   unsure: "Unsure",
@@ -42,7 +44,14 @@ export class Toolbar {
   /** `on` has `arrange(changes)`, `add()`, `upload()`, `checkNext()` and `undo()`. */
   constructor(table, on) {
     Object.assign(this, { table, on });
-    this.search = el("input", { type: "search", placeholder: "Search the table", "aria-label": "Search the table", oninput: () => on.arrange({ search: this.search.value }) });
+    let pause;
+    const searchSoon = () => {
+      clearTimeout(pause);
+      const search = () => on.arrange({ search: this.search.value });
+      if (table.rows.length * table.columns.length > MANY_CELLS) pause = setTimeout(search, TYPING_PAUSE_MS);
+      else search();
+    };
+    this.search = el("input", { type: "search", placeholder: "Search the table", "aria-label": "Search the table", oninput: searchSoon });
     this.filter = el("select", { "aria-label": "Show only", onchange: () => on.arrange({ state: this.filter.value, only: "" }) }, Object.entries(FILTERS).map(([value, label]) => el("option", { value }, label)));
     this.scope = el("span");
     const download = button("Download", () => this.#offerDownloads(download), { "aria-haspopup": "dialog" });
