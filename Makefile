@@ -1,17 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Without bytecode, each process that a test starts compiles TensorFlow afresh.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test browser lint
 
 demo: .venv/base-installed
-	$(BIN)/python -m launch.train --flagfile=demo.flags --workdir=runs/demo --overwrite
-	$(BIN)/python -m launch.predict --model_dir=runs/demo --input=demo_news/target \
+	$(BIN)/mcmemnet ask --each --documents=examples/leases --examples=examples/begun.csv \
+		--output=runs/filled.xlsx --overwrite --format=text \
+		|| { test $$? = 2 && echo "Skipped the table, for the reason above."; }
+	$(BIN)/mcmemnet train --flagfile=demo.flags --workdir=runs/demo --overwrite
+	$(BIN)/mcmemnet predict --model_dir=runs/demo --input=demo_news/target \
 		--split=test --limit=3 --format=text
-	$(BIN)/python -m launch.ask --documents=docs --format=text \
-		--question="How large is the model that the first command downloads?" \
-		--question="Which optimiser do the paper's networks use?" \
-		--question="Who won the World Cup in 1998?" \
-		|| { test $$? = 2 && echo "Skipped the questions about docs/, for the reason above."; }
 
 test: lint browser
 	$(BIN)/python -m pytest --numprocesses=2 --dist=loadfile

@@ -23,9 +23,10 @@ hypothesis.settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def data_dir(tmp_path_factory):
-    """Keeps prepared datasets and caches out of the home folder."""
+    """Keeps prepared datasets, caches and reviews out of the home folder."""
     folder = tmp_path_factory.mktemp("data_dir")
     os.environ["TFDS_DATA_DIR"] = str(folder)
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("user_data"))
     return folder
 
 
