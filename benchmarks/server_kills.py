@@ -39,6 +39,7 @@ def label_until_killed(url: str, name: str) -> tuple[int, Answers, Answers]:
     client, draw = _server.Client(url), random.Random(name)
     confirmed: Answers = {}
     ids: dict[str, str] = {}
+    versions: dict[str, str] = {}
     for number in itertools.count():
         again = ids and draw.random() < 0.4
         question = draw.choice(list(ids)) if again else f"Question {name}-{number}?"
@@ -47,9 +48,10 @@ def label_until_killed(url: str, name: str) -> tuple[int, Answers, Answers]:
         try:
             if answer:
                 start = passage.index(answer, len(question))
-                body = {"passage": passage, "start": start, "end": start + len(answer)}
-                reply = client.send("POST", "labels", body | {"question": question})
-                ids[question] = reply["label"]["id"]
+                body: dict[str, object] = {"passage": passage, "start": start, "end": start + len(answer)}
+                body |= {"question": question, "replaces": versions.get(question, "")}
+                reply = client.send("POST", "labels", body)
+                ids[question], versions[question] = reply["label"]["id"], reply["label"]["version"]
             else:
                 client.send("DELETE", f"labels/{ids.pop(question)}")
         except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):

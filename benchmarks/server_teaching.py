@@ -57,8 +57,11 @@ def main(flags: Flags) -> None:
     folder.mkdir(parents=True)
     with _server.started([f"--labels={folder / 'labels.jsonl'}", *flags.flag]) as (_, url):
         client = _server.Client(url)
+        versions: dict[tuple[str, str], str] = {}  # A question may come twice with one passage.
         for question in dataset.questions("train", flags.size):
-            client.send("POST", "labels", label_of(question, flags.first_only))
+            asked = question.passage, question.question
+            label = label_of(question, flags.first_only) | {"replaces": versions.get(asked, "")}
+            versions[asked] = client.send("POST", "labels", label)["label"]["version"]
         teaching = client.send("POST", "teach")
         while teaching["job"]["state"] == "running":
             time.sleep(1)

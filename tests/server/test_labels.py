@@ -51,7 +51,7 @@ def test_adding_changing_removing_and_undoing(serve, tmp_path):
     label(client, "Nothing here.", question="Who?")
     before = path.read_bytes()
 
-    again = label(client, PASSAGE, "café")
+    again = label(client, PASSAGE, "café", replaces=first["version"])
     assert again["previous"] == first and len(listed(client)) == 2
     reworded = client.put(f"/api/labels/{first['id']}", json={"question": "What?"}).json()
     assert [each["answer"] for each in listed(client, contains="WHAT")] == ["café"]
@@ -69,7 +69,7 @@ def test_a_stale_tab_changes_nothing(serve):
     client = serve()
     added = label(client, PASSAGE, "1987")
     address, stale = f"/api/labels/{added['label']['id']}", {"version": added["label"]["version"]}
-    label(client, PASSAGE, "café")
+    label(client, PASSAGE, "café", replaces=stale["version"])
     other = label(client, PASSAGE, "paid", "Did what?")["label"]
     replies = [
         client.put(address, json=stale | {"no_answer": True}),

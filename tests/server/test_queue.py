@@ -107,7 +107,7 @@ def test_the_answer_to_an_item_replaces_no_label_that_came_meanwhile(serve):
     first = accept(client, item)["label"]
     accept(client, item)  # The same answer is no loss.
     late = {"question": "When?", "passage": item["passage"], "no_answer": True}
-    for seen in ({"item": item["id"]}, {"replaces": ""}, {"replaces": "an older version"}):
+    for seen in ({}, {"item": item["id"]}, {"replaces": ""}, {"replaces": "an older version"}):
         reply = client.post("/api/labels", json=late | seen)
         assert reply.status_code == 409 and "“1987”" in reply.json()["error"]
     (now,) = client.get("/api/labels").json()["labels"]

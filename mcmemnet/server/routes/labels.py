@@ -43,10 +43,10 @@ class NewLabel(_Selection):
     page: int | None = Field(None, ge=0, le=10**9)
     passage_start: int | None = Field(None, ge=0, le=10**12)
     item: Text | None = Field(None, description="The id of the queue's item that this answers.")
-    replaces: str | None = Field(
-        None,
-        description="The `version` of the label that you saw there, or empty if you saw none. If "
-        "another answer is there now, 409. With `item`, empty is the default.",
+    replaces: str = Field(
+        "",
+        description="The `version` of the label that you saw there, if you saw one. If another "
+        "answer is there now, 409.",
     )
 
 
@@ -117,13 +117,11 @@ def list_labels(search: Search, service: Served) -> dict[str, Any]:
 
 @router.post("", **gives(Changed))
 def add_label(new: NewLabel, service: Served) -> dict[str, Any]:
-    """Stores a label, in place of the one for that question, passage and document."""
+    """Stores a label. A question has one for each passage of a document."""
     notes = {name: getattr(new, name) for name in ("document", "page", "passage_start", "item")}
     given = {name: value for name, value in notes.items() if value not in (None, "")}
-    # The queue offers only what has no label, so whoever answers its item has seen none.
-    replaces = not new.item if new.replaces is None else new.replaces
     draft = Draft(new.passage, new.question, new.stored(new.passage), given)
-    return _shown(service.labels.put(draft, replaces))
+    return _shown(service.labels.put(draft, new.replaces))
 
 
 @router.post("/undo", **gives(Changed))
