@@ -187,9 +187,11 @@ def test_every_page_with_code_has_a_test():
 
 
 def test_readme(follow):
-    trained, answers, demo, asked, status = follow("README.md")
+    demo, trained, answers, filled, asked, status, _, exported = follow("README.md")
+    assert "Monthly rent" in demo and json.loads(filled)["documents"] == 14
+    assert json.loads(exported)["version"] == 1
     assert json.loads(trained)["test"]["questions"] == 10
-    assert answers.count("Question:") == demo.count("Question:") == 3
+    assert answers.count("Question:") == 3
     assert found_the_ferry(asked) and json.loads(status)["task"] == "span"
 
 
@@ -197,7 +199,7 @@ def test_readme(follow):
 def test_tutorial(follow):
     asked, table, _, trained, answers, exported, served = follow("tutorial.md")
     assert found_the_ferry(asked)
-    assert json.loads(table)["documents"] == len(Path("answers.csv").read_text().splitlines()) - 1
+    assert json.loads(table)["documents"] == 14 and Path("filled.xlsx").exists()
     assert json.loads(trained)["test"]["questions"] == 9
     assert len(answers.splitlines()) == Path("answers.html").read_text().count("<article") == 12
     assert json.loads(exported)["saved_model"] == "serving/reader/1"
@@ -211,6 +213,12 @@ def test_asking(follow):
     assert json.loads(scores)["documents"] == 30
     answer = json.loads(answer)
     assert from_python.startswith("{status} {answer} {start} {end}\n".format(**answer))
+
+
+def test_reviewing(follow):
+    status, rent, filled = follow("reviewing.md")
+    assert json.loads(status)["table"] and float(rent) == 1450
+    assert json.loads(filled)["columns"]["Monthly rent"]["examples"] == 1
 
 
 def test_tables(follow):

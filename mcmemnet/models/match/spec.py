@@ -7,13 +7,13 @@ from mcmemnet.models.flags import WordFlags
 from mcmemnet.models.spec import EpochBudget, Spec
 
 MATCH_PARTS = (
-    "alignment",
-    "importance",
-    "coverage",
-    "context",
-    "salience",
-    "second_hop",
-    "practice",
+    "alignment",  # Each nearby match's position relative to the mention.
+    "importance",  # The weighting of those by their word's rarity, kind and place.
+    "coverage",  # The share of the question that is found around a candidate's mentions.
+    "context",  # Three common words a side of the mention and of the blank.
+    "salience",  # How often and how early the candidate comes.
+    "second_hop",  # Rescoring each mention, given its candidate's others and its rivals.
+    "practice",  # Small questions made of the training passages, which help with ordinary ones.
 )
 
 
