@@ -48,7 +48,11 @@ def label_until_killed(url: str, name: str) -> tuple[int, Answers, Answers]:
         try:
             if answer:
                 start = passage.index(answer, len(question))
-                body: dict[str, object] = {"passage": passage, "start": start, "end": start + len(answer)}
+                body: dict[str, object] = {
+                    "passage": passage,
+                    "start": start,
+                    "end": start + len(answer),
+                }
                 body |= {"question": question, "replaces": versions.get(question, "")}
                 reply = client.send("POST", "labels", body)
                 ids[question], versions[question] = reply["label"]["id"], reply["label"]["version"]

@@ -12,7 +12,8 @@ from tensorflow.core.protobuf import saved_model_pb2
 
 from launch import _command, predict
 from launch import export as export_command
-from mcmemnet import Question, Reader, UserError
+from mcmemnet import Question, UserError
+from mcmemnet.answers.reader import BaseReader
 from mcmemnet.core import limits
 from mcmemnet.export import warmup
 from mcmemnet.export.saved_model import export
@@ -90,13 +91,13 @@ def served(exports):
 def test_predict_reader_and_saved_model_agree(
     model, served, folder_of, tmp_path, capsys, monkeypatch
 ):
-    readers, answer_all = [], Reader.answer_all
+    readers, answer_all = [], BaseReader.answer_all
 
     def remembered(reader, questions):  # A second reader would only be traced again.
         readers.append(reader)
         return answer_all(reader, questions)
 
-    monkeypatch.setattr(Reader, "answer_all", remembered)
+    monkeypatch.setattr(BaseReader, "answer_all", remembered)
     path = tmp_path / "questions.jsonl"
     questions = [Question(passage=p, question=q, candidates=tuple(c)) for p, q, c in GOOD]
     path.write_text("".join(map(own.to_line, questions)), "utf-8")
