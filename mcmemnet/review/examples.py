@@ -11,8 +11,6 @@ from mcmemnet.tables.sheets.notices import counted
 from mcmemnet.tables.sheets.plan import Plan
 
 _JUDGED = ("choice", "yes_no")
-_ONE_SIDED = 4
-"""Fewer checks that all give one option wait for another, or every cell would get that option."""
 
 
 def examples_of(
@@ -34,9 +32,6 @@ def examples_of(
             earlier[name] = contents.texts[content]
         if name:
             examples.append(_example(name, check, stored))
-    shown = [one.values for one in examples if one.values]
-    if stored.column.kind in _JUDGED and len(set(shown)) == 1 and len(shown) < _ONE_SIDED:
-        examples = [one for one in examples if not one.values]
     return sorted(examples, key=lambda example: example.document), earlier
 
 

@@ -8,7 +8,6 @@ from mcmemnet.core.errors import Conflict, NotFound, UserError
 from mcmemnet.review import location
 from mcmemnet.review.contents import Reason
 from mcmemnet.review.entries import Entry
-from mcmemnet.review.examples import examples_of
 from mcmemnet.review.store import Store
 from mcmemnet.tables.column_reader.reader import ColumnReader
 from mcmemnet.tables.column_reader.windows import kept
@@ -200,14 +199,6 @@ def test_a_drawn_cell_stays_in_the_audit_however_it_is_then_checked(review):
     revision = review.check(document, review.id, None, revision)
     review.check(document, review.id, ["2"], revision)
     assert (review.audit(review.id).drawn, review.audit(review.id).right) == (1, 0)
-
-
-def test_one_side_of_a_choice_teaches_nothing_until_the_other_is_shown(review):
-    stored = review.add_column(Column("Paid?", kind="yes_no"))
-    review.check(name(0), stored.id, ["no"])
-    assert examples_of(review.now(), stored)[0] == []
-    review.check(name(1), stored.id, ["yes"])
-    assert [one.values for one in examples_of(review.now(), stored)[0]] == [("no",), ("yes",)]
 
 
 def test_a_column_file_can_be_uploaded(review):
