@@ -192,7 +192,7 @@ def timing(flags: Flags) -> Iterator[Row]:
     for domain in flags.domain:
         questions = flags.asked(domain)
         library = Library(flags.index(domain), reader_of(None))
-        library.reader.answer("Ann met Bo.", "Who met Bo?")
+        library.ask("Who met Bo?")
         start = time.perf_counter()
         for question in questions:
             library.ask(question.question)

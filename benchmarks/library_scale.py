@@ -115,8 +115,8 @@ def size(flags: Flags, questions: list[str], draw: random.Random) -> Iterator[Ro
     }
     from mcmemnet.reader import Reader
 
-    library = Library(index, Reader.pretrained())
-    library.reader.answer("Ann met Bo.", "Who met Bo?")
+    library = Library(index, reader := Reader.pretrained())
+    reader.answer("Ann met Bo.", "Who met Bo?")
     searching = timed(lambda: [search(index.snapshot, question) for question in questions])
     asking = timed(lambda: [library.ask(question) for question in questions])
     yield {

@@ -59,9 +59,9 @@ def main(flags: Flags) -> None:
         client = _server.Client(url)
         versions: dict[tuple[str, str], str] = {}  # A question may come twice with one passage.
         for question in dataset.questions("train", flags.size):
-            asked = question.passage, question.question
-            label = label_of(question, flags.first_only) | {"replaces": versions.get(asked, "")}
-            versions[asked] = client.send("POST", "labels", label)["label"]["version"]
+            pair = question.passage, question.question
+            label = label_of(question, flags.first_only) | {"replaces": versions.get(pair, "")}
+            versions[pair] = client.send("POST", "labels", label)["label"]["version"]
         teaching = client.send("POST", "teach")
         while teaching["job"]["state"] == "running":
             time.sleep(1)

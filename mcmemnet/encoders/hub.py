@@ -97,7 +97,7 @@ def _download(name: str, revision: str | None) -> Path:
 
     advanced, folder = threading.Event(), Future[Path]()
 
-    class Progress(huggingface_hub.utils.tqdm):  # type: ignore[name-defined]
+    class Progress(huggingface_hub.utils.tqdm):
         def update(self, n: float | None = 1) -> Any:
             if n:
                 advanced.set()

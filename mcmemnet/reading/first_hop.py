@@ -73,7 +73,7 @@ class Memories:
         tokens = self.tokens
         cost = np.ones(len(tokens), int)
         for token in np.flatnonzero(~tokens.match(span_rules.PLAIN_TOKEN)):
-            size = len(utf8(written(tokens, token, self.names)))
+            size = len(utf8(written(tokens, int(token), self.names)))
             cost[token] = min((size + 1) // 2, MEMORY_TOKENS // 2)
         total = np.add.reduceat(cost, sentence_starts)
         part_size = np.ceil(total / np.ceil(total / MEMORY_TOKENS))

@@ -22,7 +22,7 @@ def joins_of(texts: Sequence[Tokens]) -> list[Joins]:
         return [()] * len(texts)
     whole = set(itertools.chain.from_iterable(tokens.types for tokens in texts))
     hyphenated = {
-        _halves(tokens, hyphen)
+        _halves(tokens, int(hyphen))
         for tokens in texts
         for hyphen in np.flatnonzero(_hyphens(tokens) & tokens.at(1, tokens.glued))
     }
@@ -39,7 +39,7 @@ def _joins(tokens: Tokens, whole: set[str], hyphenated: set[tuple[str, str]]) ->
     )
     joins = np.zeros(len(tokens), bool)
     for cut in np.flatnonzero(_hyphens_at_line_ends(tokens)):
-        halves = _halves(tokens, cut)
+        halves = _halves(tokens, int(cut))
         joins[cut] = "".join(halves) in whole or (plain[cut] and halves not in hyphenated)
     return tuple(np.flatnonzero(joins & ~tokens.at(-2, joins)).tolist())  # A half joins once.
 

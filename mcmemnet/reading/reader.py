@@ -234,7 +234,12 @@ def _characters(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarr
 
 def _no_span(question: Question, status: str, **known: Any) -> SpanAnswer:
     """Returns a result without an answer, with those of its fields that are known."""
-    empty = {"confidence": 0.0, "margin": -FARTHEST, "probabilities": {}, "attention": ()}
+    empty: dict[str, Any] = {
+        "confidence": 0.0,
+        "margin": -FARTHEST,
+        "probabilities": {},
+        "attention": (),
+    }
     return SpanAnswer(
         question=question, status=status, answer="", start=0, end=0, evidence="", **empty | known
     )

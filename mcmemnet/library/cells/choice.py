@@ -35,7 +35,8 @@ class Cells:
     ) -> None:
         """`given` are words of the question that hold for all of these documents."""
         self._asked = asked = Asked.of(question)
-        documents, blocks = {}, collections.defaultdict(set[int])
+        documents: dict[str, Document] = {}
+        blocks: dict[str, set[int]] = collections.defaultdict(set)
         for document, passage in places:
             first = bisect.bisect(document.starts, passage.start) - 1
             last = bisect.bisect(document.starts, passage.start + len(passage.text))

@@ -34,7 +34,8 @@ def find_text(typed: str, text: str) -> list[tuple[int, int]]:
 def _exactly(typed: str, text: str) -> list[tuple[int, int]]:
     """Only letters and figures count, so "A.B. Ltd" is "AB LTD."."""
     wanted, (letters, offsets) = _letters(typed)[0], _letters(text)
-    found, at = [], letters.find(wanted) if wanted else -1
+    found: list[tuple[int, int]] = []
+    at = letters.find(wanted) if wanted else -1
     while at >= 0 and len(found) < _MOST_MENTIONS:
         start, end = int(offsets[at]), int(offsets[at + len(wanted) - 1]) + 1
         is_whole = not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum()

@@ -51,7 +51,7 @@ class WindowLearner:
         ]
 
     def fit(self, column: Column, lessons: Sequence[Lesson], folder: Folder) -> Arrays:
-        needs = [one.targets.get("phrases", False) for one in lessons if one.values]
+        needs = [bool(one.targets.get("phrases", False)) for one in lessons if one.values]
         phrases = bool(needs and np.mean(needs) >= _PHRASE_SHARE)
         axes = folder.shared(meanings.axes_of) if self._hops == 2 else None
         documents, wanted = [], []

@@ -132,7 +132,7 @@ def _describe_word(word: str) -> tuple[int, int, int, int]:
     without_figures = re.sub(r"\d+", "0", plain)
     shape = re.sub(r"[^\W\dA-Z]+", "a", re.sub(r"[A-Z]{2,}", "AA", word))
     shape = re.sub(r"\d", "0", re.sub(r"[A-Z]", "A", shape))
-    flags = sum(flag for flag, listed in _LISTS.items() if plain in listed)
+    flags: int = sum(flag for flag, listed in _LISTS.items() if plain in listed)
     flags += Is.CAPITALISED * (word != word.lower()) + Is.FIGURES * any(map(str.isdigit, word))
     stem = _ENDING.sub("", without_figures)[:_STEM_LETTERS]
     return hashed(plain), hashed(stem), hashed(shape), flags
@@ -140,6 +140,6 @@ def _describe_word(word: str) -> tuple[int, int, int, int]:
 
 @functools.lru_cache(maxsize=10_000)
 def _describe_gap(gap: str) -> tuple[int, int]:
-    flags = sum(flag for flag, pattern in _GAPS.items() if pattern.search(gap))
+    flags: int = sum(flag for flag, pattern in _GAPS.items() if pattern.search(gap))
     spacing = "\n" if flags & Gap.LINE else "\t" if flags & Gap.WIDE else " "
     return hashed("".join(gap.split())[:3] + spacing), flags
