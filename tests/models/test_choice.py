@@ -278,7 +278,8 @@ def test_a_long_passage_is_read_where_it_matters(read):
 AT_THE_LIMITS = """
 import re
 import tensorflow as tf
-from mcmemnet import Question, limits
+from mcmemnet import Question
+from mcmemnet.core import limits
 from tests.batching.tools import batcher
 from mcmemnet.models import ChoiceReader
 from mcmemnet.text.vocabulary import Vocabulary

@@ -113,7 +113,9 @@ def test_terms_file(tmp_path):
     path.write_bytes('\ufeffnai\u0308ve  cell \r\n\r\n"1,2-diol"\r1,2-diol'.encode())
     assert read_terms(str(path)) == ("naïve cell", "1,2-diol")
     assert read_terms(None) == ()
-    for content, message in [(b" \n", "no terms"), (b"a\n\xe9", "line 2"), (b"a" * 501, "limit")]:
+    path.write_bytes("café\n".encode("cp1252"))
+    assert read_terms(str(path)) == ("café",)
+    for content, message in [(b" \n", "no terms"), (b"a" * 501, "limit")]:
         path.write_bytes(content)
         with pytest.raises(UserError, match=message):
             read_terms(str(path))
