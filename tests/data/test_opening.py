@@ -136,7 +136,7 @@ def test_a_path_needs_neither_tensorflow_nor_tfds(archive):
     script = f"""
 import sys
 from mcmemnet.data import open_data
-from mcmemnet.options import DataOptions
+from mcmemnet.core.options import DataOptions
 assert list(open_data({str(archive)!r}, DataOptions()).questions("train", 2))
 assert not {{"tensorflow", "tensorflow_datasets"}} & set(sys.modules)
 """

@@ -173,7 +173,7 @@ def test_an_answer_without_an_offset_is_placed_as_whole_words_or_not_at_all(serv
 def test_documents_that_share_a_passage_each_keep_their_label_and_its_id(serve, tmp_path):
     client = serve()
     a, b, c = (label(client, PASSAGE, "1987", document=name)["label"] for name in "abc")
-    assert label(client, PASSAGE, "café", document="b")["previous"] == b
+    assert label(client, PASSAGE, "café", document="b", replaces=b["version"])["previous"] == b
     client.delete(f"/api/labels/{a['id']}")
     assert [(each["id"], each["answer"]) for each in listed(serve())] == [
         (c["id"], "1987"),

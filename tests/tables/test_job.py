@@ -270,7 +270,7 @@ def test_an_answer_knows_its_page_even_in_a_document_too_long_for_one_passage():
     reader = AfterTheColon()
     (answer,) = each.row_of(document, reader, [RENT]).answers
     assert (answer.answer, answer.evidence, answer.page) == ("7", "Rent: 7.", 9)
-    passage, start, end = answer.sources[0]
+    passage, start, end, *_ = answer.sources[0]
     assert document.text[passage.start :][start:end] == "7"
     assert max(len(part.encode()) for part in reader.read) <= limits.BOOK_BYTES
 
