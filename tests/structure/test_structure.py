@@ -86,12 +86,13 @@ def test_one_question_is_answered_without_what_it_does_not_need(trained_run):
 def test_nothing_outside_their_folder_compares_with_the_name_of_a_task_or_a_model(home, names):
     name = f'"(?:{"|".join(names)})"'
     comparison = re.compile(rf"(?:[=!]=|\bin) \(?{name}|{name} (?:[=!]=|in\b)")
+    homonym = re.compile(r"\b(kind|tag) (==|in) ")  # A column may be a choice, and HTML has spans.
     found = [
         f"{path.relative_to(PACKAGE.parent)}: {line.strip()}"
         for folder in (PACKAGE, PACKAGE.parent / "launch")
         for path in folder.rglob("*.py")
         if PACKAGE / home not in path.parents
         for line in path.read_text("utf-8").splitlines()
-        if comparison.search(line)
+        if comparison.search(line) and not homonym.search(line)
     ]
     assert found == []
