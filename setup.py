@@ -22,7 +22,7 @@ setup(
         "cityhash>=0.4.10",  # A run holds its WordPiece vocabulary only as FarmHash fingerprints.
         "filelock>=3.16",
         "h5py>=3.11",
-        "huggingface_hub>=1.0",
+        "huggingface_hub>=1.1",
         "importlib_resources>=6",  # TFDS imports it without declaring it.
         "jinja2>=3.1",
         "joblib>=1.5",
@@ -41,7 +41,7 @@ setup(
         "requests>=2.32.2",
         "safetensors>=0.5",
         "scipy>=1.14",
-        "tantivy>=0.25",
+        "tantivy>=0.26",
         "tensorboard>=2.20",
         "tensorflow>=2.22,<2.23",
         "tensorflow-datasets>=4.9.10,<4.10",
@@ -54,9 +54,9 @@ setup(
         "dask": ["distributed>=2025.1"],
         "documents": [
             "docutils>=0.21",
-            "lxml>=5.2",
+            "lxml>=6.0",
             "markdown-it-py>=3.0",
-            "pikepdf>=9",
+            "pikepdf>=10.19",
             "pillow>=11",
             "pypdfium2>=5.0",
             "python-oxmsg>=0.0.2",
