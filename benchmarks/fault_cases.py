@@ -6,7 +6,8 @@ The folder's cases.json lists cases, each with its `file` and one of these:
 
   contains, lacks         The text, with single spaces, has all the first and none of the second.
   unread_reason_contains  A part is named as unread with that in the reason, or is read by OCR.
-  question, answer        Asked of that file alone, the answer holds that. "" is for no answer.
+  question, answer        The reply from a folder of just this file contains `answer`, or for ""
+                          is a refusal.
 
 Questions are asked only with --questions, which loads the pretrained reader.
 """

@@ -15,16 +15,16 @@ from tests.document_files import lines, pdf
 from tests.documents.pdf_files import BOLD, document, drawn, texts
 
 LEFT = (
-    "The mill on the river opened in 1987 after",
-    "three years of building work, and it was",
-    "bought by Ivo Kask, who ran it until the",
-    "flood carried off its wheel.",
+    "Our choir meets on Tuesday evenings above",
+    "the bakery in Cooper Street, and anyone who",
+    "can hold a tune is welcome to sit in for a",
+    "month before paying the fee.",
 )
 RIGHT = (
-    "The ferry was repaired by Mia Roy in the",
-    "winter of 2003, when the ice had broken",
-    "its hull and the old engine had failed for",
-    "the third time.",
+    "Tickets for the spring concert go on sale at",
+    "the library in March, and members may keep",
+    "back two seats each for guests who live more",
+    "than a mile away.",
 )
 GRID = ("GRID", (0, 0), (-1, -1), 0.5, "black")
 RIGHT_ALIGNED = ("ALIGN", (1, 0), (-1, -1), "RIGHT")
