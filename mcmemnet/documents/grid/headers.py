@@ -15,6 +15,8 @@ _ROWS_COMPARED = 30
 _LONGEST_GUESSED = 120
 """Longer words are a sentence, and no header unless the file says so."""
 _LONGEST_OVER_WORDS = 40
+_FEWEST_OF_ONE_MEASURE = 4
+"""A comparison of products seldom has so many rows of figures and only one of words."""
 _LIKE_A_VALUE = re.compile(r"\d{3}|@|://|[:.]$")
 _LEADS_TO_YEARS = re.compile(r"(?i)\b(?:ended|ending|as (?:at|of)|at)\b.*(?<!\d{4})$")
 
@@ -129,7 +131,7 @@ def _count_above_figures(rows: Sequence[Row], start: int) -> int:
     count = start + 1
     for at in range(start + 1, end):
         if rows[at].values:
-            if not _goes_on(rows[count - 1], rows[at]):
+            if not _goes_on(rows[count - 1], rows[at]) and not _ends_headers(rows, count - 1, at):
                 break
             count = at + 1
     top = rows[start]
@@ -149,7 +151,8 @@ def _count_below_marked(rows: Sequence[Row], marked: int) -> int:
         is_below_groups = is_unlabelled and _has_groups(rows[end - 1])
         if not is_below_groups and not (row.values and _has_figures_below(rows, end)):
             break
-        if not (is_unlabelled or _are_periods_or_units(row.values)):
+        is_header = _are_periods_or_units(row.values) or _ends_headers(rows, end - 1, end)
+        if not (is_unlabelled or is_header):
             break
         end += 1
     return end - marked
@@ -187,6 +190,25 @@ def _goes_on(above: Row, row: Row) -> bool:
     if len(above.values) < len(row.values) or _are_periods_or_units(row.values):
         return True
     return above.entries[0].first > 0 and wording.are_units(row.entries[0].text)
+
+
+def _ends_headers(rows: Sequence[Row], above: int, at: int) -> bool:
+    """Tells the last line of headers, "Year | Leases | Leases", from "Colour | Red | Blue"."""
+    row, body = rows[at], [each for each in rows[at + 1 : at + _ROWS_COMPARED] if each.values]
+    over_figures = [e for e in row.values if _are_values(_column(body, e.first))]
+    if 2 * len(over_figures) < len(row.values):
+        return False
+    if any(wording.is_verdict(entry.text) for entry in over_figures):
+        return False
+    if any(wording.names_a_measure(entry.text) for entry in over_figures):
+        return True
+    if _are_dates(_column(body, 0)) and not wording.has_year(row.entries[0].text):
+        return True
+    if rows[above].entries[0].first == 0 or any(entry.text[0].islower() for entry in row.values):
+        return False
+    has_total = any(wording.is_total(entry.text) for entry in _column(body, 0))
+    are_repeated = len(set(row.texts)) < len(row.texts)
+    return has_total or are_repeated or len(body) >= _FEWEST_OF_ONE_MEASURE
 
 
 def _heads_figures(top: Row, body: Sequence[Row]) -> bool:
@@ -282,6 +304,12 @@ def _is_all_words(row: Row) -> bool:
 
 def _are_alike(entries: Sequence[Entry]) -> bool:
     return len({(entry.is_figure, wording.is_date(entry.text)) for entry in entries}) == 1
+
+
+def _are_values(entries: Sequence[Entry]) -> bool:
+    """Whether a column has figures or dates, and no words."""
+    filled = [entry for entry in entries if not wording.is_nothing(entry.text)]
+    return bool(filled) and all(entry.is_figure or wording.is_date(entry.text) for entry in filled)
 
 
 def _are_dates(entries: Sequence[Entry]) -> bool:

@@ -2,10 +2,12 @@
 
 import re
 
+from mcmemnet.english.months import MONTH
+
 CURRENCY = (
     r"(?:[A-Z]{0,3}[$£€¥₹₩₽₪₺₫₱₦฿]|USD|EUR|GBP|CHF|JPY|RMB|CNY|AUD|CAD|INR|SEK|NOK|DKK|Rs\.?)"
 )
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = rf"(?:{MONTH})\.?"
 _YEAR = r"(?:19|20)\d\d"
 _NOTE_MARKS = r"(?: ?(?:\(\w\)|\[\w{1,2}\]|[*†‡]|\^\w|[⁰¹²³⁴-⁹]),?)*"
 _SCALE = r"(?:thousands?|millions?|billions?|lakhs?|crores?)"
@@ -39,6 +41,14 @@ _LAST_WORDS = 80
 _EXCEPTIONS = re.compile(r"(?i),? except .*")
 _NOT_SCALED = re.compile(r"(?i)\bper\b|%|\bpercent|\bnumber of\b")
 _LEADS_ON = re.compile(rf".*:{_NOTE_MARKS}")
+_VERDICT = re.compile(
+    r"(?i)yes|no|true|false|(?:no|not|on|in|out of|see|at|sold) .*|included|free|unlimited|closed"
+    r"|pending|unknown|optional|variable|various|waived|.* on (?:request|application)|[x✓✔✗✘•●]"
+)
+_NAMES_A_MEASURE = re.compile(
+    r"(?i)\b(?:amount|total|value|price|cost|number|count|quantity|share|rate|ratio|percent(?:age)?"
+    r"|balance|average|change|life|term|date|income|expense|payment|sale|revenue|weight)s?\b|^%"
+)
 _ALL_OF_IT = re.compile(r"(?i)(?:sub-?|grand )?total\b")
 
 
@@ -61,6 +71,16 @@ def has_year(text: str) -> bool:
 def is_nothing(text: str) -> bool:
     """Whether a cell stands for a missing figure, as a dash does."""
     return bool(_NOTHING.fullmatch(text))
+
+
+def is_verdict(text: str) -> bool:
+    """Whether a cell has words that may stand in the place of a figure, such as "Included"."""
+    return bool(_VERDICT.fullmatch(text))
+
+
+def names_a_measure(text: str) -> bool:
+    """Whether a cell says what figures count, as "Exercise Price" does."""
+    return bool(_NAMES_A_MEASURE.search(text))
 
 
 def is_total(label: str) -> bool:
