@@ -7,8 +7,10 @@ no header, so what is right comes from the page's own cells and from the questio
 answer's words is right if:
 
 - its label is the first cell of its row;
-- its headers hold every cell of its column above the table's first figure, and no figure;
-- where the question names years that head the table, its label, section or headers have one.
+- its headers hold every cell of its column above the table's first value, and no figure. A value
+  is a figure, or a sign that there is none, such as a dash;
+- where the question names years that head the table, its label, section or headers have one. That
+  isn't asked of a column that compares the years, such as the table's only "Change".
 
 `--show` prints the misses.
 """
@@ -38,6 +40,8 @@ from mcmemnet.documents import Listed, list_files, read_documents
 _LABELS_WIDTH, _FIGURES_WIDTH = 160, 340
 _YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d]|[,.]\d)")
 _FIGURE = re.compile(r"[-−–(+$€£ ]*(?!(?:19|20)\d\d\b)\d[\d,.]*[ )%]*")
+_NO_FIGURE = re.compile(r"(?i)[$€£ ]*(?:[-–—]+|none|nil|n/a)")
+_COMPARES = re.compile(r"(?i)\b(?:change|variance|increase|decrease|growth)\b")
 
 
 class Page(NamedTuple):
@@ -146,19 +150,30 @@ def _bare(text: str) -> str:
 
 
 def _is_right(cell: Cell, document: Document, page: Page, question: str) -> bool:
-    has_figure = (any(map(_FIGURE.fullmatch, map(str.strip, row[1:]))) for row in page.rows)
-    top = page.rows[: next((at for at, has in enumerate(has_figure) if has), 1)]
+    top = page.rows[: next((at for at, row in enumerate(page.rows) if _has_values(row)), 1)]
     known = " ".join([*cell.headers, cell.units])
     years = set(_YEAR.findall(question)) & set(_YEAR.findall(" ".join(map(" ".join, top))))
-    if years and years.isdisjoint(_YEAR.findall(f"{known} {cell.label} {cell.section}")):
-        return False
+    has_year = not years or years & set(_YEAR.findall(f"{known} {cell.label} {cell.section}"))
     if any(map(_FIGURE.fullmatch, cell.headers)):
         return False
     return any(
         _bare(row[0]) == _bare(cell.label)
+        and (has_year or _compares_years(top, column))
         and all(_bare(above[column]).strip("()") in _bare(known) for above in top)
         for row, column in _places(page, document.text[cell.start : cell.end])
     )
+
+
+def _has_values(row: list[str]) -> bool:
+    cells = [cell.strip() for cell in row[1:] if cell.strip()]
+    return any(map(_FIGURE.fullmatch, cells)) or (
+        bool(cells) and all(map(_NO_FIGURE.fullmatch, cells))
+    )
+
+
+def _compares_years(top: list[list[str]], column: int) -> bool:
+    """A "Change" that comes once for each year belongs to that year, and so doesn't count."""
+    return any(_COMPARES.search(row[column]) and row.count(row[column]) == 1 for row in top)
 
 
 def _places(page: Page, text: str) -> Iterator[tuple[list[str], int]]:
