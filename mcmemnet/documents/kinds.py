@@ -48,6 +48,7 @@ INSTALL = "pip install 'mcmemnet[documents]'"
 
 _PACKAGES = {
     "docutils": "docutils",
+    "ftfy": "ftfy",
     "lxml": "lxml",
     "markdown_it": "markdown-it-py",
     "openpyxl": "openpyxl",

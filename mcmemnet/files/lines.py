@@ -21,22 +21,36 @@ NOT_UNICODE = re.compile("[\ud800-\udfff]")
 _PACKED: dict[str, Any] = {".bz2": bz2, ".gz": gzip, ".xz": lzma}
 _SAMPLE_BYTES = 4_000_000
 """How much of a file that is read line by line tells its encoding."""
+_WESTERN = ("windows-1252", "iso-8859-1")
+"""Any bytes can be read in the second, and nothing is lost."""
 
 
 def decoded(content: bytes, encoding: str | None = None, is_page: bool = False) -> str:
     """Returns bytes as text: by their byte-order mark, or `encoding`, or as UTF-8 if they are.
 
-    Failing those, a web page is read as it declares, and other text as Windows saves it in English.
+    Failing those, a web page is read as it declares, and other text as Windows-1252, as UTF-8 with
+    stray bytes, or as a mixture of the two.
     """
-    return _decoding(content, encoding, is_page).unicode_markup or ""
+    found = _decoding(content, encoding, is_page)
+    text = found.unicode_markup or ""
+    return text if encoding else _as_meant(text, found.original_encoding)
 
 
 def _decoding(content: bytes, encoding: str | None, is_page: bool = False) -> Any:
-    from bs4 import UnicodeDammit  # Takes a while, so only when needed.
+    from bs4 import dammit  # Takes a while, so only when needed.
 
-    tried = [name for name in (encoding, "utf-8", None if is_page else "cp1252") if name]
-    quotes: Any = "html" if is_page else None  # Browsers take Latin-1 for Windows' wider set.
-    return UnicodeDammit(content, user_encodings=tried, is_html=is_page, smart_quotes_to=quotes)
+    declared = is_page and dammit.EncodingDetector.find_declared_encoding(content, is_html=True)
+    tried = [name for name in (encoding, "utf-8", declared, *_WESTERN) if name]
+    return dammit.UnicodeDammit(content, user_encodings=tried)
+
+
+def _as_meant(text: str, encoding: str | None) -> str:
+    """One stray byte makes UTF-8 fail, and "é" then comes out as "Ã©", which ftfy undoes."""
+    if encoding not in _WESTERN or text.isascii():
+        return text
+    import ftfy  # Few files need it.
+
+    return ftfy.fix_encoding(text)
 
 
 def unpacked_name(member: Member) -> PurePosixPath:
@@ -91,7 +105,7 @@ def read_lines(
                         f"{member.origin}, line {number} is over the limit of {limit:,} bytes. "
                         "Split it."
                     )
-                yield line
+                yield line if member.encoding else _as_meant(line, encoding)
         except UnicodeError as error:
             raise UserError(
                 f"{member.origin}, line {number or 1} is not {encoding.upper()} text. Name the "

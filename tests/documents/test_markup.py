@@ -107,6 +107,21 @@ def test_encodings(tmp_path):
     assert (named["central.txt"].text, named["wide.txt"].text) == ("Łódź", "Zoë’s mill")
 
 
+def test_a_stray_byte_garbles_nothing(tmp_path):
+    sentence = "Zoë said “50 µg costs €4”."
+    files = {
+        "a.txt": sentence.encode() + b"\n\n\xa9 Ash Mill",
+        "b.html": b"<meta charset=utf-8><!-- \x92 --><p>" + sentence.encode(),
+        "c.html": b"<p>" + sentence.encode("cp1252"),
+        "d.csv": b"id,text\n1," + sentence.encode() + b"\n2,The caf\xe9 shut.",
+        "e.txt": "“CAFÉ” or «\xa0café\xa0»".encode("cp1252"),
+    }
+    found = {name: each.text for name, each in read(write(tmp_path, files))[0].items()}
+    assert found["a.txt"] == f"{sentence}\n\n© Ash Mill"
+    assert found["b.html"] == found["c.html"] == found["d.csv/1"] == sentence
+    assert (found["d.csv/2"], found["e.txt"]) == ("The café shut.", "“CAFÉ” or « café »")
+
+
 def test_restructured_text_opens_no_other_file(tmp_path):
     other = write(tmp_path, {"other.csv": "private"}) / "other.csv"
     source = (
