@@ -21,6 +21,7 @@ setup(
         "beautifulsoup4>=4.12",
         "cityhash>=0.4.10",  # A run holds its WordPiece vocabulary only as FarmHash fingerprints.
         "filelock>=3.16",
+        "ftfy>=6.2",
         "h5py>=3.11",
         "huggingface_hub>=1.1",
         "importlib_resources>=6",  # TFDS imports it without declaring it.

@@ -56,20 +56,17 @@ class Block(NamedTuple):
 
     def to_json(self) -> tuple[Any, ...]:
         """Returns what `json.dumps` can write, for another process or for the index."""
-        return (*self[:4], base64.b64encode(self.places).decode(), self.table)
+        text, headings, page, cells, places, table = self
+        places_as_text = base64.b64encode(places).decode() if places else ""
+        return text, headings, page, cells, places_as_text, table
 
     @classmethod
     def from_json(cls, values: Sequence[Any]) -> "Block":
         """Returns the block that `to_json` was made of."""
         text, headings, page, cells, places, table = values
-        return cls(
-            text,
-            tuple(headings),
-            page,
-            tuple(Cell(*cell)._replace(headers=tuple(cell[4])) for cell in cells),
-            base64.b64decode(places),
-            table,
-        )
+        cells = [Cell(*cell[:4], tuple(cell[4]), *cell[5:]) for cell in cells] if cells else ()
+        places = base64.b64decode(places) if places else b""
+        return cls(text, tuple(headings), page, tuple(cells), places, table)
 
     def page_at(self, offset: int) -> int | None:
         """The page of the words at an offset in `text`, since a block may run over pages."""

@@ -31,8 +31,9 @@ def pack(places: Iterable[PlainPlace]) -> bytes:
     for start, end, page, (left, top, right, bottom) in places:
         if not (0 <= left <= right <= 1 and 0 <= top <= bottom <= 1):
             left, top, right, bottom = (min(max(side, 0), 1) for side in (left, top, right, bottom))
-        sides = map(round, (left * _STEPS, top * _STEPS, right * _STEPS, bottom * _STEPS))
-        rows.append(_ROW.pack(start, end, page, *sides))
+        left, top = int(left * _STEPS + 0.5), int(top * _STEPS + 0.5)  # Quicker than `round`.
+        right, bottom = int(right * _STEPS + 0.5), int(bottom * _STEPS + 0.5)
+        rows.append(_ROW.pack(start, end, page, left, top, right, bottom))
     return b"".join(rows)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from mcmemnet.core.document import Block
-from mcmemnet.documents import grid, tick_boxes
+from mcmemnet.documents import grid, line_breaks, tick_boxes
 from mcmemnet.documents.spacing import spaced
 
 LONGEST_CELL = 1_500
@@ -56,6 +56,11 @@ class Outline:
         block = Block(tick_boxes.worded(text), self._headings, page)
         self.blocks.append(block)
         self._last = (block, text)
+
+    def lines(self, text: str, page: int | None = None) -> None:
+        """Adds a paragraph in which each line feed is a break that its writer typed."""
+        for part in line_breaks.paragraphs(text) if "\n" in text else (text,):
+            self.paragraph(part, page)
 
     def _is_asking(self) -> bool:
         """Whether the last block is a form's question, maybe with some of its options."""

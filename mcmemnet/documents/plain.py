@@ -5,13 +5,9 @@ from collections.abc import Iterator
 
 from mcmemnet.core.document import Block
 from mcmemnet.documents import typed_tables
+from mcmemnet.documents.line_breaks import ITEM, STOP
 from mcmemnet.documents.outline import Outline
 from mcmemnet.english import hyphens
-
-ITEM = re.compile(r"\s*(?:[-–—*+•◦▪‣·●○■]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]|\[\d{1,3}\])\s")
-"""The start of an item of a list."""
-STOP = re.compile(r"[.!?:。！？][\"'”’)\]]*$")
-"""The end of a sentence, at the end of a line."""
 
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _EDITOR_MODE = re.compile(r"\A(.*?)-\*-.*-\*-")

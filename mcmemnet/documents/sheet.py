@@ -20,7 +20,7 @@ def add(rows: Sequence[RawRow], outline: Outline) -> None:
             if row.is_bold and start < len(part) and len(text) <= _LONGEST_TITLE:
                 outline.heading(text, _TITLE_LEVEL)
             else:
-                outline.paragraph(text)
+                outline.lines(text)
         for table in _side_by_side(part[start:]):
             outline.table(table, expects_header=True)
 

@@ -8,7 +8,6 @@ import atexit
 import contextlib
 import faulthandler
 import functools
-import gc
 import importlib
 import json
 import os
@@ -22,15 +21,16 @@ from mcmemnet.core import limits
 from mcmemnet.documents import job
 from mcmemnet.documents.outline import Text, Unreadable, UnreadableForNow
 
+_OBJECTS_A_COLLECTION = 100_000
+"""Importing and reading make many small objects and few cycles, so the usual 700 costs time."""
 _START = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
+    f"import gc, json, sys; gc.set_threshold({_OBJECTS_A_COLLECTION}); "
+    "sys.path[:] = json.loads(sys.argv[1]); "
     "from mcmemnet.documents import worker; worker.serve()"
 )
 _TIMED_OUT = 1
 """The status with which `faulthandler` ends a process."""
 _MEMORY_BYTES = 4_000_000_000
-_OBJECTS_A_COLLECTION = 100_000
-"""Reading makes many small objects and few cycles, so the usual 700 only costs time."""
 _READY = b"ready\n"
 _STEP = b"step "
 
@@ -105,7 +105,6 @@ def serve() -> None:
 
         with contextlib.suppress(ValueError):  # A lower limit is set already.
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not pass for a reply.
     replies.write(_READY)

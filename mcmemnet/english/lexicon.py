@@ -2,6 +2,8 @@
 
 import re
 
+from mcmemnet.english.months import MONTHS
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -71,10 +73,9 @@ INFLECTED = re.compile(
 )
 """Words whose ending suggests that they are ordinary words too."""
 
-CALENDAR = _words("""
+CALENDAR = frozenset(MONTHS) | _words("""
     monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays
-    fridays saturdays sundays january february march april may june july august september october
-    november december jan feb aug sep sept oct nov dec
+    fridays saturdays sundays jan feb aug sep sept oct nov dec
 """)
 
 ABBREVIATIONS = _words("""

@@ -32,8 +32,7 @@ def decoded(content: bytes, encoding: str | None = None, is_page: bool = False) 
     stray bytes, or as a mixture of the two.
     """
     found = _decoding(content, encoding, is_page)
-    text = found.unicode_markup or ""
-    return text if encoding else _as_meant(text, found.original_encoding)
+    return _as_meant(found.unicode_markup or "", found.original_encoding)
 
 
 def _decoding(content: bytes, encoding: str | None, is_page: bool = False) -> Any:
@@ -105,7 +104,7 @@ def read_lines(
                         f"{member.origin}, line {number} is over the limit of {limit:,} bytes. "
                         "Split it."
                     )
-                yield line if member.encoding else _as_meant(line, encoding)
+                yield _as_meant(line, encoding)
         except UnicodeError as error:
             raise UserError(
                 f"{member.origin}, line {number or 1} is not {encoding.upper()} text. Name the "

@@ -7,18 +7,17 @@ import datetime
 import re
 from collections.abc import Iterator
 
+from mcmemnet.english import months
 from mcmemnet.values import number_words
 from mcmemnet.values.mentions import Mention, without_overlaps
 
-_MONTH_NAMES = """jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? may june? july? aug(?:ust)?
-    sep(?:t(?:ember)?)? oct(?:ober)? nov(?:ember)? dec(?:ember)?"""
-_MONTHS = {pattern[:3]: number for number, pattern in enumerate(_MONTH_NAMES.split(), 1)}
+_MONTHS = {name[:3]: number for number, name in enumerate(months.MONTHS, 1)}
 
 _CENTURY_TURNS_AT = 50
 """A year of two digits below this is in the 2000s, and otherwise in the 1900s."""
 _YEARS = range(1500, 2200)
 
-_MONTH = rf"(?P<month>{'|'.join(_MONTH_NAMES.split())})(?![a-z])\.?"
+_MONTH = rf"(?P<month>{months.MONTH})(?![a-z])\.?"
 _DAY = rf"(?P<day>\d{{1,2}}(?!\d)|{number_words.DAY_ORDINAL})(?:\s?(?:st|nd|rd|th)\b)?"
 _GAP = r"[\s,./_-]{0,8}"
 _YEAR = r"(?P<year>\d{4}|['’]?\d\d(?![:.,]\d| ?%))(?!\d)"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mcmemnet.documents import tick_boxes
+from mcmemnet.documents import line_breaks, tick_boxes
 from mcmemnet.documents.grid import wording
 from mcmemnet.documents.spacing import spaced
 
@@ -21,7 +21,8 @@ class RawCell(NamedTuple):
     """A cell as its file has it. As in HTML, a cell that another spans is left out.
 
     Attributes:
-        text: "" for an empty cell, which keeps the cells after it in their columns.
+        text: "" for an empty cell, which keeps the cells after it in their columns. A line feed
+            is a break or the end of a paragraph.
         columns: How many it spans.
         rows: How many it spans.
     """
@@ -116,7 +117,7 @@ def _placed(raw_rows: Sequence[RawRow]) -> list[Row]:
                 column += 1
                 continue
             cell = RawCell(cell) if isinstance(cell, str) else cell
-            text = tick_boxes.worded(spaced(cell.text))
+            text = tick_boxes.worded(spaced(line_breaks.in_one_line(cell.text)))
             entry = Entry(text, column, column + cell.columns - 1, cell.rows > 1)
             if entry.is_tall and len(tall) < _MOST_TALL:
                 tall.append((entry, number + cell.rows - 1))

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import hashlib
-import importlib.metadata
 import json
 from pathlib import Path
 
@@ -12,7 +11,6 @@ from PIL import Image
 from mcmemnet.documents import job
 from mcmemnet.documents.ocr import engine, spaces
 from mcmemnet.documents.ocr.engine import Recognised, RecognisedLine
-from mcmemnet.files import writing
 
 _FOLDER = "ocr"
 
@@ -36,6 +34,8 @@ def recognised(picture: Image.Image, page: int, pages: int) -> Recognised:
 
 
 def _keep(found: Recognised, path: Path) -> None:
+    from mcmemnet.files import writing  # Only here, since most PDFs have no scans.
+
     for folder in (path.parents[1], path.parent):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with writing.whole(path) as partial:
@@ -46,5 +46,7 @@ def _keep(found: Recognised, path: Path) -> None:
 @functools.cache
 def _version() -> bytes:
     """Only the engine counts, so that a change in how lines are laid out keeps hours of OCR."""
+    import importlib.metadata
+
     code = (Path(str(module.__file__)).read_bytes() for module in (engine, spaces))
     return importlib.metadata.version("rapidocr").encode() + b"".join(code)

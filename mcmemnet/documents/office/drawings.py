@@ -6,6 +6,7 @@ from typing import Any
 
 from mcmemnet.documents import counting, symbols
 from mcmemnet.documents.grid import RawCell, RawRow
+from mcmemnet.documents.line_breaks import BULLET
 from mcmemnet.documents.office import equations, number_formats
 from mcmemnet.documents.office.package import Package, R, is_true, local_name
 from mcmemnet.documents.outline import Outline
@@ -23,6 +24,7 @@ _WIDEST_SPAN = 1_000
 def paragraphs(body: Any) -> Iterator[str]:
     """Yields the paragraphs of a shape or a cell, each after the number that it shows."""
     counts: dict[int, tuple[tuple[str, str], int]] = {}  # By level: its style and start, its count.
+    is_cell = body.tag == f"{A}tc"
     for paragraph in body.iter(f"{A}p"):
         text = symbols.level("".join(map(_run, paragraph)))
         if not text.strip():
@@ -39,6 +41,8 @@ def paragraphs(body: Any) -> Iterator[str]:
             number = before[1] + 1 if before and before[0] == style else int(style[1])
             counts[level] = (style, number)
             text = f"{_label(number, style[0])} {text}"
+        elif is_cell and paragraph.find(f"{A}pPr/{A}buChar") is not None:
+            text = f"{BULLET} {text}"
         yield text
 
 
@@ -48,7 +52,7 @@ def rows_of(table: Any) -> list[RawRow]:
     rows = []
     for number, row in enumerate(table.iterchildren(f"{A}tr")):
         cells = [
-            RawCell(" ".join(paragraphs(cell)), _span(cell, "gridSpan"), _span(cell, "rowSpan"))
+            RawCell("\n".join(paragraphs(cell)), _span(cell, "gridSpan"), _span(cell, "rowSpan"))
             for cell in row.iterchildren(f"{A}tc")
             if not is_true(cell.get("hMerge")) and not is_true(cell.get("vMerge"))
         ]
@@ -101,7 +105,7 @@ def _points(series: Any, *names: str) -> dict[int, str]:
 def _run(run: Any) -> str:
     name = local_name(run)
     if name == "br":
-        return " "
+        return "\n"
     if name not in ("r", "fld"):
         return "".join(map(equations.text_of, run.iter(f"{equations.M}oMath")))
     text, settings = run.findtext(f"{A}t") or "", run.find(f"{A}rPr")

@@ -185,4 +185,4 @@ def _add_drawings(package: Package, part: str, outline: Outline) -> None:
                 drawings.add_linked(element, package, drawing, outline)
             elif element.getparent().find(".//{*}cNvPr[@hidden='1']") is None:
                 for text in drawings.paragraphs(element):
-                    outline.paragraph(text)
+                    outline.lines(text)

@@ -83,7 +83,7 @@ class _Deck:
         if shape.tag == f"{_P}sp":
             for text in drawings.paragraphs(shape):
                 if not is_running or text not in self._seen:
-                    self.outline.paragraph(text, page)
+                    self.outline.lines(text, page)
                 if is_running:
                     self._seen.add(text)
         for table in shape.iter(f"{A}tbl"):

@@ -1,6 +1,7 @@
 """Puts a sheet's words into rows by their height, in whatever order they were drawn."""
 
 import itertools
+import operator
 import re
 from collections.abc import Iterator
 
@@ -15,6 +16,7 @@ _BLANK = re.compile(r"_{2,}|[.…]{4,}")
 _LEADER = re.compile(r"(?:\.{4,}|[·…]{2,})[.·…]*")
 _DOTS = frozenset(".·…")
 _FEWEST_DOTS = 4
+_IS_WITHDRAWN = operator.attrgetter("is_withdrawn")
 
 
 def rows_of(sheet: Sheet) -> list[Row]:
@@ -27,6 +29,8 @@ def rows_of(sheet: Sheet) -> list[Row]:
 
 def _line(words: list[Word], sheet: Sheet) -> Line | None:
     """Leaves out the withdrawn words. The line still reaches as far as they did."""
+    if not any(map(_IS_WITHDRAWN, words)):
+        return Line.of(words, sheet)
     kept, is_parted = [], False
     for word in words:
         if word.is_withdrawn:

@@ -5,15 +5,14 @@ import itertools
 import re
 from collections.abc import Iterable, Sequence
 
+from mcmemnet.documents.line_breaks import FIELD, ITEM, STOP
 from mcmemnet.documents.outline import is_title
 from mcmemnet.documents.page_layout.joining import CONTINUED
 from mcmemnet.documents.page_layout.sheet import Line, Sheet
 from mcmemnet.documents.page_layout.tables import Table
-from mcmemnet.documents.plain import ITEM, STOP
 
 Paragraph = list[Line]
 _CLAUSE_OR_BOX = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? +[A-Z“\"]|[☐☑☒] ")
-_FIELD = re.compile(r"[A-Z][\w.-]*(?: [\w.-]+){0,3} ?: ")
 _LABELLED_FIGURE = re.compile(r": \W?\d[\d,.]*$")
 _LINES_AROUND = 4
 _NARROWEST_COLUMN = 14
@@ -132,7 +131,7 @@ def _goes_on(
     if _starts_item(line):
         if ended or above not in full or line.left < above.left - 1 or _starts_item(above):
             return False
-    elif _FIELD.match(line.text) and _FIELD.match(paragraph[0].text):
+    elif FIELD.match(line.text) and FIELD.match(paragraph[0].text):
         return False
     if above.is_bold and line.is_bold and not ended and line.size == above.size:
         return not line.text[0].isdigit()

@@ -82,7 +82,7 @@ class Frame(NamedTuple):
         return x - wide, y - tall, x + wide, y + tall
 
     def box_of(self, word: Word) -> Box:
-        _, left, right, baseline, size = word[:5]
+        left, right, baseline, size = word.left, word.right, word.baseline, word.size
         foot, head = baseline - DESCENT * size, baseline + ASCENT * size
         a, b, c, d, e, f = self
         if b == c == 0 and d < 0 < a:  # As on most pages. This is called for every word.

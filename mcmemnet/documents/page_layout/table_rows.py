@@ -8,10 +8,10 @@ import statistics
 from collections.abc import Iterator, Sequence
 
 from mcmemnet.documents.grid import wording
+from mcmemnet.documents.line_breaks import ITEM, UNFINISHED
 from mcmemnet.documents.page_layout import table_columns
 from mcmemnet.documents.page_layout.sheet import Line, Row, reads_on, step
 from mcmemnet.documents.page_layout.table_columns import Span
-from mcmemnet.documents.plain import ITEM
 
 _LEVEL, _NEXT_LINE = 0.8, 1.6
 """Steps down, in font sizes: to a line that is still beside this one, and to a cell's next line."""
@@ -23,9 +23,6 @@ _ASTRAY_SHARE = 0.25
 _FILLED_SHARE = 0.72
 """Positions from OCR are rough, so a scan's table needs so many of its cells and rows filled."""
 _CENTS = re.compile(r"\d[.,]\d\d(?![\d.,])")
-_UNFINISHED = re.compile(
-    r"(?:[,&/(]|\w-|\b(?:a|an|and|as|at|by|for|from|in|of|on|or|the|to|with))$"
-)
 
 
 @dataclasses.dataclass
@@ -220,7 +217,7 @@ class _Gatherer:
             or ITEM.match(f"{first.text} ")
         ):
             return False
-        is_unfinished = reads_on(first) or bool(_UNFINISHED.search(above.text))
+        is_unfinished = reads_on(first) or bool(UNFINISHED.search(above.text))
         if len(over) == 1:
             may_wrap = len(above.words) > 3 and not (self._is_top_aligned and len(row) > 1)
             return is_unfinished or (may_wrap and self._is_full(above, first))

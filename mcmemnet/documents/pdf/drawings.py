@@ -10,6 +10,7 @@ import pypdfium2.raw as pdfium
 
 from mcmemnet.core.places import Box
 from mcmemnet.documents.page_layout.sheet import Frame, Rule
+from mcmemnet.documents.pdf import quick
 
 Colour = tuple[int, int, int]
 WHITE = (255, 255, 255)
@@ -22,6 +23,7 @@ _MOST_CORNERS = 2_000
 """A shape with more is a drawing, and no table's grid."""
 _CHANNELS = tuple(ctypes.c_uint() for _ in range(4))
 """Where PDFium writes a colour. It runs in one thread, so one set serves."""
+_TO_CHANNELS = tuple(map(ctypes.byref, _CHANNELS))
 _DEEPEST = 15
 _NOWHERE = (0.0, 0.0, 0.0, 0.0)
 _NEARLY_WHITE, _PALE = 245, 200
@@ -78,17 +80,17 @@ class Drawings:
         self.marks: list[Box] = []
         self._depth = itertools.count()
         count = pdfium.FPDFPage_CountObjects(page)
-        self._add((pdfium.FPDFPage_GetObject(page, at) for at in range(count)), PAGE)
+        self._add((quick.page_object(page, at) for at in range(count)), PAGE)
 
     def clip_of(self, drawn: Any, group: Group) -> Box:
         """Returns a box in which no clip cuts an object off. It is empty if a clip is no box."""
-        clip, box = pdfium.FPDFPageObj_GetClipPath(drawn), group.clip
-        for number in range(pdfium.FPDFClipPath_CountPaths(clip)):
-            key = bytes(pdfium.FPDFClipPath_GetPathSegment(clip, number, 0)), group.frame
+        clip, box = quick.object_clip(drawn), group.clip
+        for number in range(quick.clip_paths(clip)):
+            key = bytes(quick.clip_segment(clip, number, 0)), group.frame
             if key not in self._clips:  # Many objects share one.
                 self._clips[key] = _clip_box(clip, number, group.frame)
             own = self._clips[key]
-            box = max(box[0], own[0]), max(box[1], own[1]), min(box[2], own[2]), min(box[3], own[3])
+            box = own if box is PAGE.clip else _shared(box, own)
         return box
 
     def rules(self, upright: Frame) -> tuple[list[Rule], list[Rule]]:
@@ -105,7 +107,7 @@ class Drawings:
     def _add(self, objects: Iterable[Any], group: Group) -> None:
         frame, _, level = group
         for drawn in objects:
-            kind, depth = pdfium.FPDFPageObj_GetType(drawn), next(self._depth)
+            kind, depth = quick.object_kind(drawn), next(self._depth)
             if kind == pdfium.FPDF_PAGEOBJ_TEXT:
                 self.texts[bytes(drawn)] = depth, group
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
@@ -124,12 +126,8 @@ class Drawings:
         is_filled, is_stroked = ctypes.c_int(), ctypes.c_int()
         pdfium.FPDFPath_GetDrawMode(path, is_filled, is_stroked)
         box = _bounds(path, frame)
-        fill, fill_opacity = (
-            paint(pdfium.FPDFPageObj_GetFillColor, path) if is_filled else (WHITE, 0)
-        )
-        line, line_opacity = (
-            paint(pdfium.FPDFPageObj_GetStrokeColor, path) if is_stroked else (WHITE, 0)
-        )
+        fill, fill_opacity = paint(quick.fill_colour, path) if is_filled else (WHITE, 0)
+        line, line_opacity = paint(quick.stroke_colour, path) if is_stroked else (WHITE, 0)
         has_fill = fill_opacity > 0 and min(fill) < _NEARLY_WHITE
         has_line = line_opacity > 0 and min(line) < _NEARLY_WHITE
         is_thin = min(box[2] - box[0], box[3] - box[1]) < _THICKEST_RULE
@@ -158,7 +156,7 @@ class Drawings:
 def paint(getter: Any, drawn: Any) -> tuple[Colour, int]:
     """Returns a colour, and its opacity out of 255. A pattern counts as black."""
     red, green, blue, opacity = _CHANNELS
-    if not getter(drawn, red, green, blue, opacity):
+    if not getter(drawn, *_TO_CHANNELS):
         return (0, 0, 0), 255
     return (red.value, green.value, blue.value), opacity.value
 
@@ -175,14 +173,17 @@ def holds(outer: Box, inner: Box) -> bool:
 
 
 def shared_area(one: Box, other: Box) -> float:
-    width = min(one[2], other[2]) - max(one[0], other[0])
-    height = min(one[3], other[3]) - max(one[1], other[1])
-    return width * height if width > 0 and height > 0 else 0
+    left, bottom, right, top = _shared(one, other)
+    return (right - left) * (top - bottom) if left < right and bottom < top else 0
 
 
 def around(boxes: Iterable[Box]) -> Box:
     lefts, bottoms, rights, tops = zip(*boxes, strict=True)
     return min(lefts), min(bottoms), max(rights), max(tops)
+
+
+def _shared(a: Box, b: Box) -> Box:
+    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
 
 
 def _matrix(drawn: Any) -> Frame:
@@ -204,7 +205,7 @@ def _clip_box(clip: Any, number: int, frame: Frame) -> Box:
     x, y = ctypes.c_float(), ctypes.c_float()
     points = []
     for at in range(count):
-        pdfium.FPDFPathSegment_GetPoint(pdfium.FPDFClipPath_GetPathSegment(clip, number, at), x, y)
+        pdfium.FPDFPathSegment_GetPoint(quick.clip_segment(clip, number, at), x, y)
         points.append(frame.point(x.value, y.value))
     xs, ys = ({round(each, 1) for each in axis} for axis in zip(*points, strict=True))
     return (min(xs), min(ys), max(xs), max(ys)) if len(xs) == len(ys) == 2 else _NOWHERE

@@ -13,6 +13,7 @@ import pypdfium2.raw as pdfium
 
 from mcmemnet.documents import symbols
 from mcmemnet.documents.page_layout.sheet import Frame, Word
+from mcmemnet.documents.pdf import quick
 
 _LINE_END_HYPHEN = "\x02"
 """PDFium puts this for the hyphen, and no line break after it."""
@@ -69,6 +70,7 @@ class Letters:
         self._alike_styles: dict[tuple[Any, ...], _Style] = {}
         self._matrix = pdfium.FS_MATRIX()
         self._x, self._y, self._box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
+        self._to_x, self._to_y, self._to_box = map(ctypes.byref, (self._x, self._y, self._box))
         self.words: dict[int, list[Word]] = {}
         self.addresses: dict[int, list[bytes]] = {}
         for match in _WORD.finditer(self._text):
@@ -76,11 +78,11 @@ class Letters:
 
     def object_of(self, word: Word) -> Any:
         """Returns the text object that draws a word's first letter."""
-        return self._objects.get(word.order) or pdfium.FPDFText_GetTextObject(self._raw, word.order)
+        return self._objects.get(word.order) or quick.letter_object(self._raw, word.order)
 
     def objects_of(self, word: Word) -> list[Any]:
         letters = range(word.order, word.order + len(word.text))
-        found = (pdfium.FPDFText_GetTextObject(self._raw, at) for at in letters)
+        found = (quick.letter_object(self._raw, at) for at in letters)
         return list({bytes(each): each for each in found if each}.values())
 
     def each_letter(self, word: Word) -> list[Word]:
@@ -115,7 +117,7 @@ class Letters:
 
     def _add(self, start: int, end: int) -> None:
         """Adds a word, in parts if it changes its font or its height on the way."""
-        last = pdfium.FPDFText_GetTextObject(self._raw, end - 1)
+        last = quick.letter_object(self._raw, end - 1)
         if last and bytes(last) == self._last_object:  # Most go on from the word before.
             style = self._styles[self._last_object]
             words = self.words[style.direction]
@@ -123,19 +125,19 @@ class Letters:
             self.addresses[style.direction].append(self._last_object)
             words.append(self._word(start, end, style, words[-1]))
             return
-        first = pdfium.FPDFText_GetTextObject(self._raw, start)
+        first = quick.letter_object(self._raw, start)
         if not first:
             return
         style = self._style(start, first)
         is_whole = bytes(first) == bytes(last)
         if not is_whole and last and self._text[start:end].isalpha():
             # Some files draw letter by letter. A raised letter would be smaller.
-            size_of = pdfium.FPDFText_GetFontSize
-            is_whole = size_of(self._raw, start) == size_of(self._raw, end - 1) > 1
+            last_size = quick.letter_size(self._raw, end - 1)
+            is_whole = quick.letter_size(self._raw, start) == last_size > 1
         if is_whole:
             self._append(start, end, style, first)
             return
-        objects = ((at, pdfium.FPDFText_GetTextObject(self._raw, at)) for at in range(start, end))
+        objects = ((at, quick.letter_object(self._raw, at)) for at in range(start, end))
         for _, letters in itertools.groupby(objects, lambda letter: bytes(letter[1])):
             (at, drawn), *rest = letters
             if drawn:
@@ -169,8 +171,8 @@ class Letters:
         return bool(pdfium.FPDFText_IsGenerated(self._raw, at))
 
     def _word(self, start: int, end: int, style: _Style, before: Word | None) -> Word:
-        pdfium.FPDFText_GetCharOrigin(self._raw, start, self._x, self._y)
-        pdfium.FPDFText_GetLooseCharBox(self._raw, end - 1, self._box)
+        quick.letter_origin(self._raw, start, self._to_x, self._to_y)
+        quick.letter_box(self._raw, end - 1, self._to_box)
         left, baseline, right = self._x.value, self._y.value, self._box.right
         if style.direction:
             box, upright = self._box, turning(-style.direction)
@@ -181,8 +183,11 @@ class Letters:
             gap = (left - before.right) / style.size
             is_next = start == before.order + len(before.text)
             is_glued = -1 < gap < _KERNED if is_next else abs(gap) < _TOUCHING
-        text, right = self._text[start:end], max(left, right)
-        return Word(text, left, right, baseline, style.size, start, is_glued, *style[3:])
+        text, right = self._text[start:end], right if left < right else left
+        _, size, _, is_bold, is_typed = style
+        return Word._make(  # It takes a third of the time of the usual call.
+            (text, left, right, baseline, size, start, is_glued, is_bold, is_typed, False, False)
+        )
 
     def _style(self, at: int, drawn: Any) -> _Style:
         key = bytes(drawn)
@@ -192,9 +197,9 @@ class Letters:
 
     def _read_style(self, at: int, drawn: Any) -> _Style:
         matrix = self._matrix
-        pdfium.FPDFText_GetMatrix(self._raw, at, matrix)
-        stated = pdfium.FPDFText_GetFontSize(self._raw, at)
-        font = bytes(pdfium.FPDFTextObj_GetFont(drawn))
+        quick.letter_matrix(self._raw, at, ctypes.byref(matrix))
+        stated = quick.letter_size(self._raw, at)
+        font = bytes(quick.object_font(drawn))
         key = font, stated, matrix.a, matrix.b, matrix.c, matrix.d
         if key in self._alike_styles:
             return self._alike_styles[key]
@@ -202,7 +207,7 @@ class Letters:
         pdfium.FPDFText_GetFontInfo(self._raw, at, name, len(name), None)
         size = abs(stated) * math.hypot(matrix.c, matrix.d)
         if size < _SMALLEST_STATED_SIZE:  # A font made of drawings may have a scale of its own.
-            pdfium.FPDFText_GetLooseCharBox(self._raw, at, self._box)
+            quick.letter_box(self._raw, at, self._to_box)
             size = max(size, abs(self._box.top - self._box.bottom))
         degrees = math.degrees(math.atan2(matrix.b, matrix.a)) + 180 * (stated < 0)
         square = 90 * round(degrees / 90)

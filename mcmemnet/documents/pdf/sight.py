@@ -6,6 +6,7 @@ the text. A word that changes no pixel isn't seen.
 """
 
 import collections
+import functools
 import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ import pypdfium2.raw as pdfium
 
 from mcmemnet.core.places import Box
 from mcmemnet.documents.page_layout.sheet import Frame, Word
-from mcmemnet.documents.pdf import drawings
+from mcmemnet.documents.pdf import drawings, quick
 from mcmemnet.documents.pdf.drawings import Drawings, Shape
 from mcmemnet.documents.pdf.letters import Letters, turning
 
@@ -46,18 +47,18 @@ class Sight:
     ) -> None:
         self._page, self._shown, self._letters, self._drawings = page, shown, letters, drawn
         self._has_layers = has_layers
+        self._page_box = page.get_bbox()
         self.unseen: set[int] = set()
         texts = list(self._texts())
         is_crowded = len(texts) * len(drawn.shapes) > _MOST_COMPARISONS
         doubted = []
         for text in texts:
-            first = text.words[0]
-            mode = pdfium.FPDFTextObj_GetTextRenderMode(letters.object_of(first))
-            if mode in _INVISIBLE_MODES:
+            own = letters.object_of(text.words[0])
+            if quick.object_mode(own) in _INVISIBLE_MODES:
                 self.unseen.update(word.order for word in text.words)
-            elif is_crowded or self._is_doubted(text):
+            elif is_crowded or self._is_doubted(text, own):
                 doubted.append(text)
-            else:
+            elif not drawings.contains(self._page_box, text.box):
                 self.unseen.update(self._off_the_page(text))
         if doubted:
             self._try_out(doubted)
@@ -70,37 +71,39 @@ class Sight:
             for found in by_object.values():
                 first, last = found[0], found[-1]
                 top = first.baseline + 0.6 * first.size
-                box = turning(direction).box(first.left, first.baseline, last.right, top)
+                box = first.left, first.baseline, last.right, top
+                if direction or last.right < first.left:
+                    box = turning(direction).box(*box)
                 yield _Drawn(found, direction, box)
 
     def _off_the_page(self, text: _Drawn) -> list[int]:
-        left, top, right, bottom = self._shown.box(*text.box)
-        if min(left, top) >= 0 and max(right, bottom) <= 1:
-            return []
         frame = turning(text.direction).then(self._shown)
         return [w.order for w in text.words if not drawings.holds((0, 0, 1, 1), frame.box_of(w))]
 
-    def _is_doubted(self, text: _Drawn) -> bool:
-        drawn = self._letters.object_of(text.words[0])
+    def _is_doubted(self, text: _Drawn, drawn: Any) -> bool:
         depth, group = self._drawings.texts.get(bytes(drawn), (0, drawings.PAGE))
         if self._has_layers and (group.level or pdfium.FPDFPageObj_CountMarks(drawn)):
             return True
         clip = self._drawings.clip_of(drawn, group)
         if clip is not drawings.PAGE.clip and not drawings.contains(clip, text.box):
             return True
-        colour, opacity = drawings.paint(pdfium.FPDFPageObj_GetFillColor, drawn)
+        colour, opacity = drawings.paint(quick.fill_colour, drawn)
         if opacity < _DOUBTED_CONTRAST or text.words[0].size < _SMALLEST_SIZE:
             return True
-        behind: list[Shape] = []
-        for shape in self._drawings.shapes:
-            if drawings.shared_area(shape.box, text.box):
-                if shape.depth > depth:
-                    return True
-                behind.append(shape)
-        grounds = [behind[-1].colour] if behind else []
-        if not behind or not drawings.holds(behind[-1].box, text.box):
-            grounds.append(drawings.WHITE)
-        return any(ground and _contrast(colour, ground) < _DOUBTED_CONTRAST for ground in grounds)
+        shape = self._uppermost_at(text.box)
+        if shape and (shape.depth > depth or (shape.colour and _are_alike(colour, shape.colour))):
+            return True
+        is_on_paper = not shape or not drawings.holds(shape.box, text.box)
+        return is_on_paper and _are_alike(colour, drawings.WHITE)
+
+    def _uppermost_at(self, box: Box) -> Shape | None:
+        """Of the shapes that reach into a box, the one that is drawn last."""
+        left, bottom, right, top = box
+        for shape in reversed(self._drawings.shapes):
+            other = shape.box
+            if other[1] < top and bottom < other[3] and other[0] < right and left < other[2]:
+                return shape
+        return None
 
     def _try_out(self, doubted: list[_Drawn]) -> None:
         """Draws the page without any doubted text, and then with some that doesn't overlap."""
@@ -134,8 +137,9 @@ def _show(objects: list[Any], is_shown: bool) -> None:
         pdfium.FPDFPageObj_SetIsActive(drawn, is_shown)
 
 
-def _contrast(one: drawings.Colour, other: drawings.Colour) -> int:
-    return max(abs(one[0] - other[0]), abs(one[1] - other[1]), abs(one[2] - other[2]))
+@functools.lru_cache(maxsize=64)
+def _are_alike(one: drawings.Colour, other: drawings.Colour) -> bool:
+    return all(abs(a - b) < _DOUBTED_CONTRAST for a, b in zip(one, other, strict=True))
 
 
 def _apart(texts: list[_Drawn]) -> list[list[_Drawn]]:

@@ -1,7 +1,7 @@
 """Takes out what a site repeats around each page's text, but no fact that stands among it."""
 
+import collections
 import functools
-import itertools
 import re
 from typing import Any
 
@@ -21,7 +21,6 @@ _MAY_BE_NAMED = re.compile(r"nav|menu|footer|bread|toc|sidebar|skip|cookie|mw-|l
 """A part of each of those names, by which most elements are quickly passed over."""
 _LISTS = ("ul", "ol", "dl", "div", "p", "table")
 _AROUND = {"button", "nav", "header", "footer", "aside"}
-_MAY_SURROUND = {*_LISTS, *_AROUND}
 _ELSEWHERE = re.compile(r"[a-z]+:|//|$")
 _TURNS = {"next", "prev", "previous", "up"}
 _OVER_LINKS = re.compile(r"(?i)contents|navigation|menu|related|links|see also|this page")
@@ -30,6 +29,8 @@ _FACT = re.compile(r"\d\d|@|[$£€¥] ?\d|\w: \w")
 _COPYRIGHT = re.compile(r"(?i)(?:©|copyright)[^@]{0,80}?(?:\.\s|$)|all rights reserved")
 _SENTENCE_WORDS = 6
 _FEWEST_LINKS = 3
+_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
+_ASCII = re.compile(r"[\0-\x7f]+")
 
 
 def drop_surroundings(root: Any) -> None:
@@ -37,10 +38,8 @@ def drop_surroundings(root: Any) -> None:
     holders = {above for main in mains for above in (main, *main.iterancestors())}
     holders |= {root, root.find("body")}
     size = len(root.text_content())
-    linking = _around_links(root)
-    for element in list(root.iter()):
-        may_surround = element.tag in (_MAY_SURROUND if element in linking else _AROUND)
-        if not (may_surround or _has_name(element)) or element in holders:
+    for element in _doubted(root):
+        if element in holders or not _is_in(root, element):
             continue
         given = (element.get("class"), element.get("id"))
         names = " ".join(filter(_may_name, given)).lower().split()
@@ -64,17 +63,27 @@ def drop_surroundings(root: Any) -> None:
             _keep_facts(element)
 
 
-def _around_links(root: Any) -> set[Any]:
-    """Only these elements can be menus."""
-    found: set[Any] = set()
+def _doubted(root: Any) -> list[Any]:
+    """The few elements whose tag, name or links may make them surroundings, from the top."""
+    found = {*root.iter(*_AROUND), *root.xpath("//@role/..")}
+    counts: collections.Counter[Any] = collections.Counter()
     for link in _own_links(root):
-        found.update(itertools.takewhile(lambda above: above not in found, link.iterancestors()))
-    return found
+        weight = _FEWEST_LINKS if link.get("rel") in _TURNS else 1
+        for above in link.iterancestors(*_LISTS):
+            if counts[above] >= _FEWEST_LINKS:  # As all those above it have.
+                break
+            counts[above] += weight
+    found.update(element for element, count in counts.items() if count >= _FEWEST_LINKS)
+    return [
+        element
+        for element in root.iter()
+        if element in found or _may_name(element.get("class")) or _may_name(element.get("id"))
+    ]
 
 
-def _has_name(element: Any) -> bool:
-    get = element.get
-    return _may_name(get("class")) or _may_name(get("id")) or bool(get("role"))
+def _is_in(root: Any, element: Any) -> bool:
+    """Whether an element is still a part of the page."""
+    return root in element.iterancestors()
 
 
 @functools.lru_cache(maxsize=1_000)
@@ -116,9 +125,9 @@ def _keep_facts(around: Any, keeps_title: bool = False) -> None:
             continue
         if element.tag in ("table", "dl") and not _own_links(element):
             continue
-        blocks = [child for child in element if next(child.iter(*BLOCKS), None) is not None]
-        waiting += blocks
-        inline = [child for child in element if next(child.iter(*BLOCKS), None) is None]
+        inline: list[Any] = []
+        for child in element:
+            (waiting if any(each.tag in BLOCKS for each in child.iter()) else inline).append(child)
         if not _has_fact(element, inline):
             element.text = ""
             for child in element:
@@ -159,8 +168,9 @@ def _is_menu(element: Any, mains: list[Any]) -> bool:
     turns = any(link.get("rel") in _TURNS for link in links)  # As in "Next: Sizes, Up: Types".
     if (len(links) < _FEWEST_LINKS and not turns) or next(element.iter("h1"), None) is not None:
         return False
-    linked = sum(map(_letters, links))
-    if _letters(element) - linked > max(min(0.1 * linked, 40), turns * len("NextPreviousUp")):
+    linked = _letters("".join([link.text_content() for link in links]))
+    most_others = max(min(0.1 * linked, 40), turns * len("NextPreviousUp"))
+    if _letters(element.text_content()) - linked > most_others:
         return False
     if turns or sum("#" in link.get("href").rstrip("#") for link in links) > len(links) / 2:
         return not re.search(r"[$£€¥%]", element.text_content())  # It is a table of contents.
@@ -179,5 +189,8 @@ def _is_menu(element: Any, mains: list[Any]) -> bool:
     return not is_inside and next(element.iter("th", *HEADINGS), None) is None
 
 
-def _letters(element: Any) -> int:
-    return sum(map(str.isalpha, element.text_content()))
+def _letters(text: str) -> int:
+    """Counts them. Those in ASCII, which are most, are counted all at once."""
+    others = "" if text.isascii() else _ASCII.sub("", text)
+    in_ascii = text.encode("ascii", "ignore").translate(None, _NOT_LETTERS)
+    return len(in_ascii) + sum(map(str.isalpha, others))

@@ -8,6 +8,7 @@ import lxml.etree
 from mcmemnet.core.document import Block
 from mcmemnet.documents import plain, symbols
 from mcmemnet.documents.grid import RawCell, RawRow
+from mcmemnet.documents.line_breaks import BULLET
 from mcmemnet.documents.outline import LONGEST_CELL, Outline
 from mcmemnet.documents.spacing import spaced
 from mcmemnet.documents.web.seen import LABEL
@@ -20,16 +21,17 @@ BLOCKS = {
     *("legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "td", "th"),
     *("text", "tr", "ul", *HEADINGS),
 }
+_PLAIN = ("a", "abbr", "cite", "em", "i", "kbd", "samp", "span", "tt", "u", "var")
 _CODE_NAME = re.compile(r"language-|highlight|code|literal-block|programlisting|screen|example")
 _MOVED = {"sup": symbols.RAISED, "sub": symbols.LOWERED}
 _BOLD = re.compile(r"bold|[6-9]00")
 _BREAK = "\0"
-_EMPTY_LINE = re.compile(r"\0\s*\0")
 _WIDEST_SPAN, _TALLEST_SPAN = 200, 65_534
 
 
 def blocks_of(root: Any) -> list[Block]:
     """Walks a tree without recursion, since old pages leave thousands of tags open."""
+    _strip_plain_tags(root)
     outline = Outline()
     parts: list[str] = []
     label = ""  # The number of an item waits for its first words.
@@ -38,10 +40,9 @@ def blocks_of(root: Any) -> list[Block]:
         tag = element.tag
         if tag in BLOCKS and not (tag in ("dt", "dd", "p") and _joins_term(event, element)):
             text = "".join(parts).strip()
-            for paragraph in _EMPTY_LINE.split(symbols.level(text)) if text else ():
-                if paragraph := spaced(paragraph.replace(_BREAK, " ")):
-                    outline.paragraph(f"{label} {paragraph}")
-                    label = ""
+            if text and (text := _by_lines(symbols.level(text))):
+                outline.lines(f"{label} {text}")
+                label = ""
             parts.clear()
         if event == "end":
             label = "" if tag == "li" else label
@@ -57,8 +58,21 @@ def blocks_of(root: Any) -> list[Block]:
         else:
             label = f"{label} {element.get(LABEL, '')}" if tag == "li" else label
             parts.append(_opening(element))
-    outline.paragraph(symbols.level("".join(parts)).replace(_BREAK, " "))
+    outline.lines(_by_lines(symbols.level("".join(parts))))
     return outline.blocks
+
+
+def _strip_plain_tags(root: Any) -> None:
+    """Most tags change nothing in the text, and lxml takes them out faster than we pass them."""
+    for element in root.xpath("//@style/.."):
+        if element.tag in _PLAIN:
+            element.tag = "font"  # It may be bold.
+    lxml.etree.strip_tags(root, *_PLAIN)
+
+
+def _by_lines(text: str) -> str:
+    """Only a `_BREAK` becomes a line feed, since those of the markup are spaces."""
+    return "\n".join(map(spaced, text.split(_BREAK))).strip()
 
 
 def _opening(element: Any) -> str:
@@ -114,8 +128,11 @@ def _flat(root: Any, line_break: str = " ") -> str:
     parts = []
     for event, element in lxml.etree.iterwalk(root, events=("start", "end")):
         if event == "start":
-            label = element.get(LABEL) if element.tag == "li" else None
-            parts.append(f" {label}" * bool(label) + _opening(element))
+            if element.tag == "li":
+                parts.append(f"{_BREAK}{element.get(LABEL, BULLET)}")
+            elif element.tag in ("p", "div") and element.getprevious() is not None:
+                parts.append(_BREAK)
+            parts.append(_opening(element))
         elif element is not root:
             parts.append(_closing(element))
     return symbols.level("".join(parts)).replace(_BREAK, line_break)
@@ -137,7 +154,7 @@ def _rows_of_data(table: Any) -> list[RawRow]:
         elements = list(row.iterchildren("td", "th"))
         cells = [
             RawCell(
-                spaced(_flat(each)),
+                _by_lines(_flat(each, _BREAK)),
                 _span(each, "colspan", _WIDEST_SPAN),
                 _span(each, "rowspan", _TALLEST_SPAN),
             )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from mcmemnet.documents import typed_tables
 from mcmemnet.documents.grid import RawCell, RawRow
+from mcmemnet.documents.line_breaks import BULLET
 from mcmemnet.documents.office import drawings
 from mcmemnet.documents.office.package import Package, R
 from mcmemnet.documents.office.word import changes, embedded, runs
@@ -94,24 +95,29 @@ class Body:
             if mark.is_hidden:  # It takes no number.
                 return _Paragraph("", None, False)
         label = self._numbering.next_label(element)
-        is_in_cell = element.getparent().tag == f"{W}tc"  # Where a number alone counts the rows.
-        if label and (text or (is_in_cell and element.find(f".//{W}t") is None)):
+        is_in_cell = element.getparent().tag == f"{W}tc"
+        counts_rows = is_in_cell and label != BULLET and element.find(f".//{W}t") is None
+        if label and (text or counts_rows):
             text = f"{label} {text}".strip()
         return _Paragraph(text, self._styles.level(element), is_bold)
 
     def _add_paragraph(self, paragraph: _Paragraph) -> None:
         text, level, is_bold = paragraph
-        if level is None and is_bold and is_title(text):
+        text = text.removeprefix(f"{BULLET} ")
+        if level is None and is_bold and is_title(text) and text.count("\n") < 2:
             level = _TYPED_HEADING
         if level is not None:
             self.outline.heading(text, level)
-            return
-        for part in re.split(r"\n\s*\n", text):
-            self.outline.paragraph(part)
+        elif "\t" in text and (rows := typed_tables.rows_of(text.split("\n"))):
+            self.outline.table(rows)
+        else:
+            self.outline.lines(text)
 
     def _add_with_tabs(self, paragraphs: list[_Paragraph]) -> None:
         """People also make tables with the tab key."""
-        if rows := typed_tables.rows_of([paragraph.text for paragraph in paragraphs]):
+        if rows := typed_tables.rows_of(
+            [each.text.removeprefix(f"{BULLET} ") for each in paragraphs]
+        ):
             self.outline.table(rows)
         else:
             for paragraph in paragraphs:
@@ -165,7 +171,7 @@ class Body:
             for cell in own:
                 width = min(max(number(cell, "tcPr/gridSpan"), 1), _WIDEST_SPAN)
                 paragraphs = [self._paragraph(each) for each in _children(cell, "p")]
-                text = " ".join(paragraph.text for paragraph in paragraphs).strip()
+                text = "\n".join(paragraph.text for paragraph in paragraphs).strip()
                 is_bold &= all(each.is_bold for each in paragraphs if each.text)
                 down = value(cell, "tcPr/vMerge")
                 if down in ("", "continue") and column in above and not text:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mcmemnet.documents import counting, symbols
+from mcmemnet.documents.line_breaks import BULLET
 from mcmemnet.documents.office.word.styles import Styles, W, is_on, number, value
 
 _SPELLINGS: dict[str, Callable[[int], str]] = {
@@ -36,7 +37,7 @@ class Numbering:
         self._begun: set[tuple[str | None, int]] = set()
 
     def next_label(self, paragraph: Any) -> str:
-        """Returns a label such as "4.2" or "(b)", or "" for a bullet or a plain paragraph."""
+        """Returns a label such as "4.2" or "(b)", or `BULLET`, or "" for a plain paragraph."""
         name = self._styles.inherited(paragraph, "pPr/numPr/numId")
         if name not in self._lists:
             return ""
@@ -56,7 +57,7 @@ class Numbering:
         pattern = value(level, "lvlText") or ""
         if _format(level) == "bullet":
             bullet = symbols.shown(self._styles.look(None, level.find(f"{W}rPr")).font, pattern)
-            return bullet if bullet in _TELLING_BULLETS else ""
+            return bullet if bullet in _TELLING_BULLETS else BULLET
 
         def spelt(found: re.Match[str]) -> str:
             at = min(int(found[1]) - 1, depth)
