@@ -92,11 +92,12 @@ class RunFlags(registry.AnsweringFlags):
             "min_confidence": least,
             "always_answer": self.always_answer,
             "float32": self.float32,
+            "download": options.download,
             "data_dir": options.data_dir,
         }
         if self.model_dir:
             return Reader.load(self.model_dir, reread_below=self.reread_below, **settings)
-        return Reader.pretrained(self.encoder, download=options.download, **settings)
+        return Reader.pretrained(self.encoder, **settings)
 
     def span_reader(self, options: DataOptions) -> ReadsSpans:
         reader = self.reader(options)

@@ -31,6 +31,7 @@ class Reader(BaseReader[Any]):
         always_answer: bool | None = None,
         bfloat16: bool = False,
         float32: bool = False,
+        download: bool = True,
         data_dir: str | Path | None = None,
     ) -> BaseReader[Any]:
         """Opens a run folder.
@@ -44,6 +45,8 @@ class Reader(BaseReader[Any]):
             bfloat16: The rereader then uses that where it is faster, and a few answers change.
             float32: The span reader then gives the answers of its export, at half the speed of its
                 usual 8 bits.
+            download: Whether to fetch the rescorer when a folder is first asked, if it isn't in
+                Hugging Face's cache.
             data_dir: Where the span reader is kept once converted. By default, with the datasets
                 of TFDS.
 
@@ -59,6 +62,7 @@ class Reader(BaseReader[Any]):
                 min_confidence=min_confidence,
                 always_answer=always_answer,
                 float32=float32,
+                download=download,
                 data_dir=data_dir,
             )
         from mcmemnet.runs.graph_reader import GraphReader
@@ -85,7 +89,7 @@ class Reader(BaseReader[Any]):
 
         Args:
             name: An encoder with an answer head: a Hugging Face name, or a folder.
-            download: Whether to fetch one that isn't in Hugging Face's cache.
+            download: Whether to fetch it, and the rescorer, if not in Hugging Face's cache.
         """
         return SpanReader.pretrained(
             name,

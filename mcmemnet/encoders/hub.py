@@ -12,6 +12,8 @@ DEFAULT_READER = "deepset/tinyroberta-squad2"
 """The span reader's encoder, unless another is named."""
 PINNED = {DEFAULT_READER: "12b287c9df677e28b07f0a023850dba68c997dbf"}
 """The commit that a name without a revision means, so that no upload changes our answers."""
+RESCORER = "cross-encoder/ms-marco-MiniLM-L6-v2@233902d25c440f23af6f7d6e94d2946bac0bee0a"
+"""It judges the passages that a folder's search finds."""
 
 STALLED_SECONDS = 90
 """A download that reports no progress for so long is given up. It reports every 10 MB."""

@@ -140,6 +140,11 @@ class Weights:
         trained = "qa_outputs.weight" in self._names
         return self._part("qa_outputs", 2, self._width) if trained else None
 
+    def relevance_head(self) -> tuple[Part, Part]:
+        """A BERT cross-encoder's two layers, from its first piece's state to one logit."""
+        width = self._width
+        return self._part("pooler.dense", width, width), self._part("classifier", 1, width)
+
     def _part(self, name: str, *shape: int) -> Part:
         """PyTorch stores a kernel as `[outputs, inputs]`."""
         return Part(self._get(f"{name}.weight", *shape).T, self._get(f"{name}.bias", shape[0]))

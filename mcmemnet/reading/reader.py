@@ -27,6 +27,7 @@ from mcmemnet.reading.encoder import Encoder
 from mcmemnet.reading.excerpts import Excerpt, excerpts_of
 from mcmemnet.reading.first_hop import Memories
 from mcmemnet.reading.mentions import mentions_of
+from mcmemnet.reading.rescorer import Rescorer
 from mcmemnet.reading.tokens import Tokens, tokenize
 from mcmemnet.run_files import stored_model
 
@@ -50,12 +51,16 @@ class SpanReader(BaseReader[SpanAnswer]):
     """Quotes the words of a passage that answer a question. Make one with `load` or `pretrained`.
 
     `mcmemnet.Reader` explains their arguments, and `ReadsSpans` the attributes.
+
+    Attributes:
+        rescorer: For a folder's search. It comes from the model hub, so a reader whose encoder
+            came from a folder, as on a machine without a network, has none.
     """
 
     task = "span"
 
-    def __init__(self, converted: Converted, fitted: Fitted) -> None:
-        self.fitted, self._converted = fitted, converted
+    def __init__(self, converted: Converted, fitted: Fitted, rescorer: Rescorer | None) -> None:
+        self.fitted, self._converted, self.rescorer = fitted, converted, rescorer
         described = converted.folder.name, fitted, code_version(_ANSWERING_CODE)
         self.identity = storage.fingerprint(repr(described))
         self._encoder = Encoder(converted.graph, converted.words)
@@ -69,6 +74,7 @@ class SpanReader(BaseReader[SpanAnswer]):
         min_confidence: float = 0.0,
         always_answer: bool | None = None,
         float32: bool = False,
+        download: bool = True,
         data_dir: str | Path | None = None,
     ) -> Self:
         """Opens the folder of a run of `--model=span`."""
@@ -78,7 +84,9 @@ class SpanReader(BaseReader[SpanAnswer]):
             raise UserError(f"{folder} is not a run of --model=span.")
         stored.warn_if_unfinished()
         fitted = Fitted(**stored.manifest.calibration).overruled(always_answer, min_confidence)
-        return cls(cache.of_run(stored, float32, data_dir), fitted)
+        is_from_hub = stored.manifest.encoder_revision is not None
+        rescorer = Rescorer(download=download, data_dir=data_dir) if is_from_hub else None
+        return cls(cache.of_run(stored, float32, data_dir), fitted, rescorer)
 
     @classmethod
     def pretrained(
@@ -93,8 +101,11 @@ class SpanReader(BaseReader[SpanAnswer]):
     ) -> Self:
         """Opens an encoder that has an answer head, and so needs no training."""
         check_min_confidence(min_confidence)
-        converted = cache.of_encoder(str(name or DEFAULT_READER), download, float32, data_dir)
-        return cls(converted, Fitted().overruled(always_answer, min_confidence))
+        name = str(name or DEFAULT_READER)
+        converted = cache.of_encoder(name, download, float32, data_dir)
+        is_from_hub = not Path(name).expanduser().is_dir()
+        rescorer = Rescorer(download=download, data_dir=data_dir) if is_from_hub else None
+        return cls(converted, Fitted().overruled(always_answer, min_confidence), rescorer)
 
     def token_logits(self, passage: str, question: str) -> tuple[np.ndarray, np.ndarray]:
         """Returns the place of each token that was read, and its logits.

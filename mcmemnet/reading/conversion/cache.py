@@ -61,7 +61,19 @@ def of_encoder(name: str, download: bool, float32: bool, data_dir: str | Path | 
 
         from_checkpoint.convert(found, folder, float32)
 
-    return _cached(name, hub.files_in(found.folder), float32, convert, data_dir)
+    return Converted(_cached(name, hub.files_in(found.folder), float32, convert, data_dir))
+
+
+def of_rescorer(name: str, download: bool, data_dir: str | Path | None) -> Path:
+    """Returns a folder with the `GRAPH`, `WORDS` and `VOCABULARY` of a cross-encoder, in 8 bits."""
+    found = hub.find(name, download)
+
+    def convert(folder: Path) -> None:
+        from mcmemnet.reading.conversion import from_checkpoint  # Slow, and seldom needed.
+
+        from_checkpoint.convert_rescorer(found, folder)
+
+    return _cached(name.partition("@")[0], hub.files_in(found.folder), False, convert, data_dir)
 
 
 def of_run(stored: StoredModel, float32: bool, data_dir: str | Path | None) -> Converted:
@@ -70,7 +82,7 @@ def of_run(stored: StoredModel, float32: bool, data_dir: str | Path | None) -> C
 
         from_run.convert(stored, folder, float32)
 
-    return _cached(str(stored.folder), [stored.path], float32, convert, data_dir)
+    return Converted(_cached(str(stored.folder), [stored.path], float32, convert, data_dir))
 
 
 def _cached(
@@ -79,7 +91,7 @@ def _cached(
     float32: bool,
     convert: Callable[[Path], None],
     data_dir: str | Path | None,
-) -> Converted:
+) -> Path:
     """Calls `convert` to fill a folder, unless this or another process has done so."""
     cache = storage.data_dir(DataOptions(data_dir=str(data_dir) if data_dir else None))
     cache /= "mcmemnet_readers"
@@ -111,7 +123,7 @@ def _cached(
                 _log.info(f"Converted {name} to answer in {precision}. It is kept in {cache}.")
     with contextlib.suppress(OSError):  # A cache that can't be written still serves.
         os.utime(folder)
-    return Converted(folder)
+    return folder
 
 
 class _Changed(Exception):

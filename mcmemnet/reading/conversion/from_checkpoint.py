@@ -1,4 +1,4 @@
-"""Converts an encoder that has an answer head, as `models.SpanReader.pretrained` would use it."""
+"""Converts an encoder that has an answer head, or a cross-encoder that judges passages."""
 
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from mcmemnet.reading.pieces import piece_hash
 
 
 def convert(found: Found, folder: Path, float32: bool) -> None:
+    """The result answers as `models.SpanReader.pretrained` would."""
     with checkpoint.opened(found) as (weights, vocabulary):
         sizes, head = weights.architecture, weights.answer_head()
         if head:
@@ -30,6 +31,17 @@ def convert(found: Found, folder: Path, float32: bool) -> None:
         read_on_below=0.0,
     )
     write_json(folder / cache.SETTINGS, settings._asdict())
+
+
+def convert_rescorer(found: Found, folder: Path) -> None:
+    with checkpoint.opened(found) as (weights, vocabulary):
+        sizes = weights.architecture
+        write_json(folder / cache.VOCABULARY, _arguments_of_pieces(vocabulary))
+        with onnx_graph.writing(folder, sizes, weights.table("words"), float32=False) as graph:
+            states = graph.embeddings(weights.table, weights.embedding_norm())
+            states = graph.blocks(states, map(weights.block, range(sizes.num_layers - 1)))
+            last = weights.block(sizes.num_layers - 1)
+            graph.finish(graph.relevance(states, last, *weights.relevance_head()))
 
 
 def _arguments_of_pieces(vocabulary: WordVocabulary | ByteVocabulary) -> dict[str, Any]:

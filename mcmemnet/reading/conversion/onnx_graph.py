@@ -1,6 +1,7 @@
 """Writes the encoder as an ONNX graph, layer for layer as `layers.pretrained.blocks` has it.
 
-The graph reads one excerpt, as `encoder.inputs_of` gives it, and returns logits `[1, L, 2]`.
+The graph reads one excerpt, as `encoder.inputs_of` gives it, and returns logits `[1, L, 2]`. A
+rescorer's returns `[1, 1, 1]`.
 """
 
 import contextlib
@@ -88,16 +89,14 @@ class Graph:
 
     def blocks(self, states: str, blocks: Iterable[dict[str, Part]]) -> str:
         for block in blocks:
-            projected = [self._dense(states, block[name]) for name in ("query", "key", "value")]
-            attended = self._add(
-                "MultiHeadAttention", *projected, domain=_RUNTIME, num_heads=self.sizes.num_heads
-            )
-            mixed = self._dense(attended, block["mix"])
-            states = self._norm_of_sum(states, mixed, block["attention_norm"])
-            wide = self._activation(self._dense(states, block["widen"]))
-            change = self._dense(wide, block["narrow"])
-            states = self._norm_of_sum(states, change, block["output_norm"])
+            states = self._block(states, states, block)
         return states
+
+    def relevance(self, states: str, last: dict[str, Part], pooler: Part, classifier: Part) -> str:
+        """Only the first piece's state is judged, so the `last` block works out no other."""
+        first = self._add("Gather", states, np.array([0], np.int64), axis=1)
+        pooled = self._add("Tanh", self.head(self._block(first, states, last), pooler))
+        return self.head(pooled, classifier)
 
     def head(self, states: str, head: Part) -> str:
         """It always stays in float32."""
@@ -131,6 +130,18 @@ class Graph:
         inputs.append(helper.make_tensor_value_info("words", TensorProto.FLOAT, shape))
         self._path.write_bytes(_serialised(self._graph(inputs, logits)))
 
+    def _block(self, states: str, attended_to: str, block: dict[str, Part]) -> str:
+        query = self._dense(states, block["query"])
+        key, value = (self._dense(attended_to, block[name]) for name in ("key", "value"))
+        attended = self._add(
+            "MultiHeadAttention", query, key, value, domain=_RUNTIME, num_heads=self.sizes.num_heads
+        )
+        mixed = self._dense(attended, block["mix"])
+        states = self._norm_of_sum(states, mixed, block["attention_norm"])
+        wide = self._activation(self._dense(states, block["widen"]))
+        change = self._dense(wide, block["narrow"])
+        return self._norm_of_sum(states, change, block["output_norm"])
+
     def _branch(self, add_layers: Callable[[], str]) -> onnx.GraphProto:
         outer = self._nodes, self._constants
         self._nodes, self._constants = [], []
@@ -139,7 +150,7 @@ class Graph:
         return branch
 
     def _graph(self, inputs: list[onnx.ValueInfoProto], logits: str) -> onnx.GraphProto:
-        output = helper.make_tensor_value_info(logits, TensorProto.FLOAT, [1, "pieces", 2])
+        output = helper.make_tensor_value_info(logits, TensorProto.FLOAT, [1, None, None])
         return helper.make_graph(self._nodes, logits, inputs, [output], self._constants)
 
     def _dense(self, values: str, layer: Part) -> str:
