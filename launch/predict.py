@@ -20,6 +20,7 @@ from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions, option
 from mcmemnet.core.question import SPLITS, Question, distinct_candidates
 from mcmemnet.display import wording
+from mcmemnet.files.storage import data_dir
 from mcmemnet.files.writing import refuse_to_replace
 from mcmemnet.library.passage_file import answer_from
 from mcmemnet.questions.passage_file import read_passage
@@ -79,7 +80,7 @@ def main(flags: Flags) -> None:
         refuse_to_replace(Path(flags.html).expanduser(), "--html", inputs)
     passage, document = flags.passage or "", None
     if flags.passage_file:
-        passage, document = read_passage(flags.passage_file, flags.text_encoding)
+        passage, document = read_passage(flags.passage_file, flags.text_encoding, data_dir(flags))
     questions: Iterable[Question] = [flags.typed_question(passage)]
     if flags.needs_tensorflow:
         import_tensorflow()

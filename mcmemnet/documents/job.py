@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 _cache: contextvars.ContextVar[Path | None] = contextvars.ContextVar("cache", default=None)
-_listener: contextvars.ContextVar[Callable[[str], None] | None] = contextvars.ContextVar(
+_listener: contextvars.ContextVar[Callable[[str], object] | None] = contextvars.ContextVar(
     "listener", default=None
 )
 
 
 @contextlib.contextmanager
-def running(cache: Path | None, listener: Callable[[str], None] | None = None) -> Iterator[None]:
+def running(cache: Path | None, listener: Callable[[str], object] | None = None) -> Iterator[None]:
     """Files that are read inside it may keep work in `cache`, and tell `listener` of each step."""
     cache_token, listener_token = _cache.set(cache), _listener.set(listener)
     try:

@@ -8,17 +8,29 @@ from pathlib import Path
 from mcmemnet.core import limits
 from mcmemnet.core.document import Document, Unread
 from mcmemnet.core.errors import UserError
-from mcmemnet.documents import kinds, list_files, read_documents
+from mcmemnet.core.progress import progress
+from mcmemnet.documents import job, kinds, list_files, read_documents
 from mcmemnet.files.lines import read_lines
 from mcmemnet.files.walk import Member
 
+_CACHE = "mcmemnet_cache"
 
-def read_passage(path: str, encoding: str | None = None) -> tuple[str, Document]:
-    """Returns the text and its document. Plain text is exact, so that offsets hold in the file."""
+
+def read_passage(
+    path: str, encoding: str | None = None, data_dir: Path | None = None
+) -> tuple[str, Document]:
+    """Returns the text and its document. Plain text is exact, so that offsets hold in the file.
+
+    What OCR recognises is kept under `data_dir`, for the next question about the file.
+    """
     file = Path(path).expanduser()
     if file.is_dir():
         raise UserError(f"--passage_file names the folder {path!r}. Use launch.ask for a folder.")
-    document = _document(file, encoding)
+    with (
+        progress(None, "OCR", unit=" pages") as bar,
+        job.running(data_dir and data_dir / _CACHE, lambda _: bar.update()),
+    ):
+        document = _document(file, encoding)
     text = document.text
     member = Member(file.name, path, functools.partial(file.open, "rb"), encoding)
     if kinds.kind_by_name(member) is kinds.PLAIN:

@@ -8,12 +8,13 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 from reportlab.lib.utils import ImageReader
 
-from mcmemnet.documents import job, ocr, picture
+from mcmemnet.documents import job, ocr, picture, worker
 from mcmemnet.documents import pdf as pdf_reader
-from mcmemnet.documents.ocr import engine, spaces
+from mcmemnet.documents.ocr import boxes, engine, ink
 from mcmemnet.documents.ocr.engine import Recognised, RecognisedLine
 from mcmemnet.documents.outline import Unreadable
 from mcmemnet.documents.page_images import page_image, page_shapes
+from mcmemnet.questions.passage_file import read_passage
 from tests.document_files import lines, pdf, read, write
 from tests.documents.pdf_files import document, drawn, edited, texts
 
@@ -144,6 +145,15 @@ def test_each_page_is_recognised_once_and_kept_for_its_owner(fake_ocr, tmp_path)
     assert not any(stat.S_IMODE(path.stat().st_mode) & 0o077 for path in tmp_path.rglob("*"))
 
 
+def test_a_passage_file_is_recognised_once(fake_ocr, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        worker, "read", lambda _, *file: picture.read(*file)
+    )  # Here, with the fake.
+    path = str(write(tmp_path, {"lease.png": saved(BLANK, "PNG")}) / "lease.png")
+    assert [read_passage(path, None, tmp_path / "data")[0] for _ in range(2)] == [RENT, RENT]
+    assert len(fake_ocr) == 1
+
+
 def test_a_damaged_picture_has_its_reason(fake_ocr):
     for content in (b"no picture", saved(Image.effect_noise((99, 99), 50), "PNG")[:900]):
         with pytest.raises(Unreadable, match="damaged"):
@@ -174,15 +184,49 @@ def test_photographs_are_read_whichever_way_up(tmp_path):
         assert (right - left) * (bottom - top) < 0.08
 
 
-def test_the_ink_shows_a_space_that_the_model_missed():
-    printed, image = "The excess on your policy", Image.new("RGB", (400, 40), "white")
-    font = ImageFont.load_default(28)
-    ImageDraw.Draw(image).text((0, 2), printed, "black", font)
-    letters = [
-        (font.getlength(printed[:at]), font.getlength(printed[: at + 1]))
-        for at, letter in enumerate(printed)
-        if letter != " "
-    ]
-    corners = [(0, 0), (400, 0), (400, 40), (0, 40)]
-    words = spaces.words_of(image, corners, "The excesson your policy", letters)
-    assert [text for text, _, _ in words] == printed.split()
+def in_the_ink(printed, recognised, raised="", struck=""):
+    """Draws a line, and returns the words that are kept of what the model would make of it."""
+    image, font = Image.new("RGB", (400, 44), "white"), ImageFont.load_default(28)
+    pen, letters, x = ImageDraw.Draw(image), [], 0
+    for letter in printed:
+        own = ImageFont.load_default(19) if letter in raised else font
+        pen.text((x, 22 if letter in raised else 33), letter, "black", own, "ls")
+        letters += [(x, x + own.getlength(letter))] * (letter != " ")
+        x += own.getlength(letter)
+    if struck:
+        start = font.getlength(printed[: printed.index(struck)])
+        pen.line((start, 24, start + font.getlength(struck), 24), "black", 2)
+    words, left_out = ink.words_of(
+        image, [(0, 0), (400, 0), (400, 44), (0, 44)], recognised, letters
+    )
+    return " ".join(word[0] for at, word in enumerate(words) if at not in left_out)
+
+
+def test_the_ink_shows_what_the_model_missed():
+    assert in_the_ink("The excess on it", "The excesson it") == "The excess on it"
+    assert in_the_ink("Pay 7001500 a year", "Pay 7001500 a year", struck="700") == "Pay 1500 a year"
+    assert in_the_ink("Pay in cash coin", "Pay in cash coin", struck="cash") == "Pay in coin"
+    assert (
+        in_the_ink("It holds 106 sacks", "It holds 106 sacks", raised="6") == "It holds 10^6 sacks"
+    )
+    assert in_the_ink("The fee 44 - 2029-30", "The fee 44 - 2029-30") == "The fee 44 - 2029-30"
+
+
+def test_a_scans_struck_words_are_left_out_and_their_page_is_named(fake_ocr, monkeypatch):
+    found = engine.recognise(BLANK)
+    found.lines[0] = found.lines[0]._replace(struck=[3])
+    monkeypatch.setattr(engine, "recognise", lambda _: found)
+    text = pdf_reader.read(drawn(rent_page, scan), None)
+    assert text.blocks[1].text == "The rent is a month."
+    assert text.left_out == "words that look struck out are left out of 1 of its 2 pages (2)"
+
+
+def test_tick_boxes_are_told_from_letters_and_bullets():
+    image = Image.new("RGB", (400, 60), "white")
+    pen = ImageDraw.Draw(image)
+    for left, fill in ((10, None), (60, None), (110, "black")):
+        pen.rectangle((left, 20, left + 22, 42), fill, "black", 2)
+    pen.line((64, 30, 70, 38, 90, 10), "black", 2)
+    pen.text((160, 10), "ODD 0 Hm", "black", ImageFont.load_default(32))
+    found = [(box.left, box.is_ticked) for box in boxes.found_in(image, 36)]
+    assert found == [(10, False), (60, True)]

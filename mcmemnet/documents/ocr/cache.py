@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from mcmemnet.documents import job
-from mcmemnet.documents.ocr import engine, spaces
+from mcmemnet.documents.ocr import engine
 from mcmemnet.documents.ocr.engine import Recognised, RecognisedLine
 
 _FOLDER = "ocr"
@@ -45,8 +45,8 @@ def _keep(found: Recognised, path: Path) -> None:
 
 @functools.cache
 def _version() -> bytes:
-    """Only the engine counts, so that a change in how lines are laid out keeps hours of OCR."""
+    """Only this folder counts, so that a change in how lines are laid out keeps hours of OCR."""
     import importlib.metadata
 
-    code = (Path(str(module.__file__)).read_bytes() for module in (engine, spaces))
+    code = (path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
     return importlib.metadata.version("rapidocr").encode() + b"".join(code)

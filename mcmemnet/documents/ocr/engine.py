@@ -5,11 +5,13 @@ import importlib.resources
 import importlib.util
 import math
 import os
+import statistics
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from PIL import Image
 
-from mcmemnet.documents.ocr import spaces
+from mcmemnet.documents import symbols
 from mcmemnet.documents.outline import Unreadable
 
 INSTALL = "pip install 'mcmemnet[ocr]'"
@@ -25,6 +27,8 @@ _LEAST_SCORE = 0.5
 _SURE_SCORE = 0.9
 _FEWEST_TO_TURN = 8
 """In characters. Fewer don't show that a picture holds text which is upside down."""
+_LABEL_DISTANCE = 3
+"""In heights of a line. A tick box is at most this far from its label."""
 
 Point = tuple[float, float]
 
@@ -35,15 +39,22 @@ class RecognisedLine(NamedTuple):
     Attributes:
         corners: Clockwise from the top left.
         words: Each with the x where it starts, and where it ends.
+        struck: The indices of the words that are struck out.
     """
 
     corners: list[Point]
     words: list[tuple[str, float, float]]
     score: float
+    struck: Sequence[int] = ()
 
     @property
     def length(self) -> int:
         return sum(len(text) for text, _, _ in self.words)
+
+    @property
+    def height(self) -> float:
+        top_left, top_right, bottom_right, bottom_left = self.corners
+        return (math.dist(top_left, bottom_left) + math.dist(top_right, bottom_right)) / 2
 
     @property
     def is_upright(self) -> bool:
@@ -58,6 +69,11 @@ class Recognised(NamedTuple):
     width: int
     height: int
     turns: int
+
+    @property
+    def line_height(self) -> float:
+        """That of most of the words."""
+        return statistics.median(line.height for line in self.lines for _ in line.words)
 
 
 @functools.cache
@@ -75,7 +91,8 @@ def recognise(picture: Image.Image) -> Recognised:
         is_on_side = sum(line.length for line in lines if line.is_upright) < length / 2
         tried += [_read(picture, turns) for turns in ((1, 3) if is_on_side else (2,))]
     best = max(tried, key=_sure_length)
-    return best._replace(lines=[line for line in best.lines if line.score >= _LEAST_SCORE])
+    best = best._replace(lines=[line for line in best.lines if line.score >= _LEAST_SCORE])
+    return _with_tick_boxes(best, picture.rotate(90 * best.turns, expand=True))
 
 
 def _scaled(picture: Image.Image) -> Image.Image:
@@ -92,18 +109,48 @@ def _sure_length(found: Recognised) -> int:
 
 
 def _read(picture: Image.Image, turns: int) -> Recognised:
+    from mcmemnet.documents.ocr import ink  # A PDF without scans is read without NumPy.
+
     picture = picture.rotate(90 * turns, expand=True)
     result = _engine()(picture)
     lines = []
     if getattr(result, "txts", None):
         found = zip(result.boxes, result.txts, result.word_results, result.scores, strict=True)
         for corners, text, parts, score in found:
-            words = spaces.words_of(picture, corners.tolist(), text, _letters(parts))
-            lines.append(RecognisedLine(corners.tolist(), words, float(score)))
+            words, struck = ink.words_of(picture, corners.tolist(), text, _letters(parts))
+            if words:
+                lines.append(RecognisedLine(corners.tolist(), words, float(score), struck))
     return Recognised(lines, picture.width, picture.height, turns)
 
 
-def _letters(parts: Any) -> list[spaces.Extent]:
+def _with_tick_boxes(found: Recognised, picture: Image.Image) -> Recognised:
+    """Puts each box that has a label among the label's words, in place of what was read there."""
+    from mcmemnet.documents.ocr import boxes
+
+    lines = list(found.lines)
+    for box in boxes.found_in(picture, found.line_height) if lines else ():
+        x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
+        distances = [_distance(line, x, y) for line in lines]
+        at = distances.index(min(distances))
+        line = lines[at]
+        inside = [word for word in line.words if word[1] < x < word[2]]
+        if distances[at] > _LABEL_DISTANCE or any(len(text) > 1 for text, _, _ in inside):
+            continue
+        sign = (symbols.TICKED if box.is_ticked else symbols.UNTICKED, box.left, box.right)
+        words = sorted({*line.words, sign} - {*inside}, key=lambda word: word[1])
+        struck = [words.index(line.words[n]) for n in line.struck if line.words[n] in words]
+        lines[at] = line._replace(words=words, struck=struck)
+    return found._replace(lines=lines)
+
+
+def _distance(line: RecognisedLine, x: float, y: float) -> float:
+    """How far a point is to the left or right of a line, in its heights, if it is level with it."""
+    (left, top), (right, end), *_ = line.corners
+    top += (end - top) * (x - left) / max(right - left, 1)
+    return max(left - x, x - right, 0) / line.height if top < y < top + line.height else math.inf
+
+
+def _letters(parts: Any) -> list[tuple[float, float]]:
     """Returns where each letter of a line is. A part of it may have several."""
     found = []
     for part, _, corners in parts:

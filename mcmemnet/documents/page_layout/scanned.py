@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from mcmemnet.documents.ocr import Recognised
 from mcmemnet.documents.ocr.engine import RecognisedLine
+from mcmemnet.documents.page_images import pages_named
 from mcmemnet.documents.page_layout.sheet import Frame, Sheet, Word
 
 _USUAL_SIZE = 10.0
@@ -34,7 +35,7 @@ def sheets_of(found: Recognised, page: int, typed: Sequence[Sheet] = ()) -> list
     """Returns a page's sheets, or none if no word was recognised other than those of `typed`."""
     if not found.lines:
         return []
-    height = statistics.median(_height(line) for line in found.lines for _ in line.words)
+    height = found.line_height
     scale = _USUAL_SIZE / (_SIZE_OF_HEIGHT * height)
     from_pixels = Frame(scale, 0, 0, -scale).then(Frame.turning(_slant(found.lines)))
     to_fractions = Frame(1 / found.width, 0, 0, 1 / found.height).then(_UNTURNED[found.turns])
@@ -51,9 +52,15 @@ def sheets_of(found: Recognised, page: int, typed: Sequence[Sheet] = ()) -> list
     return [Sheet(page, words + exact, frame, is_scanned=True), *across] if words else []
 
 
-def _height(line: RecognisedLine) -> float:
-    top_left, top_right, bottom_right, bottom_left = line.corners
-    return (math.dist(top_left, bottom_left) + math.dist(top_right, bottom_right)) / 2
+def loss(pages: Sequence[Sequence[Sheet]]) -> str:
+    """Names the pages with strikes, since a pen's line may have been meant as something else."""
+    struck = [
+        number
+        for number, sheets in enumerate(pages, 1)
+        if any(word.is_withdrawn for sheet in sheets if sheet.is_scanned for word in sheet.words)
+    ]
+    named = pages_named(struck, len(pages))
+    return f"words that look struck out are left out of {named}" if struck else ""
 
 
 def _slant(lines: list[RecognisedLine]) -> float:
@@ -67,7 +74,7 @@ def _slant(lines: list[RecognisedLine]) -> float:
 
 
 def _words(line: RecognisedLine, from_pixels: Frame, usual_height: float) -> Iterator[Word]:
-    ratio = _height(line) / usual_height if line.is_upright else 1
+    ratio = line.height / usual_height if line.is_upright else 1
     size = _USUAL_SIZE * (1 if 1 / _SAME_SIZE < ratio < _SAME_SIZE else round(ratio * 2) / 2 or 0.5)
     x, y = (statistics.fmean(corner[axis] for corner in line.corners) for axis in (0, 1))
     (top_left_x, top_left_y), (top_right_x, top_right_y) = line.corners[:2]
@@ -81,8 +88,9 @@ def _words(line: RecognisedLine, from_pixels: Frame, usual_height: float) -> Ite
         if after[0] - before[1] < _LONGEST_SPACE * size:
             middle = (before[1] + after[0]) / 2
             before[1], after[0] = middle - _SPACE * size / 2, middle + _SPACE * size / 2
-    for (text, _, _), (left, right) in zip(line.words, edges, strict=True):
-        yield Word(_mended(text), left, max(left, right), baseline, size, 0)
+    for at, (left, right) in enumerate(edges):
+        text, is_struck = _mended(line.words[at][0]), at in line.struck
+        yield Word(text, left, max(left, right), baseline, size, 0, is_withdrawn=is_struck)
 
 
 def _mended(text: str) -> str:

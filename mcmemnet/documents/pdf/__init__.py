@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mcmemnet.documents import ocr, page_images, page_layout
 from mcmemnet.documents.outline import Text, Unreadable
+from mcmemnet.documents.page_layout import scanned
 from mcmemnet.documents.pdf import pages, structure
 
 
@@ -29,6 +30,8 @@ def _losses(found: list[pages.Page], parts: structure.Structure) -> Iterator[str
     numbered = list(enumerate(found, 1))
     if damaged := [n for n, page in numbered if page.is_damaged or n in parts.damaged]:
         yield f"damage kept {page_images.pages_named(damaged, len(found))} from being read whole"
+    if struck := scanned.loss([page.sheets for page in found]):
+        yield struck
     if parts.is_portfolio:
         yield "it is a portfolio, whose files are read only if they are saved out of it"
     if scans := [number for number, page in numbered if page.needs_ocr]:
