@@ -253,3 +253,47 @@ def test_no_layout_loses_a_word():
         text = unicodedata.normalize("NFKC", text)  # Some stand as a power does.
         numbers = (re.search(r"\d{4,}", word.text) for [sheet] in pages for word in sheet.words)
         assert [found[0] for found in numbers if found and found[0] not in text] == [], seed
+
+
+def test_a_sentence_keeps_a_line_that_stands_where_other_pages_have_their_number():
+    pages = [[*lines(*RIGHT), (300, 50, str(number))] for number in range(1, 8)]
+    last = "and the rest of the fee falls due when the first month is over, unless it is"
+    pages[3] = [
+        (60, 62, "Half is paid at the door on the evening when a new member first comes"),
+        (60, 50, last),
+    ]
+    pages[4][:0] = [(60, 760, "waived.")]
+    assert any(f"first comes {last} waived." in text for text in texts(pdf(*pages)))
+
+
+def test_typed_prose_is_whole_past_a_long_line_and_an_old_page_number():
+    typed = (
+        "The miller grinds what the farmers bring to the",
+        "door, and keeps a tenth of it as his toll, which is all that he is paid for",
+        "the work and",
+        *("", "            - 2 -", ""),
+        "the water.",
+    )
+    page = [(*line, "Courier", 10) for line in lines(*typed, y=500)]
+    assert texts(pdf(page)) == [" ".join(line for line in typed if line[:1].isalpha())]
+
+
+def test_contents_without_dots_are_left_out_but_not_a_parcels():
+    def first_page(numbers):
+        items = lines("Sacks", "Ropes", "Pegs", "Nails", "Hooks", y=600)
+        page = [(60, 630, "Contents"), *items, *lines(*numbers, x=400, y=600)]
+        return " ".join(texts(pdf(page, lines(*LEFT), lines(*RIGHT))))
+
+    assert "Ropes" not in first_page("12233") and "Ropes | 1" in first_page("31213")
+
+
+def test_a_cell_that_starts_above_its_neighbours_stays_in_their_row():
+    def page(canvas):
+        canvas.grid([50, 200, 350], [720, 700, 660])
+        for x, y, text in (
+            *((55, 706, "Mill"), (205, 706, "Toll"), (55, 677, "Ash Mill")),
+            *((205, 683, "At least 4 and up to 6"), (205, 671, "Sacks")),
+        ):
+            canvas.drawString(x, y, text)
+
+    assert texts(drawn(page))[-1] == "Ash Mill | At least 4 and up to 6 Sacks"

@@ -229,7 +229,9 @@ def _heads_figures(top: Row, body: Sequence[Row]) -> bool:
 def _heads_words(top: Row, body: Sequence[Row]) -> bool:
     """Whether the first row is a header, where no figures show it."""
     if top.is_bold:
-        return not all(row.is_bold for row in body[:_ROWS_COMPARED])
+        bold = [row for row in body[:_ROWS_COMPARED] if row.is_bold]
+        is_subtotal = _has_figure(top) and any(map(_has_figure, bold))  # As others below it are.
+        return len(bold) < len(body[:_ROWS_COMPARED]) and not is_subtotal
     if not _is_all_words(top) or any(len(text) > _LONGEST_OVER_WORDS for text in top.texts):
         return False
     width = max(len(row.entries) for row in body[:_ROWS_COMPARED])
@@ -292,6 +294,10 @@ def _spread(level: dict[int, str], below: dict[int, str], columns: Sequence[int]
 
 def _column(rows: Sequence[Row], column: int) -> list[Entry]:
     return [entry for row in rows for entry in row.entries if entry.first == column]
+
+
+def _has_figure(row: Row) -> bool:
+    return any(entry.is_figure for entry in row.values)
 
 
 def _has_groups(row: Row) -> bool:

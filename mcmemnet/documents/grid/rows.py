@@ -106,9 +106,9 @@ class _Table:
         ):
             return False
         if entry.first:
-            return self._is_of_figures and (
-                entry.last > entry.first or wording.has_year(entry.text)
-            )
+            is_rest_of_cell = not entry.text[0].isupper() and not wording.are_units(entry.text)
+            is_across = entry.last > entry.first and not is_rest_of_cell
+            return self._is_of_figures and (is_across or wording.has_year(entry.text))
         if wording.leads_on(below.texts[0]) and below.values and not entry.last:
             return False  # It is a form's label, whose value is missing.
         if row.is_bold or row.is_header or entry.last > 0 or wording.leads_on(entry.text):

@@ -99,7 +99,7 @@ def _may_part(text: str, at: int) -> bool:
 
 
 def _is_edge(text: str, at: int, cuts: set[int]) -> bool:
-    """Whether a word starts or ends before a letter. A price's sign and a stop are no part of it."""
+    """Whether a word starts or ends before a letter. A sign or a stop is no part of it."""
     if at in cuts:
         return True
     return not text[at - 1 : at + 1].isalnum() and not _INSIDE_FIGURE.match(text, at)

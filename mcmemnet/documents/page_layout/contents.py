@@ -1,4 +1,4 @@
-"""Takes out a table of contents or an index, whose dots lead to the numbers of pages."""
+"""Takes out a table of contents or an index, whose lines end in the numbers of pages."""
 
 import itertools
 import re
@@ -8,7 +8,7 @@ from mcmemnet.documents.page_layout.sheet import Row
 
 _ENTRY = re.compile(r"(?:[.·…] ?){3}\s*(\d{1,5}|[ivx]+)(?:, \d+)*,?$")
 _TITLE = re.compile(r"(?i)(?:table of )?contents|(?:\w+ ){0,3}index|list of (?:figures|tables)")
-_FEWEST_ENTRIES = 3
+_FEWEST_ENTRIES, _FEWEST_WITHOUT_DOTS = 3, 5
 _MOST_ROWS_BETWEEN = 3
 """A chapter's entry often has no dots, and a long entry has them only on its last row."""
 
@@ -18,7 +18,7 @@ def removed(pages: list[list[Row]]) -> list[list[Row]]:
     kept, is_open = [], False
     last_page = max((rows[0][0].page for rows in pages if rows), default=0)
     for rows in pages:
-        found = _contents(rows, last_page, is_open)
+        found = _contents(rows, last_page, is_open) or _without_dots(rows, last_page, is_open)
         kept.append([row for at, row in enumerate(rows) if at not in found])
         is_open = bool(found)
     return kept
@@ -45,6 +45,19 @@ def _contents(rows: list[Row], pages: int, is_open: bool) -> set[int]:
         ):
             found.add(at)
     return found
+
+
+def _without_dots(rows: list[Row], pages: int, is_open: bool) -> set[int]:
+    """A parcel's contents also end in numbers, but those don't keep rising."""
+    entries = [at for at, row in enumerate(rows) if _ends_in_page_number(row, pages)]
+    if len(entries) < _FEWEST_WITHOUT_DOTS or 2 * len(entries) < entries[-1] - entries[0]:
+        return set()
+    titles = [at for at in range(entries[0]) if _TITLE.fullmatch(rows[at][0].text)]
+    numbers = [int(rows[at][-1].text) for at in entries]
+    are_rising = numbers == sorted(numbers) and numbers[0] < numbers[-1]
+    if not are_rising or not (titles or is_open):
+        return set()
+    return {*titles[-1:], *range(entries[0], entries[-1] + 1)}
 
 
 def _ends_in_page_number(row: Row, pages: int) -> bool:

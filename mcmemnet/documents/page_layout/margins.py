@@ -29,6 +29,7 @@ _TABLE_STEP = 3.5
 _FRONT_PAGES = 30
 """The most pages that come before the one numbered 1."""
 _SHORT_DOCUMENT = 5
+_PROSE_WORDS = 8
 
 
 class Page(NamedTuple):
@@ -191,11 +192,19 @@ def _are_running(edges: list[_Edge], texts: list[str], pages: Sequence[list[Row]
     # A heading that many pages happen to start with is outnumbered at its height.
     running = {at for at, flags in at_height.items() if sum(flags) >= 0.6 * len(flags)}
     return [
-        (edge.height in running and (repeated or not is_short))
+        (edge.height in running and (repeated or not (is_short or _is_prose(text))))
         or counts[key] > 0.6 * len(pages) > 1
         or (counts[key] > 2 and text != edge.text)
         for edge, text, repeated, key in zip(edges, texts, repeats, keys, strict=True)
     ]
+
+
+def _is_prose(text: str) -> bool:
+    """Whether a row is a part of a sentence, which only happens to stand where heads do."""
+    words = text.split()
+    in_lower_case = sum(word[0].islower() for word in words)
+    is_long = len(words) >= _PROSE_WORDS and 3 * in_lower_case > len(words)
+    return is_long or text[:1].islower() or text.endswith((".", ",", ";", ":"))
 
 
 def _pattern(text: str) -> str:

@@ -14,7 +14,12 @@ from mcmemnet.documents.page_layout.tables import Table
 Paragraph = list[Line]
 _CLAUSE_OR_BOX = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? +[A-Z“\"]|[☐☑☒] ")
 _LABELLED_FIGURE = re.compile(r": \W?\d[\d,.]*$")
+_TYPED_PROSE = re.compile(r"(?:\b[A-Za-z]+,? ){4}[A-Za-z]+,?$")
+_PAGE_NUMBER = re.compile(r"[-–] ?\d{1,3} ?[-–]")
+"""A text that was paged before it became a PDF has these in the middle of pages."""
 _LINES_AROUND = 4
+_FLUSH_LINES = 3
+"""More lines than this that end together show the margin, even if another overruns it."""
 _NARROWEST_COLUMN = 14
 """In font sizes. Narrower lines, as in an address, were ended by their writer."""
 _WIDEST_LISTING = 36
@@ -31,14 +36,22 @@ def gathered(parts: Sequence[Line | Table]) -> list[Paragraph | Table]:
     lines = [part for part in parts if isinstance(part, Line)]
     full, spacings = _full_lines(lines), _spacings(lines)
     found: list[Paragraph | Table] = []
+    is_after_number = False
     for part in parts:
         last = found[-1] if found else None
         if isinstance(part, Table):
             found.append(part)
-        elif isinstance(last, list) and _goes_on(last, part, spacings, full):
+        elif _PAGE_NUMBER.fullmatch(part.text):
+            is_after_number = True
+            continue
+        elif isinstance(last, list) and (
+            _goes_on(last, part, spacings, full)
+            or (is_after_number and _is_unfinished(last[-1], part))
+        ):
             last.append(part)
         else:
             found.append([part])
+        is_after_number = False
     return _across_breaks(found, full)
 
 
@@ -77,11 +90,13 @@ def _full_lines(lines: list[Line]) -> set[Line]:
     for at, (line, after) in enumerate(itertools.pairwise(lines)):
         if line.sheet in listings and not after.words[0].text.islower():
             continue
-        margin = max(
+        rights = [
             near.right
             for near in lines[max(at - _LINES_AROUND, 0) : at + _LINES_AROUND + 1]
             if near.sheet is line.sheet and abs(near.left - line.left) < 5 * line.size
-        )
+        ]
+        is_flush = sum(abs(right - line.right) < 0.1 * line.size for right in rights) > _FLUSH_LINES
+        margin = line.right if is_flush and len(line.words) > _LONG_LINE / 2 else max(rights)
         room = margin - line.right - (after.words[0].right - after.words[0].left)
         if room < 1.5 * line.size and margin - line.left > _NARROWEST_COLUMN * line.size:
             full.add(line)
@@ -140,13 +155,18 @@ def _goes_on(
     return _runs_on(above, line, full)
 
 
+def _is_unfinished(above: Line, line: Line) -> bool:
+    return not _has_ended(above) and line.text[0].islower() and line.words[0].text.islower()
+
+
 def _runs_on(above: Line, line: Line, full: set[Line]) -> bool:
     """Whether the words, wherever they stand, read on from one line to the next."""
-    unfinished = not _has_ended(above) and line.text[0].islower() and line.words[0].text.islower()
+    unfinished = _is_unfinished(above, line)
     if above.is_bold != line.is_bold:
         return unfinished and above in full
     is_cut = above.text.endswith(("-", "–")) and above.text[-2:-1].isalnum()
-    return above in full or is_cut or (unfinished and not (above.is_typed and line.is_typed))
+    is_code = above.is_typed and line.is_typed and not _TYPED_PROSE.search(above.text)
+    return above in full or is_cut or (unfinished and not is_code)
 
 
 def _across_breaks(parts: list[Paragraph | Table], full: set[Line]) -> list[Paragraph | Table]:

@@ -129,7 +129,10 @@ class _Gatherer:
         self._rights: dict[Span, float] = {}
         for line, span in spans.items():
             self._rights[span] = max(self._rights.get(span, line.right), line.right)
-        self._ruled = {at for at in range(1, len(rows)) if self._is_ruled_off(at)}
+        self._ruled: set[int] = set()
+        for at in range(1, len(rows)):
+            if self._is_ruled_off(at):
+                self._ruled.add(at)
         self._is_ruled = self._rules_part_all_rows()
         self._runs = list(self._drawn_together())
         self._row_step = self._usual_row_step()
@@ -258,7 +261,8 @@ class _Gatherer:
         above, row = self._rows[at - 1], self._rows[at]
         if above[0].sheet is not row[0].sheet:
             return False
-        before = self._rows[at - 2] if at > 1 and step(above, row) < _LEVEL else []
+        is_beside = at > 1 and step(above, row) < _LEVEL and at - 1 not in self._ruled
+        before = self._rows[at - 2] if is_beside else []
         floors = row[0].sheet.floors
         top = max([above[0].baseline, *(n.baseline for n in before if n.sheet is row[0].sheet)])
         start = bisect.bisect(floors, (row[0].baseline + 0.5 * row[0].size,))
@@ -300,4 +304,12 @@ class _Gatherer:
             are_two = any(self._clashes(above, row) for row in self._rows[start:end])
             if are_two and not self._is_new_page(start):
                 steps.append(step(self._rows[start - 1], self._rows[start]))
-        return statistics.median_low(steps) if steps else 0
+        return statistics.median_low(steps) if steps else self._step_over_blank_lines()
+
+    def _step_over_blank_lines(self) -> float:
+        """A typist parts rows that have wrapped cells by an empty line. Returns 0 if none did."""
+        steps = [(step(above, row), row) for above, row in itertools.pairwise(self._rows)]
+        wide = [distance for distance, _ in steps if distance > _NEXT_LINE]
+        close = [row for distance, row in steps if 0 < distance <= _NEXT_LINE]
+        are_wrapped = 2 * sum(any(map(reads_on, row)) for row in close) > len(close)
+        return min(wide) if len(wide) > 1 and are_wrapped else 0

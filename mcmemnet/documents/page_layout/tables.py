@@ -22,6 +22,8 @@ _LEVEL, _NEXT_LINE, _NEXT_ROW, _FAR = 0.8, 1.5, 2.4, 4.2
 the next row, and the longest inside a table."""
 _SET_APART = 1.3
 """In usual steps from one row to the next."""
+_SPACES, _TYPED_SPACES = 1.2, 1.5
+"""In font sizes. No two spaces are as wide as this, in print and on a typewriter."""
 _ALIGNED = 0.3
 _MOST_HEADER_ROWS = 6
 _MOST_LABEL_ROWS = 6
@@ -131,7 +133,8 @@ def _is_prose(rows: Sequence[Row], start: int, end: int) -> bool:
 def _has_only_spaces(row: Row) -> bool:
     """Whether a row's gaps may be double spaces that happen to stand above each other."""
     pairs = list(itertools.pairwise(row))
-    are_narrow = all(after.left - before.right < 1.2 * after.size for before, after in pairs)
+    widest = _TYPED_SPACES if row[0].is_typed else _SPACES
+    are_narrow = all(after.left - before.right < widest * after.size for before, after in pairs)
     return are_narrow and not _has_wall(row) and not any(wording.is_figure(n.text) for n in row[1:])
 
 
