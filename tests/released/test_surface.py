@@ -10,6 +10,8 @@ from mcmemnet.models.registry import SPECS, models_with
 from tests.released import surface
 
 HERE = Path(__file__).parent
+NOW_NEEDED = {("PUT /api/labels/{id}", "version"), ("DELETE /api/labels/{id}", "version")}
+"""Fields that a release let a caller leave out. The changelog has an upgrade step for each."""
 
 
 @pytest.fixture(params=sorted(HERE.glob("*.json")), ids=lambda path: path.stem)
@@ -51,4 +53,5 @@ def test_every_route_takes_its_fields_and_needs_no_more(release):
     today = surface.routes()
     for route, was in release["routes"].items():
         assert set(was) <= set(today[route]), route
-        assert all(was.get(name) for name, needed in today[route].items() if needed), route
+        needs = {(route, name) for name, needed in today[route].items() if needed}
+        assert all(was.get(name) for _, name in needs - NOW_NEEDED), route

@@ -43,6 +43,11 @@ def test_a_selection_snaps_to_whole_words(passage, selected, whole):
     assert passage[slice(*snapped(passage, start, start + len(selected)))] == whole
 
 
+def remove(client, seen):
+    address = f"/api/labels/{seen['id']}"
+    return client.delete(address, params={"version": seen["version"]}).raise_for_status().json()
+
+
 def test_adding_changing_removing_and_undoing(serve, tmp_path):
     client, path = serve(), tmp_path / "labels.jsonl"
     first = label(client, PASSAGE, "98", document="a.pdf", page=3, passage_start=0)["label"]
@@ -53,9 +58,10 @@ def test_adding_changing_removing_and_undoing(serve, tmp_path):
 
     again = label(client, PASSAGE, "café", replaces=first["version"])
     assert again["previous"] == first and len(listed(client)) == 2
-    reworded = client.put(f"/api/labels/{first['id']}", json={"question": "What?"}).json()
+    edit = {"question": "What?", "version": again["label"]["version"]}
+    reworded = client.put(f"/api/labels/{first['id']}", json=edit).json()
     assert [each["answer"] for each in listed(client, contains="WHAT")] == ["café"]
-    removed = client.delete(f"/api/labels/{reworded['label']['id']}").json()
+    removed = remove(client, reworded["label"])
     assert [each["question"] for each in listed(client)] == ["Who?"]
 
     for change in (removed, reworded, again):
@@ -65,19 +71,24 @@ def test_adding_changing_removing_and_undoing(serve, tmp_path):
     assert redone["label"]["answer"] == "café"
 
 
-def test_a_stale_tab_changes_nothing(serve):
+def test_no_write_replaces_what_its_author_has_not_seen(serve):
     client = serve()
     added = label(client, PASSAGE, "1987")
     address, stale = f"/api/labels/{added['label']['id']}", {"version": added["label"]["version"]}
     label(client, PASSAGE, "café", replaces=stale["version"])
     other = label(client, PASSAGE, "paid", "Did what?")["label"]
+    reworded = {"question": "When?", "version": other["version"]}
     replies = [
         client.put(address, json=stale | {"no_answer": True}),
         client.delete(address, params=stale),
         client.post("/api/labels/undo", json={"undo": added["undo"]}),
-        client.put(f"/api/labels/{other['id']}", json={"question": "When?"}),
+        client.put(f"/api/labels/{other['id']}", json=reworded),
     ]
     assert [reply.status_code for reply in replies] == [409] * 4
+    for unseen in ({}, {"version": ""}):
+        edit = unseen | {"no_answer": True}
+        for reply in (client.put(address, json=edit), client.delete(address, params=unseen)):
+            assert reply.status_code == 422 and '"version" is' in reply.json()["error"]
     assert [each["answer"] for each in listed(client)] == ["paid", "café"]
 
 
@@ -174,7 +185,7 @@ def test_documents_that_share_a_passage_each_keep_their_label_and_its_id(serve, 
     client = serve()
     a, b, c = (label(client, PASSAGE, "1987", document=name)["label"] for name in "abc")
     assert label(client, PASSAGE, "café", document="b", replaces=b["version"])["previous"] == b
-    client.delete(f"/api/labels/{a['id']}")
+    remove(client, a)
     assert [(each["id"], each["answer"]) for each in listed(serve())] == [
         (c["id"], "1987"),
         (b["id"], "café"),

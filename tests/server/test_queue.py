@@ -57,10 +57,25 @@ def test_skipping_undoing_rewording_and_restarting(serve, order):
     assert offered(client, 9, [first["id"]])["items"] == [second, third]
     client.post("/api/labels/undo", json={"undo": accept(client, first)["undo"]})
     assert offered(client)["items"] == [first]
-    client.put(f"/api/labels/{accept(client, first)['label']['id']}", json={"question": "Year?"})
+    saved = accept(client, first)["label"]
+    reworded = {"question": "Year?", "version": saved["version"]}
+    client.put(f"/api/labels/{saved['id']}", json=reworded).raise_for_status()
     label(client, second["passage"])  # As from the page for asking.
     again = offered(serve(questions=QUESTIONS[:3], order=order), 9)
     assert again == {"items": [third], "total": 3, "remaining": 1, "order": order}
+
+
+def test_questions_are_dropped_only_by_one_who_has_seen_them(serve):
+    client = serve(DOCUMENTS)
+
+    def put(*questions, **seen):
+        return client.put("/api/queue/questions", json={"questions": questions, **seen})
+
+    stale = put("Who?").json()["version"]
+    seen = put(" Who? ", "When?").json()["version"]
+    assert put("Who?").status_code == put("Who?", version=stale).status_code == 409
+    assert client.get("/api/queue/questions").json()["questions"] == ["Who?", "When?"]
+    assert put("Why?", version=seen).json()["questions"] == ["Why?"]
 
 
 def test_a_list_is_put_to_every_document(serve):

@@ -1,8 +1,8 @@
 """Adding, changing, listing and downloading labels. A reply means that the change is on disk."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from mcmemnet.core.errors import UserError
@@ -17,6 +17,7 @@ _KINDS = {
     "squad": ("json", "application/json"),
     "csv": ("csv", "text/csv"),
 }
+_VERSION = "The label's, as you last saw it. If it has changed since, the reply is 409."
 
 
 class Offsets(Shape):
@@ -52,7 +53,7 @@ class NewLabel(_Selection):
 
 class Edit(_Selection):
     question: Words | None = None
-    version: str | None = Field(None, description="Refuse with 409 if the label has changed since.")
+    version: str = Field(min_length=1, description=_VERSION)
 
 
 class Undo(Shape):
@@ -155,8 +156,10 @@ def change_label(id: str, edit: Edit, service: Served) -> dict[str, Any]:
 
 
 @router.delete("/{id}", **gives(Changed))
-def remove_label(id: str, service: Served, version: str | None = None) -> dict[str, Any]:
-    """With `version`, refuses if the label has changed since."""
+def remove_label(
+    id: str, version: Annotated[str, Query(min_length=1, description=_VERSION)], service: Served
+) -> dict[str, Any]:
+    """Removes a label. The reply's `undo` brings it back."""
     labels = service.labels
     return _shown(labels.replace(labels.get(id, version), None))
 

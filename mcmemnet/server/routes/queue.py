@@ -6,7 +6,8 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from mcmemnet.core import limits
-from mcmemnet.core.errors import UserError
+from mcmemnet.core.errors import Conflict, UserError
+from mcmemnet.records.record import one_line
 from mcmemnet.server.routes.shared import Place, Served, Shape, Span, Text, gives
 from mcmemnet.teaching.queue import version_of
 
@@ -70,7 +71,9 @@ class Items(QueueSummary):
 class Questions(Shape):
     questions: list[Text] = Field(max_length=100)
     version: str | None = Field(
-        None, description="Send it back, to get 409 if the list has changed."
+        None,
+        description="The list's, as you last saw it. If it has changed since, the reply is 409. "
+        "Without it, questions can only be added.",
     )
 
 
@@ -100,7 +103,13 @@ def set_questions(body: Questions, service: Served) -> dict[str, Any]:
     service.documents  # noqa: B018  It refuses if there are none.
     if any(len(question.encode()) > limits.QUESTION_BYTES for question in body.questions):
         raise UserError(f"A question may have {limits.QUESTION_BYTES:,} bytes. Shorten it.")
-    return _listed(service.queue.set_questions(body.questions, body.version))
+    version = body.version
+    if version is None:
+        present = service.queue.questions
+        if not set(present) <= set(map(one_line, body.questions)):
+            raise Conflict('That would drop questions. Get the list, and send its "version".')
+        version = version_of(present)
+    return _listed(service.queue.set_questions(body.questions, version))
 
 
 def _listed(questions: list[str]) -> dict[str, Any]:
