@@ -104,7 +104,8 @@ def dask_cluster():
 def browser():
     from playwright.sync_api import sync_playwright
 
-    chromium = shutil.which("chromium")
+    # The shell is the same engine without the rest of the browser, and takes half the time.
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if not chromium:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
     with sync_playwright() as driver:

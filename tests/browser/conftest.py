@@ -14,7 +14,8 @@ PATIENCE_MS = 30_000
 def serve(browser, tmp_path):
     """Returns a function that starts a server, as `fakes.service` sets it up, and opens its page.
 
-    Afterwards no script may have failed, and nothing may have been fetched from anywhere else.
+    Afterwards no script may have failed, and the page's Content Security Policy may have had
+    nothing to block, as it would a request to anywhere else.
     """
     expect.set_options(timeout=PATIENCE_MS)
     faults = []
@@ -32,7 +33,6 @@ def serve(browser, tmp_path):
             context.add_cookies([cookie])
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda failure: faults.append(failure.error.stack))
-        context.on("request", lambda sent: sent.url.startswith(home) or faults.append(sent.url))
         context.on("console", lambda line: "Security" in line.text and faults.append(line.text))
         return Tab(context, client, tmp_path, at)
 

@@ -1,10 +1,13 @@
 """What a person does on the server's page."""
 
+import io
 import json
+import zipfile
 
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
+_BODIES = ("word/document.xml", "xl/worksheets/sheet1.xml")
 
 # The box of the first or last letter of some words that stand together in the passage's text.
 _LETTER_BOX = """(passage, [words, last]) => {
@@ -16,6 +19,16 @@ _LETTER_BOX = """(passage, [words, last]) => {
   range.setEnd(texts.currentNode, at + 1);
   return range.getBoundingClientRect().toJSON();
 }"""
+
+
+def with_damaged_xml(content):
+    """A Word file or a workbook whose XML is cut short."""
+    with zipfile.ZipFile(io.BytesIO(content)) as whole:
+        parts = {name: whole.read(name) for name in whole.namelist()}
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as damaged:
+        for name, part in parts.items():
+            damaged.writestr(name, part[:-20] if name.endswith(_BODIES) else part)
+    return file.getvalue()
 
 
 class Tab:

@@ -1,8 +1,12 @@
 import re
+import socket
+import threading
 
 import pytest
 from playwright.sync_api import expect
 
+from mcmemnet.core.question import Question
+from mcmemnet.server import listening
 from mcmemnet.server.access import Access
 from tests.browser.tab import PHONE
 from tests.server.fakes import FakeReader
@@ -115,6 +119,31 @@ def test_the_page_waits_for_a_busy_server_and_says_when_it_is_gone(serve):
     tab.context.set_offline(False)
     tab.button("Try again").click()
     expect(tab.locator("h2.answer")).to_have_text("1902")
+
+
+def test_neither_long_passages_nor_a_half_sent_request_hold_a_question(serve, monkeypatch):
+    long_ones = threading.Event()
+
+    class SlowOnLong(FakeReader):
+        def _read(self, question):
+            assert len(question.passage) < 5000 or long_ones.wait(60)
+            return super()._read(question)
+
+    tab = serve(DOCUMENTS, reader=SlowOnLong())
+    long = Question(passage="It rained in 1950. " * 5000, question="When?")
+    waiting = [tab.api.service.scheduler.submit(long) for _ in range(16)]
+    tab.ask("What burned?")
+    expect(tab.locator("h2.answer")).to_have_text("1902")
+    assert not any(each.done() for each in waiting)
+    long_ones.set()
+
+    monkeypatch.setattr(listening, "STALL_SECONDS", 0.1)
+    with socket.create_connection(("127.0.0.1", tab.api.base_url.port), 30) as stalled:
+        stalled.sendall(b"POST /api/ask HTTP/1.1\r\n")
+        assert stalled.recv(1) == b""
+    monkeypatch.undo()
+    tab.ask("When was the mill opened?")
+    expect(tab.locator("h2.answer")).to_have_text("1987")
 
 
 def test_by_default_only_the_printed_address_lets_a_browser_in(serve):

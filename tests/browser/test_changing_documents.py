@@ -3,7 +3,8 @@ from playwright.sync_api import expect
 
 from mcmemnet.core.document import Unread
 from mcmemnet.search.index import Index
-from tests.browser.tab import PHONE
+from tests.browser.tab import PHONE, with_damaged_xml
+from tests.document_files import word
 
 pytestmark = pytest.mark.slow
 
@@ -29,13 +30,17 @@ def test_answers_links_and_lists_follow_the_folder(serve, monkeypatch):
 
     tab.get_by_role("link", name="1 document").click()
     expect(tab.get_by_role("link", name="mill.md")).to_be_visible()
-    faults = [Unread("mill.md (in part)", "page 2 is a picture"), Unread("mill", "it is empty")]
-    monkeypatch.setattr(Index, "unread", faults)
+    (tab.folder / "docs/cut.docx").write_bytes(with_damaged_xml(word("A weir.")))
     tab.change_document("dam.txt", "A dam.")
     expect(tab.get_by_role("link", name="dam.txt")).to_be_visible()
+    expect(tab.main.locator("details td")).to_contain_text("it is truncated or damaged")
+    faults = [*tab.api.service.documents.unread, Unread("mill.md (in part)", "page 2 is a picture")]
+    monkeypatch.setattr(Index, "unread", faults)
+    tab.look_again()
+    expect(tab.main.locator("details")).to_have_count(2)
     unread, partly = tab.main.locator("details").all()
     expect(unread).to_contain_text("No answer comes from these")
-    expect(unread.locator("th")).to_have_text(["mill"])
+    expect(unread.locator("th")).to_have_text(["cut.docx"])
     expect(partly).to_contain_text("1 file read in part")
     expect(partly.locator("th")).to_have_text(["mill.md"])
 

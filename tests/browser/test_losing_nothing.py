@@ -1,12 +1,19 @@
 """No label is saved that wasn't meant, and none is lost to another tab or to the page itself."""
 
 import dataclasses
+import errno
+import fcntl
 import json
+import os
+import stat
+from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 from playwright.sync_api import expect
 
 from mcmemnet.core.question import Question
+from mcmemnet.files import locks, private
 from mcmemnet.teaching.given import DocumentQuestion
 from tests.server.fakes import FakeReader, label
 
@@ -21,6 +28,29 @@ def mills(count):
         Question(passage=f"It opened in {1900 + number}.", question=f"When did mill {number} open?")
         for number in range(count)
     ]
+
+
+def test_each_question_takes_one_key_and_undo_brings_it_back(serve):
+    years = {f"When did mill {number} open?": str(1900 + number) for number in range(6)}
+    questions = [Question(passage=f"It opened in {years[each]}.", question=each) for each in years]
+    tab = serve(at=QUICK, questions=questions)
+    heading = tab.locator("h2.answer")
+
+    def press(key):
+        shown = heading.text_content()
+        tab.answer_quickly(key)
+        expect(tab.get_by_role("heading", name=shown)).to_have_count(0)
+        return shown
+
+    skipped, first = press("s"), press("n")
+    press("u")
+    expect(heading).to_have_text(first)
+    labelled = [press("y") for _ in range(5)]
+    expect(tab.main).to_contain_text("5 of 6 questions labelled")
+    tab.button("Go through them again").click()
+    assert press("y") == skipped
+    expect(tab.main).to_contain_text("Every question has a label")
+    assert tab.stored("question", "answer") == [(q, years[q]) for q in (*labelled, skipped)]
 
 
 def test_two_tabs_get_different_questions_and_the_last_is_not_overwritten_unseen(serve):
@@ -103,30 +133,44 @@ def test_a_double_click_or_a_typed_word_accepts_no_unseen_question(serve):
     assert tab.stored("question") == [(first,)]
 
 
+class ShyReader(FakeReader):
+    """Keeps its guesses, but never answers."""
+
+    def _read(self, question):
+        nothing = {"answer": "", "start": 0, "end": 0, "evidence": "", "status": "no_answer"}
+        return dataclasses.replace(super()._read(question), **nothing)
+
+
 def test_the_guess_is_saved_where_the_reader_found_it(serve):
-    class Doubting(FakeReader):
-        def _read(self, question):
-            nothing = {"answer": "", "start": 0, "end": 0, "evidence": "", "status": "no_answer"}
-            return dataclasses.replace(super()._read(question), **nothing)
-
-    tab = serve(reader=Doubting(r"20(?= goats)"))
-    tab.get_by_label("Passage", exact=True).fill("In 2019, at 20, Ann sold 20 goats.")
+    passage = "Rain 🙂 fell. " * 200 + "In 2019, at 20, Ann sold 20 goats."
+    asked = Question(passage=passage, question="How many?")
+    tab = serve(at=QUICK, questions=[asked], reader=ShyReader(r"20(?= goats)"))
+    expect(tab.cards).to_contain_text("The reader says: no answer")
+    expect(tab.locator("mark.found")).to_be_in_viewport()
+    tab.answer_quickly("g")
+    expect(tab.main).to_contain_text("Every question has a label")
+    tab.visit("Ask")
+    tab.get_by_label("Passage", exact=True).fill(passage)
     tab.ask("How many goats?")
-    tab.button("The guess is right").click()
-    expect(tab.notice).to_contain_text("Saved")
-    assert tab.stored("answer", "answer_start") == [("20", 25)]
+    expect(tab.button("The guess is right")).to_be_visible()
+    tab.shortcut("g")
+    expect(tab.cards).to_contain_text("Your label")
+    assert tab.stored("answer", "answer_start") == [("20", passage.index("20 goats"))] * 2
 
 
-def test_documents_that_share_a_passage_are_each_labelled(serve):
-    tab = serve({f"{name}.txt": MILL["mill.txt"] for name in "abc"})
-    tab.api.put("/api/queue/questions", json={"questions": ["When did the mill open?"]})
-    tab.visit("Label quickly")
+def test_a_list_is_put_to_every_document_even_if_they_share_a_passage(serve):
+    documents = dict.fromkeys(("a.txt", "b.txt"), MILL["mill.txt"])
+    tab = serve(documents | {"c.txt": "The mill never opened."}, at=QUICK)
+    expect(tab.main).to_contain_text("No questions are waiting")
+    tab.get_by_label("One question on each line").fill("When did the mill open?")
+    tab.button("Save the questions").click()
     for done in range(3):
         expect(tab.main).to_contain_text(f"{done} of 3 questions labelled")
         tab.label_with("y")
     expect(tab.main).to_contain_text("3 of 3 questions labelled")
     expect(tab.main).to_contain_text("Every question has a label")
-    assert sorted(tab.stored("document")) == [("a.txt",), ("b.txt",), ("c.txt",)]
+    labels = sorted(tab.stored("document", "answer", "no_answer"))
+    assert labels == [("a.txt", "1987", None), ("b.txt", "1987", None), ("c.txt", None, True)]
 
 
 def test_no_answer_here_leads_to_the_next_passage_until_the_document_is_ruled_out(serve):
@@ -168,6 +212,10 @@ def test_the_list_of_labels_keeps_what_was_typed_and_drops_what_was_selected(ser
     tab.goto("/?view=labels&page=9")
     expect(tab.cards.last).to_contain_text("The passage doesn't have these words")
     assert tab.url.endswith("view=labels")
+    with tab.expect_download() as download:
+        tab.get_by_role("link", name="SQuAD JSON").click()
+    rained, _ = json.loads(download.value.path().read_bytes())["data"][0]["paragraphs"]
+    assert rained["qas"][0]["answers"] == [{"text": "snow"}]
 
     tab.button("Reword the question").click()
     box = tab.get_by_label("Question", exact=True)
@@ -200,3 +248,28 @@ def test_back_keeps_the_skips_and_the_place_in_a_list(serve):
     assert tab.evaluate("scrollY") == top > 500
     tab.go_back()
     assert tab.question() != skipped
+
+
+def test_a_save_is_private_and_outlasts_anothers_lock_file_and_a_folder_that_fails_to_sync(
+    serve, monkeypatch
+):
+    flushed = []
+
+    def flush(descriptor, how=None):
+        if stat.S_ISDIR(os.fstat(descriptor).st_mode):
+            raise OSError(errno.EIO, os.strerror(errno.EIO))
+        flushed.append(how)
+
+    tab = serve(MILL, at="/?q=mill")
+    monkeypatch.setattr(private, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", "the drive's cache too", raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", flush)
+    monkeypatch.setattr(os, "fsync", flush)
+    refusing = mock.Mock(side_effect=PermissionError)
+    monkeypatch.setattr(locks, "filelock", SimpleNamespace(FileLock=refusing))
+    for said, answer in [("Right", "“1987”"), ("No answer here", "“no answer here”")]:
+        tab.button(said).click()
+        expect(tab.notice).to_contain_text(f"Saved: {answer}")
+    assert tab.stored("no_answer") == [(True,)]
+    assert refusing.called and fcntl.F_FULLFSYNC in flushed
+    assert (tab.folder / "labels.jsonl").stat().st_mode & 0o077 == 0

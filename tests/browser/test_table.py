@@ -1,14 +1,18 @@
 """The grid, from an empty start to the download."""
 
+import io
 import re
 
 import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.tab import with_damaged_xml
 from tests.document_files import pdf
 from tests.review import invoices
 from tests.review.invoices import name, owed
+
+pytestmark = pytest.mark.slow
 
 UNREAD_MS = 300
 """For so long after a value appears, Enter is taken to be meant for the one before."""
@@ -45,6 +49,11 @@ def add_column(tab, title, kind="", many=False):
     tab.button("Add").click()
     expect(tab.locator(".subject h2")).to_have_text(title)
     settled(tab)
+
+
+def upload(tab, file, content):
+    tab.get_by_label("The sheet").set_input_files({"name": file, "mimeType": "", "buffer": content})
+    tab.button("Upload").click()
 
 
 def settled(tab):
@@ -126,18 +135,22 @@ def test_from_an_empty_start_to_the_download_with_two_tabs_and_a_restart(grid):
     with tab.expect_download() as download:
         tab.button("Excel workbook").click()
     download.value.save_as(tab.folder / download.value.suggested_filename)
-    rows = openpyxl.load_workbook(tab.folder / "docs.xlsx")["Table"].iter_rows(2, values_only=True)
-    assert [row[1] for row in rows] == [450, 114, "none", 128, 135, 100]
+    table = openpyxl.load_workbook(tab.folder / "docs.xlsx")["Table"]
+    columns = {header: cells for header, *cells in table.iter_cols(values_only=True)}
+    assert columns["Owed"] == [450, 114, "none", 128, 135, 100]
+    said = [f", {state.capitalize()}" for state in columns["Owed (state)"]]
+    expect(tab.locator(".cell .unseen")).to_contain_text(said)
+    assert (tab.folder / "review.jsonl").stat().st_mode & 0o077 == 0
 
 
 def test_a_sheet_is_uploaded_and_the_grid_is_sorted_filtered_and_audited(grid):
     tab = grid(range(60))
     sheet = f"file,Owed\n{name(0)},100\n{name(1)},107\n{name(2)},114\nlost.txt,1\n"
     tab.button("Upload a half-filled sheet").click()
-    tab.get_by_label("The sheet").set_input_files(
-        {"name": "begun.csv", "mimeType": "text/csv", "buffer": sheet.encode()}
-    )
-    tab.button("Upload").click()
+    openpyxl.Workbook().save(workbook := io.BytesIO())
+    upload(tab, "cut.xlsx", with_damaged_xml(workbook.getvalue()))
+    expect(tab.get_by_role("dialog").get_by_role("alert")).to_contain_text("Save it again as .xlsx")
+    upload(tab, "begun.csv", sheet.encode())
     expect(tab.get_by_role("dialog")).to_contain_text(re.compile("3 checked cells.*lost.txt"))
     tab.button("Close").click()
     settled(tab)

@@ -64,23 +64,20 @@ def test_teaching_can_be_stopped_and_few_labels_prove_nothing(serve, tmp_path):
     expect(tab.locator("footer")).to_contain_text("Reader: pretrained")
 
 
-def test_an_interrupted_teaching_is_mentioned_after_a_restart(serve, tmp_path):
+def test_an_interrupted_teaching_is_mentioned_after_a_restart_and_a_failure_says_why(
+    serve, tmp_path
+):
     (hold := tmp_path / "hold").touch()
     before = teacher(tmp_path, train=[*TRAIN, f"--hold={hold}"])
     for number in range(20):
         before.labels.add(f"Mill {number}.", "When?", None)
     before.start()
     before.close()
-    tab = serve()
+    tab = serve(train=[*TRAIN, "--fail=The disk is <b>full</b>."])
     tab.get_by_role("link", name="Teach again").click()
     expect(tab.main).to_contain_text("The server ended while it was teaching on 20 labels")
     tab.button("Dismiss").click()
     expect(tab.main).not_to_contain_text("The server ended")
-
-
-def test_a_failure_says_why(serve):
-    tab = serve(at=TEACH, train=[*TRAIN, "--fail=The disk is <b>full</b>."])
-    tab.add_labels(20)
     tab.button("Teach the reader").click()
     expect(tab.main).to_contain_text("Teaching failed. The disk is <b>full</b>.")
     expect(tab.button("Teach the reader")).to_be_enabled()
