@@ -28,8 +28,7 @@ from mcmemnet.core.options import Options, option
 from mcmemnet.reading.reader import SpanReader
 from mcmemnet.review import audit, offers
 from mcmemnet.review.contents import Check, Reason
-from mcmemnet.review.guessing import SURE
-from mcmemnet.tables.cells import Cell, Value
+from mcmemnet.tables.cells import SURE, Cell, Value
 from mcmemnet.tables.column_reader.cache import FeatureCache
 from mcmemnet.tables.column_reader.prepared import SpanSource
 from mcmemnet.tables.column_reader.reader import ColumnReader

@@ -96,5 +96,5 @@ def _on_changed_documents(moment: Moment) -> tuple[str, ...]:
         return ()
     return (
         f"Documents have changed since they were checked: {len(names):,}, first {min(names)}. "
-        "Their cells keep your values, and are marked unsure.",
+        "Their cells keep your values, and are marked for checking.",
     )

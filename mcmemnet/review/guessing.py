@@ -12,15 +12,13 @@ from mcmemnet.core.document import Document
 from mcmemnet.review.contents import Reason, StoredColumn
 from mcmemnet.review.examples import examples_of
 from mcmemnet.review.rows import Moment, Rows
-from mcmemnet.tables.cells import Cell, State
+from mcmemnet.tables.cells import SURE, Cell, State
 from mcmemnet.tables.column_reader.cache import FeatureCache
 from mcmemnet.tables.column_reader.learner import Example
 from mcmemnet.tables.column_reader.prepared import SpanSource
 from mcmemnet.tables.column_reader.reader import ColumnReader, LearnedColumn
 from mcmemnet.tables.columns import Column
 
-SURE = 0.9
-"""Cells are marked unsure, so that this share of the others is right."""
 _IDLE_SECONDS = 1.0
 """How often it looks whether the folder or the file has changed, when nobody says so."""
 _CHARACTERS_KEPT = 50_000_000

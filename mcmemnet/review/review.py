@@ -39,7 +39,7 @@ class CellDetail(NamedTuple):
     """All that is known of a cell.
 
     Attributes:
-        checked: The person's cell. It is unsure if the document has changed since.
+        checked: The person's cell, whose state says whether the document has changed since.
         guess: Ours, with its alternatives. None until it has been filled.
         revision: That of its last check, or 0. A change to it must name this as `seen`.
     """

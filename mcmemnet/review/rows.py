@@ -87,19 +87,19 @@ class Rows:
         return max(earlier, key=lambda check: check.revision, default=None)
 
     def checked_cell(self, row: Row, column: str, contents: Contents) -> Cell | None:
-        """The person's cell, if there is one. It is unsure if its document has changed since."""
+        """The person's cell, if there is one. It may be of an earlier text of the document."""
         check = self.check_in(row, column, contents)
         if check is None or check.values is None:
             return None
         if check.content == row.content:
             return Cell(State.GIVEN, check.values)
-        return Cell(State.UNSURE, check.values, confidence=0.0, note=CHANGED)
+        return Cell(State.CHANGED, check.values, confidence=0.0, note=CHANGED)
 
     def flagged(self, column: str, contents: Contents) -> list[Row]:
         """The rows whose document has changed since their cell was checked."""
         rows = (self._by_name[name] for name in self._earlier)
         cells = ((row, self.checked_cell(row, column, contents)) for row in rows)
-        return [row for row, cell in cells if cell and cell.state == State.UNSURE]
+        return [row for row, cell in cells if cell and cell.state == State.CHANGED]
 
     def whereabouts(self, row: Row) -> Whereabouts:
         return Whereabouts(self.folder, tuple(self._present.get(row.content, [row.name])))

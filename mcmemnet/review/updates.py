@@ -13,7 +13,9 @@ from mcmemnet.review.rows import Moment, Rows
 from mcmemnet.tables.cells import Cell, State
 
 _VERSION = re.compile(r"(\w+)\.(\d{1,15})\.(\d{1,15})")
-_OF_GUESS = {
+_STATES = {
+    State.GIVEN: "checked",
+    State.CHANGED: "flagged",
     State.VALUE: "sure",
     State.UNSURE: "unsure",
     State.NOT_STATED: "not_stated",
@@ -23,11 +25,9 @@ _names: weakref.WeakKeyDictionary[Rows, str] = weakref.WeakKeyDictionary()
 """A name for each state of the rows, which no other has had, even before a restart."""
 
 
-def state_of(checked: Cell | None, guess: Cell | None) -> str:
-    """One of checked, flagged, sure, unsure, not_stated, unread and waiting."""
-    if checked:
-        return "checked" if checked.state == State.GIVEN else "flagged"
-    return _OF_GUESS[guess.state] if guess else "waiting"
+def state_of(cell: Cell | None) -> str:
+    """What the API calls a cell's state. One that hasn't been filled yet is waiting."""
+    return _STATES[cell.state] if cell else "waiting"
 
 
 def update_of(review: Review, since: str = "") -> dict[str, Any]:
@@ -95,7 +95,7 @@ def _cells(
         ours = guess.cell if guess and not row.missing else None
         shown = checked or ours
         cells["row"].append(number)
-        cells["state"].append("unread" if row.missing and not shown else state_of(checked, ours))
+        cells["state"].append("unread" if row.missing and not shown else state_of(shown))
         cells["text"].append(shown.text if shown else "")
         cells["unit"].append(shown.values[0].unit if shown and len(shown.values) == 1 else "")
         cells["confidence"].append(round(shown.confidence, 3) if shown else None)

@@ -5,6 +5,9 @@ import enum
 from collections.abc import Mapping
 from typing import Any
 
+SURE = 0.9
+"""A value is called sure only if at least this share of such values should be right."""
+
 
 class State(enum.StrEnum):
     """What a cell's values, or its lack of them, mean."""
@@ -18,6 +21,8 @@ class State(enum.StrEnum):
     """The file wasn't read."""
     GIVEN = "given"
     """The user filled it."""
+    CHANGED = "changed"
+    """The user checked it in a review, and its document has changed since. It has their values."""
 
 
 @dataclasses.dataclass(frozen=True)

@@ -100,7 +100,7 @@ def test_checks_outlive_a_renamed_a_changed_and_a_deleted_document(review, tmp_p
     cells = shown(review)
     assert name(0) not in cells
     assert cells["moved.txt"] == ("given", owed(0))
-    assert cells[name(1)] == ("unsure", owed(1))
+    assert cells[name(1)] == ("changed", owed(1))
     assert cells[name(2)] == ("given", owed(2))
     assert cells[name(7)][1] == owed(7)
     assert review.offer() == (name(1), review.id)
@@ -111,7 +111,7 @@ def test_checks_outlive_a_renamed_a_changed_and_a_deleted_document(review, tmp_p
     (docs / "moved.txt").write_text(text(51))
     with reviewing(tmp_path) as later:
         cells = shown(later)
-    assert (cells[name(1)], cells["moved.txt"]) == (("given", owed(50)), ("unsure", owed(0)))
+    assert (cells[name(1)], cells["moved.txt"]) == (("given", owed(50)), ("changed", owed(0)))
 
 
 def test_a_file_that_was_not_read_takes_typed_values(review, tmp_path):

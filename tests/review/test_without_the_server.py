@@ -49,7 +49,8 @@ def test_a_review_fills_this_folder_and_next_months(tmp_path, filled):
     (tmp_path / "docs" / name(1)).write_text(text(50))
     rows = filled("docs")
     assert [row["Owed"] for row in rows.values()] == [owed(number) for number in range(5)]
-    assert [rows[name(number)]["Owed (state)"] for number in (0, 1)] == ["checked", "unsure"]
+    states = [rows[name(number)]["Owed (state)"] for number in (0, 1)]
+    assert states == ["checked", "document changed"]
 
     (tmp_path / "next").mkdir()
     (tmp_path / "next" / name(0)).write_text(text(60))  # The same name, but another invoice.

@@ -102,7 +102,7 @@ def test_a_sheet_among_the_documents_gets_no_row_and_a_lost_document_keeps_its_o
     assert (summary["documents_not_found"], summary["rows_kept"]) == (["gone"], 8)
     filled = rows("leases/filled.csv")
     assert len(filled) == 15
-    assert (filled[6]["Tenant"], filled[6]["Monthly rent (state)"]) == ("Al", "not read")
+    assert (filled[6]["Tenant"], filled[6]["Monthly rent (state)"]) == ("Al", "file not read")
 
 
 def test_evaluate_scores_what_wasnt_an_example(run):

@@ -97,7 +97,8 @@ def test_a_row_a_document_and_formulas_stay_text(fill, table, leases, reader):
         ["b.txt", "'=1+1", "0.750", "Rent: =1+1."],
     ]
     state = rows(table)[0].index(f"{RENT} (state)")
-    assert [row[state] for row in rows(table)[1:]] == ["not stated", "found", "found", "not read"]
+    states = [row[state] for row in rows(table)[1:]]
+    assert states == ["not in the document", "found", "found", "file not read"]
     assert rows(table)[4][:3] == ["photo.png", "", ""]
     assert summary["unread"]["photo.png"] in rows(table)[4][3]
     assert (summary["documents"], list(summary["unread"])) == (3, ["photo.png"])
@@ -215,11 +216,12 @@ def test_an_edit_made_during_the_job_stays(fill, table, reader, monkeypatch):
     assert fill("--overwrite")["rows_kept"] == 3
 
 
-def test_a_private_table_stays_private(fill, table, reader):
-    fill()
-    table.chmod(0o600)
+def test_a_new_table_is_private_and_a_shared_one_stays_shared(fill, table, reader):
     fill()
     assert table.stat().st_mode & 0o777 == 0o600
+    table.chmod(0o640)
+    fill("--overwrite")
+    assert table.stat().st_mode & 0o777 == 0o640
 
 
 def test_a_table_among_the_documents_is_not_one_of_them(fill, leases, reader):

@@ -23,8 +23,10 @@ from mcmemnet.tables.table import Row
 COLUMNS = (Column("Start", kind="date"), Column("Rent", kind="number"), Column("Code"))
 
 
-def cell(text, state=State.VALUE, unit=""):
-    return Cell(state, (Value(text, text, 0, 1, 3, f"It is {text}.", 0.8, unit),), 0.8)
+def cell(text, state=State.VALUE, unit="", confidence=0.8):
+    return Cell(
+        state, (Value(text, text, 0, 1, 3, f"It is {text}.", confidence, unit),), confidence
+    )
 
 
 def row(name, *cells, **typed):
@@ -42,7 +44,7 @@ TABLE = FilledTable(
         ),
         row("b.txt", cell("2019-04-03"), cell("-1250.5", unit="$"), cell("00501")),
         row("c.txt", cell("2020-12-25"), cell("12.5", State.UNSURE, "%"), cell("Łódź Ltd")),
-        row("d.txt", Cell(State.NOT_STATED), cell("7"), cell("1-2")),
+        row("d.txt", Cell(State.NOT_STATED), cell("7", confidence=0.9), cell("1-2")),
         row("e.pdf", *[Cell(State.UNREAD, note="it needs a password")] * 3),
     ],
     ("Start", "Notes", "Rent", "Code"),
@@ -82,10 +84,10 @@ def test_csv_keeps_the_users_spelling_and_tells_the_states_apart():
         "checked",
         "found",
         "unsure",
-        "found",
-        "not read",
+        "sure",
+        "file not read",
     ]
-    assert (rows[3]["Start (state)"], rows[0]["Code"]) == ("not stated", "'=1+1")
+    assert (rows[3]["Start (state)"], rows[0]["Code"]) == ("not in the document", "'=1+1")
     assert (rows[1]["Rent (page)"], rows[4]["Rent (evidence)"]) == ("3", "[it needs a password]")
 
 

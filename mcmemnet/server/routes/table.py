@@ -253,7 +253,7 @@ def get_cell(document: str, column: str, service: Served) -> dict[str, Any]:
     return {
         "document": document,
         "column": column,
-        "state": updates.state_of(checked, guess),
+        "state": updates.state_of(checked or guess),
         "content": row.content,
         "has_text": has_text,
         "revision": revision,

@@ -3,11 +3,10 @@
 import csv
 import io
 import json
-import shutil
 from pathlib import Path, PurePath
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.files import writing
+from mcmemnet.files import private
 from mcmemnet.records.spreadsheet import as_text_or_amount
 from mcmemnet.tables.output import seal, texts
 from mcmemnet.tables.sheets import headers
@@ -56,11 +55,8 @@ def is_untouched(content: bytes) -> bool:
 
 
 def replace(path: Path, content: bytes) -> None:
-    """Writes a file whole or not at all. One that only its owner could read stays so."""
-    with writing.whole(path) as partial, partial.open("wb") as file:
-        if path.exists():
-            shutil.copymode(path, partial)
-        file.write(content)
+    """Writes a file whole or not at all. Only its owner can read a new one, as it has quotes."""
+    private.write(path, [content], like=path)
 
 
 def _to_csv(table: Table, mark: str) -> str:

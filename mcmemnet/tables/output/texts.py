@@ -44,12 +44,13 @@ def of_row(
         value = (spellings or {}).get((name, value), value)
         texts[name] = value or ("" if cell.state == State.UNREAD else table.nothing)
         pages = dict.fromkeys(str(one.page) for one in cell.values if one.page is not None)
+        has_confidence = is_guess and cell.state != State.CHANGED
         details = {
-            "confidence": f"{cell.confidence:.3f}" if is_guess else "",
+            "confidence": f"{cell.confidence:.3f}" if has_confidence else "",
             "evidence": _evidence(cell),
             "page": "; ".join(pages),
             "unit": "; ".join(dict.fromkeys(one_line(one.unit) for one in cell.values if one.unit)),
-            "state": headers.STATES[cell.state],
+            "state": headers.state_in_words(cell),
         }
         texts |= {headers.detail_header(name, detail): text for detail, text in details.items()}
         if is_guess:

@@ -12,7 +12,7 @@ from typing import Any
 import xlsxwriter
 
 from mcmemnet.core.errors import UserError
-from mcmemnet.tables.cells import Cell, State
+from mcmemnet.tables.cells import SURE, Cell, State
 from mcmemnet.tables.columns import NO, YES
 from mcmemnet.tables.output import excel_values, texts
 from mcmemnet.tables.sheets import formulas, headers
@@ -22,16 +22,19 @@ _LOOKS: dict[State | None, dict[str, Any]] = {
     State.VALUE: {"font_color": "#1F4E9E"},
     State.NOT_STATED: {"font_color": "#6B7280", "italic": True},
     State.UNSURE: {"bg_color": "#FFE8A3"},
+    State.CHANGED: {"bg_color": "#FBD0CB"},
     State.UNREAD: {"bg_color": "#E0E0E0"},
     State.GIVEN: {},
     None: {},
 }
 _KEY = {
-    State.GIVEN: "Yours: you typed or accepted it.",
-    State.VALUE: "Found in the document. Point at the cell to see its quote and page.",
-    State.NOT_STATED: "The document doesn't seem to say.",
-    State.UNSURE: "The best guess. Please check it.",
-    State.UNREAD: "The file wasn't read.",
+    headers.STATES[State.GIVEN]: "Yours: you typed or accepted it.",
+    headers.STATES[State.VALUE]: f"At least {SURE:.0%} likely. Point at the cell for its quote.",
+    headers.FOUND: f"Less than {SURE:.0%} likely. Point at the cell for its quote.",
+    headers.STATES[State.NOT_STATED]: "The document doesn't seem to say.",
+    headers.STATES[State.UNSURE]: "The best guess. Please check it.",
+    headers.STATES[State.CHANGED]: "Yours, from an earlier text of it. Please check it again.",
+    headers.STATES[State.UNREAD]: "The file gave no text.",
 }
 _ADVICE = (
     "To teach it more, correct cells or write none in them, and put an x under 'row checked' where "
@@ -95,11 +98,14 @@ class _Writer:
     def write_columns(self) -> None:
         """The sheet also serves as a --column_file."""
         sheet, table = self._book.add_worksheet("Columns"), self._table
-        top = len(_KEY) + 3
-        for number, (state, meaning) in enumerate(_KEY.items()):
-            sheet.write_string(number, 0, headers.STATES[state], self._look(state))
-            sheet.write_string(number, 1, meaning)
-        sheet.write_string(len(_KEY) + 1, 1, _ADVICE)
+        cells = (cell for row in table.rows for cell in row.cells.values())
+        states = {headers.state_in_words(cell): cell.state for cell in cells}
+        key = [words for words in _KEY if words in states]
+        for number, words in enumerate(key):
+            sheet.write_string(number, 0, words, self._look(states[words]))
+            sheet.write_string(number, 1, _KEY[words])
+        sheet.write_string(len(key) + 1, 1, _ADVICE)
+        top = len(key) + 3
         fields = ("name", "question", "kind", "many", "options", "examples", "accuracy")
         sheet.write_row(top, 0, fields, self._book.add_format(_HEADER))
         for number, column in enumerate(table.columns, top + 1):

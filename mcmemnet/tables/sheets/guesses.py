@@ -15,7 +15,9 @@ from mcmemnet.values import typed
 
 _UNTICKED = ("", "no", "n", "false", "0")
 _CONFIDENCE = re.compile(r"[01]([.,]\d+)?|\d+%")
-_GUESSED = {headers.STATES[state] for state in (State.VALUE, State.NOT_STATED, State.UNSURE)}
+_GUESSED = {headers.FOUND} | {
+    words for state, words in headers.STATES.items() if state not in (State.GIVEN, State.UNREAD)
+}
 
 
 class SortedRow(NamedTuple):

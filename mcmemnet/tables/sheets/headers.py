@@ -7,7 +7,7 @@ import unicodedata
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.records.columns import plain_name
-from mcmemnet.tables.cells import State
+from mcmemnet.tables.cells import SURE, Cell, State
 from mcmemnet.tables.columns import Column
 from mcmemnet.tables.sheets.grids import Grid
 
@@ -23,13 +23,16 @@ Only a number has a unit."""
 SHARED_DETAILS = ("evidence", "page", "unit")
 """Those that a person may write too, beside a cell of their own."""
 STATES = {
-    State.VALUE: "found",
-    State.NOT_STATED: "not stated",
-    State.UNSURE: "unsure",
-    State.UNREAD: "not read",
     State.GIVEN: "checked",
+    State.VALUE: "sure",
+    State.NOT_STATED: "not in the document",
+    State.UNSURE: "unsure",
+    State.CHANGED: "document changed",
+    State.UNREAD: "file not read",
 }
-"""What a `(state)` column calls each."""
+"""What a `(state)` column calls each, as the review's page does."""
+FOUND = "found"
+"""What a value is called that is neither sure nor marked as unsure. A review marks every such."""
 
 _DETAIL = re.compile(rf"(.+?)[\s_]*\(({'|'.join(DETAILS)})\)\s*", re.IGNORECASE | re.DOTALL)
 _SPLIT_AMOUNT = re.compile(r"\d\0\d{3}\b")
@@ -48,6 +51,10 @@ def tidy(text: str) -> str:
 
 def detail_header(name: str, detail: str) -> str:
     return f"{name} ({detail})"
+
+
+def state_in_words(cell: Cell) -> str:
+    return FOUND if cell.state == State.VALUE and cell.confidence < SURE else STATES[cell.state]
 
 
 def details_of(column: Column) -> list[str]:

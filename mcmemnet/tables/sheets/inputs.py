@@ -52,7 +52,7 @@ def columns_of(given: Any, encoding: str | None = None) -> list[Described]:
 
 def _records_of(frame: Any) -> list[dict[Any, Any]]:
     """In a DataFrame that we made, only a cell's state shows that it means `none`."""
-    silent = [headers.STATES[state] for state in (State.GIVEN, State.NOT_STATED, State.UNSURE)]
+    silent = [words for state, words in headers.STATES.items() if state != State.UNREAD]
     frame = frame.astype(object)
     for name in frame.columns:
         if (state := headers.detail_header(name, "state")) in frame.columns:
