@@ -33,8 +33,10 @@ def paragraphs(text: str) -> Iterator[str]:
 
 def in_one_line(text: str) -> str:
     """Joins a cell's lines. Most are wrapped, but a semicolon parts items, fields and figures."""
-    if "\n" not in text:
-        return text.removeprefix(f"{BULLET} ")
+    if text.startswith(f"{BULLET} "):  # A PDF's lines come joined.
+        text = text.replace(f" {BULLET} ", f"\n{BULLET} ")
+    elif "\n" not in text:
+        return text
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     parts = lines[:1]
     for above, line in itertools.pairwise(lines):

@@ -2,7 +2,9 @@
 
 import functools
 import io
+import itertools
 import mimetypes
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -13,6 +15,7 @@ from mcmemnet.files.lines import decoded
 from mcmemnet.files.walk import Member
 
 _FIELDS = ("From", "To", "Cc", "Bcc")
+_QUOTED = re.compile(r">(?: ?>)*(?: |$)")
 _LARGEST_LOGO = 30_000
 """A picture of fewer bytes inside the message is a logo or an icon, and no screenshot."""
 _SIGNATURES = (
@@ -53,6 +56,7 @@ def read(kind: kinds.Kind, member: Member) -> tuple[Text, list[Attachment]]:
         outline.paragraph(f"{name}: {value}" if value else "")
     blocks: list[Block] = outline.blocks
     for body_kind, body in message.bodies:
+        body = _without_quote_marks(body) if body_kind is kinds.PLAIN else body
         held = functools.partial(io.BytesIO, body.encode(errors="replace"))
         try:
             found = kinds.read(
@@ -106,6 +110,15 @@ def _from_mime(content: bytes, encoding: str | None) -> _Message:
             ending = mimetypes.guess_extension(media) or ".bin"
             message.attachments.append(Attachment(name or f"attachment{ending}", data))
     return message
+
+
+def _without_quote_marks(body: str) -> str:
+    """The ">" before each line of an earlier message would end up inside its sentences."""
+    lines = ((_QUOTED.match(line), line) for line in body.splitlines())
+    runs = itertools.groupby(lines, lambda pair: pair[0][0].count(">") if pair[0] else 0)
+    return "\n\n".join(
+        "\n".join(line[mark.end() if mark else 0 :] for mark, line in run) for _, run in runs
+    )
 
 
 def _header(message: Any, name: str) -> str:

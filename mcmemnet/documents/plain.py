@@ -16,6 +16,8 @@ _HASHES = re.compile(r"(#{1,6}) +(\S.*)")
 _BORDER = re.compile(r"[-=+|:\s─-╿]+")
 _COLUMNS = re.compile(r"[^\s.!?:]\s{3,}\S|\S\t+\S|^\s*[|│]")
 _FIELD = re.compile(r"\s*[A-Z][\w-]*(?: [\w-]+)?:\s")
+_CUT_AT_HYPHEN = re.compile(r"[a-z]-\n[a-z]|(?<![\d.,])\d+-\n\d")
+"""A word, an address or a range. An amount such as "4.50-" is a negative one."""
 _NARROWEST, _WIDEST = 40, 135
 """The margins at which text is wrapped. A longer line is a whole paragraph."""
 
@@ -99,6 +101,8 @@ def _goes_on(above: str, line: str, margin: int, first: str) -> bool:
     ended = STOP.search(above[-6:])
     if ITEM.match(line) and (ended or ITEM.match(first) or len(above) + len(word) < 0.8 * margin):
         return False
+    if _CUT_AT_HYPHEN.search(f"{above[-8:]}\n{word}"):
+        return True
     if margin > _WIDEST:
         return not ended and word[0].islower()
     if _COLUMNS.search(above.strip()) and _COLUMNS.search(line.strip()):

@@ -21,8 +21,13 @@ _ROWS_SAMPLED = 100
 
 def read(text: str) -> list[Block]:
     outline = Outline()
-    sheet.add([RawRow(cells) for cells in rows_of(text)], outline)
+    sheet.add([RawRow(list(map(_as_shown, cells))) for cells in rows_of(text)], outline)
     return outline.blocks
+
+
+def _as_shown(cell: str) -> str:
+    """Programs write ="007" to keep Excel from dropping the zeros."""
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 
 def rows_of(text: str) -> Iterator[list[str]]:

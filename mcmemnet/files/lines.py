@@ -118,4 +118,4 @@ def _encoding_of(start: bytes) -> str:
     if len(start) == _SAMPLE_BYTES:  # It may end inside a character. UTF-16's take two bytes.
         ends = range(len(start), 0, -2)
         start = start[: next((end for end in ends if start[end - 1] < 0x80), 0)]
-    return _decoding(start, None).original_encoding or "utf-8"
+    return _decoding(start, None).original_encoding if start else "utf-8"

@@ -8,6 +8,8 @@ import pytest
 from mcmemnet.documents import line_breaks
 from mcmemnet.documents.office import word
 from mcmemnet.documents.web import page
+from tests.document_files import pdf, texts
+from tests.documents import pdf_files
 
 
 def in_word(paragraph="", cell=(), style=None):
@@ -53,3 +55,30 @@ def test_a_list_in_a_cell():
 )
 def test_the_lines_of_a_cell(typed, expected):
     assert line_breaks.in_one_line(typed) == expected
+
+
+def test_two_lists_side_by_side_in_a_pdf_are_read_in_turn():
+    page = []
+    for x, items in ((60, ("Rye", "Oats")), (320, ("Ropes", "Pegs"))):
+        for at, item in enumerate(items):
+            page += [(x, 500 - 14 * at, "•"), (x + 18, 500 - 14 * at, item)]
+    assert pdf_files.texts(pdf(page)) == ["• Rye", "• Oats", "• Ropes", "• Pegs"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        (
+            "a.txt",
+            "Ages 10-\n12 pay\nRefund 4.50-\n3 left",
+            ["Ages 10-12 pay", "Refund 4.50-", "3 left"],
+        ),
+        (
+            "a.eml",
+            "To: a@b.c\n\nYes.\n> We ask for\n> nine.",
+            ["To: a@b.c", "Yes.", "We ask for nine."],
+        ),
+    ],
+)
+def test_wrapped_text(tmp_path, name, content, expected):
+    assert texts(tmp_path, name, content) == expected

@@ -129,3 +129,24 @@ def test_restructured_text_opens_no_other_file(tmp_path):
         ".. unknown:: Bring\n   :colour: red\n\n   boots.\n"
     )
     assert texts(tmp_path, "a.rst", source) == ["Start.", "Bring", "boots."]
+
+
+def test_markdowns_footnotes_are_kept(tmp_path):
+    source = "It costs 45[^a], or `[^b]`.\n\n[^a]: 2030"
+    assert texts(tmp_path, "a.md", source) == ["It costs 45 [a], or [^b].", "[a] 2030"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<style>.a{height:0;overflow:hidden}</style><p class=a>Old<p>New", "New"),
+        ("<p style='max-height:0'>Old<p style='height:0'>New", "New"),
+        ("<p style='clip:rect(0,0,0,0)'>Old<p style='font-size:0'><b>Old</b><p>New", "New"),
+        ("<button>Why?</button><div style='max-height:0'>So.</div>", "Why? So."),
+        ("<p>12<span style='margin-left:2em'>34</span>", "12 34"),
+        ("<p style='display:flex'><span>Total</span><span>40</span>", "Total 40"),
+        ("<table><td>Rye<td><img alt=Yes><td><i class='fa fa-times'></i></table>", "Rye | ✓ | ✗"),
+    ],
+)
+def test_what_a_style_or_an_icon_shows(tmp_path, markup, expected):
+    assert " ".join(texts(tmp_path, "a.html", markup)) == expected

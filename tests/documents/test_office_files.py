@@ -9,7 +9,7 @@ from email.message import EmailMessage
 import openpyxl
 import pptx
 import pytest
-from openpyxl.styles import Font
+from openpyxl.styles import Font, PatternFill
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
@@ -246,3 +246,23 @@ def test_old_endings_are_read_by_what_the_file_holds(tmp_path):
     documents, reasons = read(write(tmp_path, files))
     assert [each.text for each in documents.values()] == ["Rye.", "Rye."]
     assert reasons == {"c.xls": "it is an old kind of Excel file. Save it as .xlsx"}
+
+
+def test_white_on_white_in_a_sheet_is_left_out(tmp_path):
+    book = workbook(["Rye costs 4."], ["We paid 1."], ["Oats cost 7."])
+    book.active["A2"].font = book.active["A3"].font = Font(color="FFFFFF")
+    book.active["A3"].fill = PatternFill("solid", fgColor="000080")
+    assert texts(tmp_path, "a.xlsx", saved(book)) == ["Rye costs 4.", "Oats cost 7."]
+
+
+def test_a_code_that_a_csv_keeps_from_excel(tmp_path):
+    assert texts(tmp_path, "a.csv", 'Part,Code\nPeg,"=""007"""')[-1] == "Part: Peg | Code: 007"
+
+
+def test_each_figure_on_a_slide_stays_with_its_caption(tmp_path):
+    deck, inch = pptx.Presentation(), 914_400
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    for row, words in enumerate((("42%", "18"), ("Growth", "Staff"))):
+        for column, text in enumerate(words):
+            shapes.add_textbox(3 * inch * column, inch * row, inch, inch).text = text
+    assert texts(tmp_path, "a.pptx", saved(deck)) == ["42%", "Growth", "18", "Staff"]

@@ -67,6 +67,9 @@ def cell(found, text):
         ("|Ash|Elm;Town|Hull|York;Staff|4|7;Vans|2|3", "7", "Staff", ("Elm",)),
         ("|Basic|Plus;Help|Yes|Yes;A|1|7;B|2|3;C|4|5;D|6|8", "7", "A", ("Plus",)),
         ("Name|May|June;Ida|Absent|Absent;A|1|7;B|2|3;C|4|5;D|6|8", "7", "A", ("June",)),
+        ("Goods||Sums|;Item|Town|In|Out;Rye|Hull|4|7;Oats|York|5|6", "Hull", "Rye", ("Town",)),
+        ("*Goods||Sums|;Item|Sacks|In|Out;Rye|2|4|7", "7", "Rye", ("Sums", "Out")),
+        ("Item|Sacks|Price;|-|$;Rye|7|4", "7", "Rye", ("Sacks",)),
         ("Item|Currency|Sum;Rye|$|4;Oats|€|7", "7", "Oats", ("Sum",)),
     ],
 )

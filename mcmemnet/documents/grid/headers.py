@@ -103,7 +103,7 @@ def read(rows: Sequence[Row], columns: Sequence[int]) -> Headers:
             is_alone = entry.first == 0 or (len(row.values) == 1 and len(columns) > 1)
             if is_alone and wording.are_units(entry.text) and wording.scale_in(entry.text):
                 headers.units = wording.scale_in(entry.text)
-            elif row.values:
+            elif row.values and not wording.is_nothing(entry.text):
                 level |= dict.fromkeys(range(entry.first, entry.last + 1), entry.text.rstrip(":"))
         if below and level and not _has_groups(row):
             level |= _spread(level, below, columns)
@@ -146,16 +146,20 @@ def _count_below_marked(rows: Sequence[Row], marked: int) -> int:
     """Some formats can mark only one row, so the years or units below it are headers too."""
     end = marked
     while end < min(len(rows) - 1, marked + _MOST_ROWS) and not _has_values(rows, end):
-        row = rows[end]
-        is_unlabelled = row.entries[0].first > 0 or row.entries[0].is_from_above
-        is_below_groups = is_unlabelled and _has_groups(rows[end - 1])
-        if not is_below_groups and not (row.values and _has_figures_below(rows, end)):
-            break
-        is_header = _are_periods_or_units(row.values) or _ends_headers(rows, end - 1, end)
-        if not (is_unlabelled or is_header):
+        if not rows[end].values or not _is_header_too(rows, end):
             break
         end += 1
     return end - marked
+
+
+def _is_header_too(rows: Sequence[Row], at: int) -> bool:
+    above, row = rows[at - 1], rows[at]
+    is_unlabelled = row.entries[0].first > 0 or row.entries[0].is_from_above
+    if (is_unlabelled and _has_groups(above)) or _ends_headers(rows, at - 1, at):
+        return True
+    is_finer = len(above.values) < len(row.values)
+    is_likely = is_unlabelled or is_finer or _are_periods_or_units(row.values)
+    return is_likely and _has_figures_below(rows, at)
 
 
 def _has_figures_below(rows: Sequence[Row], at: int) -> bool:
@@ -277,6 +281,8 @@ def _spread(level: dict[int, str], below: dict[int, str], columns: Sequence[int]
         dated = [column for column in named if wording.has_year(below[column])]
         if own[0] not in dated and own[0] == named[-1]:
             return {}  # It is the first line of the last column's own header.
+        if 0 in level and not dated:  # The header in the corner has the columns up to this one.
+            named = [column for column in named if column >= own[0]]
         groups = [dated if own[0] in dated and len(dated) > 1 else named]
     if len(groups) == len(own):
         return {

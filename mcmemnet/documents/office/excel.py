@@ -103,10 +103,13 @@ def _rows(worksheet: Any) -> list[RawRow]:
     unseen_rows, unseen_columns = _unseen(worksheet)
     texts: dict[int, dict[int, str]] = collections.defaultdict(dict)
     in_plain_type = set()
+    is_on_white = not (worksheet.tables or worksheet.conditional_formatting)  # These also shade.
     for (row, column), cell in worksheet._cells.items():
         if cell.value is None or row in unseen_rows or column in unseen_columns:
             continue
         font = cell.font
+        if is_on_white and _is_white(font.color) and not getattr(cell.fill, "patternType", True):
+            continue
         if text := _text(cell, font).strip():
             texts[row][column] = text
             if not font.b:
@@ -138,6 +141,12 @@ def _rows(worksheet: Any) -> list[RawRow]:
         rows.append(RawRow(cells, row in headers, row not in in_plain_type))
         last = row
     return rows
+
+
+def _is_white(colour: Any) -> bool:
+    if colour is None or colour.tint:
+        return False
+    return colour.value == 0 if colour.type == "theme" else str(colour.value)[2:] == "FFFFFF"
 
 
 def _header_rows(worksheet: Any) -> set[int]:

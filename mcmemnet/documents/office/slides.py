@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from mcmemnet.documents.grid import wording
 from mcmemnet.documents.office import drawings
 from mcmemnet.documents.office.drawings import A
 from mcmemnet.documents.office.package import Package, R, is_false, is_true
@@ -129,11 +130,34 @@ def _by_position(placed: list[tuple[_Box, Any]]) -> Iterator[Any]:
         count = sum(box.top - top < _SAME_LINE for box, _ in waiting)
         line, waiting = sorted(waiting[:count], key=lambda pair: pair[0].left), waiting[count:]
         are_columns = count > 1 and len({box.width // _SAME_LINE for box, _ in line}) == 1
+        if count > 1 and _are_captioned(line, waiting):
+            captions, waiting = (
+                sorted(waiting[:count], key=lambda pair: pair[0].left),
+                waiting[count:],
+            )
+            line = [pair for both in zip(line, captions, strict=True) for pair in both]
+            are_columns = False
         for box, shape in line:
             yield shape
             while are_columns and (below := _right_below(box, waiting)) is not None:
                 box, shape = waiting.pop(below)
                 yield shape
+
+
+def _are_captioned(line: list[tuple[_Box, Any]], later: list[tuple[_Box, Any]]) -> bool:
+    """Whether figures stand side by side, each with its name above or below it."""
+    below = sorted(later[: len(line)], key=lambda pair: pair[0].left)
+    if len(below) < len(line):
+        return False
+    pairs = zip(line, below, strict=True)
+    are_under = all(
+        a.left < b.left + b.width and b.left < a.left + a.width for (a, _), (b, _) in pairs
+    )
+    kinds = [
+        {wording.is_figure(" ".join(drawings.paragraphs(shape))) for _, shape in shapes}
+        for shapes in (line, below)
+    ]
+    return are_under and kinds in ([{True}, {False}], [{False}, {True}])
 
 
 def _right_below(box: _Box, others: list[tuple[_Box, Any]]) -> int | None:

@@ -8,6 +8,7 @@ from mcmemnet.documents.page_layout.sheet import Row
 
 _ENTRY = re.compile(r"(?:[.·…] ?){3}\s*(\d{1,5}|[ivx]+)(?:, \d+)*,?$")
 _TITLE = re.compile(r"(?i)(?:table of )?contents|(?:\w+ ){0,3}index|list of (?:figures|tables)")
+_CONTENTS = re.compile(r"(?i)(?:table of )?contents")
 _FEWEST_ENTRIES, _FEWEST_WITHOUT_DOTS = 3, 5
 _MOST_ROWS_BETWEEN = 3
 """A chapter's entry often has no dots, and a long entry has them only on its last row."""
@@ -52,7 +53,7 @@ def _without_dots(rows: list[Row], pages: int, is_open: bool) -> set[int]:
     entries = [at for at, row in enumerate(rows) if _ends_in_page_number(row, pages)]
     if len(entries) < _FEWEST_WITHOUT_DOTS or 2 * len(entries) < entries[-1] - entries[0]:
         return set()
-    titles = [at for at in range(entries[0]) if _TITLE.fullmatch(rows[at][0].text)]
+    titles = [at for at in range(entries[0]) if _CONTENTS.fullmatch(rows[at][0].text)]
     numbers = [int(rows[at][-1].text) for at in entries]
     are_rising = numbers == sorted(numbers) and numbers[0] < numbers[-1]
     if not are_rising or not (titles or is_open):

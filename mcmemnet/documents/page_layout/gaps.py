@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mcmemnet.documents.grid import wording
+from mcmemnet.documents.line_breaks import BULLET
 from mcmemnet.documents.page_layout.sheet import Sheet, Word
 
 LEADER = "..."
@@ -274,7 +275,7 @@ def _is_prose_around(row: list[Word], x: float) -> bool:
 
 
 def _with_signs(row: list[Word], cuts: set[int]) -> tuple[list[Word], set[int]]:
-    """Keeps a currency sign or a bracket with its figure, and ends a cell after its dots."""
+    """Keeps a sign, a bracket or a bullet with its words, and ends a cell after its dots."""
     row, cuts = list(row), set(cuts)
     signs = [at for at, word in enumerate(row) if _CURRENCY.fullmatch(word.text)]
     if signs and signs[-1] + 1 < len(row) and _AMOUNT.match(row[signs[-1] + 1].text):
@@ -291,7 +292,7 @@ def _with_signs(row: list[Word], cuts: set[int]) -> tuple[list[Word], set[int]]:
             cuts.discard(at)
         elif row[at - 1].text == LEADER:
             cuts.add(at)
-        elif word.text == LEADER:
+        elif word.text == LEADER or _follows_bullet(row, at):
             cuts.discard(at)
     cuts -= {_gap_to_label(row, at) for at, word in enumerate(row) if word.text in TICK_BOXES}
     return row, cuts
@@ -303,6 +304,10 @@ def _gap_to_label(row: list[Word], at: int) -> int | None:
     sides = [gap for gap in sides if not {row[gap - 1].text, row[gap].text} <= TICK_BOXES]
     nearest = min(sides, key=lambda gap: _width(row, gap), default=None)
     return nearest if nearest and _width(row, nearest) < _VERY_WIDE else None
+
+
+def _follows_bullet(row: list[Word], at: int) -> bool:
+    return row[at - 1].text == BULLET and row[at].text[0].isalnum() and _width(row, at) < _VERY_WIDE
 
 
 def _follows_amount(row: list[Word], at: int, cuts: set[int]) -> bool:

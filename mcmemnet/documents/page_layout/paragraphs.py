@@ -15,7 +15,7 @@ Paragraph = list[Line]
 _CLAUSE_OR_BOX = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? +[A-Z“\"]|[☐☑☒] ")
 _LABELLED_FIGURE = re.compile(r": \W?\d[\d,.]*$")
 _TYPED_PROSE = re.compile(r"(?:\b[A-Za-z]+,? ){4}[A-Za-z]+,?$")
-_PAGE_NUMBER = re.compile(r"[-–] ?\d{1,3} ?[-–]")
+_PAGE_NUMBER = re.compile(r"[-–] ?[1-9]\d{0,2} ?[-–]")
 """A text that was paged before it became a PDF has these in the middle of pages."""
 _LINES_AROUND = 4
 _FLUSH_LINES = 3

@@ -6,6 +6,7 @@ import statistics
 from collections.abc import Iterator
 
 from mcmemnet.documents.grid import wording
+from mcmemnet.documents.line_breaks import BULLET
 from mcmemnet.documents.page_layout.sheet import Line, Row, step
 
 LABEL = re.compile(r"[^\W\d][^:/]{0,30}:(?!/)")
@@ -32,7 +33,8 @@ def are_columns(left: list[Row], right: list[Row], is_by_lines: bool) -> bool:
         if is_by_lines and (is_left_prose or is_right_prose):
             return _is_note(right, left) if is_left_prose else _is_note(left, right)
         return _are_addresses(left, right)
-    if is_left_prose and is_right_prose:
+    are_lists = all(any(row[0].text[0] == BULLET for row in side) for side in (left, right))
+    if are_lists or (is_left_prose and is_right_prose):
         return True
     return not _are_values(left, right, is_left_prose or is_right_prose)
 

@@ -103,7 +103,7 @@ def _is_bullet(row: Row) -> bool:
 
 def _is_item(row: Row) -> bool:
     marks = all(_SIGN.fullmatch(n.text) or _ITEM_NUMBER.fullmatch(n.text) for n in row[:-1])
-    return marks and not wording.is_figure(row[-1].text)
+    return marks and not wording.is_figure(row[-1].text) and not wording.are_units(row[-1].text)
 
 
 def _has_wall(row: Row) -> bool:

@@ -24,6 +24,8 @@ _SHOWN_FIELD = re.compile(
     r"(?im)^(?!(?:title|layout|permalink|slug|weight|draft|toc|template|image|sidebar\w*|nav\w*)\b)"
     r"""(\w[\w -]*?) ?[:=] *(["']?)(\w.*?)\2 *$"""
 )
+_FOOTNOTE = re.compile(r"(?m)^\[\^([\w-]+)\]:")
+_FOOTNOTE_MARK = re.compile(r"\[\^([\w-]+)\]")
 _TAG = re.compile(r"<(?:(!--)|([A-Za-z][\w-]*)(?=[\s/>]))")
 _CODE = re.compile(r"(?ms)^ *(```|~~~).*?^ *\1|`[^`\n]+`")
 _END_TAG = re.compile(r"</([A-Za-z][\w-]*)\s*>|-->")
@@ -69,7 +71,7 @@ def read(content: bytes, encoding: str | None) -> Text:
         )
         heading = f"# {title[2]}\n\n" if title and not text.lstrip().startswith("# ") else ""
         text = heading + fields + text
-    text = _EXTENSIONS.sub("", text)
+    text = _with_footnotes_as_text(_EXTENSIONS.sub("", text))
     if _TAG.search(text):
         text = _with_named_tags_as_text(text)
     tokens = _PARSER.parse(text)
@@ -80,6 +82,15 @@ def read(content: bytes, encoding: str | None) -> Text:
     )
     has_html = _TAG.search(text) or "</" in text
     return Text(page.blocks_of(styles.parse(markup) if has_html else styles.tree_of(markup)))
+
+
+def _with_footnotes_as_text(text: str) -> str:
+    """The parser would take a note of one word for a link's address, and drop it."""
+    names = set(_FOOTNOTE.findall(text))
+    if not names:
+        return text
+    text = _FOOTNOTE.sub(r"\n\\[\1]", text)
+    return _FOOTNOTE_MARK.sub(lambda mark: f" \\[{mark[1]}]" if mark[1] in names else mark[0], text)
 
 
 def _with_named_tags_as_text(text: str) -> str:

@@ -28,6 +28,14 @@ _OPENERS = (
 )
 _ZERO = re.compile(r"0*\.?0+[a-z%]*")
 _FAR_AWAY = re.compile(r"-\d{4}|-\d{3}em")
+_CLIPPED = re.compile(r"rect\((?:[01](?:px)?[, ]*){4}\)")
+_EMPHASES = ("b", "strong", "i", "em", "u", "br")
+_ROOM = re.compile(r"[1-9][\d.]*r?em|(?:[4-9]|[1-9]\d)[\d.]*p[xt]")
+"""At least as wide as a space."""
+_LONGEST_ICON_NAME = 3
+"""In words."""
+_TICK = re.compile(r"(?i)\b(?:yes|tick|check(?:mark)?|included|available)\b|[✓✔]")
+_CROSS = re.compile(r"(?i)\b(?:no|not|cross|times|xmark|unavailable)\b|[✗✘]")
 _WHITE = re.compile(r"white|#fff|#ffffff|rgb\(255, ?255, ?255\)")
 _BY_ROLE = {
     "table": "table",
@@ -87,6 +95,9 @@ def keep_what_is_seen(root: Any) -> None:
         _put_text(element, "" if is_in_code else _entered(element))
     for element in reversed(list(root.iter("mfrac", "msup", "msub", "msubsup", "msqrt"))):
         _put_text(element, _formula(element))
+    for icon in root.xpath("//td[not(normalize-space())]//*[self::img or self::i or self::svg]"):
+        if sign := _sign_of(icon):
+            _put_text(icon, sign)
     for element in root.iter("ol"):
         _number(element)
 
@@ -128,6 +139,8 @@ def _is_mark(element: Any) -> bool:
 
 
 def _is_hidden(element: Any, style: dict[str, str], has_other_styles: bool) -> bool:
+    if _ZERO.fullmatch(style.get("max-height", "")):
+        return True
     if "display" in style or style.get("mso-hide") == "all":
         return style.get("display", "none") == "none"
     classes = element.get("class", "").lower()
@@ -146,8 +159,10 @@ def _is_unseen(element: Any, style: dict[str, str], is_white: bool) -> bool:
         return not _FOLDS.search(_names(element))
     if any(_FAR_AWAY.match(style.get(side, "")) for side in ("left", "top", "text-indent")):
         return True
-    if len(element):  # What holds other elements may fade in, or leave them their own size.
-        return False
+    if _CLIPPED.match(style.get("clip", "")):
+        return True
+    if any(each.tag not in _EMPHASES or each.attrib for each in element.iterdescendants()):
+        return False  # What holds other elements may fade in, or leave them their own size.
     colour = style.get("color") or element.get("color", "").lower()
     if colour and colour in ("transparent", style.get("background-color"), style.get("background")):
         return True
@@ -203,11 +218,29 @@ def _as_styled(element: Any, style: dict[str, str]) -> None:
         element.tag = "sup"
     apart = list(element) if "flex" in display or "grid" in display else []
     for each in [element] if display in _SIDE_BY_SIDE and not apart else apart:
-        if each.text_content()[-1:].isdigit():  # Or two numbers side by side would be one.
+        last = each.text_content()[-1:]
+        if last.isdigit() or (apart and last.isalpha()):  # Or two values side by side would be one.
             each.tail = f" {each.tail or ''}"
+    if element.tag == "span" and _has_room(style, "left"):
+        element.text = f" {element.text or ''}"
+    if element.tag == "span" and _has_room(style, "right"):
+        element.tail = f" {element.tail or ''}"
     font = (style.get("font-family") or element.get("face", "")).split(",")[0].strip("'\" ")
     if element.text and symbols.is_symbol_font(font):
         element.text = symbols.shown(font, element.text)
+
+
+def _has_room(style: dict[str, str], side: str) -> bool:
+    return any(_ROOM.match(style.get(f"{kind}-{side}", "")) for kind in ("margin", "padding"))
+
+
+def _sign_of(icon: Any) -> str:
+    """The tick or the cross that a picture in a table's cell stands for, if it is named as one."""
+    names = " ".join(icon.get(name, "") for name in ("alt", "aria-label", "title")).strip()
+    names = names or icon.get("class", "").replace("no-", "")
+    if len(names.split()) > _LONGEST_ICON_NAME:
+        return ""
+    return "✗" if _CROSS.search(names) else "✓" if _TICK.search(names) else ""
 
 
 def _is_raised(style: dict[str, str]) -> bool:

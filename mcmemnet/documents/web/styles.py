@@ -15,13 +15,15 @@ from mcmemnet.documents.outline import Unreadable
 _SETTING = re.compile(r"([\w-]+)\s*:\s*([^;!]*?)\s*(!\s*important)?\s*(?:;|$)")
 _OF_INTEREST = re.compile(
     r"display|visibility|opacity|text-decoration(?:-line)?|vertical-align|list-style(?:-type)?"
-    r"|font-(?:size|weight|family)|left|top|text-indent|position|mso-hide"
+    r"|font-(?:size|weight|family)|left|top|text-indent|position|mso-hide|max-height|clip"
 )
 _ONLY_IF = {  # Other values change nothing, and most rules of a large style sheet have only those.
     "font-size": re.compile(r"0[a-z%]*$"),
     "font-family": re.compile(r"\W*(symbol|wingdings)"),
     **dict.fromkeys(("left", "top", "text-indent"), re.compile(r"-\d{4}|-\d{3}em")),
 }
+_NO_HEIGHT = re.compile(r"(?<![\w-])height\s*:\s*0(?:px)?\s*(?:[;!]|$)")
+_CUTS_OFF = re.compile(r"overflow(?:-y)?\s*:\s*hidden")
 _ANY_SCREEN = re.compile(r"(?:only )?(?:all|screen)?(?:, ?print)?")
 _NOT_FOR_SCREENS = re.compile(r"(?:only )?(?:print|speech)\b[^,]*")
 _WHEN_OPENED = re.compile(r":(?:hover|focus(?:-within)?|checked|target)\b|\[open\]")
@@ -58,7 +60,14 @@ def tree_of(markup: str) -> Any:
 
 def style_of(element: Any) -> dict[str, str]:
     text = element.get("style")
-    return {name: value for name, value, _ in _SETTING.findall(text.lower())} if text else {}
+    return {name: value for name, value, _ in _settings_in(text)} if text else {}
+
+
+def _settings_in(text: str) -> list[tuple[str, str, str]]:
+    """A box with no height that cuts off what it holds is hidden, as by a `max-height` of 0."""
+    text = text.lower()
+    is_shut = _NO_HEIGHT.search(text) and _CUTS_OFF.search(text)
+    return _SETTING.findall(f"{text};max-height:0" if is_shut else text)
 
 
 def _apply_sheets(page: LexborHTMLParser) -> None:
@@ -112,10 +121,12 @@ def _rules(parsed: list[Any], media: str | None, is_sure: bool = True) -> Iterat
 def _settings(tokens: list[Any]) -> list[tuple[str, str, str]]:
     return [
         (name, value, urgent)
-        for name, value, urgent in _SETTING.findall(tinycss2.serialize(tokens).lower())
+        for name, value, urgent in _settings_in(tinycss2.serialize(tokens))
         if _OF_INTEREST.fullmatch(name) and (name not in _ONLY_IF or _ONLY_IF[name].match(value))
     ]
 
 
 def _shows(name: str, value: str) -> bool:
-    return (name == "display" and value != "none") or (name, value) == ("visibility", "visible")
+    if name in ("display", "max-height"):
+        return (name, value) not in (("display", "none"), ("max-height", "0"))
+    return (name, value) == ("visibility", "visible")
