@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import functools
 import hashlib
+import importlib.metadata
 import importlib.util
 import io
 import re
@@ -161,8 +162,6 @@ def read(kind: Kind, member: Member) -> Text:
 @functools.cache
 def reader_version() -> str:
     """Changes whenever a file might be read differently: with this code, or with its libraries."""
-    import importlib.metadata  # Only here, so that the worker starts sooner.
-
     digest = hashlib.sha256(code_version(DOCUMENT_CODE).encode())
     for library, package in _PACKAGES.items():
         if _can_import(library):

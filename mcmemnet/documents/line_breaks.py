@@ -21,14 +21,13 @@ _WRAPPED = 60
 
 def paragraphs(text: str) -> Iterator[str]:
     """Yields the parts of a paragraph that its breaks set apart, as in an address or a list."""
-    held = above = ""
-    for line in map(str.strip, text.split("\n")):
-        if held and not (above and line and _goes_on(above, line)):
-            yield held
-            held = ""
-        held, above = f"{held} {line}".strip(), line
-    if held:
-        yield held
+    held: list[str] = []
+    for line in map(str.strip, [*text.split("\n"), ""]):
+        if held and not (line and _goes_on(held[-1], line)):
+            yield " ".join(held)
+            held = []
+        if line:
+            held.append(line)
 
 
 def in_one_line(text: str) -> str:

@@ -1,5 +1,6 @@
 """Saved e-mail: who wrote to whom and when, the message, and the files that came with it."""
 
+import email.policy
 import functools
 import io
 import itertools
@@ -79,8 +80,6 @@ def page_in(content: bytes) -> str:
 
 
 def _from_mime(content: bytes, encoding: str | None) -> _Message:
-    import email.policy  # Only here, so that the worker starts sooner.
-
     if content.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):  # An editor saved it again.
         content, encoding = decoded(content).encode(), "utf-8"
     root = email.message_from_bytes(content.lstrip(), policy=email.policy.default)

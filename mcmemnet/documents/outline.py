@@ -102,8 +102,8 @@ class Outline:
         """
         above = " ".join(block.text for block in self.blocks[-2:] if block.table is None)
         made = grid.blocks_of(rows, above[-_LEAD_IN_CHARACTERS:], expects_header)
-        for _, block in made:
-            self.blocks.append(block._replace(headings=self._headings, table=self._tables))
+        for _, (text, _, page, cells, *_) in made:
+            self.blocks.append(Block(text, self._headings, page, cells, table=self._tables))
         self._tables += 1
         return [number for number, _ in made]
 

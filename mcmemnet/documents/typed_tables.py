@@ -40,11 +40,15 @@ def rows_of(lines: Sequence[str]) -> list[RawRow] | None:
         return rows
     values = [cell for row in cells[1:] for cell in row[1:] if cell]
     is_regular = has_bars or (len(cells[0]) > 2 and all("\t" in line for line in own))
-    has_figures = 3 * sum(map(wording.is_figure, values)) >= len(values)
+    has_figures = 3 * sum(map(_is_value, values)) >= len(values)
     is_brief = all(len(cell) <= _LONGEST_CELL for row in cells for cell in row)
     is_headed = all(map(_LIKE_A_HEADER.fullmatch, cells[0])) and sum(map(bool, cells[0])) > 1
     is_likely = is_brief and (is_underlined or (is_headed and (is_regular or has_figures)))
     return rows if is_likely and grid.has_header(rows) else None
+
+
+def _is_value(cell: str) -> bool:
+    return wording.is_figure(cell) or wording.is_date(cell) or wording.is_time(cell)
 
 
 def _between_bars(lines: Sequence[str]) -> list[list[str]] | None:

@@ -27,11 +27,10 @@ _STOP = re.compile(r"[.!?](?!\w)")
 def sentence_ends(text: str) -> Iterator[int]:
     """Yields the offset at which each sentence but the first starts. A line's end counts."""
     for end in _END.finditer(text):
-        words = _WORDS_BEFORE.search(text, max(end.start() - 30, 0), end.start())
-        shortened = words and end[0][0] == "." and "\n" not in end[0]
-        if not (words and shortened) or abbreviations.ends_sentence(
-            words[1] or "", words[2], end[1]
-        ):
+        stop = end.start()
+        may_be_shortened = text[stop] == "." and "\n" not in end[0]
+        words = _WORDS_BEFORE.search(text, max(stop - 30, 0), stop) if may_be_shortened else None
+        if not words or abbreviations.ends_sentence(words[1] or "", words[2], end[1]):
             yield end.end()
 
 

@@ -119,6 +119,11 @@ def test_a_typed_table(source):
     assert cell(Document("a", tuple(plain.read(source))), "7")[:2] == ("Oats", ("Sacks",))
 
 
+def test_a_typed_table_of_times():
+    source = "Day      Opens   Miller\nMonday   06:30   Ida Marr\nFriday   07:00   Ivo Tarn"
+    assert cell(Document("a", tuple(plain.read(source))), "07:00")[:2] == ("Friday", ("Opens",))
+
+
 def test_lines_that_are_only_lined_up_stay_lines():
     source = "-a    Shows all\n-b    Shows both\n-c    Shows counts"
     assert [block.text for block in plain.read(source)][0] == "-a Shows all"

@@ -13,6 +13,7 @@ from mcmemnet.documents.spacing import spaced
 _OPENING_SIGN = re.compile(rf"\(?{wording.CURRENCY} ?\(?|\(")
 _CLOSING_SIGN = re.compile(r"\)? ?[%€]? ?\)?")
 _TRAILING_CURRENCY = re.compile(rf"(.*[\d)—–]) ({wording.CURRENCY})")
+_LONGEST_SIGN = 7
 _MOST_TALL = 100
 """The cells that span down at one time. Each is repeated in every row, so there is a limit."""
 
@@ -146,23 +147,31 @@ def _pass_on_currencies(entries: list[Entry]) -> None:
 
 def _join_signs(rows: list[Row]) -> set[int]:
     """Joins each sign to its figure. Returns the columns that became part of the one before."""
+    texts = {
+        entry.text for row in rows for entry in row.entries if len(entry.text) <= _LONGEST_SIGN
+    }
+    opening, closing = (
+        set(filter(sign.fullmatch, texts)) for sign in (_OPENING_SIGN, _CLOSING_SIGN)
+    )
+    if not opening and not closing:
+        return set()
     apart: set[tuple[int, int]] = set()  # Columns that each have words of their own in some row.
     for row in rows:
         for left, right in itertools.pairwise(row.entries):
-            if not _OPENING_SIGN.fullmatch(left.text) and not _CLOSING_SIGN.fullmatch(right.text):
+            if left.text not in opening and right.text not in closing:
                 apart.add((left.first, right.first))
     joined: set[int] = set()
     for row in rows:
         entries = row.entries[:1]
         for before, right in itertools.pairwise(list(row.entries)):
             left = entries[-1]
-            opens = _OPENING_SIGN.fullmatch(left.text) and _is_amount(right.text)
-            closes = _CLOSING_SIGN.fullmatch(right.text) and _is_amount(left.text)
+            opens = left.text in opening and _is_amount(right.text)
+            closes = right.text in closing and _is_amount(left.text)
             if not (opens or closes) or (before.first, right.first) in apart:
                 entries.append(right)
                 continue
             joined.update(range(left.first + 1, right.first + 1))
-            left.text += " " * (left.text[-1].isalpha() and bool(opens))
+            left.text += " " * (left.text[-1].isalpha() and opens)
             left.text, left.last = left.text + right.text, right.last
         row.entries[:] = entries
     return joined

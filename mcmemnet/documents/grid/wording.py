@@ -1,5 +1,6 @@
 """Tells what the words of a cell are: a figure, a date, a sign for nothing, or units."""
 
+import functools
 import re
 
 from mcmemnet.english.months import MONTH
@@ -22,6 +23,7 @@ _DATE = re.compile(
     rf"|(?:\d\d?(?:st|nd|rd|th)?[ -]?)?{_MONTH}[ -]?(?:\d\d?,? ?)?(?:\d\d|{_YEAR}),?"
     rf"|\d\d?[ -]{_MONTH}|{_YEAR}-\d\d-\d\d[ t][\d:]+){_NOTE_MARKS}"
 )
+_TIME = re.compile(r"(?i)\d\d?:\d\d(?: ?[ap]m)?(?: ?[-–] ?\d\d?:\d\d(?: ?[ap]m)?)?")
 _HAS_YEAR = re.compile(rf"(?<![\d,.]){_YEAR}(?!\d|[,.]\d)|\b(?:FY|F|Q[1-4] ?)'?\d\d\b")
 _NOTHING = re.compile(rf"(?i){CURRENCY}? ?(?:[-–—−*]+ ?%?|n[/.]?[am]\.?|nil|none|tb[acd])")
 _SCALED_CURRENCY = (
@@ -32,11 +34,15 @@ _UNITS = re.compile(
     rf"\bin {_SCALE}(?: of (?:[\w.]+ )?(?:dollars|euros|pounds|shares|{CURRENCY}))?"
     rf"(?:,? except [^()]*)?|{_SCALED_CURRENCY}|(?<=\(){_SCALE}(?: of [\w. ]+)?(?=\))"
 )
+_MAY_HAVE_UNITS = re.compile(r"illion|thousand|lakh|crore|000|(?:mn?|bn|k)\b")
+"""What each of those has, and is many times quicker to look for."""
 _MEASURE = re.compile(
     rf"(?:^|\(|\[|, )(?:[Ii]n )?({CURRENCY}|%|°[CF]|[kmµ]?g|[kcm]?m[²³]?|m?[lL]|[kMG]?Wh?|t|h"
     r"|years|months|days|hours|tonnes|percent)(?:[)\]]|$)"
 )
 _LONGEST_FIGURE = 40
+_KEPT = 1_024
+"""How many cells' results are kept, since each row repeats its table's headers."""
 _LAST_WORDS = 80
 _EXCEPTIONS = re.compile(r"(?i),? except .*")
 _NOT_SCALED = re.compile(r"(?i)\bper\b|%|\bpercent|\bnumber of\b")
@@ -57,11 +63,15 @@ def is_date(text: str) -> bool:
     return bool(_DATE.fullmatch(text))
 
 
+def is_time(text: str) -> bool:
+    return bool(_TIME.fullmatch(text))
+
+
 def is_figure(text: str) -> bool:
     """Whether a cell is one number, maybe with a sign, a currency or a short unit."""
     if len(text) > _LONGEST_FIGURE or not _FIGURE.fullmatch(text) or is_date(text):
         return False
-    return not _UNITS.search(text) or not (are_units(text) or has_year(text))
+    return not scale_in(text) or not (are_units(text) or has_year(text))
 
 
 def has_year(text: str) -> bool:
@@ -87,9 +97,10 @@ def is_total(label: str) -> bool:
     return bool(_ALL_OF_IT.match(label))
 
 
+@functools.lru_cache(maxsize=_KEPT)
 def scale_in(text: str) -> str:
     """Returns the words that say in what amounts figures are given, such as "in thousands"."""
-    found = _UNITS.search(text)
+    found = _MAY_HAVE_UNITS.search(text.lower()) and _UNITS.search(text)
     return found[0].strip() if found else ""
 
 

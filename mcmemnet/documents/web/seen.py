@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from lxml.etree import XPath
+
 from mcmemnet.documents import counting, symbols, tick_boxes
 from mcmemnet.documents.web.styles import OPENS, style_of
 
@@ -22,10 +24,17 @@ _FOLDS = re.compile(
     r"accordion|collaps|tab-?(?:pane|content)|toggle|expand|faq|answer|spoiler|more"
 )
 _POPS_UP = re.compile(r"modal|dialog|pop-?(?:up|over)|tooltip|dropdown")
-_OPENERS = (
+_OPENERS = XPath(
     "//@aria-controls | //@data-target | //@data-bs-target | //@onclick"
     " | //a/@href[starts-with(., '#')]"
 )
+_HAS_OTHER_STYLES = XPath("boolean(//link[contains(@rel, 'stylesheet')])")
+_HAS_BACKGROUND = XPath(
+    "boolean(//@bgcolor | //@background | //@style[contains(., 'background')]"
+    " | //style[contains(., 'background')])"
+)
+_STYLED = XPath("//*[@style or @hidden or @role or @color or @face] | //dialog")
+_CLASSES = XPath("//@class", smart_strings=False)
 _ZERO = re.compile(r"0*\.?0+[a-z%]*")
 _FAR_AWAY = re.compile(r"-\d{4}|-\d{3}em")
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[, ]*){4}\)")
@@ -67,16 +76,13 @@ LABEL = "data-mcmemnet-label"
 
 
 def keep_what_is_seen(root: Any) -> None:
-    opened = set(re.findall(r"[\w-]+", " ".join(root.xpath(_OPENERS))))
-    has_other_styles = bool(root.xpath("boolean(//link[contains(@rel, 'stylesheet')])"))
-    is_white = not has_other_styles and not root.xpath(
-        "boolean(//@bgcolor | //@background | //@style[contains(., 'background')]"
-        " | //style[contains(., 'background')])"
-    )
+    opened = set(re.findall(r"[\w-]+", " ".join(_OPENERS(root))))
+    has_other_styles = _HAS_OTHER_STYLES(root)
+    is_white = not has_other_styles and not _HAS_BACKGROUND(root)
     for element in list(root.iter(*_NEVER_TEXT)):
         drop(element)
-    for element in root.xpath("//a[starts-with(@href, '#')]"):
-        if _is_mark(element):
+    for element in list(root.iter("a")):
+        if element.get("href", "").startswith("#") and _is_mark(element):
             drop(element)
     for element in _maybe_styled(root):
         if element.tag not in ("html", "body"):  # It is hidden only until its scripts have run.
@@ -95,8 +101,9 @@ def keep_what_is_seen(root: Any) -> None:
         _put_text(element, "" if is_in_code else _entered(element))
     for element in reversed(list(root.iter("mfrac", "msup", "msub", "msubsup", "msqrt"))):
         _put_text(element, _formula(element))
-    for icon in root.xpath("//td[not(normalize-space())]//*[self::img or self::i or self::svg]"):
-        if sign := _sign_of(icon):
+    for icon in list(root.iter("img", "i", "svg")):
+        cell = next(icon.iterancestors("td"), None)
+        if cell is not None and (sign := _sign_of(icon)) and not cell.text_content().strip():
             _put_text(icon, sign)
     for element in root.iter("ol"):
         _number(element)
@@ -104,8 +111,8 @@ def keep_what_is_seen(root: Any) -> None:
 
 def _maybe_styled(root: Any) -> list[Any]:
     """Most elements look as their tags say, and are quickly passed over."""
-    styled = root.xpath("//*[@style or @hidden or @role or @color or @face] | //dialog")
-    telling = set(filter(_TELLING.search, set(root.xpath("//@class", smart_strings=False))))
+    styled = _STYLED(root)
+    telling = set(filter(_TELLING.search, set(_CLASSES(root))))
     classed = [each for each in root.iter() if each.get("class") in telling] if telling else []
     return list(dict.fromkeys([*styled, *classed]))
 

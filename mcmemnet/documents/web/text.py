@@ -26,6 +26,11 @@ _CODE_NAME = re.compile(r"language-|highlight|code|literal-block|programlisting|
 _MOVED = {"sup": symbols.RAISED, "sub": symbols.LOWERED}
 _BOLD = re.compile(r"bold|[6-9]00")
 _BREAK = "\0"
+_TEXT_ASTRAY = lxml.etree.XPath(
+    "boolean((. | tr | thead | tbody | tfoot | */tr)/node()[not(self::td or self::th or self::tr"
+    " or self::caption or self::thead or self::tbody or self::tfoot)][normalize-space()])"
+)
+"""Whether a table has text outside its cells and its caption."""
 _WIDEST_SPAN, _TALLEST_SPAN = 200, 65_534
 
 
@@ -72,7 +77,7 @@ def _strip_plain_tags(root: Any) -> None:
 
 def _by_lines(text: str) -> str:
     """Only a `_BREAK` becomes a line feed, since those of the markup are spaces."""
-    return "\n".join(map(spaced, text.split(_BREAK))).strip()
+    return "\n".join(map(spaced, text.split(_BREAK))).strip() if _BREAK in text else spaced(text)
 
 
 def _opening(element: Any) -> str:
@@ -149,29 +154,27 @@ def _rows_of_data(table: Any) -> list[RawRow]:
         next(row.iter(*HEADINGS), None) is not None for row in own[len(own) > 2 :]
     ):
         return []
-    rows, size = [], 0
+    rows = []
     for row in sorted(own, key=lambda row: row.getparent().tag == "tfoot"):
         elements = list(row.iterchildren("td", "th"))
-        cells = [
-            RawCell(
-                _by_lines(_flat(each, _BREAK)),
-                _span(each, "colspan", _WIDEST_SPAN),
-                _span(each, "rowspan", _TALLEST_SPAN),
-            )
-            for each in elements
-        ]
+        cells = list(map(_cell, elements))
         if any(len(cell.text) > LONGEST_CELL for cell in cells):
             return []
-        size += sum(len("".join(each.text_content().split())) for each in elements)
         filled = [each for each, cell in zip(elements, cells, strict=True) if cell.text]
         is_header = all(each.tag == "th" and each.get("scope") != "row" for each in filled)
         if len(filled) == 1 and len(cells) > 1 and cells[0].text:  # A label whose values are empty.
             is_header = False
         is_bold = _is_set_in_bold(row) or all(map(_is_bold, filled))
         rows.append(RawRow(cells, is_header or row.getparent().tag == "thead", is_bold))
-    captions = sum(len(caption.text_content()) for caption in table.iterchildren("caption"))
-    is_text_astray = len("".join(table.text_content().split())) > size + captions
-    return [] if is_text_astray or all(len(row.cells) < 2 for row in rows) else rows
+    return [] if _TEXT_ASTRAY(table) or all(len(row.cells) < 2 for row in rows) else rows
+
+
+def _cell(element: Any) -> RawCell:
+    text = _by_lines(_flat(element, _BREAK))
+    if not element.attrib:
+        return RawCell(text)
+    columns = _span(element, "colspan", _WIDEST_SPAN)
+    return RawCell(text, columns, _span(element, "rowspan", _TALLEST_SPAN))
 
 
 def _is_bold(element: Any) -> bool:
