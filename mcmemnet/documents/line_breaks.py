@@ -8,7 +8,9 @@ ITEM = re.compile(r"\s*(?:[-–—*+•◦▪‣·●○■]|\(?(?:\d{1,3}|[a-z]
 """The start of an item of a list."""
 STOP = re.compile(r"[.!?:。！？][\"'”’)\]]*$")
 """The end of a sentence, at the end of a line."""
-UNFINISHED = re.compile(r"(?:[,&/(]|\w-|\b(?:a|an|and|as|at|by|for|from|in|of|on|or|the|to|with))$")
+UNFINISHED = re.compile(
+    r"(?:[,&/(]|\w-|\b(?:a|an|and|as|at|by|for|from|in|of|on|or|per|than|the|to|with))$"
+)
 """The end of a line that the next must go on from."""
 FIELD = re.compile(r"\s*[A-Z][\w.-]*(?: [\w.-]+){0,3} ?:\s")
 """The start of a form's line, such as "Due date: "."""

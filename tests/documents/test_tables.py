@@ -64,6 +64,8 @@ def cell(found, text):
         ("Kind of|Sacks|Unit;Grain|Sold|Cost;Rye|4|7;Oats|5|6", "7", "Rye", ("Unit", "Cost")),
         ("*|Van|Barge;Season|Hires|Hires;Spring|4|7", "7", "Spring", ("Barge", "Hires")),
         ("|Main|Floor;Site|Use|Share;Ash|Store|7%;Elm|Shop|9%", "7%", "Ash", ("Floor", "Share")),
+        ("|Up to|More than;Load|Ten|Ten Sacks;Rye|4|7", "7", "Rye", ("More than", "Ten Sacks")),
+        ("|Ash|Elm;Crops in 2030|Barn|Silo;Rye|4|7", "7", "Rye", ("Elm", "Silo")),
         ("|Ash|Elm;Town|Hull|York;Staff|4|7;Vans|2|3", "7", "Staff", ("Elm",)),
         ("|Basic|Plus;Help|Yes|Yes;A|1|7;B|2|3;C|4|5;D|6|8", "7", "A", ("Plus",)),
         ("Name|May|June;Ida|Absent|Absent;A|1|7;B|2|3;C|4|5;D|6|8", "7", "A", ("June",)),

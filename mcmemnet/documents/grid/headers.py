@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from mcmemnet.documents.grid import wording
 from mcmemnet.documents.grid.layout import Entry, Row
+from mcmemnet.documents.line_breaks import UNFINISHED
 
 _MOST_ROWS = 6
 """More rows of words than this above the first figure are the table's body."""
@@ -15,6 +16,8 @@ _ROWS_COMPARED = 30
 _LONGEST_GUESSED = 120
 """Longer words are a sentence, and no header unless the file says so."""
 _LONGEST_OVER_WORDS = 40
+_FIGURES_SHARE = 0.7
+"""A column with more of them than this is one of figures."""
 _FEWEST_OF_ONE_MEASURE = 4
 """A comparison of products seldom has so many rows of figures and only one of words."""
 _LIKE_A_VALUE = re.compile(r"\d{3}|@|://|[:.]$")
@@ -202,17 +205,24 @@ def _ends_headers(rows: Sequence[Row], above: int, at: int) -> bool:
     over_figures = [e for e in row.values if _are_values(_column(body, e.first))]
     if 2 * len(over_figures) < len(row.values):
         return False
+    if any(UNFINISHED.search(entry.text) for entry in rows[above].values):
+        return True
     if any(wording.is_verdict(entry.text) for entry in over_figures):
         return False
     if any(wording.names_a_measure(entry.text) for entry in over_figures):
         return True
     if _are_dates(_column(body, 0)) and not wording.has_year(row.entries[0].text):
         return True
-    if rows[above].entries[0].first == 0 or any(entry.text[0].islower() for entry in row.values):
+    if rows[above].entries[0].first == 0:
+        return False
+    if wording.scale_in(row.entries[0].text) or wording.has_year(row.entries[0].text):
+        return True
+    if any(entry.text[0].islower() for entry in row.values):
         return False
     has_total = any(wording.is_total(entry.text) for entry in _column(body, 0))
     are_repeated = len(set(row.texts)) < len(row.texts)
-    return has_total or are_repeated or len(body) >= _FEWEST_OF_ONE_MEASURE
+    is_long = len(body) >= _FEWEST_OF_ONE_MEASURE and all(map(_has_figure, body))
+    return has_total or are_repeated or is_long
 
 
 def _heads_figures(top: Row, body: Sequence[Row]) -> bool:
@@ -225,7 +235,7 @@ def _heads_figures(top: Row, body: Sequence[Row]) -> bool:
         figures = sum(entry.is_figure or wording.is_date(entry.text) for entry in below)
         if len(top.values) == 1:
             return figures == len(below) > 1 and not _LIKE_A_VALUE.search(header.text)
-        if figures > 0.7 * len(below):
+        if figures > _FIGURES_SHARE * len(below):
             return True
     return False
 
@@ -319,9 +329,10 @@ def _are_alike(entries: Sequence[Entry]) -> bool:
 
 
 def _are_values(entries: Sequence[Entry]) -> bool:
-    """Whether a column has figures or dates, and no words."""
+    """Whether a column has figures or dates, but for an odd remark."""
     filled = [entry for entry in entries if not wording.is_nothing(entry.text)]
-    return bool(filled) and all(entry.is_figure or wording.is_date(entry.text) for entry in filled)
+    values = sum(entry.is_figure or wording.is_date(entry.text) for entry in filled)
+    return values > _FIGURES_SHARE * len(filled)
 
 
 def _are_dates(entries: Sequence[Entry]) -> bool:

@@ -48,12 +48,13 @@ _EXCEPTIONS = re.compile(r"(?i),? except .*")
 _NOT_SCALED = re.compile(r"(?i)\bper\b|%|\bpercent|\bnumber of\b")
 _LEADS_ON = re.compile(rf".*:{_NOTE_MARKS}")
 _VERDICT = re.compile(
-    r"(?i)yes|no|true|false|(?:no|not|on|in|out of|see|at|sold) .*|included|free|unlimited|closed"
-    r"|pending|unknown|optional|variable|various|waived|.* on (?:request|application)|[x✓✔✗✘•●]"
+    r"(?i)yes|no|true|false|(?:no|not|out of|see|sold) .*|in stock|included|free|unlimited|closed"
+    r"|pending|unknown|optional|variable|various|waived|.*\bon (?:request|application)|[x✓✔✗✘•●]"
 )
 _NAMES_A_MEASURE = re.compile(
     r"(?i)\b(?:amount|total|value|price|cost|number|count|quantity|share|rate|ratio|percent(?:age)?"
-    r"|balance|average|change|life|term|date|income|expense|payment|sale|revenue|weight)s?\b|^%"
+    r"|balance|average|change|life|term|date|income|expense|payment|sale|revenue|weight"
+    r"|year|quarter|month|target|actual|budget|forecast)s?\b|^%"
 )
 _ALL_OF_IT = re.compile(r"(?i)(?:sub-?|grand )?total\b")
 
