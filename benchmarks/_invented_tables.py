@@ -1,7 +1,7 @@
 """Invented leases, CVs and insurance policies, which say each thing in several ways.
 
 A model wrote these sentences. Each document is some of its kind's ordinary sentences, with one
-sentence for most of its columns among them. Some ordinary sentences look like answers on purpose.
+sentence for some of its columns among them. Some ordinary sentences look like answers on purpose.
 """
 
 import random
@@ -11,9 +11,6 @@ from mcmemnet.core.document import Block, Document
 from mcmemnet.tables.column_reader.learner import Example
 from mcmemnet.tables.columns import Column
 
-SILENT_SHARE = 0.25
-"""How often a document says nothing about a column."""
-
 
 class Table(NamedTuple):
     """Documents by name, and for each column an example of every document, with its evidence."""
@@ -22,15 +19,15 @@ class Table(NamedTuple):
     examples: dict[Column, list[Example]]
 
 
-def invented_table(kind: str, count: int = 24, seed: int = 0) -> Table:
-    """Returns so many documents of one of `KINDS`."""
+def invented_table(kind: str, count: int, silent_share: float, seed: int = 0) -> Table:
+    """Returns so many documents of one of `KINDS`, of which a share say nothing about a column."""
     chance = random.Random(seed)
     table = Table({}, {column: [] for column in _ANSWERS[kind]})
     for name in (f"{kind}-{number}" for number in range(count)):
         sentences = chance.sample(_ORDINARY[kind], len(_ORDINARY[kind]) * 2 // 3)
         for column, ways in _ANSWERS[kind].items():
             example = Example(name)
-            if chance.random() >= SILENT_SHARE:
+            if chance.random() >= silent_share:
                 option = chance.choice(list(ways))
                 sentence = chance.choice(ways[option])
                 sentences.insert(chance.randrange(len(sentences)), sentence)

@@ -32,13 +32,13 @@ from mcmemnet.tables.columns import YES, Column
 SIZES = (0, 4, 8, 16, 30, 64)
 MOST_ROWS = 160
 """Of a training sheet. Half give the examples, and half are judged."""
-SHARES = {
-    "CLAUSE": {"contracts": 0.7, "nda-terms": 0.15, "invented": 0.15},
-    "STATED": {"contracts": 0.3, "nda-terms": 0.55, "invented": 0.15},
-}
-"""How much each set counts in each fit, whatever its size."""
+SILENT_SHARES = {"invented": 0.25, "invented, seldom said": 0.7}
+"""How often a document of each invented set says nothing about a column."""
+SETS = ("contracts", "nda-terms", *SILENT_SHARES)
+SHARES = {"CLAUSE": (0.7, 0.15, 0.12, 0.03), "STATED": (0.2, 0.55, 0.22, 0.03)}
+"""How much the right cases of each of `SETS` count in each fit, however many there are."""
 CHOICE_EVERY = 3
-"""A choice takes longer to learn, so each column does only one in so many of the sizes."""
+"""A choice takes longer to learn, so each real column does only one in so many of the sizes."""
 
 
 class Cases(NamedTuple):
@@ -55,27 +55,30 @@ def main() -> None:
         print(name, "=", json.dumps(fit(cases, SHARES[name]), indent=4))
 
 
-def all_cases(sets: Path) -> dict[str, dict[str, list[Cases]]]:
-    """The cases of each set, for each of the two tables of weights."""
+def all_cases(sets: Path) -> dict[str, list[list[Cases]]]:
+    """For each of the two tables of weights, the cases of each of `SETS`."""
     reader = SpanReader.pretrained()
     source = SpanSource(reader.identity, lambda: reader)
-    found: dict[str, dict[str, list[Cases]]] = {"CLAUSE": {}, "STATED": {}}
-    for name in SHARES["CLAUSE"]:
-        invented = [invented_table(kind, 32) for kind in KINDS]
-        for table in invented if name == "invented" else [_real_table(TableSet(sets / name))]:
+    found: dict[str, list[list[Cases]]] = {name: [[] for _ in SETS] for name in SHARES}
+    for place, name in enumerate(SETS):
+        if name in SILENT_SHARES:
+            tables, every = [invented_table(kind, 32, SILENT_SHARES[name]) for kind in KINDS], 1
+        else:
+            tables, every = [_real_table(TableSet(sets / name))], CHOICE_EVERY
+        for table in tables:
             folder = Folder(table.documents, FeatureCache(), source)
-            found["CLAUSE"].setdefault(name, []).extend(_clause_cases(table, folder))
-            found["STATED"].setdefault(name, []).extend(_stated_cases(table, folder))
+            found["CLAUSE"][place] += _clause_cases(table, folder)
+            found["STATED"][place] += _stated_cases(table, folder, every)
     return found
 
 
-def fit(sets: dict[str, list[Cases]], shares: dict[str, float]) -> dict[str, float]:
+def fit(sets: list[list[Cases]], shares: Sequence[float]) -> dict[str, float]:
     """A logistic regression, in which the sets' right cases weigh as `shares` says."""
     tables, right, weights = [], [], []
-    for name, cases in sets.items():
+    for cases, share in zip(sets, shares, strict=True):
         tables += [np.column_stack(np.broadcast_arrays(*one.cues.values(), 1.0)) for one in cases]
         right.append(np.concatenate([one.right for one in cases]))
-        weights.append(np.full(len(right[-1]), 2000 * shares[name] / right[-1].sum()))
+        weights.append(np.full(len(right[-1]), 2000 * share / right[-1].sum()))
     cues, targets, weight = map(np.concatenate, (tables, right, weights))
     fitted = np.zeros(cues.shape[1])
     for _ in range(12):  # Newton's method, with a ridge penalty of 1.
@@ -109,7 +112,7 @@ def _clause_cases(table: Table, folder: Folder) -> Iterator[Cases]:
             yield Cases(cues, right[places])
 
 
-def _stated_cases(table: Table, folder: Folder) -> Iterator[Cases]:
+def _stated_cases(table: Table, folder: Folder, every: int) -> Iterator[Cases]:
     for number, (column, examples) in enumerate(table.examples.items()):
         if column.kind == "clause":
             column = Column(column.name, column.question, "yes_no")
@@ -117,10 +120,9 @@ def _stated_cases(table: Table, folder: Folder) -> Iterator[Cases]:
         elif number % 2:  # Most sheets quote no evidence.
             examples = [dataclasses.replace(one, evidence=()) for one in examples]
         pool, judged = _halves(choices.locate, column, examples, folder)
-        for lessons in _draws(pool)[number % CHOICE_EVERY :: CHOICE_EVERY]:
+        for lessons in _draws(pool)[number % every :: every]:
             weights = choices.fit(column, lessons, folder)
-            each = [choices.weigh(column, weights, lesson.document)[1] for lesson in judged]
-            cues: Cues = {name: np.hstack([one[name] for one in each]) for name in each[0]}
+            cues = choices.weigh(column, weights, [lesson.document for lesson in judged]).cues
             yield Cases(cues, np.array([bool(lesson.values) for lesson in judged]))
 
 

@@ -141,6 +141,27 @@ def test_one_no_does_not_overturn_the_yeses(folder, name):
     assert said(taught(folder, HOME, **{name: "n"})("home3")) == [("yes", SAYS["home3"])]
 
 
+def test_a_long_claim_is_not_denied_by_a_negation_of_something_else():
+    claim = "The borrower may take the van abroad for private holiday trips."
+    texts = {
+        "long": "The borrower, who shall not smoke in it and shall never lend it to a friend, a "
+        "relative or a colleague at any time during the year, may take the van abroad for private "
+        "holiday trips and shall not be asked for a further deposit.",
+        "short": "The borrower may not take the van abroad.",
+    }
+    folder = folder_of({name: (*ORDINARY, text) for name, text in texts.items()})
+    read = taught(folder, Column("Abroad", claim, "yes_no"))
+    assert [read(name)[0].text for name in texts] == ["yes", "no"]
+    assert taught(folder, Column("Smoke", kind="yes_no"))("long")[0].text == "no"
+
+
+def test_examples_that_all_have_a_clause_say_little_of_how_common_it_is(folder):
+    with_it = [Example(name, (SAYS[name],)) for name in ("trial1", "trial2", "trial3")]
+    assert clauses.share_with_answer(lessons_of(folder, TRIAL, *with_it)) < 0.4
+    counted = lessons_of(folder, TRIAL, *with_it * 4, Example("silent1"))
+    assert clauses.share_with_answer(counted) > 0.6
+
+
 def test_a_no_may_mean_that_the_document_is_silent(folder):
     column = Column("Probation", kind="yes_no")
     read = taught(folder, column, trial1="Yes", trial2="Yes", silent1="No", home1="No")

@@ -7,12 +7,12 @@ regression on that sum gives each option's chance, and starts from what the word
 import dataclasses
 import itertools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit, logit
+from scipy.special import expit
 
-from mcmemnet.search.words import asked_stems, stems
 from mcmemnet.tables.cells import Value
 from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.learner import Example, Lesson, Reading
@@ -47,12 +47,30 @@ DOUBT_OF_NOVEL = 0.6
 """How much of an option's chance is spread evenly, for a novel sentence and a single example."""
 SHIFT_SPREAD = 0.5
 """How far a column's log odds of saying something are expected to be from the shared ones."""
-NAMED_ODDS = 2.0
-"""What it adds to those log odds that the best sentence names an option that is seldom named."""
+WARINESS = 2.0
+"""Until several examples have a no for silence, only a plainly silent document is given one."""
 FEW_EXAMPLES = 6
-"""With fewer, the wording leads: examples move the hints less, and naming the column adds too."""
+"""With fewer, the wording leads, and examples move the hints less."""
 FIRST_CUT = 0.3
 """The least chance of an option that is given, before there are examples."""
+
+_COLUMN_CUES = ("silent_best", "log_taught", "usual_sentences")
+
+
+class Weighed(NamedTuple):
+    """What was found in some documents.
+
+    Attributes:
+        spans: [documents, 2]. The start and end of each one's best sentence.
+        cues: To whether each says anything about the column.
+        stated: [documents]. The chance that it does.
+        chances: [documents, options]. Each option's chance, if it does.
+    """
+
+    spans: np.ndarray
+    cues: Cues
+    stated: np.ndarray
+    chances: np.ndarray
 
 
 def locate(column: Column, examples: Sequence[tuple[Example, Prepared]]) -> list[Lesson]:
@@ -89,88 +107,84 @@ def weights_of(
     likeness = Likeness(summed, learner.background)
     products, best = likeness.products(), memories.best(learned.held_out)
     chosen = np.array([lesson.targets["options"] for lesson in lessons], float).reshape(-1, count)
-    hints = options.lesson_hints(column, lessons, learner, learned.held_out)
+    rarity = options.asked_rarity(column, learner)
+    hints = options.hints_of(column, rarity, learner.documents, memories, learned.held_out)
 
     # Each option's regression explains what its hint leaves unexplained.
     stated = np.flatnonzero(~silent)
     noise = np.diag(NOISE / np.maximum(supervision.sureness(learned, best)[stated], 0.1))
-    unexplained, hints = chosen - _hinted(hints), np.clip(hints, -1, 1)
-    pulls = np.zeros((len(lessons), count + 1))
+    unexplained, clipped = chosen - _hinted(hints), np.clip(hints, -1, 1)
+    pulls = np.zeros((len(lessons), count))
     trust = min(len(lessons) / FEW_EXAMPLES, 1) ** 2  # One example mustn't overturn every cell.
     for option in range(count):
         kernel = products[np.ix_(stated, stated)] + trust * RATE_VARIANCE + noise
-        kernel += trust * HINT_VARIANCE * np.outer(hints[stated, option], hints[stated, option])
+        kernel += trust * HINT_VARIANCE * np.outer(clipped[stated, option], clipped[stated, option])
         pulls[stated, option] = np.linalg.solve(kernel, unexplained[stated, option])
-    # One more is for whether the document says anything.
-    share = supervision.share_stated(silent)
-    inverse = np.linalg.inv(products + NOISE * np.eye(len(lessons)))
-    pulls[:, count] = inverse @ (~silent - share)
-    like_stated_held_out = (~silent - share) - pulls[:, count] / np.diag(inverse)
 
-    name_is_telling = learner.background.is_telling(polarity.subject(column.name))
-    terms, option_weights = likeness.weights(pulls)
+    # One more regression is for whether the document says anything.
+    above_usual = ~silent - supervision.share_stated(silent)
+    inverse = np.linalg.inv(products + NOISE * np.eye(len(lessons)))
+    stated_pulls = inverse @ above_usual
+    like_stated_held_out = above_usual - stated_pulls / np.diag(inverse)
+
+    terms, option_weights = likeness.weights(np.column_stack([pulls, stated_pulls]))
     weights = learned.query.to_arrays() | {
-        "asked_rarity": options.asked_rarity(column, learner),
+        "asked_rarity": rarity,
         "option_telling": options.telling(column, learner.background),
-        "name_telling": np.array(len(lessons) < FEW_EXAMPLES and name_is_telling),
         "option_terms": terms,
         "option_weights": option_weights,
-        "option_hints": trust * HINT_VARIANCE * np.sum(pulls[:, :count] * hints, axis=0),
-        "option_constants": trust * RATE_VARIANCE * pulls[:, :count].sum(axis=0),
+        "option_hints": trust * HINT_VARIANCE * np.sum(pulls * clipped, axis=0),
+        "option_constants": trust * RATE_VARIANCE * pulls.sum(axis=0),
         # A little is left over for "it doesn't say", and less as more silent examples say no.
         "option_if_silent": chosen[silent].sum(axis=0) / (silent.sum() + 0.7),
+        "silence_power": np.array(1 + WARINESS / max(silent.sum(), 1)),
         "doubt": np.array(DOUBT_OF_NOVEL / max(len(stated), 1) ** 0.5),
         "cut": np.array(cut_for(len(lessons), FIRST_CUT)),
-        "share_odds": np.array(logit(share)),
         "silent_best": log_score((best[silent].sum() + 0.1) / (silent.sum() + 1)),
+        "weakest_stated": log_score(min(best[stated], default=0.0)),
         "log_taught": np.array(np.log1p(len(stated))),
+        "usual_sentences": np.array(np.log(learner.background.usual_sentences)),
     }
-    odds = log_odds(_cues(weights, memories, learned.held_out, like_stated_held_out), fitted.STATED)
-    return weights | {"shift": np.array(shift_for(odds, ~silent, SHIFT_SPREAD))}
+    cues = _cues(weights, memories, learned.held_out, hints, like_stated_held_out)
+    shift = shift_for(log_odds(cues, fitted.STATED), ~silent, SHIFT_SPREAD)
+    return weights | {"shift": np.array(shift)}
 
 
-def weigh(column: Column, weights: Arrays, document: Prepared) -> tuple[Value, Cues, np.ndarray]:
-    """Returns a document's best sentence, cues to whether it answers, and each option's chance."""
-    memories, query = memories_of([document]), Query.from_arrays(weights)
+def weigh(column: Column, weights: Arrays, documents: Sequence[Prepared]) -> Weighed:
+    """Finds each document's best sentence, and what it says for each option."""
+    memories, query = memories_of(documents), Query.from_arrays(weights)
     scores = query.scores(memories)
-    place, summed = int(scores.argmax()), _summed(memories, scores, query.padding)
-    _, theirs, ours = np.intersect1d(
-        summed.indices, weights["option_terms"], assume_unique=True, return_indices=True
-    )
-    outputs = summed.data[theirs] @ weights["option_weights"][ours]
-    hints = options.hints_of(column, weights["asked_rarity"], document, memories, place)
-    chances = _hinted(hints) + outputs[:-1] + weights["option_constants"]
+    summed = _summed(memories, scores, query.padding)
+    outputs = _product(summed, weights["option_terms"], weights["option_weights"])
+    hints = options.hints_of(column, weights["asked_rarity"], documents, memories, scores)
+    chances = _hinted(hints) + outputs[:, :-1] + weights["option_constants"]
     chances = np.clip(chances + weights["option_hints"] * np.clip(hints, -1, 1), 1 - SUREST, SUREST)
+    best = memories.best(scores)
     if not column.many:
         # A few examples that agree with the hints don't show how other wordings should be read.
-        doubt = np.interp(scores[place], [NOVEL, FAMILIAR], [weights["doubt"].item(), 0])
-        doubt *= hints.max() <= 1  # Only an option's own words hint more, and they are plain.
-        chances = (1 - doubt) * chances / chances.sum() + doubt / len(chances)
-    start, end = memories.spans[place]
-    return (
-        document.value("", start, end, 0.0),
-        _cues(weights, memories, scores, outputs[-1]),
-        chances,
-    )
+        doubt = np.interp(best, [NOVEL, FAMILIAR], [weights["doubt"].item(), 0])
+        doubt *= hints.max(axis=1) <= 1  # Only an option's own words hint more, and they are plain.
+        chances /= chances.sum(axis=1, keepdims=True)
+        chances += doubt[:, None] * (1 / chances.shape[1] - chances)
+    cues = _cues(weights, memories, scores, hints, like_stated=outputs[:, -1])
+    stated = expit(log_odds(cues, fitted.STATED) + weights["shift"]) * (best > 0)
+    return Weighed(memories.spans[memories.top(scores, 1)[0]], cues, stated, chances)
 
 
 def read(column: Column, weights: Arrays, document: Prepared) -> Reading:
     """Returns the likeliest option with its sentence. Only a no for silence has no sentence."""
-    sentence, cues, given_stated = weigh(column, weights, document)
-    odds = log_odds(cues, fitted.STATED) + weights["shift"]
-    odds += NAMED_ODDS * _is_named(column, weights, sentence.quote)
-    stated = (expit(odds) * (cues["score"] > 0)).item()
+    weighed = weigh(column, weights, [document])
+    (start, end), stated = weighed.spans[0], weighed.stated.item()
+    sentence = document.value("", start, end, 0.0)
+    said = stated * weighed.chances[0]
+    implied = (1 - stated) ** weights["silence_power"] * weights["option_if_silent"]
     values = []
     for number, option in enumerate(options.options_of(column)):
-        said = stated * float(given_stated[number])
-        implied = (1 - stated) * float(weights["option_if_silent"][number])
-        quoted = sentence if said >= implied else Value("")
-        values.append(dataclasses.replace(quoted, text=option, confidence=said + implied))
+        quoted = sentence if said[number] >= implied[number] else Value("")
+        confidence = float(said[number] + implied[number])
+        values.append(dataclasses.replace(quoted, text=option, confidence=confidence))
     values.sort(key=lambda value: -value.confidence)
-    nothing, cut = (
-        (1 - stated) * float(1 - weights["option_if_silent"].sum()),
-        weights["cut"].item(),
-    )
+    nothing, cut = float(1 - stated - implied.sum()), weights["cut"].item()
     if column.many:
         count = sum(value.confidence >= cut for value in values)
     else:
@@ -179,32 +193,29 @@ def read(column: Column, weights: Arrays, document: Prepared) -> Reading:
     return Reading(tuple(values[:count]), tuple(others), nothing)
 
 
-def _is_named(column: Column, weights: Arrays, sentence: str) -> bool:
-    """Whether a sentence has the very words of an option, or of the column, and those are rare."""
-    telling = itertools.compress(column.options, weights["option_telling"])
-    if any(polarity.naming(option, sentence) >= 1 for option in telling):
-        return True
-    name = asked_stems(polarity.subject(column.name))
-    return bool(weights["name_telling"]) and set(stems(sentence)).issuperset(name)
-
-
 def _hinted(hints: np.ndarray) -> np.ndarray:
     """[..., options]. Each one's chance by the hints alone."""
     return np.clip(1 / hints.shape[-1] + HINT_WEIGHT * hints, 1 - SUREST, SUREST)
 
 
-def _cues(weights: Arrays, memories: Memories, scores: np.ndarray, like_stated: np.ndarray) -> Cues:
+def _cues(
+    weights: Arrays,
+    memories: Memories,
+    scores: np.ndarray,
+    hints: np.ndarray,
+    like_stated: np.ndarray,
+) -> Cues:
     """Cues to whether each document says anything."""
     best, others = memories.best(scores), scores.copy()
     others[memories.top(scores, 1)[0]] = 0
     cues: Cues = {
         "log_score": log_score(best),
-        "score": best,
         "second_score": memories.best(others),
-        "log_sentences": np.log(np.diff(memories.starts)),
         "like_stated": like_stated,
+        "below_weakest": np.minimum(log_score(best) - weights["weakest_stated"], 0),
+        "names_option": np.any((hints > 1) & weights["option_telling"], axis=1),
     }
-    return cues | {name: weights[name] for name in ("share_odds", "silent_best", "log_taught")}
+    return cues | {name: weights[name] for name in _COLUMN_CUES}
 
 
 def _summed(memories: Memories, scores: np.ndarray, padding: float) -> sparse.csr_array:
@@ -215,6 +226,15 @@ def _summed(memories: Memories, scores: np.ndarray, padding: float) -> sparse.cs
     lengths = np.sqrt(np.bincount(documents, attended[places] ** 2))
     weights = MEMORY_SCALE * attended[places] / lengths[documents]
     return memories.summed(places, weights, documents, len(memories.starts) - 1, padding)
+
+
+def _product(vectors: sparse.csr_array, terms: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """`vectors[:, terms] @ weights`, without SciPy's pass over all the terms that there may be."""
+    known = np.isin(vectors.indices, terms, kind="sort")
+    columns = np.searchsorted(terms, vectors.indices[known])
+    ends = np.append(0, np.cumsum(known))[vectors.indptr]
+    shape = (vectors.shape[0], len(terms))
+    return sparse.csr_array((vectors.data[known], columns, ends), shape=shape) @ weights
 
 
 def _lesson(column: Column, example: Example, document: Prepared) -> Lesson:

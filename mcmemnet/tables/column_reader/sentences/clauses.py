@@ -30,6 +30,10 @@ SHIFT_SPREAD = 0.25
 """How far a column's log odds are expected to be from the shared ones."""
 CROWDING = 0.3
 """Each of an example's n sentences weighs n to the minus this, so that one can't drown the rest."""
+USUAL_SHARE, USUAL_SHARE_WEIGHT = 0.3, 8
+"""The share of documents that usually have a clause, and how many examples that is worth."""
+WITHOUT_A_NONE = 0.2
+"""What an example counts towards that share if all have the clause, as people fill those first."""
 ALTERNATIVES = 3
 
 _COLUMN_CUES = ("log_taught", "log_share", "rivals", "usual_best")
@@ -52,8 +56,11 @@ def fit(column: Column, lessons: Sequence[Lesson], folder: Folder) -> Arrays:
 
 
 def share_with_answer(lessons: Sequence[Lesson]) -> float:
-    """How many documents are likely to have the clause. With no examples, three in ten."""
-    return (sum(bool(lesson.values) for lesson in lessons) + 0.6) / (len(lessons) + 2)
+    """How many documents are likely to have the clause."""
+    answered = [bool(lesson.values) for lesson in lessons]
+    weight = WITHOUT_A_NONE if all(answered) else 1
+    found = weight * sum(answered) + USUAL_SHARE * USUAL_SHARE_WEIGHT
+    return found / (weight * len(answered) + USUAL_SHARE_WEIGHT)
 
 
 def labels(lessons: Sequence[Lesson], memories: Memories) -> tuple[np.ndarray, np.ndarray]:
@@ -161,7 +168,7 @@ def _runs(chosen: list[int], memories: Memories, joins: bool, paragraphs: bool) 
 def _paragraph(memories: Memories, place: int) -> list[int]:
     """The sentences of a sentence's paragraph that stand under the same heading."""
     same = memories.paragraphs == memories.paragraphs[place]
-    same &= (memories.headings == memories.headings[place]) & ~memories.traits[:, 0]
+    same &= (memories.headings == memories.headings[place]) & ~memories.titles
     return np.flatnonzero(same).tolist() or [place]
 
 

@@ -50,6 +50,7 @@ class Background:
     Attributes:
         memories: Those of the folder's sample.
         keys: Of the sample's documents.
+        usual_sentences: How many sentences the median one has.
         rarity: [TERMS]. How much each term counts.
         padding: As `Memories.scores` takes it.
         meanings: Of the folder's words. There are none without a span reader.
@@ -58,6 +59,7 @@ class Background:
     def __init__(self, folder: Folder) -> None:
         self.memories = memories_of(folder.sample)
         self.keys = [document.key for document in folder.sample]
+        self.usual_sentences = float(np.median(np.diff(self.memories.starts))) if self.keys else 1.0
         self._source = folder.span_source
         counts = self.memories.counts
         sentences = np.bincount(counts.indices, minlength=TERMS)

@@ -56,6 +56,11 @@ class Memories:
     def __len__(self) -> int:
         return len(self.sizes)
 
+    @property
+    def titles(self) -> np.ndarray:
+        """[sentences]. Whether each is a title."""
+        return self.traits[:, TRAITS.index("title")]
+
     @functools.cached_property
     def documents(self) -> np.ndarray:
         """[sentences]. The number of each one's document."""

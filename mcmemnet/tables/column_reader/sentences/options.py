@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from mcmemnet.search.words import asked_stems
-from mcmemnet.tables.column_reader.learner import Lesson
 from mcmemnet.tables.column_reader.prepared import Prepared
 from mcmemnet.tables.column_reader.sentences import polarity
 from mcmemnet.tables.column_reader.sentences.likeness import Background
@@ -49,35 +48,38 @@ def telling(column: Column, background: Background) -> np.ndarray:
 
 
 def hints_of(
-    column: Column, rarity: np.ndarray, document: Prepared, memories: Memories, place: int
+    column: Column,
+    rarity: np.ndarray,
+    documents: Sequence[Prepared],
+    memories: Memories,
+    scores: np.ndarray,
 ) -> np.ndarray:
-    """[options]. What one sentence's wording says for each, or against it, before any example.
+    """[documents, options]. What each one's best sentence says for each, by its wording alone.
 
     Args:
         rarity: As `asked_rarity` gives it.
-        place: The sentence's, among the memories.
+        memories: Those of the documents.
+        scores: [sentences].
     """
+    hints = np.zeros((len(documents), len(options_of(column))))
+    for number, place in enumerate(memories.top(scores, 1)[0]):
+        sentence, lead = (
+            documents[number].text[slice(*memories.spans[one])] if one >= 0 else ""
+            for one in (place, memories.leads[place])
+        )
+        hints[number] = _hints(column, rarity, sentence, lead)
+    return hints
 
-    def text(place: int) -> str:
-        return document.text[slice(*memories.spans[place])] if place >= 0 else ""
 
-    sentence, lead, signs = text(place), text(memories.leads[place]), signs_of(column)
-    if signs.any():
-        return signs * polarity.agreement(column.asked, sentence, lead, rarity.tolist())
-    named = np.array([polarity.naming(option, sentence, lead) for option in options_of(column)])
-    return NAMED * (named - (0.5 if column.many else named.mean()))
-
-
-def lesson_hints(
-    column: Column, lessons: Sequence[Lesson], learner: QueryLearner, scores: np.ndarray
-) -> np.ndarray:
-    """[lessons, options]. The hints of each one's best sentence."""
-    rarity, places = asked_rarity(column, learner), learner.memories.top(scores, 1)[0]
-    hints = [
-        hints_of(column, rarity, lesson.document, learner.memories, place)
-        for lesson, place in zip(lessons, places, strict=True)
-    ]
-    return np.reshape(hints, (len(lessons), len(options_of(column))))
+def _hints(column: Column, rarity: np.ndarray, sentence: str, lead: str) -> np.ndarray:
+    signs = signs_of(column)
+    if not signs.any():
+        named = np.array([polarity.naming(option, sentence, lead) for option in options_of(column)])
+        return NAMED * (named - (0.5 if column.many else named.mean()))
+    if polarity.agreement(column.asked, sentence, lead, rarity.tolist()) > 0:
+        return signs
+    # Most sentences that are about a claim bear it out, so a denial must be plain to be believed.
+    return signs * (1 - 2 * polarity.plainness(column.asked, f"{lead} {sentence}"))
 
 
 def asked_rarity(column: Column, learner: QueryLearner) -> np.ndarray:

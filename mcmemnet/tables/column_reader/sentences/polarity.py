@@ -12,16 +12,20 @@ from mcmemnet.tables.column_reader.sentences.memories import content_words
 YES_WORDS = frozenset({"yes", "y", "true", "t", "1", "x", "✓", "✔", "☑"})
 NO_WORDS = frozenset({"no", "n", "false", "f", "0", "✗", "✘"})
 """How a yes and a no are typed, in lower case."""
+SHORT_SENTENCE, SHORT_QUESTION = 12, 3
+"""In words, and in words that are asked about. If either is no longer, a denial is plain."""
+PLAIN_EXCESS = 20
+"""It still is while their further words, multiplied, come to no more than this."""
 
 _NOT_DENYING = re.compile(
     r"\b(?:no|not) (?:later|earlier|less|more|fewer|longer than|only|limited to|exceed\w*)\b"
-    r"|\b(?:whether )?or not\b|\bwithout limitation\b|\bnot be unreasonably\b"
+    r"|\b(?:whether )?or not\b|\bwithout limitation\b|\bnot be unreasonably\b|\b(?:no|not) object"
     r"|\b(?:at|for|with) no (?:\w+ )?(?:charge|cost|fee)\b|\bno\. ?\d"
 )
 _DENYING = re.compile(r"\b(?:no|not|never|neither|nor|none|nothing|nobody|cannot)\b|n['’]t\b")
 _FORBIDDING = re.compile(
     r"\b(?:prohibit|forb[ia]d|ban(?:s|ned)?\b|barred|disallow|exclu(?:d|sion)|refus|refrain|restrict"
-    r"|ineligible|unavailable|unable|lacks?\b|den(?:y|ies|ied)\b|waive[sd]\b)"
+    r"|ineligible|unavailable|unable|lacks?\b|den(?:y|ies|ied)\b|waive[sd]\b|forfeit|void\b)"
 )
 _UNDOING = re.compile(r"\b(?:non-?|un|without (?:an? |any |the )?)(\w{3,})|\b(\w+)[- ]free\b")
 _EXCEPTING = ("except", "other than", "apart from", "unless")
@@ -36,7 +40,9 @@ _UNTICKED = re.compile(r"(?:☐|\[ ?\])[^☐☑☒\[]*")
 _RULES = r"(?:clause|provision|section|restriction|limit|limitation|cap)s?\b"
 _ABOUT_A_RULE = re.compile(rf"\b(?:{_RULES}|mention|anti-)")
 _NO_RULE = re.compile(rf"\b(?:no|not have an?) (?:[\w-]+ )?{_RULES}|\bun(?:limited|capped)\b")
-_ABOUT_COST = re.compile(r"\b(?:paid|covered|included|provided|reimbursed|free)\b")
+_ABOUT_COST = re.compile(
+    r"\b(?:paid|pays? for|cover(?:s|ed)?|included|provided|reimburse[sd]?|free)\b"
+)
 _OWN_COST = re.compile(
     r"\b(?:own|sole) (?:cost|expense|responsibility)|\bout of (?:\w+ own )?pocket\b"
     r"|\b(?:charged|billed|paid) separately\b|\b(?:is|are|costs?) extra\b"
@@ -86,6 +92,16 @@ def agreement(question: str, sentence: str, lead: str = "", rarity: Sequence[flo
         denied = not _denies(parts[place - 1], set())
     denied ^= _denies(_PARTS.split(lead.lower())[-1], set())
     return 1 if denied == _denies(question.lower(), topic.intersection(stems(sentence))) else -1
+
+
+def plainness(question: str, sentence: str) -> float:
+    """From 0 to 1: how surely a negation in the sentence bears on what the question asks.
+
+    A long sentence usually denies something, and a long question has many parts that it may miss.
+    """
+    long_sentence = max(len(sentence.split()) - SHORT_SENTENCE, 0)
+    long_question = max(len(asked_stems(subject(question))) - SHORT_QUESTION, 0)
+    return PLAIN_EXCESS / max(long_sentence * long_question, PLAIN_EXCESS)
 
 
 def naming(option: str, sentence: str, lead: str = "") -> float:

@@ -16,7 +16,7 @@ from scipy import sparse
 from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.prepared import Folder, Prepared
 from mcmemnet.tables.column_reader.sentences.likeness import Background, Likeness
-from mcmemnet.tables.column_reader.sentences.memories import TERMS, Memories, memories_of
+from mcmemnet.tables.column_reader.sentences.memories import TERMS, TRAITS, Memories, memories_of
 
 RIVALS, RIVALS_EACH = 150, 2
 """How many wrong sentences are learned from: some, and some more for each right one."""
@@ -25,6 +25,8 @@ ORDINARY = 40
 """How many sentences, spread over the folder, stand for all those that are nothing like it."""
 GUESSED_SHARE, GUESS_WEIGHT = 0.6, 0.07
 """Of the unlabelled documents that should have an answer, the share whose best sentence is used."""
+LEAST_GUESS = 0.3
+"""A sentence with less than this share of a good score isn't used, as it would vouch for itself."""
 MOST_TAUGHT = 600
 """Past so many right sentences an even sample is taken, as the cost grows with their cube."""
 TITLE_DISCOUNT = 0.6
@@ -55,7 +57,7 @@ class Query:
 
     def finish(self, memories: Memories, products: np.ndarray) -> np.ndarray:
         """Returns `scores` from the dot product of the weights with each sentence's own counts."""
-        discount = TITLE_DISCOUNT * self.unlike_examples(memories)[:, 0]
+        discount = TITLE_DISCOUNT * self.unlike_examples(memories)[:, TRAITS.index("title")]
         return memories.scores(products, self.padding) * (1 - discount)
 
     def unlike_examples(self, memories: Memories) -> np.ndarray:
@@ -102,7 +104,7 @@ class QueryLearner:
     """
 
     def __init__(self, documents: Sequence[Prepared], folder: Folder, asked: Sequence[str]) -> None:
-        self.memories = memories_of(documents)
+        self.documents, self.memories = documents, memories_of(documents)
         self.background = folder.shared(Background)
         self._folds = self.memories.documents % MOST_FOLDS
         labelled = {document.key for document in documents}
@@ -170,9 +172,8 @@ class QueryLearner:
         places = folder.top(scores, 1)[0][self._unlabelled]
         places = places[np.argsort(-scores[places], kind="stable")]
         places = places[: round(GUESSED_SHARE * share * len(places))]
-        return _fixed(
-            self.background.vectors(folder, places[scores[places] > 0]), 1.0, GUESS_WEIGHT
-        )
+        places = places[scores[places] > LEAST_GUESS * good_score(folder.best(scores))]
+        return _fixed(self.background.vectors(folder, places), 1.0, GUESS_WEIGHT)
 
     def _solve(
         self, parts: list[_Rows], traits: np.ndarray, hold_out: bool
@@ -201,6 +202,11 @@ class QueryLearner:
     def _query(self, likeness: Likeness, pulls: np.ndarray, traits: np.ndarray) -> Query:
         terms, weights = likeness.weights(pulls[:, None])
         return Query(terms, weights[:, 0], self.background.padding, traits)
+
+
+def good_score(best: np.ndarray) -> float:
+    """The score of a document that clearly has an answer, given each document's best."""
+    return float(np.quantile(np.maximum(best, 0), 0.85)) if len(best) else 0.0
 
 
 def without_rows(inverse: np.ndarray, pulls: np.ndarray, left_out: np.ndarray) -> np.ndarray:

@@ -36,8 +36,7 @@ class QuoteFinder:
             after: The sentences of the quote before it, whose last words this one may be.
         """
         if found := self._exact(quote, after) or self._with_gaps(quote) or self._nearly(quote):
-            titles = self.memories.traits[:, 0]
-            return [place for place in found if not titles[place]] or found
+            return [place for place in found if not self.memories.titles[place]] or found
         return []
 
     def within(self, start: int, end: int) -> list[int]:

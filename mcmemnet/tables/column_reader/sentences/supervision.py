@@ -11,8 +11,8 @@ import numpy as np
 
 from mcmemnet.tables.column_reader.learner import Lesson
 from mcmemnet.tables.column_reader.sentences.memories import Memories
-from mcmemnet.tables.column_reader.sentences.options import lesson_hints, signs_of
-from mcmemnet.tables.column_reader.sentences.query import Learned, QueryLearner
+from mcmemnet.tables.column_reader.sentences.options import asked_rarity, hints_of, signs_of
+from mcmemnet.tables.column_reader.sentences.query import Learned, QueryLearner, good_score
 from mcmemnet.tables.columns import Column
 
 ROUNDS = 2
@@ -58,7 +58,7 @@ def supervise(column: Column, lessons: Sequence[Lesson], learner: QueryLearner) 
         return learner.learn(wanted, unwanted * (wanted == 0), share_stated(silent))
 
     learned = learn(evidence, silent, quoted)
-    if hidden.any() and _good_score(learned) < FAINT:
+    if hidden.any() and good_score(learned.folder_best) < FAINT:
         scores = _by_contrast(lessons, learner) * ~idle
         found = attention(memories, scores) * hidden[memories.documents]
         learned = learn(evidence + found, silent, hidden | quoted)
@@ -66,7 +66,9 @@ def supervise(column: Column, lessons: Sequence[Lesson], learner: QueryLearner) 
         scores = learned.held_out * ~idle
         sure = sureness(learned, memories.best(scores))
         if doubtful.any():
-            negative = lesson_hints(column, lessons, learner, scores) @ signs_of(column) < 0
+            rarity = asked_rarity(column, learner)
+            hints = hints_of(column, rarity, learner.documents, memories, scores)
+            negative = hints[:, signs_of(column).argmax()] < 1
             yeses = (signs > 0) & (sure == 1)
             # Where the yeses read as a no too, as a prohibition's do, negation tells nothing.
             telling = 3 * np.sum(negative & yeses) <= np.sum(yeses)
@@ -90,17 +92,12 @@ def attention(memories: Memories, scores: np.ndarray) -> np.ndarray:
 
 def sureness(learned: Learned, best: np.ndarray) -> np.ndarray:
     """[documents]. From 0 to 1: how far a sentence with each best score is taken for evidence."""
-    return np.clip(best / (CLEAR * max(_good_score(learned), FAINT)), 0, 1) ** 2
+    return np.clip(best / (CLEAR * max(good_score(learned.folder_best), FAINT)), 0, 1) ** 2
 
 
 def share_stated(silent: np.ndarray) -> float:
     """How many documents are likely to say something. With no examples, half."""
     return float(np.sum(~silent) + 0.6) / (len(silent) + 1.2)
-
-
-def _good_score(learned: Learned) -> float:
-    """The best score of a document that clearly has an answer."""
-    return float(np.quantile(learned.folder_best, 0.85)) if len(learned.folder_best) else 0.0
 
 
 def _evidence(lessons: Sequence[Lesson], memories: Memories) -> np.ndarray:
