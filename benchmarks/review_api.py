@@ -3,15 +3,19 @@
 python -m benchmarks.review_api --sets=real-tables --set=receipts --folder=runs/review
 python -m benchmarks.review_api --sets=real-tables --set=contracts --folder=runs/review --timing
 
-It adds the set's columns and checks every cell of the first 32 training rows as a person would:
-it accepts a guess that is right, and else types the value. The test rows' F1 is set beside that of
-`ask --each` with those rows as its sheet. With --timing the folder is the whole set, and further
-cells are corrected one at a time, each until its whole column has been filled again.
+It adds the set's columns and checks every cell of the first 32 training rows. It types the values
+of half of them, waits for the guesses in the other half, and there accepts what is right and types
+the rest. Refits between checks are held up, since a table depends only on the checks that stand.
+The test rows' F1 is set beside that of `ask --each` with those rows as its sheet.
+
+With --timing the folder is the whole set, and further cells are corrected one at a time, each until
+its whole column has been filled again.
 """
 
 import csv
 import dataclasses
 import statistics
+import threading
 import time
 import urllib.parse
 from collections.abc import Mapping, Sequence
@@ -33,6 +37,7 @@ from mcmemnet.tables.folder import FolderDocuments
 from mcmemnet.tables.sheets.inputs import plan_of
 
 _CORRECTIONS = 3
+_POLL_SECONDS = 0.05
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -43,12 +48,22 @@ class Flags(Options):
     size: int = option(32, "The rows to check.", least=1)
     column: tuple[str, ...] = option((), "Only this column. May be repeated.", text=True)
     timing: bool = option(False, "Time corrections, in place of scoring the table.")
+    ask_each: bool = option(True, "Also score `ask --each`.")
     span_reader: bool = option(True, "Without it, the words alone are used.")
 
 
-def check(client: Client, id: str, column: Column, row: Row) -> None:
+def guess_at(client: Client, id: str, row: Row) -> dict[str, Any]:
+    """Waits until the cell has been filled."""
+    at = urllib.parse.urlencode({"document": row["document"], "column": id})
+    while not (guess := client.send("GET", f"table/cell?{at}")["guess"]):
+        time.sleep(_POLL_SECONDS)
+    return guess
+
+
+def check(
+    client: Client, id: str, column: Column, row: Row, guess: Mapping[str, Any] | None = None
+) -> None:
     at = {"document": row["document"], "column": id}
-    guess = client.send("GET", f"table/cell?{urllib.parse.urlencode(at)}")["guess"]
     wanted = [value.split(" | ") for value in values_of(row[column.name])]
     shown = {value["text"]: value for value in (guess["values"] if guess else ())}
     values = []
@@ -56,6 +71,26 @@ def check(client: Client, id: str, column: Column, row: Row) -> None:
         value = next((shown[one] for one in spellings if one in shown), {"text": spellings[0]})
         values.append({field: value.get(field) for field in ("text", "start", "end")})
     client.send("PUT", "table/cell", at | {"values": values})
+
+
+def check_rows(
+    client: Client, ids: Mapping[Column, str], rows: Sequence[Row], may_fill: threading.Event
+) -> None:
+    def cells(rows: Sequence[Row]) -> list[tuple[str, Column, Row]]:
+        return [(id, one, row) for one, id in ids.items() for row in rows if row[one.name].strip()]
+
+    typed, seen = rows[: len(rows) // 2], rows[len(rows) // 2 :]
+    for cell in cells(typed):
+        check(client, *cell)
+    in_view = {"documents": [row["document"] for row in seen], "columns": list(ids.values())}
+    client.send("POST", "table/in_view", in_view)
+    may_fill.set()
+    # The column that was checked last is filled first.
+    guesses = [(cell, guess_at(client, cell[0], cell[2])) for cell in reversed(cells(seen))]
+    may_fill.clear()
+    for cell, guess in guesses:
+        check(client, *cell, guess)
+    may_fill.set()
 
 
 def f1_of(
@@ -73,7 +108,7 @@ def timed(client: Client, id: str, column: Column, rows: Sequence[Row]) -> dict[
     version, seconds = until_filled(client), []
     for row in [row for row in rows if values_of(row[column.name])][:_CORRECTIONS]:
         started = time.perf_counter(), time.process_time()
-        check(client, id, column, row)
+        check(client, id, column, row, guess_at(client, id, row))
         version = until_filled(client, version)
         seconds.append((time.perf_counter() - started[0], time.process_time() - started[1]))
     wall, cpu = (round(statistics.median(each), 2) for each in zip(*seconds, strict=True))
@@ -91,11 +126,9 @@ def main(flags: Flags) -> None:
         table_set.unpack([row["document"] for row in rows], folder)
     index = Index(folder, data_dir)
     reader = SpanReader.pretrained() if flags.span_reader else None
-    with serving(index, data_dir, reader) as client:
+    with serving(index, data_dir, reader, may_fill := threading.Event()) as client:
         ids = {one: client.send("POST", "table/columns", vars(one))["id"] for one in columns}
-        for column, id in ids.items():
-            for row in (row for row in examples if row[column.name].strip()):
-                check(client, id, column, row)
+        check_rows(client, ids, examples, may_fill)
         if flags.timing:
             for column, id in ids.items():
                 figures = timed(client, id, column, train[flags.size :])
@@ -108,6 +141,10 @@ def main(flags: Flags) -> None:
         for column, id in ids.items()
         for row, text in zip(table["rows"], table["cells"][id]["text"], strict=True)
     }
+    figures = {"set": flags.set, "columns": len(columns), "f1": f1_of(reviewed, columns, test)}
+    _command.print_json(figures | {"cpu_seconds": round(time.process_time())})
+    if not flags.ask_each:
+        return
     sheet = Path(flags.folder, "examples.csv")
     with sheet.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(examples[0]))
@@ -121,8 +158,7 @@ def main(flags: Flags) -> None:
         for row in filling.fill(Workers(jobs=1)).rows
         for name, cell in row.cells.items()
     }
-    figures = {"set": flags.set, "columns": len(columns), "f1": f1_of(reviewed, columns, test)}
-    _command.print_json(figures | {"f1_of_ask_each": f1_of(each, columns, test)})
+    _command.print_json({"f1_of_ask_each": f1_of(each, columns, test)})
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ checks have grown by `--growth`.
 The columns as they were at each refit of the random order are kept, and serve for `--reviews`
 simulated audits. In each, the column improves along the way, and the person mixes random checks
 with "Check next" and with picking cells that look right or wrong. Half of them stop as soon as the
-interval shows 90%, which is the hardest case for it.
+interval shows 90%, which is the hardest case for it. An audit that ends with too few random checks
+to state an interval doesn't count.
 """
 
 import collections
@@ -19,6 +20,7 @@ import random
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from benchmarks._tables import Row, TableSet, examples_of, values_of
@@ -28,6 +30,7 @@ from mcmemnet.core.options import Options, option
 from mcmemnet.reading.reader import SpanReader
 from mcmemnet.review import audit, offers
 from mcmemnet.review.contents import Check, Reason
+from mcmemnet.review.guessing import REFIT_BYTES
 from mcmemnet.tables.cells import SURE, Cell, Value
 from mcmemnet.tables.column_reader.cache import FeatureCache
 from mcmemnet.tables.column_reader.prepared import SpanSource
@@ -150,17 +153,20 @@ def audited(simulated: Simulated, habit: str, draw: random.Random) -> tuple[audi
 
 
 def intervals(columns: Sequence[Simulated], flags: Flags) -> dict[str, Any]:
-    draw, width = random.Random(flags.seed), 0.0
+    draw = random.Random(flags.seed)
     held: collections.Counter[str] = collections.Counter()
-    for number in range(flags.reviews):
-        habit = _HABITS[number % len(_HABITS)]
+    stated: list[audit.Audit] = []
+    while len(stated) < flags.reviews:
+        habit = _HABITS[len(stated) % len(_HABITS)]
         told, share = audited(draw.choice(columns), habit, draw)
-        held[habit] += told.interval[0] <= share <= told.interval[1]
-        width += (told.interval[1] - told.interval[0]) / flags.reviews
+        if told.can_tell:
+            held[habit] += told.interval[0] <= share <= told.interval[1]
+            stated.append(told)
     return {
         "intervals_that_hold": f"{held.total()} of {flags.reviews}",
         "by_habit": dict(held),
-        "mean_width": round(100 * width),
+        "mean_width": round(100 * fmean(one.interval[1] - one.interval[0] for one in stated)),
+        "mean_random_checks": round(fmean(one.drawn for one in stated)),
     }
 
 
@@ -172,7 +178,7 @@ def main(flags: Flags) -> None:
         table_set, started = TableSet(Path(flags.sets, name)), time.process_time()
         rows = [*table_set.rows("validation"), *table_set.rows("train")][: flags.documents]
         documents = table_set.documents(rows)
-        reader, needed = ColumnReader(documents, cache, source), {}
+        reader, needed = ColumnReader(documents, cache, source, REFIT_BYTES), {}
         for order in ("next", "random"):
             taken = table_set.columns[:: flags.every]
             columns = [Simulated(column, rows, documents, reader) for column in taken]

@@ -8,17 +8,13 @@ clock, and `cpu_ms` of the page's thread, which a busy machine doesn't lengthen.
 """
 
 import dataclasses
-import os
 import random
-import shutil
 import time
 from pathlib import Path
 from typing import Any
 from unittest import mock
 
-from playwright.sync_api import sync_playwright
-
-from benchmarks._review import serving, until_filled
+from benchmarks._review import chromium, serving, until_filled
 from benchmarks._server import TOKEN
 from launch import _command
 from mcmemnet.core.options import Options, option
@@ -76,12 +72,7 @@ def invented(_: Guesser, __: object, ___: str, learned: LearnedColumn) -> Cell:
 
 
 def measure(url: str) -> None:
-    with sync_playwright() as driver:
-        browser = driver.chromium.launch(
-            executable_path=shutil.which("chromium"),
-            chromium_sandbox=os.getuid() != 0,
-            args=["--disable-gpu", "--disable-software-rasterizer"],
-        )
+    with chromium() as browser:
         page = browser.new_page(viewport={"width": 1920, "height": 1080})
         session = page.context.new_cdp_session(page)
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
@@ -101,7 +92,6 @@ def measure(url: str) -> None:
             clock = page.evaluate(_DOING.replace("ACTION", action))
             spent = {"ms": round(clock / times), "cpu_ms": round((busy() - before) / times)}
             _command.print_json({"action": name} | spent)
-        browser.close()
 
 
 def main(flags: Flags) -> None:

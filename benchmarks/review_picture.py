@@ -6,18 +6,15 @@ python -m benchmarks.review_picture --folder=runs/picture
 import base64
 import dataclasses
 import io
-import os
-import shutil
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 from PIL import Image
-from playwright.sync_api import sync_playwright
 from reportlab.lib.pagesizes import A5
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Paragraph, SimpleDocTemplate
 
-from benchmarks._review import serving, until_filled
+from benchmarks._review import chromium, serving, until_filled
 from benchmarks._server import TOKEN
 from launch import _command
 from mcmemnet.core.options import Options, option
@@ -54,14 +51,11 @@ def main(flags: Flags) -> None:
     sheet = base64.b64encode((_ROOT / "examples/begun.csv").read_bytes()).decode()
     with (
         serving(Index(folder, data_dir), data_dir, SpanReader.pretrained()) as client,
-        sync_playwright() as driver,
+        chromium() as browser,
     ):
         client.send("POST", "table/upload", {"name": "begun.csv", "content": sheet})
         until_filled(client)
         ids = {one["name"]: one["id"] for one in client.send("GET", "table")["columns"]}
-        browser = driver.chromium.launch(
-            executable_path=shutil.which("chromium"), chromium_sandbox=os.getuid() != 0
-        )
         page = browser.new_page(viewport={"width": 1450, "height": 720}, device_scale_factor=1.5)
         widths = [[ids.get(name, name), width] for name, width in _WIDTHS.items()]
         page.add_init_script(
@@ -74,7 +68,6 @@ def main(flags: Flags) -> None:
         page.locator(".sheet img").first.evaluate("picture => picture.decode()")
         page.locator(".kept").evaluate("place => place.remove()")  # It is this machine's path.
         picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-        browser.close()
     picture.quantize(kmeans=1, dither=Image.Dither.NONE).save(
         _ROOT / "docs/images/page.png", optimize=True
     )

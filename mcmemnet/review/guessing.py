@@ -23,7 +23,7 @@ _IDLE_SECONDS = 1.0
 """How often it looks whether the folder or the file has changed, when nobody says so."""
 _CHARACTERS_KEPT = 50_000_000
 """The text of about a thousand contracts stays loaded, as each refit reads them all again."""
-_REFIT_BYTES = 700 * 2**20
+REFIT_BYTES = 700 * 2**20
 """About the memories of one column of text in 400 contracts. Short documents need far less."""
 _log = logging.getLogger("mcmemnet")
 
@@ -133,7 +133,7 @@ class Guesser:
         self._span_source = span_source and span_source._replace(
             load=functools.partial(self._unless_closed, span_source.load)
         )
-        self.give_way: Callable[[], None] = lambda: None
+        self.give_way: Callable[[], object] = lambda: None
         self._work: dict[str, _Work] = collections.defaultdict(_Work)
         self._reading: tuple[Rows, _Documents, ColumnReader] | None = None
         self._in_view: tuple[Sequence[str], Sequence[str]] = ((), ())
@@ -300,7 +300,7 @@ class Guesser:
         with self._lock:
             if self._reading is None or self._reading[0] is not rows:
                 documents = _Documents(rows.documents)
-                reader = ColumnReader(documents, self._cache, self._span_source, _REFIT_BYTES)
+                reader = ColumnReader(documents, self._cache, self._span_source, REFIT_BYTES)
                 self._reading = rows, documents, reader
             return self._reading[1:]
 
