@@ -53,7 +53,11 @@ class Upload:
         ]
         plan = make_plan(begun, described, documents, more=known, empty_means_none=empty_means_none)
         self.cells = {one: _cells(plan, one, moment, reader) for one in plan.columns}
-        self._left_out = [name for name in plan.headers if name not in plan.examples]
+        self._left_out = [
+            name
+            for name in plan.headers
+            if name not in plan.examples and not _names_rows(name, plan)
+        ]
         self._warnings = [
             warning.replace("add --empty_means_none", "upload it again and tick that they do")
             for warning in plan.warnings
@@ -106,6 +110,11 @@ def _read(
             if any(column.keys() - {"name"} for column in described):
                 return None, described
         raise
+
+
+def _names_rows(header: str, plan: Plan) -> bool:
+    cells = ((row.name, row.typed[header].text) for row in plan.rows if header in row.typed)
+    return any(name == text.strip() for name, text in cells)
 
 
 def _cells(

@@ -119,8 +119,12 @@ def test_from_an_empty_start_to_the_download_with_two_tabs_and_a_restart(grid):
     tab.api.stop()
     (tab.folder / "docs" / name(0)).rename(tab.folder / "docs/renamed.txt")
     (tab.folder / "docs" / name(1)).write_text(invoices.text(50))
+    (tab.folder / "docs" / name(2)).unlink()
     tab = grid([])
     holds(cell(tab, "renamed.txt"), "checked", owed(0))
+    select(tab, name(2))
+    expect(tab.locator(".editor")).to_contain_text("It is no longer in the folder")
+    expect(tab.locator(".original mark.label")).to_have_text(f"{owed(2)}.00")
     holds(cell(tab, name(1)), "flagged", owed(1))
     settled(tab)
     tab.button("Check next").click()
@@ -137,8 +141,9 @@ def test_from_an_empty_start_to_the_download_with_two_tabs_and_a_restart(grid):
     download.value.save_as(tab.folder / download.value.suggested_filename)
     table = openpyxl.load_workbook(tab.folder / "docs.xlsx")["Table"]
     columns = {header: cells for header, *cells in table.iter_cols(values_only=True)}
-    assert columns["Owed"] == [450, 114, "none", 128, 135, 100]
-    said = [f", {state.capitalize()}" for state in columns["Owed (state)"]]
+    assert columns["Owed"] == [450, "none", 128, 135, 100, 114]
+    rows = sorted(zip(columns["document"], columns["Owed (state)"], strict=True))
+    said = [f", {state.capitalize()}" for _, state in rows]
     expect(tab.locator(".cell .unseen")).to_contain_text(said)
     assert (tab.folder / "review.jsonl").stat().st_mode & 0o077 == 0
 

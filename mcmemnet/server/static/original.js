@@ -7,7 +7,7 @@ import { Pages } from "./pages.js";
 import { button, failure, waiting } from "./parts.js";
 import { Passage, laidOut, textOf } from "./passage.js";
 import { status } from "./status.js";
-import { toPoints, toUnits } from "./words.js";
+import { searchPattern, toPoints, toUnits } from "./words.js";
 
 const KEPT = 12;
 const MOST_HITS = 1000;
@@ -96,12 +96,11 @@ export class Original {
   }
 
   #find({ go = true } = {}) {
-    const words = this.search.value.trim().split(/\s+/).filter(Boolean);
-    const pattern = new RegExp(words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("\\s+"), "giu");
+    const pattern = searchPattern(this.search.value);
     const text = this.#loaded?.text ?? "";
     let [units, points] = [0, 0];
     this.#hits = [];
-    for (const { 0: found, index } of words.length ? text.matchAll(pattern) : []) {
+    for (const { 0: found, index } of pattern ? text.matchAll(new RegExp(pattern, "giu")) : []) {
       points += toPoints(text.slice(units, index), index - units);
       units = index;
       if (this.#hits.push([points, points + toPoints(found, found.length)]) === MOST_HITS) break;

@@ -13,6 +13,9 @@ export function toPoints(text, units) {
   return points;
 }
 
+/** A regular expression's source that finds typed words, whatever white space parts them. */
+export const searchPattern = (typed) => typed.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+
 const HASH_FACTOR = 1000003;
 const hashStep = (hash, letter) => (Math.imul(hash, HASH_FACTOR) + letter.codePointAt(0)) | 0;
 

@@ -6,9 +6,10 @@ import { Original } from "../original.js";
 import { button, empty, failure } from "../parts.js";
 import { path, percent, quote, shortened } from "../wording.js";
 import { amount, sign } from "./grid.js";
-import { STATES } from "./model.js";
+import { GUESSED, STATES } from "./model.js";
 
 const SEEN_MS = 250; // Values that have been shown for less can't have been read.
+const SURE = 0.9; // As in tables/cells.py.
 const keyOf = ({ document, column }) => JSON.stringify([document, column]);
 const texts = (values) => JSON.stringify(values.map((value) => value.text));
 const isPlaced = (value) => value.start != null;
@@ -275,40 +276,57 @@ export class CellPanel {
   #draw() {
     const { detail, column } = this;
     if (!column) return;
-    const [draft, values, { state, guess, checked }] = [this.#draft, this.#values, detail];
-    const note = state === "flagged" ? `${checked.note}${guess && texts(guess.values) === texts(checked.values) ? ", but still reads the same" : ""}` : (state === "unread" && detail.has_text) || (state === "unsure" && !/examples|confidence/.test(guess.note)) ? guess.note : "";
-    const chance = ["sure", "unsure", "not_stated"].includes(state) && ` · ${percent(guess.confidence)}`;
-    const badge = draft ? el("span.badge.warn", "Not saved yet") : el(`span.badge.${STATES[state][2]}`, { title: chance ? "The chance that this cell is right" : null }, sign(state), STATES[state][1], chance);
     const hadFocus = this.element.querySelector(".editor").contains(document.activeElement) && document.activeElement !== this.box;
     this.box.placeholder = isJudged(column) ? "Type an option, or select the words that show it" : `Type ${column.many ? "another" : "a"} value, or select words below`;
-    fill(
-      this.above,
-      el("div.row.apart.headline", el("div.subject", el("h2", { dir: "auto", title: column.question || null }, column.name), el("p.small.quiet", path(detail.document))), badge),
-      draft?.choices
-        ? el("p.value.quiet", isJudged(column) ? "What do those words show?" : "Which is meant?")
-        : el("ul.values", values.length ? values.map((value) => this.#value(value)) : el("li.value.nothing", !draft && { waiting: "Not filled yet", unread: "No value" }[state] || "Not in the document")),
-      note && !draft && el(`p.note.small.${STATES[state][2]}`, sentence(note)),
-      draft?.caution && !draft.choices && !this.#isOvertaken && el("p.note.small.warn", draft.caution, " Enter saves it anyway."),
-      this.#isOvertaken && el("p.note.small.bad", { role: "alert" }, "Meanwhile another tab has ", checked ? ["saved ", quote(checked.values.map((value) => value.text).join("; ") || "none")] : "unchecked this", ". Your entry isn't saved."),
-      this.#fault && el("p.note.small.bad", { role: "alert" }, this.#fault),
-      this.#others(),
-    );
-    const canAccept = draft ? !draft.choices : !["waiting", "unread", "checked"].includes(state);
-    const key = (name) => el("kbd", { "aria-hidden": "true" }, name);
-    fill(
-      this.below,
-      el(
-        "div.row.actions",
-        this.#isOvertaken && canAccept && draft && button("Replace it with mine", () => this.#save(values, { replacing: true })),
-        !this.#isOvertaken && canAccept && button([draft ? "Save" : state === "flagged" ? "Keep" : "Accept", key("Enter")], () => this.accept(), { primary: true }),
-        !this.#isOvertaken && (values.length > 0 || draft?.choices || !canAccept) && !(state === "checked" && !values.length && !draft) && button(["Not in the document", key("Del")], () => this.sayNone()),
-        (draft || this.#isOvertaken) && button(["Cancel", key("Esc")], () => this.discard()),
-        column.many && values.length > 1 && button("Clear", () => this.#redraft({ values: [] }), { title: "Begin the list again" }),
-        !draft && state === "flagged" && guess && button("Take the new reading", () => this.#save(guess.values)),
-        !draft && !this.#isOvertaken && state === "checked" && button("Uncheck", () => this.#save(null)),
-      ),
-    );
+    const subject = el("div.subject", el("h2", { dir: "auto", title: column.question || null }, column.name), el("p.small.quiet", path(detail.document)));
+    fill(this.above, el("div.row.apart.headline", subject, this.#badge()), this.#shownValues(), this.#notes(), this.#others());
+    fill(this.below, el("div.row.actions", this.#actions()));
     if (hadFocus) this.on.done();
+  }
+
+  #badge() {
+    if (this.#draft) return el("span.badge.warn", "Not saved yet");
+    const { state, guess } = this.detail;
+    const { tone, name } = STATES[state];
+    if (!GUESSED.includes(state)) return el(`span.badge.${tone}`, sign(state), name);
+    return el(`span.badge.${tone}`, { title: "The chance that this cell is right" }, sign(state), `${name} · ${percent(guess.confidence)}`);
+  }
+
+  #shownValues() {
+    if (this.#draft?.choices) return el("p.value.quiet", isJudged(this.column) ? "What do those words show?" : "Which is meant?");
+    if (this.#values.length) return el("ul.values", this.#values.map((value) => this.#value(value)));
+    const unfilled = !this.#draft && { waiting: "Not filled yet", unread: "No value" }[this.detail.state];
+    return el("ul.values", el("li.value.nothing", unfilled || STATES.not_stated.name));
+  }
+
+  #notes() {
+    const [draft, { state, checked }] = [this.#draft, this.detail];
+    const note = !draft && noteOn(this.detail, this.table.rows[this.table.rowOf(this.detail.document)] ?? {});
+    const theirs = checked ? ["saved ", quote(checked.values.map((value) => value.text).join("; ") || "none")] : "unchecked this";
+    return [
+      note && el(`p.note.small.${state === "checked" ? "plain" : STATES[state].tone}`, sentence(note)),
+      draft?.caution && !draft.choices && !this.#isOvertaken && el("p.note.small.warn", draft.caution, " Enter saves it anyway."),
+      this.#isOvertaken && el("p.note.small.bad", { role: "alert" }, "Meanwhile another tab has ", theirs, ". Your entry isn't saved."),
+      this.#fault && el("p.note.small.bad", { role: "alert" }, this.#fault),
+    ];
+  }
+
+  #actions() {
+    const [draft, values, { state, guess }] = [this.#draft, this.#values, this.detail];
+    const withKey = (label, key) => [label, el("kbd", { "aria-hidden": "true" }, key)];
+    const cancel = button(withKey("Cancel", "Esc"), () => this.discard());
+    const canAccept = draft ? !draft.choices : !["waiting", "unread", "checked"].includes(state);
+    if (this.#isOvertaken) return [draft && canAccept && button("Replace it with mine", () => this.#save(values, { replacing: true })), cancel];
+    const accepting = draft ? "Save" : state === "flagged" ? "Keep" : "Accept";
+    const saysNone = !values.length && (canAccept || (state === "checked" && !draft));
+    return [
+      canAccept && button(withKey(accepting, "Enter"), () => this.accept(), { primary: true }),
+      !saysNone && button(withKey(STATES.not_stated.name, "Del"), () => this.sayNone()),
+      draft && cancel,
+      this.column.many && values.length > 1 && button("Clear", () => this.#redraft({ values: [] }), { title: "Begin the list again" }),
+      !draft && state === "flagged" && guess && button("Take the new reading", () => this.#save(guess.values)),
+      !draft && state === "checked" && button("Uncheck", () => this.#save(null)),
+    ];
   }
 
   #value(value) {
@@ -349,3 +367,11 @@ export class CellPanel {
 
 /** Whether its values are options, and not words of the document. */
 const isJudged = (column) => ["choice", "yes_no"].includes(column.kind);
+
+/** What a person should know of a cell that its badge doesn't say, as the end of a sentence. */
+function noteOn({ state, guess, checked, has_text: hasText }, { missing }) {
+  if (missing && hasText) return `${missing}. This is the text that was checked`;
+  if (state === "flagged") return guess && texts(guess.values) === texts(checked.values) ? `${checked.note}, but still reads the same` : checked.note;
+  // A low percentage speaks for itself.
+  return state === "unsure" && (guess.confidence >= SURE || !/examples|checked cells|confidence/.test(guess.note)) && guess.note;
+}

@@ -11,7 +11,7 @@ const WIDTHS = { text: 190, clause: 280, date: 138, number: 138, duration: 130, 
 const NARROWEST = 80;
 const SHOWN_CHARACTERS = 200;
 
-export const sign = (state) => el(`span.sign.${STATES[state][2]}`, { "aria-hidden": "true", "data-state": state }, STATES[state][0]);
+export const sign = (state) => el(`span.sign.${STATES[state].tone}`, { "aria-hidden": "true", "data-state": state }, STATES[state].sign);
 
 /** An edge to drag. `resize` gets the new width of `resized()`, which grows to the right if `direction` is 1. */
 export function widener(resized, direction, resize) {
@@ -133,13 +133,13 @@ export class Grid {
       { role: "row", "aria-rowindex": place + 2, "data-document": name, "data-current": this.selected?.document === name },
       el("div.name", { role: "rowheader", "aria-colindex": 1, "data-missing": Boolean(missing) }, el("span.number", `${place + 1}`), path(name)),
       cells.map(({ at, id, kind, state, text, moved, isSelected, left, right }) => {
-        const nothing = { unread: "not read", waiting: "" }[state] ?? "none";
+        const nothing = { unread: "file not read", waiting: "" }[state] ?? "none";
         const cell = el(
           "div.cell",
           { role: "gridcell", id: `cell-${row}-${at}`, "aria-colindex": at + 2, "aria-selected": String(isSelected), "data-column": id, "data-state": state, "data-kind": text ? kind : null, "data-moved": moved, title: text.length > 18 ? text : state === "unread" ? missing : null },
           sign(state),
           el(text ? "bdi.words" : "span.words.nothing", text.replaceAll("\n", " · ") || nothing),
-          el("span.unseen", `, ${STATES[state][1]}${moved ? ", just changed" : ""}`),
+          el("span.unseen", `, ${STATES[state].name}${moved ? ", just changed" : ""}`),
         );
         Object.assign(cell.style, { left: `${left}px`, width: `${right - left}px` });
         return cell;

@@ -1,22 +1,23 @@
 // The page's copy of the table, which asks the server for what has changed, and its order on the screen.
 
 import { get } from "../api.js";
+import { searchPattern } from "../words.js";
 
 const BUSY_MS = 350;
 const IDLE_MS = 2000;
 const byText = new Intl.Collator("en", { numeric: true, sensitivity: "base" }).compare;
 const DAYS = { year: 365, month: 30, week: 7, day: 1, hour: 1 / 24 };
-const GUESSED = ["sure", "unsure", "not_stated"];
+export const GUESSED = ["sure", "unsure", "not_stated"];
 
-/** For each state of a cell: its sign, its name, and its tone. */
+/** The names are those of a downloaded table too (tables/sheets/headers.py). */
 export const STATES = {
-  checked: ["✓", "Checked", "good"],
-  sure: ["●", "Sure", "accent"],
-  unsure: ["?", "Unsure", "warn"],
-  not_stated: ["–", "Not in the document", "plain"],
-  flagged: ["!", "Document changed", "bad"],
-  unread: ["✕", "File not read", "plain"],
-  waiting: ["…", "Waiting", "plain"],
+  checked: { sign: "✓", name: "Checked", tone: "good" },
+  sure: { sign: "●", name: "Sure", tone: "accent" },
+  unsure: { sign: "?", name: "Unsure", tone: "warn" },
+  not_stated: { sign: "–", name: "Not in the document", tone: "plain" },
+  flagged: { sign: "!", name: "Document changed", tone: "bad" },
+  unread: { sign: "✕", name: "File not read", tone: "plain" },
+  waiting: { sign: "…", name: "Waiting", tone: "plain" },
 };
 
 export const isBusy = ({ progress }) => progress.is_learning || progress.waiting > 0;
@@ -75,9 +76,7 @@ export class Table {
     const [column, cells] = [this.column(sort), this.cells(sort)];
     const keyOf = (row) => (column ? sortKey(column.kind, by, cells, row) : this.rows[row].document);
     const keys = this.rows.map((_, row) => keyOf(row));
-    const compare = (a, b) => (typeof a !== typeof b ? (typeof a === "number" ? -1 : 1) : typeof a === "number" ? a - b : byText(a, b));
-    // Empty cells come last either way.
-    this.#order = [...keys.keys()].sort((a, b) => (keys[a] === null) - (keys[b] === null) || (keys[a] === null ? 0 : (descending ? -1 : 1) * compare(keys[a], keys[b])));
+    this.#order = [...keys.keys()].sort((a, b) => compareKeys(keys[a], keys[b], descending ? -1 : 1));
     this.shown = this.#order.filter(this.#filter());
   }
 
@@ -100,15 +99,16 @@ export class Table {
 
   #filter() {
     const { state, only, search } = this.view;
-    const pattern = search.trim() && new RegExp(search.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+"), "i");
+    const pattern = search.trim() && new RegExp(searchPattern(search), "i");
     // An amount is found however it is written: $14,400.00 is kept as 14400.
     const figures = /^\D{0,4}(\d[\d, ]*(?:\.\d+)?) ?%?$/.exec(search.trim())?.[1].replace(/[, ]/g, "");
     const number = figures && `${Number(figures)}`;
     const all = this.columns.map(({ id }) => this.cells(id));
     const filtered = this.column(only) ? [this.cells(only)] : all;
-    const isIn = (cells, row) => (state === "moved" ? cells.moved.has(row) : state === "unchecked" ? GUESSED.includes(cells.state[row]) : cells.state[row] === state);
-    return (row) =>
-      (!state || filtered.some((cells) => isIn(cells, row))) && (!pattern || pattern.test(this.rows[row].document) || all.some((cells) => pattern.test(cells.text[row]) || cells.text[row] === number));
+    const states = state === "unchecked" ? GUESSED : [state];
+    const isInState = (row) => filtered.some((cells) => (state === "moved" ? cells.moved.has(row) : states.includes(cells.state[row])));
+    const isFound = (row) => pattern.test(this.rows[row].document) || all.some((cells) => pattern.test(cells.text[row]) || cells.text[row] === number);
+    return (row) => (!state || isInState(row)) && (!pattern || isFound(row));
   }
 
   #take({ version, file, columns, removed, rows, cells }) {
@@ -148,6 +148,13 @@ function merge(kept, { row: rows, state, text, unit, confidence }) {
     kept.hasCents ||= /^-?\d+\.\d\d?$/.test(text[at]);
     kept.confidence[row] = confidence[at];
   });
+}
+
+/** Numbers come before texts, and empty cells last in either direction. */
+function compareKeys(a, b, direction) {
+  if (a === null || b === null) return (a === null) - (b === null);
+  if (typeof a !== typeof b) return typeof a === "number" ? -direction : direction;
+  return direction * (typeof a === "number" ? a - b : byText(a, b));
 }
 
 /** A number, a text, or null for an empty cell. */

@@ -54,7 +54,7 @@ export class Rounds {
     fill(
       this.banner,
       round && [
-        el("p", round.at_random ? [el("b", "Random check."), " It measures the column, and doesn't teach it."] : [el("b", "Check next."), round.column ? " The column's least sure cell." : " The table's least sure cell."]),
+        el("p", round.at_random ? [el("b", "Random check."), " It measures the column, and doesn't teach it."] : [el("b", "Check next."), round.column ? " The column's cell that most needs it." : " The cell that most needs it."]),
         el("div.row", !round.at_random && button("Skip", skip, { class: "slight" }), button("Stop", () => this.stop(), { class: "slight" })),
       ],
     );

@@ -12,17 +12,15 @@ import { STATES, isBusy } from "./model.js";
 
 const MANY_CELLS = 50_000; // Searching more at each letter would hold up the typing.
 const TYPING_PAUSE_MS = 150;
+const SETTLED = Object.keys(STATES).filter((state) => state !== "waiting");
 const FILTERS = {
   "": "All rows",
-  unsure: "Unsure",
   unchecked: "Not checked",
-  checked: "Checked",
-  sure: "Sure",
-  not_stated: "Not in the document",
+  ...Object.fromEntries(SETTLED.map((state) => [state, STATES[state].name])),
   moved: "Just changed",
-  flagged: "Document changed",
-  unread: "File not read",
 };
+/** After a number of cells, where the state's own name wouldn't fit the sentence. */
+const AFTER_A_COUNT = { unread: "in files not read", flagged: "in changed documents" };
 const KEYS = [
   ["Arrows", "Move. With Ctrl, to the edge"],
   ["Enter", "Accept or save, and go down"],
@@ -80,8 +78,8 @@ export class Toolbar {
     if (look === this.#look) return;
     this.#look = look;
     fill(this.scope, only && button(["in ", el("bdi", only.name), " ×"], () => this.on.arrange({ state: "", only: "" }), { class: "slight", title: "Show all rows" }));
-    const listed = Object.keys(STATES).filter((state) => state !== "waiting" && counts[state] > 0);
-    const count = (state) => button([sign(state), `${counts[state].toLocaleString("en")} ${{ unread: "not read", flagged: "in changed documents" }[state] ?? STATES[state][1].toLowerCase()}`], () => this.on.arrange({ state, only: "" }), { class: "slight", title: "Show only the rows with such a cell" });
+    const listed = SETTLED.filter((state) => counts[state] > 0);
+    const count = (state) => button([sign(state), `${counts[state].toLocaleString("en")} ${AFTER_A_COUNT[state] ?? STATES[state].name.toLowerCase()}`], () => this.on.arrange({ state, only: "" }), { class: "slight", title: "Show only the rows with such a cell" });
     fill(this.counts, listed.map(count), status.documents.partly_read > 0 && link({ view: "documents" }, `${counted(status.documents.partly_read, "file")} read in part`));
     fill(this.place, "Saved in ", path(table.file));
   }
