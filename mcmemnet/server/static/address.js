@@ -15,7 +15,8 @@ export function address(place) {
 export const link = (place, ...children) => el("a", { href: address(place) }, children);
 
 /** A link to the view from which this one was opened or, in a new tab, to `place`. */
-export const back = (place, ...children) => el("a", { href: history.state?.from ?? address(place), "data-back": Boolean(history.state?.from) }, children);
+export const back = (place, ...children) =>
+  el("a", { href: history.state?.from ?? address(place), "data-back": Boolean(history.state?.from) }, children);
 
 /** `state` is kept with the browser's history: it is for what is too long for an address. */
 export function go(to, state = {}) {
@@ -42,7 +43,8 @@ export function restoreScroll(view) {
   });
   restoring = waiting.signal;
   waiting.signal.onabort = () => growth.disconnect();
-  for (const sign of ["wheel", "pointerdown", "keydown"]) addEventListener(sign, () => waiting.abort(), { signal: waiting.signal });
+  for (const sign of ["wheel", "pointerdown", "keydown"])
+    addEventListener(sign, () => waiting.abort(), { signal: waiting.signal });
   scrollTo(0, top);
   if (top) growth.observe(view);
   else waiting.abort();

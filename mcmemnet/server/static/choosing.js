@@ -23,7 +23,10 @@ export function cancelChoice() {
 }
 
 // A choice ends with its passage, however that leaves the page.
-new MutationObserver(() => active?.passage.element.isConnected || cancelChoice()).observe(document.body, { childList: true, subtree: true });
+new MutationObserver(() => active?.passage.element.isConnected || cancelChoice()).observe(document.body, {
+  childList: true,
+  subtree: true,
+});
 
 export class Chooser {
   #words;
@@ -83,7 +86,11 @@ export class Chooser {
       el(
         "div.docked.chosen",
         el("p", el("b", quote(this.passage.text.slice(...this.span))), el("span.hint.quiet.small", hint)),
-        el("div.row", button("Save as the answer", save, { primary: true, keys: ["Enter"] }), button("Cancel", cancelChoice, { keys: ["Escape"] })),
+        el(
+          "div.row",
+          button("Save as the answer", save, { primary: true, keys: ["Enter"] }),
+          button("Cancel", cancelChoice, { keys: ["Escape"] }),
+        ),
       ),
     );
   }
@@ -126,7 +133,9 @@ export class Chooser {
     const from = by > 0 ? Math.max(fixed, moving) : Math.min(fixed, moving);
     // From several words, the first press goes to the one at that end.
     const stays = fixed !== moving && !bySentence;
-    const to = stays ? from : words.seek(from, by, bySentence ? words.startsSentence : (number) => !words.isPunctuation(number));
+    const to = stays
+      ? from
+      : words.seek(from, by, bySentence ? words.startsSentence : (number) => !words.isPunctuation(number));
     this.#step([to, to]);
   }
 

@@ -11,14 +11,17 @@ import { path, percent, quote, shortened } from "./wording.js";
 import { Words, fingerprint, toPoints, toUnits } from "./words.js";
 
 /** The span of an answer or a label, in UTF-16 units, or null if it has none. */
-export const spanOf = (passage, { start, end } = {}) => (end > start ? [toUnits(passage, start), toUnits(passage, end)] : null);
+export const spanOf = (passage, { start, end } = {}) =>
+  end > start ? [toUnits(passage, start), toUnits(passage, end)] : null;
 
 /** A cloze or choice reader gives no offsets, so its answer is looked for in its evidence. */
 function marksOf({ passage, answer, evidence, start, end }) {
   let found = spanOf(passage, { start, end });
   const at = evidence ? passage.lastIndexOf(evidence, found?.[0]) : -1;
   if (!found && answer && at >= 0 && evidence.includes(answer)) {
-    const whole = new Words(evidence).spans.find(([from]) => evidence.startsWith(answer, from) && !/[\p{L}\p{N}]/u.test(evidence[from + answer.length] ?? ""));
+    const whole = new Words(evidence).spans.find(
+      ([from]) => evidence.startsWith(answer, from) && !/[\p{L}\p{N}]/u.test(evidence[from + answer.length] ?? ""),
+    );
     const first = at + (whole?.[0] ?? evidence.indexOf(answer));
     found = [first, first + answer.length];
   }
@@ -26,7 +29,13 @@ function marksOf({ passage, answer, evidence, start, end }) {
 }
 
 export const bestGuess = ({ answer, confidence: chance }) =>
-  el("p", el("span.quiet", "Best guess: "), el("b", el("bdi", shortened(answer))), " ", el("span.badge.plain", `Only a guess · ${percent(chance)}`));
+  el(
+    "p",
+    el("span.quiet", "Best guess: "),
+    el("b", el("bdi", shortened(answer))),
+    " ",
+    el("span.badge.plain", `Only a guess · ${percent(chance)}`),
+  );
 
 /** Says where a passage stands, with a link that opens its document there. */
 export function origin({ question, document, page, headings = [], passage, passage_start: from, start, end }) {
@@ -48,7 +57,18 @@ export function origin({ question, document, page, headings = [], passage, passa
  * but is the reader's best guess. With `scope`, the question is about more than this passage, and
  * that is the name of a button which says that none of it has the answer.
  */
-export function correctable(about, { context = Math.min(260, innerWidth >> 1), keys = "", labels = [], refused = false, guessed = false, scope, more } = {}) {
+export function correctable(
+  about,
+  {
+    context = Math.min(260, innerWidth >> 1),
+    keys = "",
+    labels = [],
+    refused = false,
+    guessed = false,
+    scope,
+    more,
+  } = {},
+) {
   const passage = new Passage(about.passage, { context });
   const marks = marksOf(about);
   passage.show(marks);
@@ -67,14 +87,22 @@ export function correctable(about, { context = Math.min(260, innerWidth >> 1), k
   const bound = (letters) => [...letters].filter((letter) => keys.includes(letter));
   const say = (span, forScope) => async () => (await saveOnce(span, forScope)) && cancelChoice();
   const [name, key] = guessed ? ["The guess is right", "G"] : ["Right", "Y"];
-  const right = marks.found && button(name, say(marks.found), { primary: !guessed && keys.includes("Y"), keys: bound(key) });
+  const right =
+    marks.found && button(name, say(marks.found), { primary: !guessed && keys.includes("Y"), keys: bound(key) });
   const none = refused
     ? button("Right, no answer here", say(null), { primary: true, keys: bound("YN") })
     : button("No answer here", say(null), { keys: bound("N") });
   const nowhere = scope && button(scope, say(null, true), { keys: bound("D") });
-  const select = button(marks.found ? "Select other words" : "Select the answer", () => chooser.begin(), { keys: bound("E") });
+  const select = button(marks.found ? "Select other words" : "Select the answer", () => chooser.begin(), {
+    keys: bound("E"),
+  });
   const saved = el("p.saved.small");
-  const element = el("div.stack", passage.element, el("div.row.actions", refused ? [none, right] : [right, none], nowhere, select, more), saved);
+  const element = el(
+    "div.stack",
+    passage.element,
+    el("div.row.actions", refused ? [none, right] : [right, none], nowhere, select, more),
+    saved,
+  );
 
   function show(label) {
     seen = label;

@@ -38,7 +38,8 @@ export function listen(element, name, listener) {
 }
 
 export function announce(name, detail) {
-  for (const element of document.querySelectorAll("[data-listening]")) element.dispatchEvent(new CustomEvent(name, { detail }));
+  for (const element of document.querySelectorAll("[data-listening]"))
+    element.dispatchEvent(new CustomEvent(name, { detail }));
 }
 
 /** Has a screen reader say something that the eye sees elsewhere. */

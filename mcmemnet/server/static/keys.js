@@ -24,7 +24,8 @@ export function listenForKeys() {
     const box = document.querySelector("[data-takes-typing]");
     const allowed = document.body.classList.contains("letter-allowed");
     allowLetter(Boolean(box) && event.key === "Escape" && !byId("choice").firstChild);
-    if (event.target === box && event.key === "Escape") return document.querySelector(".result").focus({ preventScroll: true });
+    if (event.target === box && event.key === "Escape")
+      return document.querySelector(".result").focus({ preventScroll: true });
     if (event.target.closest("input:not([type=checkbox]), textarea")) return;
     if (event.key === "Enter" && event.target.closest("a, button, summary")) return;
     const key = nameOf(event);
@@ -60,7 +61,8 @@ function typeInto(box) {
 export function ignoreDoubleClicks() {
   let beganOnButton = false;
   function filter(event) {
-    if (event.type === "mousedown" && event.detail === 1) beganOnButton = Boolean(event.target.closest("button:not([data-repeats])"));
+    if (event.type === "mousedown" && event.detail === 1)
+      beganOnButton = Boolean(event.target.closest("button:not([data-repeats])"));
     if (!beganOnButton || event.detail < 2) return;
     event.preventDefault();
     event.stopPropagation();

@@ -16,7 +16,9 @@ export const sameWords = (one, other) => oneLine(one).normalize() === oneLine(ot
 
 /** Documents that share a passage each have their own label for it. */
 export const sameQuestion = (one, other) =>
-  one?.passage === other.passage && sameWords(one.question, other.question) && (!one.document || !other.document || one.document === other.document);
+  one?.passage === other.passage &&
+  sameWords(one.question, other.question) &&
+  (!one.document || !other.document || one.document === other.document);
 
 /** Calls `listener` with each change that this tab makes or runs into, as long as `element` is in the page. */
 export const onChange = (element, listener) => listen(element, "labelled", listener);
@@ -39,16 +41,22 @@ export function save(about, span, seen) {
     if (!theirs) return;
     announce("labelled", { label: theirs, previous: seen ?? null, elsewhere: true });
     const news = [el("b", "Not saved. "), quote(question), " has been labelled ", answerIn(theirs), " here meanwhile."];
-    notify("bad", news, button("Replace it with mine", () => save(about, span, theirs)));
+    notify(
+      "bad",
+      news,
+      button("Replace it with mine", () => save(about, span, theirs)),
+    );
   }
   return change(() => post("labels", { ...label, replaces: seen?.version ?? "" }), offerToReplace);
 }
 
 export const relabel = (label, span) => edit(label, answerOf(label.passage, span));
 
-export const edit = ({ id, version }, fields) => change(() => send("PUT", `labels/${encodeURIComponent(id)}`, { version, ...fields }));
+export const edit = ({ id, version }, fields) =>
+  change(() => send("PUT", `labels/${encodeURIComponent(id)}`, { version, ...fields }));
 
-export const remove = ({ id, version }) => change(() => send("DELETE", `labels/${encodeURIComponent(id)}`, undefined, { version }));
+export const remove = ({ id, version }) =>
+  change(() => send("DELETE", `labels/${encodeURIComponent(id)}`, undefined, { version }));
 
 export function undo() {
   return inTurn("Not undone.", async () => {
@@ -74,13 +82,19 @@ function answerOf(passage, span) {
 const answerIn = (label) => (label.no_answer ? "“no answer here”" : quote(label.answer));
 
 function change(request, onConflict) {
-  return inTurn("Not saved.", async () => {
-    const done = await request();
-    undoable.push(done.undo);
-    const news = done.label ? [el("b", "Saved: "), answerIn(done.label)] : [el("b", "Removed the label of "), quote(done.previous.question)];
-    notify("good", news, button("Undo", undo, { keys: ["U"] }));
-    return done;
-  }, onConflict);
+  return inTurn(
+    "Not saved.",
+    async () => {
+      const done = await request();
+      undoable.push(done.undo);
+      const news = done.label
+        ? [el("b", "Saved: "), answerIn(done.label)]
+        : [el("b", "Removed the label of "), quote(done.previous.question)];
+      notify("good", news, button("Undo", undo, { keys: ["U"] }));
+      return done;
+    },
+    onConflict,
+  );
 }
 
 /** Changes go one at a time, so that undo takes them in the order in which they were made. */

@@ -48,20 +48,30 @@ function show() {
 
 function whyNoLabels() {
   if (!status.abilities.teachable) {
-    const advice = ["To label and teach, start the server with a span reader's run, or without ", el("code", "--model_dir"), "."];
+    const advice = [
+      "To label and teach, start the server with a span reader's run, or without ",
+      el("code", "--model_dir"),
+      ".",
+    ];
     return empty("This reader can't be taught here", advice);
   }
-  return empty("This server keeps no labels", ["Start it again with ", el("code", "--labels=labels.jsonl"), " to correct answers and teach the reader."]);
+  return empty("This server keeps no labels", [
+    "Start it again with ",
+    el("code", "--labels=labels.jsonl"),
+    " to correct answers and teach the reader.",
+  ]);
 }
 
 loader(main, "Connecting…", loadStatus, () => {
   document.querySelector("nav [data-views=table]").hidden = !status.table;
   // Someone who came for the table isn't shown three views that only say how to get them.
-  for (const tab of document.querySelectorAll("nav a")) if (status.table && !canLabel() && VIEWS.get(tab.dataset.views)?.needsLabels) tab.hidden = true;
+  for (const tab of document.querySelectorAll("nav a"))
+    if (status.table && !canLabel() && VIEWS.get(tab.dataset.views)?.needsLabels) tab.hidden = true;
   follow(show);
   listenForKeys();
   ignoreDoubleClicks();
   watchStatus();
   show();
-  if (status.interrupted && here().view !== "teach") notify("warn", ["The last teaching was interrupted. ", link({ view: "teach" }, "Teach again"), "."]);
+  if (status.interrupted && here().view !== "teach")
+    notify("warn", ["The last teaching was interrupted. ", link({ view: "teach" }, "Teach again"), "."]);
 })();

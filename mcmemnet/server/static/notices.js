@@ -6,13 +6,18 @@ import { button } from "./parts.js";
 const troubles = new Map();
 
 // What else is pinned to the top stands below the messages.
-new ResizeObserver(() => document.documentElement.style.setProperty("--trouble-height", `${byId("trouble").offsetHeight}px`)).observe(byId("trouble"));
+new ResizeObserver(() =>
+  document.documentElement.style.setProperty("--trouble-height", `${byId("trouble").offsetHeight}px`),
+).observe(byId("trouble"));
 
 /** Shows a message until it is called again with the same `cause` and no message. */
 export function trouble(cause, message) {
   if ((troubles.get(cause) ?? "") === message) return;
   troubles.set(cause, message);
-  fill(byId("trouble"), [...troubles.values()].map((text) => text && el("p.note.warn", text)));
+  fill(
+    byId("trouble"),
+    [...troubles.values()].map((text) => text && el("p.note.warn", text)),
+  );
 }
 
 export function dismiss() {

@@ -37,7 +37,11 @@ export class Original {
   /** `onSelect` is called with the span of any words that are selected. */
   constructor(onSelect) {
     this.onSelect = onSelect;
-    this.search = el("input", { type: "search", placeholder: "Find in this document", "aria-label": "Find in this document" });
+    this.search = el("input", {
+      type: "search",
+      placeholder: "Find in this document",
+      "aria-label": "Find in this document",
+    });
     this.search.addEventListener("input", () => this.#find());
     this.search.addEventListener("keydown", (event) => event.key === "Enter" && this.#turn(event.shiftKey ? -1 : 1));
     this.tools = el("div.row");
@@ -121,7 +125,14 @@ export class Original {
     if (!this.#loaded) return;
     const [count, { pages, by_ocr: byOcr }] = [this.#hits.length, this.#loaded];
     const focused = this.tools.contains(document.activeElement) && document.activeElement.dataset.tool;
-    const tool = (name, label, action, title) => button(label, action, { class: "slight", "data-tool": name, "data-repeats": true, title, "aria-label": label.length > 1 ? null : title });
+    const tool = (name, label, action, title) =>
+      button(label, action, {
+        class: "slight",
+        "data-tool": name,
+        "data-repeats": true,
+        title,
+        "aria-label": label.length > 1 ? null : title,
+      });
     const again = (change) => () => {
       change();
       this.#lay();
@@ -130,11 +141,33 @@ export class Original {
     };
     fill(
       this.tools,
-      this.search.value.trim() && el("span.quiet", { role: "status" }, count ? `${this.#hit + 1} of ${count}${count === MOST_HITS ? "+" : ""}` : "Not found"),
-      count > 1 && [tool("up", "↑", () => this.#turn(-1), "Previous match"), tool("down", "↓", () => this.#turn(1), "Next match")],
-      count > 0 && this.onSelect && tool("use", "Use", () => this.onSelect(this.#hits[this.#hit]), "Take these words as the value"),
-      pages.length > 0 && !this.#asText && tool("zoom", this.#zoomed ? "Fit" : "Zoom", again(() => (this.#zoomed = !this.#zoomed))),
-      pages.length > 0 && tool("text", this.#asText ? "Pages" : "Text", again(() => (this.#asText = !this.#asText)), byOcr ? "The text was recognised in a picture, and may have wrong letters" : null),
+      this.search.value.trim() &&
+        el(
+          "span.quiet",
+          { role: "status" },
+          count ? `${this.#hit + 1} of ${count}${count === MOST_HITS ? "+" : ""}` : "Not found",
+        ),
+      count > 1 && [
+        tool("up", "↑", () => this.#turn(-1), "Previous match"),
+        tool("down", "↓", () => this.#turn(1), "Next match"),
+      ],
+      count > 0 &&
+        this.onSelect &&
+        tool("use", "Use", () => this.onSelect(this.#hits[this.#hit]), "Take these words as the value"),
+      pages.length > 0 &&
+        !this.#asText &&
+        tool(
+          "zoom",
+          this.#zoomed ? "Fit" : "Zoom",
+          again(() => (this.#zoomed = !this.#zoomed)),
+        ),
+      pages.length > 0 &&
+        tool(
+          "text",
+          this.#asText ? "Pages" : "Text",
+          again(() => (this.#asText = !this.#asText)),
+          byOcr ? "The text was recognised in a picture, and may have wrong letters" : null,
+        ),
     );
     if (focused) this.tools.querySelector(`[data-tool=${focused}]`)?.focus();
   }
@@ -147,16 +180,23 @@ class OurText {
     this.element = el("div.paper.document", this.passage.element);
     if (!onSelect) return;
     // The button may be let go outside the text.
-    this.element.addEventListener("pointerdown", () => addEventListener("pointerup", () => setTimeout(() => this.#selected(onSelect)), { once: true }));
+    this.element.addEventListener("pointerdown", () =>
+      addEventListener("pointerup", () => setTimeout(() => this.#selected(onSelect)), { once: true }),
+    );
   }
 
   mark(marks) {
-    this.passage.show(Object.fromEntries(marks.map(({ span, kind }, number) => [`${kind}.m${number}`, this.#inUnits(span)])));
+    this.passage.show(
+      Object.fromEntries(marks.map(({ span, kind }, number) => [`${kind}.m${number}`, this.#inUnits(span)])),
+    );
   }
 
   goTo(span) {
-    const [words, frame] = [this.passage.rangeOf(this.#inUnits(span)), this.scroller].map((each) => each.getBoundingClientRect());
-    if (words.top < frame.top || words.bottom > frame.bottom) this.scroller.scrollTop += words.top - frame.top - frame.height / 4;
+    const [words, frame] = [this.passage.rangeOf(this.#inUnits(span)), this.scroller].map((each) =>
+      each.getBoundingClientRect(),
+    );
+    if (words.top < frame.top || words.bottom > frame.bottom)
+      this.scroller.scrollTop += words.top - frame.top - frame.height / 4;
   }
 
   #inUnits = (span) => span.map((at) => toUnits(this.text, at));
@@ -165,8 +205,12 @@ class OurText {
     const selection = getSelection();
     if (selection.isCollapsed || !this.element.contains(selection.anchorNode)) return;
     const range = selection.getRangeAt(0);
-    let [start, end] = [this.passage.offsetOf(range.startContainer, range.startOffset), this.passage.offsetOf(range.endContainer, range.endOffset)];
-    const isInWord = (at) => at > 0 && /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]{2}$/u.test(this.text.slice(at - 1, at + 1));
+    let [start, end] = [
+      this.passage.offsetOf(range.startContainer, range.startOffset),
+      this.passage.offsetOf(range.endContainer, range.endOffset),
+    ];
+    const isInWord = (at) =>
+      at > 0 && /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]{2}$/u.test(this.text.slice(at - 1, at + 1));
     while (start < end && /\s/.test(this.text[start])) start++;
     while (start < end && /\s/.test(this.text[end - 1])) end--;
     if (start === end) return;

@@ -19,21 +19,32 @@ export class Pages {
     Object.assign(this, { name, scroller, onSelect });
     this.pages = pages.map(({ shape, start, end }, index) => {
       const page = { number: index + 1, span: [start, end], words: [], layer: el("div.marks") };
-      page.element = el("div.sheet", { "data-number": pages.length > 1 ? `${page.number} / ${pages.length}` : null }, page.layer);
+      page.element = el(
+        "div.sheet",
+        { "data-number": pages.length > 1 ? `${page.number} / ${pages.length}` : null },
+        page.layer,
+      );
       page.element.style.aspectRatio = 1 / shape;
       if (onSelect) page.element.addEventListener("pointerdown", (event) => this.#drag(event, page));
       return page;
     });
-    this.element = el(onSelect ? "div.pages.selectable" : "div.pages", this.pages.map((page) => page.element));
+    this.element = el(
+      onSelect ? "div.pages.selectable" : "div.pages",
+      this.pages.map((page) => page.element),
+    );
     // The print fills the width, and the blank margins are scrolled aside.
     const middle = (sides) => sides.sort((a, b) => a - b)[sides.length >> 1];
     const [left, right] = [middle(pages.map((page) => page.left)), middle(pages.map((page) => page.right))];
     this.margin = Math.max(left - BESIDE_PRINT, 0);
-    this.element.style.setProperty("--fit", Math.min(Math.max(1 / (right - left + 2 * BESIDE_PRINT), 1), MOST_ENLARGED));
+    this.element.style.setProperty(
+      "--fit",
+      Math.min(Math.max(1 / (right - left + 2 * BESIDE_PRINT), 1), MOST_ENLARGED),
+    );
     const nearby = new IntersectionObserver(
       (entries) => {
         if (!this.element.isConnected) return nearby.disconnect();
-        for (const { target, isIntersecting } of entries) if (isIntersecting) this.#load(this.pages.find((page) => page.element === target));
+        for (const { target, isIntersecting } of entries)
+          if (isIntersecting) this.#load(this.pages.find((page) => page.element === target));
       },
       { root: scroller, rootMargin: "50% 0px" },
     );
@@ -56,7 +67,10 @@ export class Pages {
       if (mine !== this.#heading || !this.element.isConnected) return;
       if (!word) continue;
       const sheet = page.element.getBoundingClientRect();
-      const [left, top] = [sheet.left + word[2] * sheet.width - frame.left, sheet.top + word[3] * sheet.height - frame.top];
+      const [left, top] = [
+        sheet.left + word[2] * sheet.width - frame.left,
+        sheet.top + word[3] * sheet.height - frame.top,
+      ];
       if (top < frame.height * 0.05 || top > frame.height * 0.7) this.scroller.scrollTop += top - frame.height / 3;
       if (left < 0 || left > frame.width * 0.92) this.scroller.scrollLeft += left - frame.width / 4;
       return;
@@ -66,8 +80,15 @@ export class Pages {
   #load(page) {
     if (page.loading) return page.loading;
     const query = { name: this.name, page: page.number };
-    const width = Math.min(2800, WIDTH_STEP * Math.ceil((Math.max(page.element.clientWidth, 600) * Math.max(devicePixelRatio, 1.5)) / WIDTH_STEP));
-    const picture = el("img", { src: `/api/original/page?${new URLSearchParams({ ...query, width })}`, alt: `Page ${page.number}`, draggable: "false" });
+    const width = Math.min(
+      2800,
+      WIDTH_STEP * Math.ceil((Math.max(page.element.clientWidth, 600) * Math.max(devicePixelRatio, 1.5)) / WIDTH_STEP),
+    );
+    const picture = el("img", {
+      src: `/api/original/page?${new URLSearchParams({ ...query, width })}`,
+      alt: `Page ${page.number}`,
+      draggable: "false",
+    });
     picture.onerror = () => picture.replaceWith(el("p.quiet.small", "This page can't be shown. Text shows its words."));
     page.element.prepend(picture);
     page.loading = get("original/words", { ...query, start: page.span[0], end: page.span[1] }).then(
@@ -85,7 +106,9 @@ export class Pages {
     const boxes = marks.flatMap(({ span, kind }) =>
       lines(page.words.filter((word) => overlap(word, span))).map(([left, top, right, bottom]) => {
         const box = el(`span.box.${kind}`);
-        box.style.inset = [top, 1 - right, 1 - bottom, left].map((share, side) => `calc(${100 * share}% - ${side % 2 ? 2 : 0.5}px)`).join(" ");
+        box.style.inset = [top, 1 - right, 1 - bottom, left]
+          .map((share, side) => `calc(${100 * share}% - ${side % 2 ? 2 : 0.5}px)`)
+          .join(" ");
         return box;
       }),
     );
@@ -123,7 +146,8 @@ function nearestWord(page, { clientX, clientY }, within) {
   for (const word of page.words) {
     const [, , left, top, right, bottom] = word;
     // Being on a word's line counts for more than being in its column.
-    const distance = Math.max(left - x, 0, x - right) + (4 * Math.max(top - y, 0, y - bottom) * sheet.height) / sheet.width;
+    const distance =
+      Math.max(left - x, 0, x - right) + (4 * Math.max(top - y, 0, y - bottom) * sheet.height) / sheet.width;
     if (distance < least) [nearest, least] = [word, distance];
   }
   return nearest;
@@ -136,7 +160,12 @@ function lines(words) {
     const last = joined.at(-1);
     const middle = (top + bottom) / 2;
     if (last && last[1] < middle && middle < last[3] && left > last[0] && left - last[2] < 0.08) {
-      joined[joined.length - 1] = [last[0], Math.min(last[1], top), Math.max(last[2], right), Math.max(last[3], bottom)];
+      joined[joined.length - 1] = [
+        last[0],
+        Math.min(last[1], top),
+        Math.max(last[2], right),
+        Math.max(last[3], bottom),
+      ];
     } else joined.push([left, top, right, bottom]);
   }
   return joined;

@@ -39,7 +39,11 @@ export const waiting = (text) => el("p.waiting.quiet", { role: "status" }, text)
 
 /** What stands where there is nothing to show yet. */
 export const empty = (title, ...advice) =>
-  el("div.empty.stack", el("h2", title), advice.map((line) => el("p.quiet", line)));
+  el(
+    "div.empty.stack",
+    el("h2", title),
+    advice.map((line) => el("p.quiet", line)),
+  );
 
 export const failure = (error, again) =>
   el("div.note.bad.row.apart", { role: "alert" }, el("p", error.message), button("Try again", again));
@@ -79,7 +83,13 @@ export function pager(label, limit, changed) {
     showInAddress();
     return get(path, query);
   }
-  const box = el("input", { type: "search", value: contains, "aria-label": label, placeholder: label, "aria-keyshortcuts": "/" });
+  const box = el("input", {
+    type: "search",
+    value: contains,
+    "aria-label": label,
+    placeholder: label,
+    "aria-keyshortcuts": "/",
+  });
   let timer;
   box.addEventListener("input", () => {
     clearTimeout(timer);

@@ -35,7 +35,11 @@ export class Passage {
   constructor(text, { context = Infinity, blocks } = {}) {
     this.text = text;
     this.context = context;
-    this.element = el("div.passage", { dir: "auto" }, blocks?.map((block) => block.element));
+    this.element = el(
+      "div.passage",
+      { dir: "auto" },
+      blocks?.map((block) => block.element),
+    );
     this.blocks = blocks ?? [{ span: [0, text.length], element: this.element }];
   }
 
@@ -97,13 +101,16 @@ export class Passage {
 
   /** Empty lines stay in the text, but are drawn as the gap between two paragraphs. */
   #plain(at, end) {
-    return this.text.slice(at, end).split(BLANK_LINES).map((text, number) => {
-      if (!text) return null;
-      const node = new Text(text);
-      this.#runs.push({ node, at });
-      at += text.length;
-      return number % 2 ? el("span.gap", node) : node;
-    });
+    return this.text
+      .slice(at, end)
+      .split(BLANK_LINES)
+      .map((text, number) => {
+        if (!text) return null;
+        const node = new Text(text);
+        this.#runs.push({ node, at });
+        at += text.length;
+        return number % 2 ? el("span.gap", node) : node;
+      });
   }
 
   /** Folds begin and end between sentences where they can, and else between words. */
@@ -114,7 +121,8 @@ export class Passage {
     // With nothing marked, the beginning is shown.
     for (const [start, end] of kept.length ? kept.sort((a, b) => a[0] - b[0]) : [[0, 2 * this.context]]) {
       const [before, after] = [Math.max(start - this.context, 0), end + this.context];
-      if (before > 0) folds.push([shown, this.#sentenceStarts(before, start)[0] ?? Math.min(this.#nextWord(before), start)]);
+      if (before > 0)
+        folds.push([shown, this.#sentenceStarts(before, start)[0] ?? Math.min(this.#nextWord(before), start)]);
       const last = after < this.text.length ? this.#sentenceStarts(end - 1, after).at(-1) : this.text.length;
       shown = Math.max(shown, last ?? this.#nextWord(after));
     }
@@ -122,7 +130,10 @@ export class Passage {
   }
 
   #sentenceStarts(from, to) {
-    return Array.from(this.text.slice(from, to).matchAll(BETWEEN_SENTENCES), (match) => from + match.index + match[0].length);
+    return Array.from(
+      this.text.slice(from, to).matchAll(BETWEEN_SENTENCES),
+      (match) => from + match.index + match[0].length,
+    );
   }
 
   #nextWord(at) {
@@ -137,7 +148,14 @@ export class Passage {
       this.reveal(fold);
       this.element.dispatchEvent(new Event("unfolded"));
     };
-    const count = this.text.slice(...fold).trim().split(/\s+/).length;
-    return el("button.fold", { type: "button", onclick }, count > 5 ? `Show ${counted(count, "more word")}` : "Show more");
+    const count = this.text
+      .slice(...fold)
+      .trim()
+      .split(/\s+/).length;
+    return el(
+      "button.fold",
+      { type: "button", onclick },
+      count > 5 ? `Show ${counted(count, "more word")}` : "Show more",
+    );
   }
 }

@@ -33,7 +33,8 @@ export async function refreshStatus() {
     await loadStatus();
     trouble("status", "");
   } catch (error) {
-    const lost = "The connection to the server is lost. What was saved is safe, and the page keeps trying. If the server was started again, open the address that it printed.";
+    const lost =
+      "The connection to the server is lost. What was saved is safe, and the page keeps trying. If the server was started again, open the address that it printed.";
     trouble("status", error.code === "lost" ? lost : error.message);
   }
 }
@@ -65,9 +66,20 @@ function show() {
   trouble("absent", documents?.absent.slice(0, 2).join(" ") ?? "");
   fill(
     byId("about"),
-    documents && [link({ view: "documents" }, counted(documents.count, "document")), " in ", el("bdi", documents.name), " · "],
-    documents?.unread > 0 && [link({ view: "documents" }, `${counted(documents.unread, "file")} couldn't be read`), " · "],
-    documents?.partly_read > 0 && [link({ view: "documents" }, `${counted(documents.partly_read, "file")} read in part`), " · "],
+    documents && [
+      link({ view: "documents" }, counted(documents.count, "document")),
+      " in ",
+      el("bdi", documents.name),
+      " · ",
+    ],
+    documents?.unread > 0 && [
+      link({ view: "documents" }, `${counted(documents.unread, "file")} couldn't be read`),
+      " · ",
+    ],
+    documents?.partly_read > 0 && [
+      link({ view: "documents" }, `${counted(documents.partly_read, "file")} read in part`),
+      " · ",
+    ],
     `Reader: ${reader.name}`,
   );
   announce("status");

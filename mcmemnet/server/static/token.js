@@ -23,7 +23,11 @@ export function askForToken(check) {
       done();
     };
     // Opening the printed address in another tab lets this one in too.
-    onfocus = () => fetch("/api/health").then((reply) => reply.ok && done(), () => {});
+    onfocus = () =>
+      fetch("/api/health").then(
+        (reply) => reply.ok && done(),
+        () => {},
+      );
     function done() {
       asking = onfocus = null;
       box.value = "";

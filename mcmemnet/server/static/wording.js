@@ -34,7 +34,12 @@ export const quote = (text) => ["“", el("bdi", shortened(text)), "”"];
 /** A path on one line. If it doesn't fit, its folders give way before its last part does. */
 export function path(text) {
   const at = text.lastIndexOf("/", text.length - 2);
-  return el("bdi.path", { title: text }, at > 0 && el("span.folders", text.slice(0, at)), el("span.file", text.slice(Math.max(at, 0))));
+  return el(
+    "bdi.path",
+    { title: text },
+    at > 0 && el("span.folders", text.slice(0, at)),
+    el("span.file", text.slice(Math.max(at, 0))),
+  );
 }
 
 export function duration(seconds) {

@@ -14,7 +14,11 @@ export function toPoints(text, units) {
 }
 
 /** A regular expression's source that finds typed words, whatever white space parts them. */
-export const searchPattern = (typed) => typed.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+export const searchPattern = (typed) =>
+  typed
+    .trim()
+    .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+    .replace(/\s+/g, "\\s+");
 
 const HASH_FACTOR = 1000003;
 const hashStep = (hash, letter) => (Math.imul(hash, HASH_FACTOR) + letter.codePointAt(0)) | 0;
@@ -33,13 +37,16 @@ export function findPassage(text, print, length, near) {
     if (at < length) weightOfLeaving = Math.imul(weightOfLeaving, HASH_FACTOR);
     else hash = (hash - Math.imul(weightOfLeaving, letters[at - length].codePointAt(0))) | 0;
     const start = at + 1 - length;
-    if (start >= 0 && hash === wanted && (best === null || Math.abs(start - near) < Math.abs(best - near))) best = start;
+    if (start >= 0 && hash === wanted && (best === null || Math.abs(start - near) < Math.abs(best - near)))
+      best = start;
   });
   return best;
 }
 
 // The reader's words (text/tokenizer.py), except that an emoji is never cut.
-const UNSPACED = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar"].map((name) => `\\p{sc=${name}}`).join("");
+const UNSPACED = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar"]
+  .map((name) => `\\p{sc=${name}}`)
+  .join("");
 const RAISED = "¹²³⁰⁴-⁹";
 const ATTACHED = String.raw`[\p{M}\p{Emoji_Modifier}\u{e0020}-\u{e007f}]*`;
 const WORD = new RegExp(

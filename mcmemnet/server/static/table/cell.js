@@ -18,7 +18,9 @@ const sentence = (note) => `${note[0].toUpperCase()}${note.slice(1)}.`;
 /** Stores a cell's values, or with null takes its check back, and returns its new revision. */
 export async function store({ document, column, revision, content }, values, asOffered = false) {
   const given = values?.map(({ text, start, end }) => ({ text, start, end })) ?? null;
-  return (await send("PUT", "table/cell", { document, column, values: given, seen: revision, content, as_offered: asOffered })).revision;
+  return (
+    await send("PUT", "table/cell", { document, column, values: given, seen: revision, content, as_offered: asOffered })
+  ).revision;
 }
 
 export class CellPanel {
@@ -55,7 +57,11 @@ export class CellPanel {
     this.typing = el("form.typing", { onsubmit: (event) => (event.preventDefault(), this.#submit()) }, this.box);
     this.above = el("div.stack");
     this.below = el("div.stack");
-    this.element = el("div.checking", el("div.editor.stack", this.above, this.typing, this.below), this.original.element);
+    this.element = el(
+      "div.checking",
+      el("div.editor.stack", this.above, this.typing, this.below),
+      this.original.element,
+    );
   }
 
   get column() {
@@ -99,7 +105,10 @@ export class CellPanel {
       if (mine === this.#latest) this.#take(loaded);
     } catch (error) {
       if (mine !== this.#latest || this.detail) return;
-      fill(this.above, failure(error, () => this.open(cell)));
+      fill(
+        this.above,
+        failure(error, () => this.open(cell)),
+      );
       fill(this.below);
       this.original.clear();
     }
@@ -174,7 +183,10 @@ export class CellPanel {
     if (before && look === this.#look) return;
     this.#look = look;
     this.#draw();
-    if (!detail.has_text) this.original.clear(empty("This file wasn't read", sentence(detail.guess.note), "You can still type its values."));
+    if (!detail.has_text)
+      this.original.clear(
+        empty("This file wasn't read", sentence(detail.guess.note), "You can still type its values."),
+      );
     else if (isNew || !before.guess) this.original.show(detail.document, this.#marks(), detail.content);
     else this.original.mark(this.#marks());
   }
@@ -182,12 +194,20 @@ export class CellPanel {
   #marks() {
     const kind = this.#draft || this.detail.state === "checked" ? "label" : "found";
     const isFlagged = this.detail.state === "flagged" && !this.#draft;
-    const placed = [...(isFlagged ? (this.detail.guess?.values ?? []) : this.#values), ...(this.#draft?.choices ?? [])].filter(isPlaced);
+    const placed = [
+      ...(isFlagged ? (this.detail.guess?.values ?? []) : this.#values),
+      ...(this.#draft?.choices ?? []),
+    ].filter(isPlaced);
     return [...new Map(placed.map(({ start, end }) => [`${start} ${end}`, { span: [start, end], kind }])).values()];
   }
 
   #redraft(draft) {
-    if (draft) this.#drafts.set(keyOf(this.detail), { ...draft, content: this.detail.content, revision: this.#draft?.revision ?? this.detail.revision });
+    if (draft)
+      this.#drafts.set(keyOf(this.detail), {
+        ...draft,
+        content: this.detail.content,
+        revision: this.#draft?.revision ?? this.detail.revision,
+      });
     else this.#drafts.delete(keyOf(this.detail));
     this.#draw();
     this.original.mark(this.#marks());
@@ -195,9 +215,21 @@ export class CellPanel {
 
   /** Puts values into the cell: besides the others in a list, and else in their place. */
   #add(values, caution = "") {
-    const isReplaced = (old) => values.some((value) => value.text === old.text || (isPlaced(value) && isPlaced(old) && !isJudged(this.column) && value.start < old.end && old.start < value.end));
+    const isReplaced = (old) =>
+      values.some(
+        (value) =>
+          value.text === old.text ||
+          (isPlaced(value) &&
+            isPlaced(old) &&
+            !isJudged(this.column) &&
+            value.start < old.end &&
+            old.start < value.end),
+      );
     this.#fault = "";
-    this.#redraft({ values: this.column.many ? [...this.#values.filter((old) => !isReplaced(old)), ...values] : values.slice(0, 1), caution });
+    this.#redraft({
+      values: this.column.many ? [...this.#values.filter((old) => !isReplaced(old)), ...values] : values.slice(0, 1),
+      caution,
+    });
     if (values[0] && isPlaced(values[0])) this.original.goTo([values[0].start, values[0].end]);
     this.on.done();
   }
@@ -209,19 +241,31 @@ export class CellPanel {
     try {
       const { readings } = await post("table/readings", { document: detail.document, column: detail.column, ...entry });
       if (!this.#shows(detail)) return false;
-      if (readings.length > 1 && !this.column.many) throw new Error(`${this.column.name} holds one value. Give one, or edit the column so that it holds several.`);
+      if (readings.length > 1 && !this.column.many)
+        throw new Error(`${this.column.name} holds one value. Give one, or edit the column so that it holds several.`);
       // Of two ways to read the same words, ours is the one that the folder or the checks show.
       const ours = [...(detail.guess?.values ?? []), ...(detail.guess?.alternatives ?? [])];
       const settled = ({ values }) => {
-        const shared = values.filter((value) => ours.some((one) => one.text === value.text && one.start === value.start));
-        return shared.length === 1 && !isJudged(this.column) && values.every((value) => value.start === shared[0].start) ? shared : values;
+        const shared = values.filter((value) =>
+          ours.some((one) => one.text === value.text && one.start === value.start),
+        );
+        return shared.length === 1 && !isJudged(this.column) && values.every((value) => value.start === shared[0].start)
+          ? shared
+          : values;
       };
       const meanings = readings.map(settled);
       const open = meanings.find((values) => values.length > 1);
       const caution = readings.find((reading) => reading.caution && !isJudged(this.column))?.caution;
       const evidence = isJudged(this.column) && [...this.#values, ...ours].find(isPlaced);
       if (!readings.length) this.#redraft({ values: [] });
-      else this.#add(meanings.filter((values) => values.length === 1).flat().map((value) => (evidence && !isPlaced(value) ? { ...evidence, text: value.text } : value)), caution);
+      else
+        this.#add(
+          meanings
+            .filter((values) => values.length === 1)
+            .flat()
+            .map((value) => (evidence && !isPlaced(value) ? { ...evidence, text: value.text } : value)),
+          caution,
+        );
       if (open) this.#redraft({ values: this.#values, choices: open, caution });
       this.on.done();
       return !open && !caution && (!this.column.many || !readings.length);
@@ -249,7 +293,8 @@ export class CellPanel {
   async #save(values, { replacing = false } = {}) {
     if (this.#isSaving || (this.#isOvertaken && !replacing)) return;
     const before = this.detail;
-    const isAsStored = before.state === "checked" && !this.#draft && values && texts(values) === texts(before.checked.values);
+    const isAsStored =
+      before.state === "checked" && !this.#draft && values && texts(values) === texts(before.checked.values);
     if (isAsStored) return this.on.saved(before, null, values);
     this.#isSaving = true;
     try {
@@ -265,7 +310,8 @@ export class CellPanel {
       this.#isMovingOn = false;
     } catch (error) {
       this.#isSaving = false;
-      if (values && !this.#drafts.has(keyOf(before)) && before.state !== "checked" && error.code !== "conflict") this.#drafts.set(keyOf(before), { values, content: before.content, revision: before.revision });
+      if (values && !this.#drafts.has(keyOf(before)) && before.state !== "checked" && error.code !== "conflict")
+        this.#drafts.set(keyOf(before), { values, content: before.content, revision: before.revision });
       if (!this.#shows(before)) return this.on.left(before);
       this.#fault = `Not saved. ${error.message}`;
       this.#draw();
@@ -276,10 +322,23 @@ export class CellPanel {
   #draw() {
     const { detail, column } = this;
     if (!column) return;
-    const hadFocus = this.element.querySelector(".editor").contains(document.activeElement) && document.activeElement !== this.box;
-    this.box.placeholder = isJudged(column) ? "Type an option, or select the words that show it" : `Type ${column.many ? "another" : "a"} value, or select words below`;
-    const subject = el("div.subject", el("h2", { dir: "auto", title: column.question || null }, column.name), el("p.small.quiet", path(detail.document)));
-    fill(this.above, el("div.row.apart.headline", subject, this.#badge()), this.#shownValues(), this.#notes(), this.#others());
+    const hadFocus =
+      this.element.querySelector(".editor").contains(document.activeElement) && document.activeElement !== this.box;
+    this.box.placeholder = isJudged(column)
+      ? "Type an option, or select the words that show it"
+      : `Type ${column.many ? "another" : "a"} value, or select words below`;
+    const subject = el(
+      "div.subject",
+      el("h2", { dir: "auto", title: column.question || null }, column.name),
+      el("p.small.quiet", path(detail.document)),
+    );
+    fill(
+      this.above,
+      el("div.row.apart.headline", subject, this.#badge()),
+      this.#shownValues(),
+      this.#notes(),
+      this.#others(),
+    );
     fill(this.below, el("div.row.actions", this.#actions()));
     if (hadFocus) this.on.done();
   }
@@ -289,12 +348,22 @@ export class CellPanel {
     const { state, guess } = this.detail;
     const { tone, name } = STATES[state];
     if (!GUESSED.includes(state)) return el(`span.badge.${tone}`, sign(state), name);
-    return el(`span.badge.${tone}`, { title: "The chance that this cell is right" }, sign(state), `${name} · ${percent(guess.confidence)}`);
+    return el(
+      `span.badge.${tone}`,
+      { title: "The chance that this cell is right" },
+      sign(state),
+      `${name} · ${percent(guess.confidence)}`,
+    );
   }
 
   #shownValues() {
-    if (this.#draft?.choices) return el("p.value.quiet", isJudged(this.column) ? "What do those words show?" : "Which is meant?");
-    if (this.#values.length) return el("ul.values", this.#values.map((value) => this.#value(value)));
+    if (this.#draft?.choices)
+      return el("p.value.quiet", isJudged(this.column) ? "What do those words show?" : "Which is meant?");
+    if (this.#values.length)
+      return el(
+        "ul.values",
+        this.#values.map((value) => this.#value(value)),
+      );
     const unfilled = !this.#draft && { waiting: "Not filled yet", unread: "No value" }[this.detail.state];
     return el("ul.values", el("li.value.nothing", unfilled || STATES.not_stated.name));
   }
@@ -302,11 +371,17 @@ export class CellPanel {
   #notes() {
     const [draft, { state, checked }] = [this.#draft, this.detail];
     const note = !draft && noteOn(this.detail, this.table.rows[this.table.rowOf(this.detail.document)] ?? {});
-    const theirs = checked ? ["saved ", quote(checked.values.map((value) => value.text).join("; ") || "none")] : "unchecked this";
+    const theirs = checked
+      ? ["saved ", quote(checked.values.map((value) => value.text).join("; ") || "none")]
+      : "unchecked this";
     return [
       note && el(`p.note.small.${state === "checked" ? "plain" : STATES[state].tone}`, sentence(note)),
-      draft?.caution && !draft.choices && !this.#isOvertaken && el("p.note.small.warn", draft.caution, " Enter saves it anyway."),
-      this.#isOvertaken && el("p.note.small.bad", { role: "alert" }, "Meanwhile another tab has ", theirs, ". Your entry isn't saved."),
+      draft?.caution &&
+        !draft.choices &&
+        !this.#isOvertaken &&
+        el("p.note.small.warn", draft.caution, " Enter saves it anyway."),
+      this.#isOvertaken &&
+        el("p.note.small.bad", { role: "alert" }, "Meanwhile another tab has ", theirs, ". Your entry isn't saved."),
       this.#fault && el("p.note.small.bad", { role: "alert" }, this.#fault),
     ];
   }
@@ -316,14 +391,20 @@ export class CellPanel {
     const withKey = (label, key) => [label, el("kbd", { "aria-hidden": "true" }, key)];
     const cancel = button(withKey("Cancel", "Esc"), () => this.discard());
     const canAccept = draft ? !draft.choices : !["waiting", "unread", "checked"].includes(state);
-    if (this.#isOvertaken) return [draft && canAccept && button("Replace it with mine", () => this.#save(values, { replacing: true })), cancel];
+    if (this.#isOvertaken)
+      return [
+        draft && canAccept && button("Replace it with mine", () => this.#save(values, { replacing: true })),
+        cancel,
+      ];
     const accepting = draft ? "Save" : state === "flagged" ? "Keep" : "Accept";
     const saysNone = !values.length && (canAccept || (state === "checked" && !draft));
     return [
       canAccept && button(withKey(accepting, "Enter"), () => this.accept(), { primary: true }),
       !saysNone && button(withKey(STATES.not_stated.name, "Del"), () => this.sayNone()),
       draft && cancel,
-      this.column.many && values.length > 1 && button("Clear", () => this.#redraft({ values: [] }), { title: "Begin the list again" }),
+      this.column.many &&
+        values.length > 1 &&
+        button("Clear", () => this.#redraft({ values: [] }), { title: "Begin the list again" }),
       !draft && state === "flagged" && guess && button("Take the new reading", () => this.#save(guess.values)),
       !draft && state === "checked" && button("Uncheck", () => this.#save(null)),
     ];
@@ -331,14 +412,18 @@ export class CellPanel {
 
   #value(value) {
     const shown = this.column.kind === "number" ? amount(value.text, value.unit) : value.text;
-    const source = isPlaced(value) ? value.quote.replace(/\s+/g, " ") !== shown && el("span.quote", "“", el("bdi", shortened(value.quote)), "”") : this.detail.state !== "flagged" && el("span.quote", "no quote");
+    const source = isPlaced(value)
+      ? value.quote.replace(/\s+/g, " ") !== shown && el("span.quote", "“", el("bdi", shortened(value.quote)), "”")
+      : this.detail.state !== "flagged" && el("span.quote", "no quote");
     const isLong = this.column.kind === "clause" || value.text.length > 80;
     const without = () => this.#redraft({ values: this.#values.filter((other) => other.text !== value.text) });
     const show = () => isPlaced(value) && this.original.goTo([value.start, value.end]);
     return el(
       isLong ? "li.value.long" : this.column.many ? "li.value.listed" : "li.value",
       el("span.said", { onclick: show }, el("bdi", shown), source),
-      value.page && (isLong || !this.column.many) && button(`p. ${value.page}`, show, { class: "slight", title: "Show it on its page" }),
+      value.page &&
+        (isLong || !this.column.many) &&
+        button(`p. ${value.page}`, show, { class: "slight", title: "Show it on its page" }),
       this.column.many && button("×", without, { class: "slight", "aria-label": `Remove ${shortened(value.text)}` }),
     );
   }
@@ -350,18 +435,35 @@ export class CellPanel {
     const evidence = this.#values.find(isPlaced) ?? ours.find(isPlaced);
     const options = this.column.kind === "yes_no" ? ["yes", "no"] : this.column.options;
     const likely = [...ours, ...options.map((text) => ({ ...evidence, text, confidence: null }))];
-    const others = this.#draft?.choices ?? likely.filter((value) => !taken.has(value.text) && likely.find((first) => first.text === value.text) === value);
+    const others =
+      this.#draft?.choices ??
+      likely.filter((value) => !taken.has(value.text) && likely.find((first) => first.text === value.text) === value);
     const label = this.#draft?.choices ? "" : state === "flagged" ? "It now reads" : this.column.many ? "Add" : "Or";
     const take = (value) => {
       this.box.value = "";
       this.#add([value]);
     };
     const other = (value, number) =>
-      button([el("bdi", shortened(value.text)), !this.#draft?.choices && value.confidence != null && el("span.quiet", percent(value.confidence))], () => take(value), {
-        class: "other",
-        title: [number < 9 && `Alt+${number + 1}`, value.evidence].filter(Boolean).join(": "),
-      });
-    return others.length > 0 && el("div.others", { role: "group", "aria-label": "Other likely values" }, label && el("span.quiet.small", label), others.map(other));
+      button(
+        [
+          el("bdi", shortened(value.text)),
+          !this.#draft?.choices && value.confidence != null && el("span.quiet", percent(value.confidence)),
+        ],
+        () => take(value),
+        {
+          class: "other",
+          title: [number < 9 && `Alt+${number + 1}`, value.evidence].filter(Boolean).join(": "),
+        },
+      );
+    return (
+      others.length > 0 &&
+      el(
+        "div.others",
+        { role: "group", "aria-label": "Other likely values" },
+        label && el("span.quiet.small", label),
+        others.map(other),
+      )
+    );
   }
 }
 
@@ -371,7 +473,14 @@ const isJudged = (column) => ["choice", "yes_no"].includes(column.kind);
 /** What a person should know of a cell that its badge doesn't say, as the end of a sentence. */
 function noteOn({ state, guess, checked, has_text: hasText }, { missing }) {
   if (missing && hasText) return `${missing}. This is the text that was checked`;
-  if (state === "flagged") return guess && texts(guess.values) === texts(checked.values) ? `${checked.note}, but still reads the same` : checked.note;
+  if (state === "flagged")
+    return guess && texts(guess.values) === texts(checked.values)
+      ? `${checked.note}, but still reads the same`
+      : checked.note;
   // A low percentage speaks for itself.
-  return state === "unsure" && (guess.confidence >= SURE || !/examples|checked cells|confidence/.test(guess.note)) && guess.note;
+  return (
+    state === "unsure" &&
+    (guess.confidence >= SURE || !/examples|checked cells|confidence/.test(guess.note)) &&
+    guess.note
+  );
 }

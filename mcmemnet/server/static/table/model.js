@@ -88,7 +88,8 @@ export class Table {
   /** How many cells are in each state. */
   count() {
     const counts = Object.fromEntries(Object.keys(STATES).map((state) => [state, 0]));
-    for (const { id } of this.columns) for (const [state, count] of Object.entries(this.cells(id).counts)) counts[state] += count;
+    for (const { id } of this.columns)
+      for (const [state, count] of Object.entries(this.cells(id).counts)) counts[state] += count;
     return counts;
   }
 
@@ -106,8 +107,11 @@ export class Table {
     const all = this.columns.map(({ id }) => this.cells(id));
     const filtered = this.column(only) ? [this.cells(only)] : all;
     const states = state === "unchecked" ? GUESSED : [state];
-    const isInState = (row) => filtered.some((cells) => (state === "moved" ? cells.moved.has(row) : states.includes(cells.state[row])));
-    const isFound = (row) => pattern.test(this.rows[row].document) || all.some((cells) => pattern.test(cells.text[row]) || cells.text[row] === number);
+    const isInState = (row) =>
+      filtered.some((cells) => (state === "moved" ? cells.moved.has(row) : states.includes(cells.state[row])));
+    const isFound = (row) =>
+      pattern.test(this.rows[row].document) ||
+      all.some((cells) => pattern.test(cells.text[row]) || cells.text[row] === number);
     return (row) => (!state || isInState(row)) && (!pattern || isFound(row));
   }
 
@@ -134,7 +138,14 @@ export class Table {
   }
 }
 
-const blank = (length) => ({ state: Array(length).fill("waiting"), text: Array(length).fill(""), unit: Array(length).fill(""), confidence: Array(length).fill(null), moved: new Set(), counts: { waiting: length } });
+const blank = (length) => ({
+  state: Array(length).fill("waiting"),
+  text: Array(length).fill(""),
+  unit: Array(length).fill(""),
+  confidence: Array(length).fill(null),
+  moved: new Set(),
+  counts: { waiting: length },
+});
 
 function merge(kept, { row: rows, state, text, unit, confidence }) {
   rows.forEach((row, at) => {

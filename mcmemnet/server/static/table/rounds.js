@@ -35,7 +35,15 @@ export class Rounds {
     if (round !== this.current) return;
     if (reply?.cell) return this.show(reply.cell);
     const isFilling = this.table.columns.some(isBusy);
-    if (reply) notify(isFilling ? "plain" : "good", isFilling ? "No cell is ready to check yet. Try again in a moment." : round.skipped.length ? "Only the cells that you skipped are left." : "There is no cell left to check.");
+    if (reply)
+      notify(
+        isFilling ? "plain" : "good",
+        isFilling
+          ? "No cell is ready to check yet. Try again in a moment."
+          : round.skipped.length
+            ? "Only the cells that you skipped are left."
+            : "There is no cell left to check.",
+      );
     this.stop();
   }
 
@@ -54,21 +62,39 @@ export class Rounds {
     fill(
       this.banner,
       round && [
-        el("p", round.at_random ? [el("b", "Random check."), " It measures the column, and doesn't teach it."] : [el("b", "Check next."), round.column ? " The column's cell that most needs it." : " The cell that most needs it."]),
-        el("div.row", !round.at_random && button("Skip", skip, { class: "slight" }), button("Stop", () => this.stop(), { class: "slight" })),
+        el(
+          "p",
+          round.at_random
+            ? [el("b", "Random check."), " It measures the column, and doesn't teach it."]
+            : [
+                el("b", "Check next."),
+                round.column ? " The column's cell that most needs it." : " The cell that most needs it.",
+              ],
+        ),
+        el(
+          "div.row",
+          !round.at_random && button("Skip", skip, { class: "slight" }),
+          button("Stop", () => this.stop(), { class: "slight" }),
+        ),
       ],
     );
     const audit = column?.audit;
     fill(
       this.accuracy,
       column && el("div", accuracyOf(column)),
-      audit?.unchecked > 0 && !round && audit.goal && (isWorthSampling(audit) ? button("Check at random", () => this.start(column.id, true)) : button("Check them", () => this.start(column.id))),
+      audit?.unchecked > 0 &&
+        !round &&
+        audit.goal &&
+        (isWorthSampling(audit)
+          ? button("Check at random", () => this.start(column.id, true))
+          : button("Check them", () => this.start(column.id))),
     );
   }
 }
 
 /** Otherwise the advice is to check all that is left, or the least sure. */
-const isWorthSampling = ({ more, unchecked, behind_gap: behindGap }) => behindGap > 0 || (more !== null && more < unchecked);
+const isWorthSampling = ({ more, unchecked, behind_gap: behindGap }) =>
+  behindGap > 0 || (more !== null && more < unchecked);
 
 /** How right a column's unchecked cells are, in words and as a bar. */
 export function accuracyOf({ name, audit, progress }) {
@@ -78,6 +104,11 @@ export function accuracyOf({ name, audit, progress }) {
   range.style.inset = `0 ${100 - 100 * audit.interval[1]}% 0 ${100 * audit.interval[0]}%`;
   return [
     el("p.small", el("b", el("bdi", name)), " · ", audit.finding, " ", el("span.quiet", audit.advice)),
-    audit.can_tell && el("div.interval", { "aria-hidden": "true", title: "The unchecked cells' share that is right lies here, 19 times in 20" }, range),
+    audit.can_tell &&
+      el(
+        "div.interval",
+        { "aria-hidden": "true", title: "The unchecked cells' share that is right lies here, 19 times in 20" },
+        range,
+      ),
   ];
 }

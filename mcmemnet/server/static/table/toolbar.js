@@ -49,16 +49,36 @@ export class Toolbar {
       if (table.rows.length * table.columns.length > MANY_CELLS) pause = setTimeout(search, TYPING_PAUSE_MS);
       else search();
     };
-    this.search = el("input", { type: "search", placeholder: "Search the table", "aria-label": "Search the table", oninput: searchSoon });
-    this.filter = el("select", { "aria-label": "Show only", onchange: () => on.arrange({ state: this.filter.value, only: "" }) }, Object.entries(FILTERS).map(([value, label]) => el("option", { value }, label)));
+    this.search = el("input", {
+      type: "search",
+      placeholder: "Search the table",
+      "aria-label": "Search the table",
+      oninput: searchSoon,
+    });
+    this.filter = el(
+      "select",
+      { "aria-label": "Show only", onchange: () => on.arrange({ state: this.filter.value, only: "" }) },
+      Object.entries(FILTERS).map(([value, label]) => el("option", { value }, label)),
+    );
     this.scope = el("span");
     const download = button("Download", () => this.#offerDownloads(download), { "aria-haspopup": "dialog" });
     this.undo = button("Undo", on.undo, { title: "Ctrl+Z", disabled: true, "data-repeats": true });
-    this.needColumns = [this.search, this.filter, download, button("Check next", on.checkNext, { primary: true, title: "Ctrl+Enter" })];
+    this.needColumns = [
+      this.search,
+      this.filter,
+      download,
+      button("Check next", on.checkNext, { primary: true, title: "Ctrl+Enter" }),
+    ];
     this.element = el(
       "div.toolbar.row.apart",
       el("div.row", el("h1", el("bdi", status.documents.name)), this.search, this.filter, this.scope),
-      el("div.row", this.undo, button("Add a column", on.add), button("Upload a sheet", on.upload), this.needColumns.slice(2)),
+      el(
+        "div.row",
+        this.undo,
+        button("Add a column", on.add),
+        button("Upload a sheet", on.upload),
+        this.needColumns.slice(2),
+      ),
     );
     this.counts = el("div.row.legend");
     this.news = el("p.news", { role: "status" });
@@ -77,10 +97,30 @@ export class Toolbar {
     this.#tellNews(counts);
     if (look === this.#look) return;
     this.#look = look;
-    fill(this.scope, only && button(["in ", el("bdi", only.name), " ×"], () => this.on.arrange({ state: "", only: "" }), { class: "slight", title: "Show all rows" }));
+    fill(
+      this.scope,
+      only &&
+        button(["in ", el("bdi", only.name), " ×"], () => this.on.arrange({ state: "", only: "" }), {
+          class: "slight",
+          title: "Show all rows",
+        }),
+    );
     const listed = SETTLED.filter((state) => counts[state] > 0);
-    const count = (state) => button([sign(state), `${counts[state].toLocaleString("en")} ${AFTER_A_COUNT[state] ?? STATES[state].name.toLowerCase()}`], () => this.on.arrange({ state, only: "" }), { class: "slight", title: "Show only the rows with such a cell" });
-    fill(this.counts, listed.map(count), status.documents.partly_read > 0 && link({ view: "documents" }, `${counted(status.documents.partly_read, "file")} read in part`));
+    const count = (state) =>
+      button(
+        [
+          sign(state),
+          `${counts[state].toLocaleString("en")} ${AFTER_A_COUNT[state] ?? STATES[state].name.toLowerCase()}`,
+        ],
+        () => this.on.arrange({ state, only: "" }),
+        { class: "slight", title: "Show only the rows with such a cell" },
+      );
+    fill(
+      this.counts,
+      listed.map(count),
+      status.documents.partly_read > 0 &&
+        link({ view: "documents" }, `${counted(status.documents.partly_read, "file")} read in part`),
+    );
     fill(this.place, "Saved in ", path(table.file));
   }
 
@@ -95,13 +135,21 @@ export class Toolbar {
     }
     const { column, changed } = this.refitted ?? {};
     const learning = busy.find((each) => each.progress.is_learning) ?? busy[0];
-    const doing = counts.waiting ? `Filling ${counted(counts.waiting, "cell")}…` : learning && `Learning “${learning.name}”…`;
+    const doing = counts.waiting
+      ? `Filling ${counted(counts.waiting, "cell")}…`
+      : learning && `Learning “${learning.name}”…`;
     const done = column && `${changed ? counted(changed, "cell") : "No other cell"} changed in “${column.name}”.`;
     const text = counts.waiting && done ? `${done} ${doing}` : (doing ?? done ?? "");
     if (this.news.dataset.text === text) return;
     this.news.dataset.text = text;
     this.news.toggleAttribute("data-busy", busy.length > 0);
-    fill(this.news, text, !doing && changed > 0 && button("Show", () => this.on.arrange({ state: "moved", only: column.id }), { class: "slight" }));
+    fill(
+      this.news,
+      text,
+      !doing &&
+        changed > 0 &&
+        button("Show", () => this.on.arrange({ state: "moved", only: column.id }), { class: "slight" }),
+    );
   }
 
   #offerDownloads(anchor) {
@@ -118,7 +166,10 @@ export class Toolbar {
       }
     };
     menu(anchor, "Download", [
-      waiting > 0 ? el("p.note.warn.small", `${counted(waiting, "cell")} still to be filled would be empty.`) : this.table.columns.some(isBusy) && el("p.note.warn.small", "Some cells haven't caught up with your last check."),
+      waiting > 0
+        ? el("p.note.warn.small", `${counted(waiting, "cell")} still to be filled would be empty.`)
+        : this.table.columns.some(isBusy) &&
+          el("p.note.warn.small", "Some cells haven't caught up with your last check."),
       ["Excel workbook", as("xlsx")],
       ["CSV", as("csv")],
       ["JSON Lines", as("jsonl")],
@@ -126,6 +177,11 @@ export class Toolbar {
   }
 
   #showKeys(anchor) {
-    menu(anchor, "Keys", [el("dl.keys.small", KEYS.map(([key, meaning]) => [el("dt", el("kbd", key)), el("dd", meaning)]))]);
+    menu(anchor, "Keys", [
+      el(
+        "dl.keys.small",
+        KEYS.map(([key, meaning]) => [el("dt", el("kbd", key)), el("dd", meaning)]),
+      ),
+    ]);
   }
 }

@@ -21,13 +21,22 @@ export function ask(root, { view, q = "", document: only = "" }) {
   const question = oneLine(q);
   const ready = question && (pasting ? pasted : status.documents.count);
   const box = el("input.question", {
-    value: q, required: true, pattern: ".*\\S.*", title: "Type a question", dir: "auto", autocomplete: "off", enterkeyhint: "search",
+    value: q,
+    required: true,
+    pattern: ".*\\S.*",
+    title: "Type a question",
+    dir: "auto",
+    autocomplete: "off",
+    enterkeyhint: "search",
     placeholder: status.abilities.blanks ? "A question, or a sentence with ___ for the blank" : "Type a question",
-    "aria-label": "Question", "aria-keyshortcuts": "/", "data-takes-typing": true,
+    "aria-label": "Question",
+    "aria-keyshortcuts": "/",
+    "data-takes-typing": true,
   });
   const asking = el("div.asking", box, el("button.primary", "Ask"));
   const [limit, limitField] = pasting ? [] : documentField(only);
-  const submit = () => go(address({ view, q: oneLine(box.value), document: limit?.value.trim() || null }), pasting ? draft : {});
+  const submit = () =>
+    go(address({ view, q: oneLine(box.value), document: limit?.value.trim() || null }), pasting ? draft : {});
   const region = el("div.stack.result", { tabindex: -1, role: "region", "aria-label": "Answer" });
   if (pasted) draft = { passage: pasted.passage, candidates: pasted.candidates };
   fill(
@@ -43,13 +52,24 @@ export function ask(root, { view, q = "", document: only = "" }) {
     return (pasting && !draft.passage ? root.querySelector("textarea") : box).focus();
   }
 
-  const request = { question, ...(!pasting && only && { document: only }), ...(pasting && { passage: pasted.passage, ...candidatesIn(pasted.candidates) }) };
+  const request = {
+    question,
+    ...(!pasting && only && { document: only }),
+    ...(pasting && { passage: pasted.passage, ...candidatesIn(pasted.candidates) }),
+  };
   const load = () => Promise.all([answerTo(request), canLabel() ? labelsOf(question) : []]);
   const outdated = el("div.stack");
   let askedOf;
   const read = loader(region, "Reading…", load, ([{ answer, documents }, labels]) => {
     askedOf = documents;
-    const hint = canLabel() && el("p.key-hint.small.quiet", "Type your next question, or press ", el("kbd", "Esc"), " and then a button's letter.");
+    const hint =
+      canLabel() &&
+      el(
+        "p.key-hint.small.quiet",
+        "Type your next question, or press ",
+        el("kbd", "Esc"),
+        " and then a button's letter.",
+      );
     fill(region, fill(outdated), hint, result({ ...answer, ...(pasting ? request : { question }) }, labels));
     region.dataset.answered = "";
     speak(answer.answer || "No answer.");
@@ -57,7 +77,14 @@ export function ask(root, { view, q = "", document: only = "" }) {
   });
   onDocumentsChange(region, () => {
     if (pasting || askedOf === status.documents.version) return;
-    fill(outdated, el("div.note.warn.row.apart", el("p", "The documents have changed since this answer."), button("Ask again", read)));
+    fill(
+      outdated,
+      el(
+        "div.note.warn.row.apart",
+        el("p", "The documents have changed since this answer."),
+        button("Ask again", read),
+      ),
+    );
   });
   // A keyboard on the screen would cover the answer.
   if (matchMedia("(pointer: coarse)").matches) region.focus({ preventScroll: true });
@@ -84,18 +111,31 @@ async function answerTo(request) {
 /** Returns a box that limits a question to some documents and suggests their names, and its line. */
 function documentField(value) {
   const names = el("datalist", { id: "document-names" });
-  const box = el("input", { value, list: names.id, placeholder: "all documents", autocomplete: "off", title: "A document's name, or a pattern such as leases/*.pdf" });
+  const box = el("input", {
+    value,
+    list: names.id,
+    placeholder: "all documents",
+    autocomplete: "off",
+    title: "A document's name, or a pattern such as leases/*.pdf",
+  });
   const suggest = async () => {
     const contains = box.value;
     const { documents = [] } = await get("documents", { contains, limit: SUGGESTED }).catch(() => ({}));
-    if (contains === box.value) fill(names, documents.map((name) => el("option", { value: name })));
+    if (contains === box.value)
+      fill(
+        names,
+        documents.map((name) => el("option", { value: name })),
+      );
   };
   for (const sign of ["focus", "input"]) box.addEventListener(sign, suggest);
   return [box, el("label.within.small.quiet", "Look in", box, names)];
 }
 
 function candidatesIn(lines) {
-  const candidates = lines.split("\n").map((line) => line.trim()).filter(Boolean);
+  const candidates = lines
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
   return candidates.length ? { candidates } : {};
 }
 
@@ -105,7 +145,11 @@ function passageFields() {
   const needed = status.abilities.candidates === "needed";
   return [
     field("Passage", area("passage", { rows: 6, required: true, placeholder: "Paste the text to read" })),
-    status.abilities.candidates !== "unused" && field(`Possible answers, one on each line${needed ? "" : " (optional)"}`, area("candidates", { rows: 3, required: needed })),
+    status.abilities.candidates !== "unused" &&
+      field(
+        `Possible answers, one on each line${needed ? "" : " (optional)"}`,
+        area("candidates", { rows: 3, required: needed }),
+      ),
   ];
 }
 
@@ -126,10 +170,23 @@ function aboutDocuments() {
     count
       ? empty(
           "Every answer is a quotation",
-          ["The reader searches ", list(counted(count, "document")), " in ", el("bdi", name), ", and shows where the answer stands. Ask a whole question, in words that the documents might use."],
+          [
+            "The reader searches ",
+            list(counted(count, "document")),
+            " in ",
+            el("bdi", name),
+            ", and shows where the answer stands. Ask a whole question, in words that the documents might use.",
+          ],
           ["You can also ", paste, "."],
         )
-      : empty("There are no documents yet", ["Put some files into ", el("bdi", name), ": they are picked up without a restart. Or ", paste, "."]),
-    unread > 0 && el("p.small.quiet.centred", `${counted(unread, "file")} couldn't be read. `, list("See which, and why"), "."),
+      : empty("There are no documents yet", [
+          "Put some files into ",
+          el("bdi", name),
+          ": they are picked up without a restart. Or ",
+          paste,
+          ".",
+        ]),
+    unread > 0 &&
+      el("p.small.quiet.centred", `${counted(unread, "file")} couldn't be read. `, list("See which, and why"), "."),
   ];
 }

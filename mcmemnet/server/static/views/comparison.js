@@ -17,7 +17,8 @@ const signed = (points) => `${points < 0 ? "−" : "+"}${Math.abs(points).toFixe
 
 export function comparison(run, switches) {
   const { verdict, statement, questions, old_reader, old_f1, new_f1, difference, interval, changed } = run.comparison;
-  const figure = (name, value, note, tone = "plain") => el(`div.${tone}`, el("dt.small", name), el("dd.figure", value), el("dd.small", note));
+  const figure = (name, value, note, tone = "plain") =>
+    el(`div.${tone}`, el("dt.small", name), el("dd.figure", value), el("dd.small", note));
   return el(
     "section.card.stack",
     el("div.stack.tight", el("h2.answer", VERDICTS[verdict]), el("p", statement)),
@@ -26,9 +27,17 @@ export function comparison(run, switches) {
         "dl.figures",
         figure("Old reader's F1", old_f1.toFixed(1), old_reader.name),
         figure("New reader's F1", new_f1.toFixed(1), run.name),
-        figure("Difference", signed(difference), interval ? `95% interval: ${interval.map(signed).join(" to ")}` : "too few for an interval", { better: "good", worse: "bad" }[verdict]),
+        figure(
+          "Difference",
+          signed(difference),
+          interval ? `95% interval: ${interval.map(signed).join(" to ")}` : "too few for an interval",
+          { better: "good", worse: "bad" }[verdict],
+        ),
       ),
-      el("p.small.quiet", `F1 is how well an answer's words match the label's, from 0 to 100. Both readers answered the same ${counted(questions, "held-out question")}.`),
+      el(
+        "p.small.quiet",
+        `F1 is how well an answer's words match the label's, from 0 to 100. Both readers answered the same ${counted(questions, "held-out question")}.`,
+      ),
     ],
     el("div.row", switches),
     changed > 0 && changes(run.id, changed),
@@ -37,21 +46,40 @@ export function comparison(run, switches) {
 
 function changes(id, count) {
   const region = el("div.changes");
-  const load = loader(region, "Loading…", () => get(`teach/runs/${encodeURIComponent(id)}/changes`), (reply) => fill(region, tally(reply.changes), reply.changes.map(change)));
-  return el("details", { ontoggle: (event) => event.target.open && load() }, el("summary", `${counted(count, "answer")} changed`), region);
+  const load = loader(
+    region,
+    "Loading…",
+    () => get(`teach/runs/${encodeURIComponent(id)}/changes`),
+    (reply) => fill(region, tally(reply.changes), reply.changes.map(change)),
+  );
+  return el(
+    "details",
+    { ontoggle: (event) => event.target.open && load() },
+    el("summary", `${counted(count, "answer")} changed`),
+    region,
+  );
 }
 
 function tally(all) {
   const count = (sign) => all.filter((each) => Math.sign(each.new.f1 - each.old.f1) === sign).length;
-  return el("p.small.quiet", `Better: ${count(1)}. Worse: ${count(-1)}. No better: ${count(0)}. Any that got worse come first.`);
+  return el(
+    "p.small.quiet",
+    `Better: ${count(1)}. Worse: ${count(-1)}. No better: ${count(0)}. Any that got worse come first.`,
+  );
 }
 
 function change({ question, expected, old, new: now }) {
-  const [tone, word] = now.f1 > old.f1 ? ["good", "Better"] : now.f1 < old.f1 ? ["bad", "Worse"] : ["plain", "No better"];
+  const [tone, word] =
+    now.f1 > old.f1 ? ["good", "Better"] : now.f1 < old.f1 ? ["bad", "Worse"] : ["plain", "No better"];
   const line = (name, answer) => [el("dt.quiet", name), el("dd", answer ? el("bdi", answer) : el("i", "no answer"))];
   return el(
     "div.stack.tight",
     el("div.row.apart.headline", el("h3", { dir: "auto" }, question), el(`span.badge.${tone}`, word)),
-    el("dl.pairs", line("Old", old.answer), line("New", now.answer), line(link({ view: "labels", contains: question }, "Label"), expected)),
+    el(
+      "dl.pairs",
+      line("Old", old.answer),
+      line("New", now.answer),
+      line(link({ view: "labels", contains: question }, "Label"), expected),
+    ),
   );
 }

@@ -21,8 +21,17 @@ export function wholeDocument(root, { name = "", q: question, ...place }) {
     root,
     el(
       "div.stack.tight.pinned",
-      el("div.row.apart.headline", el("h1", path(name)), back(question ? { q: question } : { view: "documents" }, "← Back")),
-      question && el("p.purpose.small.quiet", labelling ? "Select words to save them as the answer to " : "Opened for ", quote(question)),
+      el(
+        "div.row.apart.headline",
+        el("h1", path(name)),
+        back(question ? { q: question } : { view: "documents" }, "← Back"),
+      ),
+      question &&
+        el(
+          "p.purpose.small.quiet",
+          labelling ? "Select words to save them as the answer to " : "Opened for ",
+          quote(question),
+        ),
     ),
     region,
   );
@@ -34,19 +43,27 @@ export function wholeDocument(root, { name = "", q: question, ...place }) {
     const isFirst = shown === undefined;
     shown = text;
     const passage = new Passage(text, { blocks: laidOut(blocks) });
-    const inText = (start, end) => (end <= text.length ? spanOf(text, { start: Number(start), end: Number(end) }) : null);
+    const inText = (start, end) =>
+      end <= text.length ? spanOf(text, { start: Number(start), end: Number(end) }) : null;
     // The document may have changed since the link was made.
     const from = place.print ? findPassage(text, place.print, place.to - place.from, Number(place.from)) : null;
     const moved = (start, end) => (from === null ? null : inText(start - place.from + from, end - place.from + from));
     const marks = { sentence: moved(place.from, place.to), found: moved(place.start, place.end) };
-    const gone = place.from && from === null && el("p.note.warn", "The passage that this link led to is no longer in the document, so nothing is marked.");
+    const gone =
+      place.from &&
+      from === null &&
+      el("p.note.warn", "The passage that this link led to is no longer in the document, so nothing is marked.");
     const card = el("div.card.document", passage.element);
 
-    const isHere = (label) => label?.document === name && sameWords(label.question, question) && text.includes(label.passage);
+    const isHere = (label) =>
+      label?.document === name && sameWords(label.question, question) && text.includes(label.passage);
     let seen;
     const mark = (label) => {
       seen = label;
-      const at = isHere(label) && !label.no_answer && findPassage(text, fingerprint(label.passage), [...label.passage].length, label.passage_start ?? 0);
+      const at =
+        isHere(label) &&
+        !label.no_answer &&
+        findPassage(text, fingerprint(label.passage), [...label.passage].length, label.passage_start ?? 0);
       const span = Number.isInteger(at) && inText(at + label.start, at + label.end);
       passage.show({ ...marks, label: span && text.slice(...span) === label.answer ? span : null });
     };
@@ -55,8 +72,18 @@ export function wholeDocument(root, { name = "", q: question, ...place }) {
       const chooser = new Chooser(passage, (span) => {
         const [from, to] = around(span, marks.sentence, passage.blocks);
         const { page } = passage.blocks.findLast((block) => block.span[0] <= span[0]);
-        const about = { question, passage: text.slice(from, to), document: name, page, passage_start: toPoints(text, from) };
-        return save(about, span.map((at) => at - from), seen && sameQuestion(seen, about) ? seen : null);
+        const about = {
+          question,
+          passage: text.slice(from, to),
+          document: name,
+          page,
+          passage_start: toPoints(text, from),
+        };
+        return save(
+          about,
+          span.map((at) => at - from),
+          seen && sameQuestion(seen, about) ? seen : null,
+        );
       });
       onChange(card, ({ label, previous }) => {
         if (isHere(label) || isHere(previous)) mark(label);
@@ -66,7 +93,8 @@ export function wholeDocument(root, { name = "", q: question, ...place }) {
     fill(region, gone, card);
     if (!isFirst) return;
     passage.element.focus({ preventScroll: true });
-    if (!hasScrolled()) (region.querySelector("mark.found") ?? region.querySelector("mark"))?.scrollIntoView({ block: "center" });
+    if (!hasScrolled())
+      (region.querySelector("mark.found") ?? region.querySelector("mark"))?.scrollIntoView({ block: "center" });
   });
   onDocumentsChange(root, () => open({ quietly: true }));
   open();

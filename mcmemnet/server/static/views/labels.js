@@ -24,7 +24,12 @@ export function labels(root) {
     const hadFocus = region.contains(document.activeElement);
     pages.box.hidden = !status.labels.count;
     fill(summary, summaryOf(status.labels));
-    fill(region, found.map((label) => card(label, reload, rewordings)), !total && nothing(), pages.controls(total));
+    fill(
+      region,
+      found.map((label) => card(label, reload, rewordings)),
+      !total && nothing(),
+      pages.controls(total),
+    );
     if (hadFocus) region.focus({ preventScroll: true });
   });
   // A label that only changes stays where it is, under the reader's eyes.
@@ -34,22 +39,44 @@ export function labels(root) {
 }
 
 function nothing() {
-  if (status.labels.count) return empty("No label has those words", "The search looks at questions, answers and documents' names.");
-  return empty("No labels yet", [link({ view: "ask" }, "Ask a question"), " and say whether the answer is right, or ", link({ view: "quick" }, "label many quickly"), "."]);
+  if (status.labels.count)
+    return empty("No label has those words", "The search looks at questions, answers and documents' names.");
+  return empty("No labels yet", [
+    link({ view: "ask" }, "Ask a question"),
+    " and say whether the answer is right, or ",
+    link({ view: "quick" }, "label many quickly"),
+    ".",
+  ]);
 }
 
 function summaryOf({ file, count, train, validation, test, misplaced, unreadable }) {
-  const downloads = Object.entries(FORMATS).map(([format, name]) => el("a", { href: `/api/labels/download?format=${format}`, download: true }, name));
+  const downloads = Object.entries(FORMATS).map(([format, name]) =>
+    el("a", { href: `/api/labels/download?format=${format}`, download: true }, name),
+  );
   return [
     count > 0 && [
-      el("p.quiet", `${counted(count, "label")} in `, el("bdi", file), `: ${train} for training, ${validation} for validation and ${test} held out for testing.`),
+      el(
+        "p.quiet",
+        `${counted(count, "label")} in `,
+        el("bdi", file),
+        `: ${train} for training, ${validation} for validation and ${test} held out for testing.`,
+      ),
       el("p.row.small", el("span.quiet", "Download as"), downloads),
     ],
-    misplaced > 0 && el("p.note.warn", `The answer of ${counted(misplaced, "label")} isn't in the passage. It teaches nothing, and is downloaded without an offset.`),
+    misplaced > 0 &&
+      el(
+        "p.note.warn",
+        `The answer of ${counted(misplaced, "label")} isn't in the passage. It teaches nothing, and is downloaded without an offset.`,
+      ),
     unreadable.length > 0 &&
       el(
         "div.note.warn",
-        el("p", `${counted(unreadable.length, "line")} of `, el("bdi", file), " couldn't be read. Such lines stay in the file, for you to mend in an editor."),
+        el(
+          "p",
+          `${counted(unreadable.length, "line")} of `,
+          el("bdi", file),
+          " couldn't be read. Such lines stay in the file, for you to mend in an editor.",
+        ),
         unreadable.slice(0, 10).map(({ line, reason }) => el("p.small", `Line ${line}: ${reason}`)),
       ),
   ];
@@ -58,22 +85,39 @@ function summaryOf({ file, count, train, validation, test, misplaced, unreadable
 function card(label, reload, rewordings) {
   const element = el("article.card.stack", { tabindex: -1, "data-id": label.id });
   // A refused change most often means that another tab came first, so the list is read again.
-  const orReload = async (change) => (await change) || void (await get("health").then(() => reload({ quietly: true }), () => {}));
+  const orReload = async (change) =>
+    (await change) ||
+    void (await get("health").then(
+      () => reload({ quietly: true }),
+      () => {},
+    ));
 
   function show() {
     const passage = new Passage(label.passage, { context: 60 });
     passage.show({ label: spanOf(label.passage, label) });
     const chooser = new Chooser(passage, (span) => orReload(relabel(label, span)));
-    const heading = el("div.row.apart.headline", el("h2", { dir: "auto" }, label.question), el("span.badge.plain", USES[label.split]));
+    const heading = el(
+      "div.row.apart.headline",
+      el("h2", { dir: "auto" }, label.question),
+      el("span.badge.plain", USES[label.split]),
+    );
     const reword = () => {
       rewordings.set(label.id, rewordings.get(label.id) ?? label.question);
       show();
       element.querySelector("input").focus();
     };
-    const misplaced = !label.no_answer && !label.end && el("p.note.warn.small", "The passage doesn't have these words. Select the answer in it.");
+    const misplaced =
+      !label.no_answer &&
+      !label.end &&
+      el("p.note.warn.small", "The passage doesn't have these words. Select the answer in it.");
     fill(
       element,
-      el("div.stack.tight", rewordings.has(label.id) ? rewording() : heading, el("p", el("span.quiet", "Answer: "), el("b", el("bdi", label.no_answer ? "no answer here" : label.answer))), origin(label)),
+      el(
+        "div.stack.tight",
+        rewordings.has(label.id) ? rewording() : heading,
+        el("p", el("span.quiet", "Answer: "), el("b", el("bdi", label.no_answer ? "no answer here" : label.answer))),
+        origin(label),
+      ),
       misplaced,
       passage.element,
       el(
@@ -88,13 +132,22 @@ function card(label, reload, rewordings) {
 
   function rewording() {
     const { id } = label;
-    const box = el("input", { value: rewordings.get(id), required: true, dir: "auto", oninput: () => rewordings.set(id, box.value) });
+    const box = el("input", {
+      value: rewordings.get(id),
+      required: true,
+      dir: "auto",
+      oninput: () => rewordings.set(id, box.value),
+    });
     const close = () => rewordings.delete(id) && redraw();
     async function submit() {
       if (await orReload(edit(label, { question: box.value.trim() }))) close();
       else document.querySelector(`article[data-id="${id}"] input`)?.focus();
     }
-    return form(submit, field("Question", box), el("div.row.actions", el("button.primary", "Save the question"), button("Cancel", close)));
+    return form(
+      submit,
+      field("Question", box),
+      el("div.row.actions", el("button.primary", "Save the question"), button("Cancel", close)),
+    );
   }
 
   function redraw() {

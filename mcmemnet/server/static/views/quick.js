@@ -32,7 +32,12 @@ export function quick(root) {
   /** Keeps a few questions in hand, so that the next one shows without a wait. */
   function fetchMore() {
     const before = changes;
-    return (fetching ??= post("queue/next", { count: AHEAD, skip: [...skipped], labeller, in_hand: waiting.map((item) => item.id) })
+    return (fetching ??= post("queue/next", {
+      count: AHEAD,
+      skip: [...skipped],
+      labeller,
+      in_hand: waiting.map((item) => item.id),
+    })
       .then((reply) => {
         counts = reply;
         // A reply from before a label or a skip may offer that very question.
@@ -94,7 +99,8 @@ export function quick(root) {
     next();
   });
 
-  const showProgress = () => fill(progress, status.queue.total > 0 && progressOf(status.queue), aboutInput(status.queue, restart));
+  const showProgress = () =>
+    fill(progress, status.queue.total > 0 && progressOf(status.queue), aboutInput(status.queue, restart));
   listen(root, "status", () => {
     showProgress();
     if (counts && !shown && status.queue.remaining !== counts.remaining) next();
@@ -114,14 +120,35 @@ function aboutInput({ answered, unmatched, repeated }, changed) {
   async function acceptAll() {
     const reply = await attempt("The answers weren't taken.", () => post("queue/accept_given"));
     if (!reply) return;
-    const left = reply.left > 0 && ` The words of ${counted(reply.left, "answer")} weren't found, so those still wait for you.`;
+    const left =
+      reply.left > 0 && ` The words of ${counted(reply.left, "answer")} weren't found, so those still wait for you.`;
     notify(reply.added ? "good" : "plain", [el("b", `Saved ${counted(reply.added, "label")}.`), left]);
     changed();
   }
   return [
-    answered && el("div.note.plain.row.apart.offer", el("p", `Your file has answers for ${counted(answered, "waiting question")}. Check each below, or take them as they are.`), button("Take them all as labels", acceptAll)),
-    unmatched && el("p.note.warn", `Rows of your file are left out, as ${counted(unmatched.length, "name")} there fit no document, or several: `, el("bdi", unmatched.slice(0, 5).join(", ")), unmatched.length > 5 ? " and more." : "."),
-    repeated && el("p.note.warn", `Left out: ${counted(repeated, "row")} of your file with another answer to the same question. If rows are about different documents, name those in a column called `, el("code", "document"), "."),
+    answered &&
+      el(
+        "div.note.plain.row.apart.offer",
+        el(
+          "p",
+          `Your file has answers for ${counted(answered, "waiting question")}. Check each below, or take them as they are.`,
+        ),
+        button("Take them all as labels", acceptAll),
+      ),
+    unmatched &&
+      el(
+        "p.note.warn",
+        `Rows of your file are left out, as ${counted(unmatched.length, "name")} there fit no document, or several: `,
+        el("bdi", unmatched.slice(0, 5).join(", ")),
+        unmatched.length > 5 ? " and more." : ".",
+      ),
+    repeated &&
+      el(
+        "p.note.warn",
+        `Left out: ${counted(repeated, "row")} of your file with another answer to the same question. If rows are about different documents, name those in a column called `,
+        el("code", "document"),
+        ".",
+      ),
   ];
 }
 
@@ -130,7 +157,11 @@ function progressOf({ total, remaining, order }) {
   return el(
     "div.stack.tight",
     el("progress", { max: total, value: labelled, "aria-label": "Questions labelled" }),
-    el("p.row.apart.small.quiet", el("span", `${labelled.toLocaleString("en")} of ${counted(total, "question")} labelled`), el("span", order === "random" ? "In random order" : "The least sure come first")),
+    el(
+      "p.row.apart.small.quiet",
+      el("span", `${labelled.toLocaleString("en")} of ${counted(total, "question")} labelled`),
+      el("span", order === "random" ? "In random order" : "The least sure come first"),
+    ),
   );
 }
 
@@ -145,53 +176,100 @@ function card({ id, proposal, given, scope, others, ...item }, skip) {
     el(
       "div.stack.tight",
       el("h2.answer", { dir: "auto" }, item.question),
-      given && el("p", el("span.quiet", "Your file says: "), said(given), !fromFile && el("span.quiet", " (those words weren't found)")),
-      el("p", el("span.quiet", "The reader says: "), said(proposal), proposal.answer && [" ", confidence(proposal.confidence)]),
+      given &&
+        el(
+          "p",
+          el("span.quiet", "Your file says: "),
+          said(given),
+          !fromFile && el("span.quiet", " (those words weren't found)"),
+        ),
+      el(
+        "p",
+        el("span.quiet", "The reader says: "),
+        said(proposal),
+        proposal.answer && [" ", confidence(proposal.confidence)],
+      ),
       !fromFile && proposal.guess && bestGuess(proposal.guess),
       origin(about),
     ),
     correctable(about, {
-      context: Math.min(700, innerWidth), keys: "YNDGE", refused, guessed: refused,
-      scope: others > 0 && SCOPES[scope], more: button("Skip", skip, { keys: ["S"] }),
+      context: Math.min(700, innerWidth),
+      keys: "YNDGE",
+      refused,
+      guessed: refused,
+      scope: others > 0 && SCOPES[scope],
+      more: button("Skip", skip, { keys: ["S"] }),
     }),
   );
 }
 
 function nothingLeft({ total, remaining }, unskip) {
-  if (remaining) return empty(`Only the ${counted(remaining, "question")} that you skipped ${remaining > 1 ? "are" : "is"} left`, button("Go through them again", unskip));
-  if (total) return empty("Every question has a label", ["Now ", link({ view: "teach" }, "teach the reader"), ", or ", link({ view: "labels" }, "look over the labels"), "."]);
+  if (remaining)
+    return empty(
+      `Only the ${counted(remaining, "question")} that you skipped ${remaining > 1 ? "are" : "is"} left`,
+      button("Go through them again", unskip),
+    );
+  if (total)
+    return empty("Every question has a label", [
+      "Now ",
+      link({ view: "teach" }, "teach the reader"),
+      ", or ",
+      link({ view: "labels" }, "look over the labels"),
+      ".",
+    ]);
   const how = status.documents ? "Write some below, or start the server with " : "Start the server with ";
   return empty("No questions are waiting", [how, el("code", "--input=questions.csv"), "."]);
 }
 
 function questionList(changed) {
   const region = el("div.stack");
-  const element = el("details.stack", { open: !status.queue?.total }, el("summary", "Questions to put to every document"), region);
-  const load = loader(region, "Loading the questions…", () => get("queue/questions"), (seen) => {
-    const area = el("textarea", { rows: 4, dir: "auto", placeholder: "When does the agreement end?" }, seen.questions.join("\n"));
-    /** Makes another tab's additions and removals in the box too, for the user to look over. */
-    async function takeInTheirs(lines) {
-      const theirs = await get("queue/questions");
-      const isNew = (line) => !seen.questions.includes(line);
-      const kept = lines.filter((line) => isNew(line) || theirs.questions.includes(line));
-      area.value = [...new Set([...theirs.questions.filter(isNew), ...kept])].join("\n");
-      seen = theirs;
-      throw new Error("The list was changed in another tab. The box now has both changes: look it over, and save again.");
-    }
-    const submit = async () => {
-      const lines = area.value.split("\n").map(oneLine).filter(Boolean);
-      const put = () =>
-        send("PUT", "queue/questions", { questions: lines, version: seen.version }).catch((error) => (error.code === "conflict" ? takeInTheirs(lines) : Promise.reject(error)));
-      const saved = await attempt("The questions weren't saved.", put);
-      if (!saved) return;
-      seen = saved;
-      dismiss();
-      element.open = !lines.length;
-      element.querySelector("summary").focus();
-      changed();
-    };
-    fill(region, form(submit, field("One question on each line", area), el("div.row", el("button", "Save the questions"))));
-  });
+  const element = el(
+    "details.stack",
+    { open: !status.queue?.total },
+    el("summary", "Questions to put to every document"),
+    region,
+  );
+  const load = loader(
+    region,
+    "Loading the questions…",
+    () => get("queue/questions"),
+    (seen) => {
+      const area = el(
+        "textarea",
+        { rows: 4, dir: "auto", placeholder: "When does the agreement end?" },
+        seen.questions.join("\n"),
+      );
+      /** Makes another tab's additions and removals in the box too, for the user to look over. */
+      async function takeInTheirs(lines) {
+        const theirs = await get("queue/questions");
+        const isNew = (line) => !seen.questions.includes(line);
+        const kept = lines.filter((line) => isNew(line) || theirs.questions.includes(line));
+        area.value = [...new Set([...theirs.questions.filter(isNew), ...kept])].join("\n");
+        seen = theirs;
+        throw new Error(
+          "The list was changed in another tab. The box now has both changes: look it over, and save again.",
+        );
+      }
+      const submit = async () => {
+        const lines = area.value.split("\n").map(oneLine).filter(Boolean);
+        const put = () =>
+          send("PUT", "queue/questions", { questions: lines, version: seen.version }).catch((error) =>
+            error.code === "conflict" ? takeInTheirs(lines) : Promise.reject(error),
+          );
+        const saved = await attempt("The questions weren't saved.", put);
+        if (!saved) return;
+        seen = saved;
+        dismiss();
+        element.open = !lines.length;
+        element.querySelector("summary").focus();
+        changed();
+      };
+      fill(
+        region,
+        form(submit, field("One question on each line", area), el("div.row", el("button", "Save the questions"))),
+      );
+    },
+  );
   load();
   return element;
 }

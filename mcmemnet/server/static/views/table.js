@@ -18,9 +18,23 @@ const LOOK_PAUSE_MS = 120;
 const sameCell = (one, other) => one?.document === other?.document && one?.column === other?.column;
 
 export function review(root, place) {
-  if (!status.table) return fill(root, el("h1", "Table"), empty("This server has no documents", ["Start it with ", el("code", "--documents=FOLDER"), " to fill a table from them."]));
+  if (!status.table)
+    return fill(
+      root,
+      el("h1", "Table"),
+      empty("This server has no documents", [
+        "Start it with ",
+        el("code", "--documents=FOLDER"),
+        " to fill a table from them.",
+      ]),
+    );
   const view = new ReviewView(root, place);
-  loader(root, "Opening the table…", () => view.table.refresh(), () => view.start())();
+  loader(
+    root,
+    "Opening the table…",
+    () => view.table.refresh(),
+    () => view.start(),
+  )();
 }
 
 class ReviewView {
@@ -44,12 +58,31 @@ class ReviewView {
     });
     this.panel = new CellPanel(table, {
       saved: (...saved) => this.#saved(...saved),
-      left: ({ document, column }) => notify("warn", ["Your entry for ", quote(document), " isn't saved yet."], button("Go back to it", () => (dismiss(), this.#pick({ document, column })))),
+      left: ({ document, column }) =>
+        notify(
+          "warn",
+          ["Your entry for ", quote(document), " isn't saved yet."],
+          button("Go back to it", () => (dismiss(), this.#pick({ document, column }))),
+        ),
       done: () => this.grid.element.focus({ preventScroll: true }),
     });
-    this.rounds = new Rounds(table, (detail) => this.#select({ document: detail.document, column: detail.column }, detail));
-    this.toolbar = new Toolbar(table, { add, upload, arrange: (changes) => this.#arrange(changes), checkNext: () => this.rounds.start(null), undo: () => this.#undo() });
-    this.side = el("aside.side", { "aria-label": "The selected cell" }, this.rounds.banner, this.panel.element, this.rounds.accuracy);
+    this.rounds = new Rounds(table, (detail) =>
+      this.#select({ document: detail.document, column: detail.column }, detail),
+    );
+    this.toolbar = new Toolbar(table, {
+      add,
+      upload,
+      arrange: (changes) => this.#arrange(changes),
+      checkNext: () => this.rounds.start(null),
+      undo: () => this.#undo(),
+    });
+    this.side = el(
+      "aside.side",
+      { "aria-label": "The selected cell" },
+      this.rounds.banner,
+      this.panel.element,
+      this.rounds.accuracy,
+    );
     const resize = (width) => {
       localStorage.setItem("side", width);
       this.side.style.setProperty("--side", `${width}px`);
@@ -58,20 +91,40 @@ class ReviewView {
     this.side.append(widener(() => this.side, -1, resize));
     this.welcome = el(
       "div.welcome",
-      empty("What do you want to know from each document?", "Add a column, and it is filled with quotes that you can check against the originals. Each cell that you accept or correct teaches the rest of its column."),
+      empty(
+        "What do you want to know from each document?",
+        "Add a column, and it is filled with quotes that you can check against the originals. Each cell that you accept or correct teaches the rest of its column.",
+      ),
       el("div.row", button("Add a column", add, { primary: true }), button("Upload a half-filled sheet", upload)),
     );
     this.noRows = el("div.no-rows");
   }
 
   start() {
-    this.element = el("div.review", this.toolbar.element, el("div.desk", el("div.sheet-area", this.grid.element, this.noRows), this.side, this.welcome), this.toolbar.footer);
+    this.element = el(
+      "div.review",
+      this.toolbar.element,
+      el("div.desk", el("div.sheet-area", this.grid.element, this.noRows), this.side, this.welcome),
+      this.toolbar.footer,
+    );
     fill(this.root, this.element);
     const left = new AbortController();
     const whileHere = (listener) => (event) => (this.root.isConnected ? listener(event) : left.abort());
-    addEventListener("keydown", whileHere((event) => this.#press(event)), { capture: true, signal: left.signal });
-    addEventListener("copy", whileHere((event) => this.#copy(event)), { signal: left.signal });
-    addEventListener("beforeunload", whileHere((event) => this.panel.hasUnsaved && event.preventDefault()), { signal: left.signal });
+    addEventListener(
+      "keydown",
+      whileHere((event) => this.#press(event)),
+      { capture: true, signal: left.signal },
+    );
+    addEventListener(
+      "copy",
+      whileHere((event) => this.#copy(event)),
+      { signal: left.signal },
+    );
+    addEventListener(
+      "beforeunload",
+      whileHere((event) => this.panel.hasUnsaved && event.preventDefault()),
+      { signal: left.signal },
+    );
     this.#changed({ cells: {}, isWhole: true });
     this.table.watch(() => this.root.isConnected);
   }
@@ -86,7 +139,10 @@ class ReviewView {
     if (!hasCells) grid.selected = null;
     else if (!grid.selected || row === undefined || !table.column(column)) {
       this.rounds.stop();
-      const cell = { document: table.rows[row ?? table.shown[0] ?? 0].document, column: (table.column(column) ?? table.columns[0]).id };
+      const cell = {
+        document: table.rows[row ?? table.shown[0] ?? 0].document,
+        column: (table.column(column) ?? table.columns[0]).id,
+      };
       this.#select(cell, null, { focus: !grid.selected && !this.element.querySelector("dialog") });
     } else if (isWhole || cells[column]?.row.includes(row)) this.panel.reload();
     this.#draw();
@@ -99,7 +155,16 @@ class ReviewView {
     this.rounds.draw(this.grid.selected);
     this.toolbar.undo.disabled = !this.#history.length;
     this.noRows.hidden = shown.length > 0;
-    if (!shown.length) fill(this.noRows, rows.length ? empty("No row matches", "Change the search, or show all rows.") : empty("There are no documents yet", "Put some files into the folder: they are picked up without a restart."));
+    if (!shown.length)
+      fill(
+        this.noRows,
+        rows.length
+          ? empty("No row matches", "Change the search, or show all rows.")
+          : empty(
+              "There are no documents yet",
+              "Put some files into the folder: they are picked up without a restart.",
+            ),
+      );
   }
 
   /** The person's own choice of a cell, which ends any round. */
@@ -123,11 +188,15 @@ class ReviewView {
     this.table.arrange(changes);
     this.grid.element.scrollTop = 0;
     const { shown, rows, view } = this.table;
-    const isHidden = shown.length > 0 && this.grid.selected && !shown.includes(this.table.rowOf(this.grid.selected.document));
+    const isHidden =
+      shown.length > 0 && this.grid.selected && !shown.includes(this.table.rowOf(this.grid.selected.document));
     if (isHidden || (shown.length > 0 && (changes.sort || changes.only))) {
       this.rounds.stop();
       const column = this.table.column(changes.sort ?? view.only)?.id ?? this.grid.selected?.column;
-      if (column) this.#select({ document: rows[shown[0]].document, column }, null, { focus: !("search" in changes) && document.activeElement !== this.toolbar.filter });
+      if (column)
+        this.#select({ document: rows[shown[0]].document, column }, null, {
+          focus: !("search" in changes) && document.activeElement !== this.toolbar.filter,
+        });
     }
     this.#draw();
   }
@@ -150,7 +219,8 @@ class ReviewView {
   async #saved(before, revision, values) {
     const cell = { document: before.document, column: before.column };
     if (revision) {
-      const earlier = before.checked?.values.map((value) => (before.state === "flagged" ? { text: value.text } : value)) ?? null;
+      const earlier =
+        before.checked?.values.map((value) => (before.state === "flagged" ? { text: value.text } : value)) ?? null;
       const undo = async (change) => {
         const now = await store({ ...before, revision: change.revision }, earlier);
         const previous = this.#history.findLast((each) => sameCell(each.cell, cell));
@@ -194,7 +264,9 @@ class ReviewView {
 
   async #remove(column) {
     const checked = this.table.cells(column.id).counts.checked ?? 0;
-    const removed = await attempt("The column wasn't removed.", () => send("DELETE", `table/columns/${column.id}`, undefined, { seen: column.revision }));
+    const removed = await attempt("The column wasn't removed.", () =>
+      send("DELETE", `table/columns/${column.id}`, undefined, { seen: column.revision }),
+    );
     if (removed) {
       const change = { undo: () => restoreColumn(removed) };
       this.#history.push(change);
@@ -202,14 +274,22 @@ class ReviewView {
         this.#history = [...this.#history.filter((each) => each !== change), change];
         return this.#undo();
       };
-      notify("plain", ["Removed ", quote(column.name), checked ? `, with ${counted(checked, "checked cell")}.` : "."], button("Undo", undo));
+      notify(
+        "plain",
+        ["Removed ", quote(column.name), checked ? `, with ${counted(checked, "checked cell")}.` : "."],
+        button("Undo", undo),
+      );
     }
     await this.table.hurry();
   }
 
   #showMenu(column, anchor) {
-    const sort = (changes) => () => this.#arrange({ sort: column?.id ?? "document", by: "value", descending: false, ...changes });
-    const sorting = [["Sort ascending", sort({})], ["Sort descending", sort({ descending: true })]];
+    const sort = (changes) => () =>
+      this.#arrange({ sort: column?.id ?? "document", by: "value", descending: false, ...changes });
+    const sorting = [
+      ["Sort ascending", sort({})],
+      ["Sort descending", sort({ descending: true })],
+    ];
     if (!column) return menu(anchor, "Document", sorting);
     menu(anchor, column.name, [
       el("div.about", column.question && el("p.small.quiet", { dir: "auto" }, column.question), accuracyOf(column)),
@@ -228,14 +308,24 @@ class ReviewView {
   #copy(event) {
     const { selected, element } = this.grid;
     if (!selected || document.activeElement !== element || !getSelection().isCollapsed) return;
-    event.clipboardData.setData("text/plain", this.table.cells(selected.column).text[this.table.rowOf(selected.document)]);
+    event.clipboardData.setData(
+      "text/plain",
+      this.table.cells(selected.column).text[this.table.rowOf(selected.document)],
+    );
     event.preventDefault();
   }
 
   /** Takes the keys before the rest of the page, where a letter is a shortcut. Here it is typed. */
   #press(event) {
     const { target, key, code } = event;
-    if (!key || event.isComposing || target.closest("dialog") || this.element.querySelector(".menu") || !this.grid.selected) return;
+    if (
+      !key ||
+      event.isComposing ||
+      target.closest("dialog") ||
+      this.element.querySelector(".menu") ||
+      !this.grid.selected
+    )
+      return;
     const { panel, grid } = this;
     const isCommand = event.ctrlKey || event.metaKey;
     const inField = target.closest("input, select, textarea");
@@ -250,10 +340,15 @@ class ReviewView {
     if (key === "Enter") this.#goesAcross = event.shiftKey;
     if (key === "Escape") {
       if (target.type === "search" && target.value) return;
-      return act(() => (inField && target !== panel.box ? grid.element.focus() : (panel.discard() || this.rounds.stop(), grid.element.focus())));
+      return act(() =>
+        inField && target !== panel.box
+          ? grid.element.focus()
+          : (panel.discard() || this.rounds.stop(), grid.element.focus()),
+      );
     }
     if (isCommand && key === "Enter") return once(() => this.rounds.start(null));
-    if (isCommand && code === "KeyF" && target !== panel.original.search) return act(() => panel.original.search.select());
+    if (isCommand && code === "KeyF" && target !== panel.original.search)
+      return act(() => panel.original.search.select());
     if (key === "Enter" && target === this.toolbar.search) return act(() => grid.element.focus());
     if (key === "Enter" && target === panel.box && event.repeat) return event.preventDefault();
     if (inField) return;
