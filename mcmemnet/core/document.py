@@ -64,7 +64,7 @@ class Block(NamedTuple):
     def from_json(cls, values: Sequence[Any]) -> "Block":
         """Returns the block that `to_json` was made of."""
         text, headings, page, cells, places, table = values
-        cells = [Cell(*cell[:4], tuple(cell[4]), *cell[5:]) for cell in cells] if cells else ()
+        cells = [Cell._make((*cell[:4], tuple(cell[4]), *cell[5:])) for cell in cells]
         places = base64.b64decode(places) if places else b""
         return cls(text, tuple(headings), page, tuple(cells), places, table)
 
