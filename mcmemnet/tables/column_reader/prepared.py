@@ -2,7 +2,7 @@
 
 import functools
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from mcmemnet.core.document import Document
@@ -110,7 +110,7 @@ class Folder:
         span_source: SpanSource | None = None,
     ) -> None:
         self.documents, self.cache, self.span_source = documents, cache, span_source
-        self._shared: dict[Callable[..., Any], Any] = {}
+        self._shared: dict[tuple[Hashable, ...], Any] = {}
 
     def prepare(self, document: Document) -> Prepared:
         return Prepared(document, self.cache, self.span_source)
@@ -121,11 +121,12 @@ class Folder:
         names = sorted(self.documents, key=short_hash)[:SAMPLE]
         return [self.prepare(self.documents[name]) for name in names]
 
-    def shared(self, count: Callable[["Folder"], _Result]) -> _Result:
-        """Returns `count(self)`, which is computed once for all columns and folds."""
-        if count not in self._shared:
-            self._shared[count] = count(self)
-        return self._shared[count]
+    def shared(self, count: Callable[..., _Result], *arguments: Hashable) -> _Result:
+        """Returns `count(self, *arguments)`, which is computed once for all columns and folds."""
+        key = count, *arguments
+        if key not in self._shared:
+            self._shared[key] = count(self, *arguments)
+        return self._shared[key]
 
 
 def short_hash(*texts: str) -> str:

@@ -22,6 +22,7 @@ WRONG = -1
 """The target of a memory that mentions none of its example's values."""
 
 _WORD_PENALTY = 1.5
+_LIST_WORD_PENALTY = 3.0
 _MEASURE_PENALTY = 0.7
 """The L2 penalties, which pull the query towards the one that it starts from."""
 
@@ -94,9 +95,8 @@ def learn(
             playing[-1] = True
         if sum(map(np.count_nonzero, in_play)) == before:
             break
-        query = _minimise(
-            _Contests(documents, targets, in_play, many, weights, margin), query, start
-        )
+        contests = _Contests(documents, targets, in_play, many, weights, margin)
+        query = _minimise(contests, query, start, _LIST_WORD_PENALTY if many else _WORD_PENALTY)
     return query
 
 
@@ -169,10 +169,10 @@ class _Contests:
         return peaks + np.log(sums), raised / np.repeat(sums, self.sizes)
 
 
-def _minimise(contests: _Contests, query: Query, start: np.ndarray) -> Query:
+def _minimise(contests: _Contests, query: Query, start: np.ndarray, word_penalty: float) -> Query:
     words = len(contests.used)
     centre = np.concatenate([np.zeros(words), start])
-    penalty = np.repeat([_WORD_PENALTY, _MEASURE_PENALTY], [words, len(start)])
+    penalty = np.repeat([word_penalty, _MEASURE_PENALTY], [words, len(start)])
 
     def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
         loss, gradient = contests.loss(weights)

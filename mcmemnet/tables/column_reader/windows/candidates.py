@@ -6,7 +6,14 @@ import numpy as np
 
 from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.prepared import Prepared
-from mcmemnet.tables.column_reader.windows.words import Gap, Is, count_between, has, words_of
+from mcmemnet.tables.column_reader.windows.words import (
+    Gap,
+    Is,
+    count_between,
+    has,
+    hashed,
+    words_of,
+)
 from mcmemnet.values import addresses, dates, typed
 from mcmemnet.values.mentions import Mention
 
@@ -32,6 +39,7 @@ SORTS = {
 }
 """The sorts of text that can be told by their form, and what finds each."""
 
+_CONJUNCTIONS = frozenset(map(hashed, ("and", "or", "plus")))
 _ABBREVIATION = re.compile(r"(?:\b(?:inc|ltd|corp|co|jr|sr|bhd)|\.[a-z])\Z", re.IGNORECASE)
 
 
@@ -126,6 +134,22 @@ def quote_of(text: str, start: int, end: int) -> tuple[int, int]:
         elif unclosed < 0 and text[start - 1 : start] == opening:
             start -= 1
     return start, end
+
+
+def items_of(words: Arrays, first: int, last: int) -> list[tuple[int, int]]:
+    """The first and last words of what commas, bullets or "and" part within some words."""
+    items, start = [], first
+    for place in range(first, last + 2):
+        is_conjunction = place <= last and words["whole"][place] in _CONJUNCTIONS
+        is_parted = place > last or (
+            has(words["gap"][place], Gap.COMMA | Gap.STOP | BREAK)
+            and not has(words["is"][place], Is.LEGAL_FORM)
+        )
+        if is_conjunction or is_parted:
+            if start < place:
+                items.append((start, place - 1))
+            start = place + is_conjunction
+    return items
 
 
 def name_edges(words: Arrays) -> tuple[np.ndarray, np.ndarray]:

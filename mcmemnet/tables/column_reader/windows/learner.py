@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
+import scipy
 
 from mcmemnet.tables.column_reader.accuracy import HeldOut
 from mcmemnet.tables.column_reader.cache import Arrays
@@ -12,7 +13,7 @@ from mcmemnet.tables.column_reader.prepared import Folder, Prepared
 from mcmemnet.tables.column_reader.windows import attention, conventions, meanings, targets
 from mcmemnet.tables.column_reader.windows.decoding import odds_of, reading_of
 from mcmemnet.tables.column_reader.windows.kept import KeptMentions
-from mcmemnet.tables.column_reader.windows.memories import Mentions
+from mcmemnet.tables.column_reader.windows.memories import Mentions, mentions_of
 from mcmemnet.tables.column_reader.windows.start import starting_weights, with_shared_forms
 from mcmemnet.tables.columns import Column
 
@@ -23,6 +24,11 @@ _PHRASE_SHARE = 0.2
 _BOLDEST = 10.0
 _VALUES_FOR_HALF = 2
 """With this many values in the examples, the cut is moved half as far as they ask."""
+_LIST_BOLDNESS, _LIST_VALUES_FOR_HALF = 1.2, 30
+"""Lists' counts vary so much that their cut starts from where it usually ends, and moves slowly."""
+_UNLABELLED = 40
+"""How many of the folder's documents show what a list's values tend to mean."""
+_TYPICAL_WEIGHT = 1.7
 
 
 class WindowLearner:
@@ -63,7 +69,8 @@ class WindowLearner:
                 wanted.append(its_targets)
         start = with_shared_forms(starting_weights(column, self._hops == 2), documents, wanted)
         if axes is not None and column.kind == "text":
-            start = np.pad(start, (0, meanings.DIMENSIONS))
+            typical = folder.shared(_typical_meaning, column) if column.many else 0.0
+            start = np.append(start, typical + np.zeros(meanings.DIMENSIONS))
         query = attention.learn(documents, wanted, start, column.many)
         counts = sorted(len(one.values) for one in lessons)
         shown = (int(one.targets.get("convention", conventions.UNKNOWN)) for one in lessons)
@@ -94,8 +101,11 @@ class WindowLearner:
         descending = np.sort(np.concatenate(odds))[::-1]
         due = min(np.minimum(counts, most).sum(), len(descending) - 2)
         cut = np.clip(0, descending[due + 1], descending[due])
-        boldness = np.clip(-cut, -_BOLDEST, _BOLDEST) * due / (due + _VALUES_FOR_HALF)
-        return {"boldness": np.array(boldness)}
+        usual, half = 0.0, _VALUES_FOR_HALF
+        if column.many and held_out:
+            usual, half = _LIST_BOLDNESS, _LIST_VALUES_FOR_HALF
+        asked = np.clip(-cut, -_BOLDEST, _BOLDEST)
+        return {"boldness": np.array(usual + (asked - usual) * due / (due + half))}
 
     def read(self, column: Column, weights: Arrays, document: Prepared) -> Reading:
         mentions, scores = self._scored(column, weights, document)
@@ -116,3 +126,21 @@ class WindowLearner:
         if key not in self._kept:
             self._kept[key] = self._earlier.get(column, document, phrases, axes)
         return self._kept[key]
+
+
+def _typical_meaning(folder: Folder, column: Column) -> np.ndarray:
+    """`[DIMENSIONS]`: how the first guesses in unlabelled documents differ from other candidates.
+
+    The span reader is often wrong, but in many ways, and right in one. If its guesses at a weapon
+    are mostly bombs and rifles, "dynamite" is a likelier one than "embassy".
+    """
+    axes = folder.shared(meanings.axes_of)
+    weights = np.array(list(starting_weights(column, second_hop=True).values()))
+    total = np.zeros(meanings.DIMENSIONS)
+    for document in folder.sample[:_UNLABELLED]:
+        measures = mentions_of(column, document, False, axes).memories.measures
+        attended = scipy.special.softmax(measures[:, : len(weights)] @ weights)[:-1]
+        own = measures[:-1, len(weights) :]
+        if len(own):
+            total += attended @ (own - own.mean(axis=0))
+    return _TYPICAL_WEIGHT * total / max(float(np.linalg.norm(total)), 1e-6)

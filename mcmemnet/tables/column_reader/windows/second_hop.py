@@ -38,6 +38,11 @@ _LEAST_ODDS = 0.01
 """Lower odds against "no answer" count for next to nothing."""
 _FLOOR = 1e-4
 """The chance of a mention that it didn't point at, or didn't read."""
+_UNREAD = -15.0
+"""The logits of a word that it didn't read. Lower ones than this aren't told apart."""
+_LOGIT_SCALE = 5.0
+_WORTH_PARTING = 0.05
+_WHOLE_SHARE = 0.1
 
 
 def question_of(column: Column) -> str:
@@ -48,27 +53,34 @@ def question_of(column: Column) -> str:
 
 
 def answers(document: Prepared, column: Column) -> Arrays:
-    """The span reader's likeliest answers.
+    """The span reader's likeliest answers. For a list, each item of one is an answer too.
 
     Returns:
         `first`, `last`, `chance`: `[N]`, each answer's words and its chance, the likeliest first.
         `nothing`: `[1]`, the chance that there is no answer.
+        `edges`: `[T, 2]`, for each word the logits that an answer starts and ends there.
     """
     words, question = document.features(words_of), question_of(column)
-    passages = _passages(document, column.kind, question)
-    start, end, margin = np.concatenate([_spans(document, one, question) for one in passages], 1)
+    edges = np.full((len(words["start"]), 2), _UNREAD, np.float32)
+    spans = []
+    for stretches in _passages(document, column.kind, question):
+        places, logits, stretch = _tokens(document, stretches, question)
+        first, last = candidates.words_at(words, *places.T)
+        is_word = first <= last
+        np.maximum.at(edges[:, 0], first[is_word], logits[is_word, 0])
+        np.maximum.at(edges[:, 1], last[is_word], logits[is_word, 1])
+        spans.append(_spans(places, logits, stretch))
+    start, end, margin = np.concatenate(spans, axis=1)
     first, last = candidates.words_at(words, start, end)
-    # It often quotes "the" with a name, and a typed value seldom has it.
-    is_article = has(words["is"], Is.FUNCTION_WORD) & ~has(words["is"], Is.CAPITALISED)
-    first = first + (np.append(is_article, False)[first] & (first < last))
     order = [one for one in np.argsort(-margin, kind="stable") if first[one] <= last[one]]
     chances = scipy.special.softmax(np.append(margin[order], 0) / _TEMPERATURE)
-    return {
-        "first": first[order],
-        "last": last[order],
-        "chance": chances[:-1],
-        "nothing": chances[-1:],
-    }
+    read = {"first": first[order], "last": last[order], "chance": chances[:-1], "edges": edges}
+    if column.many and column.kind == "text":
+        read = _with_items(read, words)
+    # It often quotes "the" with a name, and a typed value seldom has it.
+    is_article = has(words["is"], Is.FUNCTION_WORD) & ~has(words["is"], Is.CAPITALISED)
+    read["first"] += is_article[read["first"]] & (read["first"] < read["last"])
+    return read | {"nothing": chances[-1:]}
 
 
 def own_candidates(read: Arrays) -> tuple[np.ndarray, np.ndarray]:
@@ -82,29 +94,69 @@ def measures(read: Arrays, first: np.ndarray, last: np.ndarray, is_text: bool) -
     own, theirs = (last - first + 1)[:, None], read["last"] - read["first"] + 1
     overlap = shared / (own + theirs - shared)
     exact = overlap**4 if is_text else overlap
+    starts, ends = read["edges"].T
     return {
         "span": np.log1p(exact @ read["chance"] / _FLOOR),
         "span_margin": np.log1p(exact @ read["chance"] / read["nothing"] / _LEAST_ODDS) / 2,
         "span_words": np.log1p((shared / own) ** 2 @ read["chance"] / _FLOOR),
+        "span_start": _above(starts[first] - starts.max(initial=_UNREAD), _UNREAD),
+        "span_end": _above(ends[last] - ends.max(initial=_UNREAD), _UNREAD),
     }
 
 
 def empty_measures(read: Arrays) -> dict[str, float]:
-    return {"empty_span": float(np.log1p(read["nothing"][0] / _FLOOR))}
+    return {
+        "empty_span": float(np.log1p(read["nothing"][0] / _FLOOR)),
+        "empty_margin": -float(read["edges"].max(axis=0, initial=_UNREAD).sum()) / _LOGIT_SCALE,
+    }
 
 
-def _spans(document: Prepared, stretches: list[tuple[int, int]], question: str) -> np.ndarray:
-    """`[3, N]`: the start, the end and the margin over "no answer" of a passage's best spans."""
+def _above(logits: np.ndarray, floor: float) -> np.ndarray:
+    return np.maximum(logits - floor, 0) / _LOGIT_SCALE
+
+
+def _with_items(read: Arrays, words: Arrays) -> Arrays:
+    """Adds the items of each likely answer that is an enumeration, such as "tea, rice and salt".
+
+    Each is as likely as the whole was. The whole stays, less likely, since it may be one name.
+    """
+    found, edges = [], read["edges"].copy()
+    for first, last, chance in zip(read["first"], read["last"], read["chance"], strict=True):
+        items = candidates.items_of(words, first, last) if chance >= _WORTH_PARTING else []
+        if len(items) < 2:
+            found.append((first, last, chance))
+            continue
+        found += [(*item, chance) for item in items] + [(first, last, chance * _WHOLE_SHARE)]
+        for side, (places, edge) in enumerate(zip(np.transpose(items), (first, last), strict=True)):
+            edges[places, side] = np.maximum(edges[places, side], read["edges"][edge, side])
+    firsts, lasts, chances = np.array(found).reshape(-1, 3).T
+    return {
+        "first": firsts.astype(np.int32),
+        "last": lasts.astype(np.int32),
+        "chance": chances,
+        "edges": edges,
+    }
+
+
+def _tokens(
+    document: Prepared, stretches: list[tuple[int, int]], question: str
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Reads a passage. Returns each token's offsets in the document, its logits and its stretch."""
     passage = "".join(document.text[start:end] + _BETWEEN for start, end in stretches)
-    places = np.concatenate([np.arange(start, end + len(_BETWEEN)) for start, end in stretches])
+    places = [np.arange(start, end + len(_BETWEEN)) for start, end in stretches]
+    stretch = np.repeat(np.arange(len(places)), list(map(len, places)))
     read = document.token_logits(passage, question)
-    offsets, logits = read["offsets"], read["logits"]
+    offsets = read["offsets"]
+    return np.concatenate(places)[offsets], read["logits"], stretch[offsets[:, 0]]
+
+
+def _spans(places: np.ndarray, logits: np.ndarray, stretch: np.ndarray) -> np.ndarray:
+    """`[3, N]`: the start, the end and the margin over "no answer" of a passage's best spans."""
     starts, ends = np.argsort(-logits, axis=0, kind="stable")[:_ENDS].T
     first, last = np.repeat(starts, len(ends)), np.tile(ends, len(starts))
-    start, end = offsets[first, 0], offsets[last, 1]
-    is_span = (first <= last) & (last - first < _ANSWER_TOKENS)
-    is_span &= places[end] - places[start] == end - start  # It stays within one stretch.
-    spans = np.stack([places[start], places[end], logits[first, 0] + logits[last, 1]])[:, is_span]
+    is_span = (first <= last) & (last - first < _ANSWER_TOKENS) & (stretch[first] == stretch[last])
+    spans = np.stack([places[first, 0], places[last, 1], logits[first, 0] + logits[last, 1]])
+    spans = spans[:, is_span]
     return spans[:, np.argsort(-spans[2], kind="stable")[:_SPANS]]
 
 

@@ -94,6 +94,36 @@ _SECOND_HOP = {
 }
 _LIST = {"empty": 8.0}
 """Each value of a list has only to beat the empty memory, and not all the others."""
+_READ_LIST = {
+    # Where an answer starts and ends tells of a list's later values too, which the span reader's
+    # few likeliest answers leave out.
+    "span": 0.4,
+    "span_words": -0.1,
+    "span_margin": 0.0,
+    "span_start": 0.9,
+    "span_end": 1.0,
+    "empty_span": 0.1,
+    "empty_margin": 0.7,
+    # They are short and whole. Its logits already tell of their place and of the words around.
+    "function_words": -1.0,
+    "common_words": -0.4,
+    "long": -1.0,
+    "any_figures": -0.5,
+    "length": -0.3,
+    "one_word": -0.6,
+    "early": 0.5,
+    "asked_just_before": 0.0,
+    "asked_just_after": 0.0,
+    "asked_before": 0.0,
+    "asked_around": 0.0,
+    "like_near": 0.0,
+    "like_around": 1.2,
+    "first_mention": 0.3,
+    "repeated": -0.1,
+    "empty": 10.5,
+    "empty_rivals": 0.15,
+}
+"""For a list of texts with a second hop."""
 
 _EXPECTED = (
     ("text", r"address|street|premises|located", {"address": 7.0, "street": 1.0}),
@@ -128,11 +158,14 @@ def starting_weights(column: Column, second_hop: bool) -> dict[str, float]:
     weights = _ANY_KIND | (_TEXT if column.kind == "text" else _TYPED)
     if column.kind == "number":
         weights |= _NUMBER
+    weights |= (_SECOND_HOP if second_hop else {}) | (_LIST if column.many else {})
+    if second_hop and column.many and column.kind == "text":
+        weights |= _READ_LIST
     asked = f"{column.name} {column.question}".replace("_", " ")
     for kind, words, expected in _EXPECTED:
         if kind == column.kind and re.search(rf"\b(?:{words})s?\b", asked, re.IGNORECASE):
             weights |= expected
-    return weights | (_SECOND_HOP if second_hop else {}) | (_LIST if column.many else {})
+    return weights
 
 
 def with_shared_forms(
