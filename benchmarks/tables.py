@@ -26,6 +26,7 @@ from mcmemnet.core.document import Document
 from mcmemnet.core.options import Options, option
 from mcmemnet.documents import job
 from mcmemnet.reading.reader import SpanReader
+from mcmemnet.tables import rivals
 from mcmemnet.tables.cells import Cell, State
 from mcmemnet.tables.column_reader.cache import FeatureCache
 from mcmemnet.tables.column_reader.prepared import SpanSource
@@ -95,7 +96,14 @@ def filled(
     min_precision: float | None,
 ) -> Table:
     learned = [one.learned for one in learnings]
-    return {name: reader.fill(learned, one, min_precision) for name, one in documents.items()}
+    columns = [one.column for one in learned]
+    pairs = rivals.pairs_of(columns, {one.learned.column.name: one.given for one in learnings})
+    table = {}
+    for name, document in documents.items():
+        cells = zip(columns, reader.fill(learned, document, min_precision), strict=True)
+        row = rivals.settled({column.name: cell for column, cell in cells}, pairs)
+        table[name] = list(row.values())
+    return table
 
 
 def scored(learnings: Sequence[Learning], table: Table, rows: Sequence[Row]) -> dict[str, Any]:

@@ -122,7 +122,7 @@ class Filling:
             for column in self.plan.columns
             if column.name in row.typed or column.name in ours
         }
-        return rivals.doubted(cells, self._rivals)
+        return rivals.settled(cells, self._rivals)
 
     def _given(self, column: Column, row: SheetRow) -> Cell:
         """The user's cell, normalised and with its quotes if it was an example."""

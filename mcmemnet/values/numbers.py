@@ -4,13 +4,11 @@ import decimal
 import re
 from collections.abc import Iterator
 
-from mcmemnet.values import number_words
+from mcmemnet.values import currencies, number_words
 from mcmemnet.values.mentions import Mention, without_overlaps
 
-_CODES = """USD EUR GBP JPY CNY RMB CHF CAD AUD NZD HKD SGD INR MYR RM SEK NOK DKK PLN CZK HUF ZAR
-    BRL MXN KRW AED SAR ILS TRY RUB THB IDR PHP NGN KES"""
 _CURRENCY = (
-    rf"(?:\b[A-Z]{{1,2}})?[$€£¥₹₩₽₪₺]|(?<![A-Za-z])(?:{'|'.join(_CODES.split())}|Rs\.?|kr\.?)"
+    rf"(?:\b[A-Z]{{1,2}})?[$€£¥₹₩₽₪₺]|(?<![A-Za-z])(?:{'|'.join(currencies.CODES)}|Rs\.?|kr\.?)"
 )
 _UNIT_WORD = r"(?i:dollars?|euros?|pounds(?: sterling)?|yen|rupees?|per ?cent)\b"
 _SCALES = number_words.SCALES | {

@@ -1,5 +1,6 @@
 """The column reader, on invented orders: learning, conventions, accuracy and the cache."""
 
+import os
 import re
 import stat
 
@@ -201,6 +202,58 @@ def test_the_span_reader_may_point_at_a_document_without_words(kind):
     dots = document("a", "...")
     reader = ColumnReader({"a": dots}, None, SpanSource("key", lambda: span_reader))
     assert not reader.fill([reader.learn(Column("A", kind=kind)).learned], dots)[0].values
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("We stock Larch Stores, Oak Yard and Elm Wharf.", "Larch Stores|Oak Yard|Elm Wharf"),
+        ("We paid Larch Stores, and then we all went home by the river.", "Larch Stores"),
+    ],
+)
+def test_a_list_goes_on_past_the_item_that_the_span_reader_points_at(line, wanted):
+    note, span_reader = document("a", line), PointsAtBuyer()
+    reader = ColumnReader({"a": note}, None, SpanSource("key", lambda: span_reader))
+    (cell,) = reader.fill([reader.learn(Column("A", many=True)).learned], note)
+    assert cell.text.splitlines() == wanted.split("|")
+
+
+@pytest.mark.parametrize(
+    ("typed", "line", "wanted"),
+    [
+        ([], "Carriage is £4.00, and the total £9.00.", "GBP"),
+        ([], "All prices are in NZD. The total is $9.00.", "NZD"),
+        ([("CAD",)], "The total is $9.00.", "CAD"),
+        ([("$",)], "The total is €9.00.", "€"),
+        ([("CAD",)], "We sent 9 crates.", ""),
+    ],
+)
+def test_a_currency_is_read_from_the_amounts_as_the_examples_spell_it(typed, line, wanted):
+    cell, learning = filled(Column("Currency"), typed, "a", ORDERS | {"a": document("a", line)})
+    assert (cell.text, learning.not_found) == (wanted, ())
+
+
+def test_a_value_is_taken_from_under_its_own_label():
+    table = document("a", "Batch code | Sent | Lot code", "A-17 | today | B-52")
+    assert filled(Column("Lot"), [], "a", {"a": table})[0].text == "B-52"
+
+
+def test_one_example_does_not_cut_a_name_of_two_words_joined_by_and():
+    laws = {
+        "0.txt": document("0.txt", "It is subject to the laws of Ohio, and ends in May."),
+        "a": document("a", "It is subject to the laws of Trinidad and Tobago."),
+    }
+    assert filled(Column("Law"), [("Ohio",)], "a", laws)[0].text == "Trinidad and Tobago"
+
+
+def test_only_long_unused_features_of_other_code_are_deleted(tmp_path):
+    old, recent, foreign = (tmp_path / name for name in ("a" * 16, "b" * 16, "notes"))
+    for folder in (old, recent, foreign):
+        folder.mkdir()
+    for folder in (old, foreign):
+        os.utime(folder, (0, 0))
+    FeatureCache(tmp_path).get(f"{'c' * 16}/one", lambda: {"a": np.zeros(1)})
+    assert (old.exists(), recent.exists(), foreign.exists()) == (False, True, True)
 
 
 def test_near_copies_share_a_fold():

@@ -130,26 +130,30 @@ def test_each_value_counts_once_and_an_empty_cell_is_not_scored():
     assert (figures["precision"], figures["recall"], figures["cells"]) == (60, 75, 3)
 
 
-def test_the_same_words_under_two_columns_that_always_differed_are_doubted():
-    def cell(text, start=0, state=State.VALUE):
-        return Cell(state, (Value(text, text, start, start + 1),))
+def test_words_that_two_differing_columns_both_took_go_to_the_surer():
+    def cell(text, start=0, confidence=0.9, state=State.VALUE):
+        return Cell(state, (Value(text, text, start, start + 1, confidence=confidence),))
 
     columns = [Column(name, kind="number") for name in ("Net", "Tax", "Total")]
-    typed = {"Net": ("8", "5"), "Tax": ("2", "0"), "Total": ("10", "5")}
+    typed = {"Net": ("8", "5", "3"), "Tax": ("2", "0", "1"), "Total": ("10", "5", "4")}
     given = {
-        name: {row: cell(text, int(text)) for row, text in zip("ab", texts, strict=True)}
+        name: {row: cell(text, int(text)) for row, text in zip("abc", texts, strict=True)}
         for name, texts in typed.items()
     }
     pairs = rivals.pairs_of(columns, given)
     assert pairs == [("Net", "Tax"), ("Tax", "Total")]
 
-    def states(*cells):
-        row = dict(zip(typed, cells, strict=True))
-        return [one.state for one in rivals.doubted(row, pairs).values()]
+    def settled(*cells):
+        row = rivals.settled(dict(zip(typed, cells, strict=True)), pairs)
+        return [(one.state, one.text) for one in row.values()][:2]
 
-    assert states(cell("7"), cell("7"), cell("7", 9)) == ["unsure", "unsure", "value"]
-    assert states(cell("7"), cell("1", 5), cell("7")) == ["value"] * 3
-    assert states(cell("7", state=State.GIVEN), cell("7"), cell("8", 9))[:2] == ["given", "unsure"]
+    total = cell("9", 9)
+    assert settled(cell("7"), cell("7", 0, 0.6), total) == [("value", "7"), ("unsure", "")]
+    assert settled(cell("7", 0, 0.88), cell("7"), total) == [("unsure", ""), ("unsure", "7")]
+    assert settled(cell("7"), cell("1", 5), cell("7")) == [("value", "7"), ("value", "1")]
+    own = cell("7", 0, 0.5, State.GIVEN)
+    assert settled(own, cell("7"), total) == [("given", "7"), ("unsure", "")]
+    assert settled(own, own, total) == [("given", "7")] * 2
 
 
 def test_the_library_fills_from_a_data_frame(tmp_path):

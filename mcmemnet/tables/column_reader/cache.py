@@ -1,9 +1,13 @@
 """Keeps documents' features, in memory and on disk, so that each is computed once."""
 
 import collections
+import contextlib
 import os
+import re
+import shutil
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,6 +22,10 @@ CODE = ("english", "values", "tables/column_reader")
 
 MEMORY_BYTES = 600 * 2**20
 """Enough for one column of several hundred long contracts. The rest is read back from disk."""
+
+_VERSION = re.compile(r"[0-9a-f]{16,24}")
+_UNUSED = 30 * 24 * 3600
+"""In seconds. Two installed releases may share a folder, so the other's features stay so long."""
 
 
 class FeatureCache:
@@ -72,11 +80,21 @@ class FeatureCache:
             return
         folder = (self._root / key).parent
         self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not folder.exists():
+            _remove_unused(self._root)
         folder.mkdir(mode=0o700, exist_ok=True)
         handle, partial = tempfile.mkstemp(dir=folder)  # Only its owner can read it.
         with os.fdopen(handle, "wb") as file:
             file.write(safetensors.numpy.save(arrays))
         Path(partial).replace(self._root / key)
+
+
+def _remove_unused(root: Path) -> None:
+    """Deletes the features of other code or models, if none has been added for a while."""
+    for folder in root.iterdir():
+        with contextlib.suppress(FileNotFoundError):  # Another process is at the same work.
+            if _VERSION.fullmatch(folder.name) and time.time() - folder.stat().st_mtime > _UNUSED:
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def _size(arrays: Arrays) -> int:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from mcmemnet.core.document import Document
 from mcmemnet.core.hashes import code_version
-from mcmemnet.tables.cells import Cell, State, Value
+from mcmemnet.tables.cells import SURE, Cell, State, Value
+from mcmemnet.tables.column_reader import currency
 from mcmemnet.tables.column_reader.accuracy import (
     Accuracy,
     Trial,
@@ -144,7 +145,8 @@ class ColumnReader:
 
     def _best_way(self, column: Column, lessons: Sequence[Lesson]) -> _Way:
         """Decides on the examples whether a second hop is worth its time."""
-        if column.kind not in windows.KINDS or self._folder.span_source is None:
+        has_windows = isinstance(self._learner(column, hops=1), windows.WindowLearner)
+        if not has_windows or self._folder.span_source is None:
             return self._tried(column, lessons, hops=1)
         if sum(1 if lesson.values else 1 / 3 for lesson in lessons) < _ENOUGH_TO_JUDGE:
             return self._tried(column, lessons, hops=2)
@@ -167,6 +169,8 @@ class ColumnReader:
         return _Way(hops, learner, settings, [trial_of(learner, column, one) for one in held_out])
 
     def _learner(self, column: Column, hops: int) -> Learner:
+        if currency.is_asked_for(column):
+            return currency
         if column.kind in windows.KINDS:
             return windows.WindowLearner(self._folder, hops, self._kept)
         return clauses if column.kind == "clause" else choices
@@ -197,8 +201,11 @@ def _cell(learned: LearnedColumn, reading: Reading, min_precision: float | None)
     state, note = State.VALUE if reading.values else State.NOT_STATED, reading.doubt
     if not note and confidence < _LIKELY:
         note = "its confidence is low"
+    has_near_miss = any(one.confidence > 1 - SURE for one in reading.alternatives)
+    if not note and not reading.values and has_near_miss:
+        note = "the document may say it after all"
     if not note and min_precision and cautious < min_precision:
-        note = "the examples don't show that such a cell is right often enough"
+        note = "too few checked cells show that it is right often enough"
     return Cell(
         state=State.UNSURE if note else state,
         values=calibrated(reading.values),

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mcmemnet.core.document import Document
+from mcmemnet.tables.column_reader import currency
 from mcmemnet.tables.columns import Column
 from mcmemnet.tables.sheets import formulas, headers
 from mcmemnet.tables.sheets.column_file import Described
@@ -47,7 +48,8 @@ _KIND_BY_NAME = {
     "date": r"when .*|.*\b(date|dated|deadline|expiry)\b.*",
     "duration": r"how long .*|.*\b(duration|period|term)",
     "number": r"how (much|many) .*|number of .*"
-    r"|.*\b(total|amount|price|cost|fee|rent|tax|quantity)",
+    r"|.*\b(total|amount|price|cost|fee|rent|tax|quantity|subtotal|vat|salary|wages?|deposit|balance"
+    r"|budget|premium|revenue)",
 }
 """What a column without values is taken for. The first that fits its name or question counts."""
 
@@ -69,6 +71,7 @@ def column_of(
     if (
         "kind" not in described
         and kind == "text"
+        and not currency.is_asked_for(Column(described["name"]))
         and _is_choice(described["name"], stated, documents)
     ):
         kind = "choice"
@@ -98,7 +101,7 @@ def why_not_to_fill(
     if len(texts) > 2 and texts == [str(number) for number in range(1, len(texts) + 1)]:
         return "it numbers the rows"
     is_judged = column.kind in ("choice", "yes_no") and not _ABOUT_THE_WORK.fullmatch(name)
-    found = [] if is_judged else _found(column, stated, documents)
+    found = [] if is_judged or currency.is_asked_for(column) else _found(column, stated, documents)
     if found and not any(found):
         return NOT_IN_DOCUMENTS
     return ""

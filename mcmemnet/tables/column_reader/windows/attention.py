@@ -91,7 +91,7 @@ def learn(
         before = sum(map(np.count_nonzero, in_play))
         for memories, playing in zip(documents, in_play, strict=True):
             scores = np.where(playing, -np.inf, query.scores(memories))
-            playing[np.argsort(-scores, kind="stable")[:_RIVALS]] = True
+            playing[np.argpartition(-scores, min(_RIVALS, len(scores) - 1))[:_RIVALS]] = True
             playing[-1] = True
         if sum(map(np.count_nonzero, in_play)) == before:
             break

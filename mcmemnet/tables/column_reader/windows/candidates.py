@@ -23,6 +23,7 @@ SHORT_DOCUMENT = 1200
 _NAME_WORDS = 12
 _PART_OF_NAME_WORDS = 4
 _PHRASE_WORDS = 5
+_ITEM_WORDS = 4
 _RUN_WORDS = 45
 _RUN_PIECES = 7
 """A run of whole lines, cells or fields has at most this many, and `_RUN_WORDS` words."""
@@ -136,7 +137,19 @@ def quote_of(text: str, start: int, end: int) -> tuple[int, int]:
     return start, end
 
 
-def items_of(words: Arrays, first: int, last: int) -> list[tuple[int, int]]:
+def items_from(words: Arrays, first: int, last: int) -> list[tuple[int, int]]:
+    """The items within some words, and those after them if the sentence ends as that list."""
+    ends = np.flatnonzero(has(words["gap"][last + 1 : last + _RUN_WORDS], Gap.STOP | Gap.LINE))
+    own = _items_of(words, first, last)
+    longer = _items_of(words, first, last + int(ends[0])) if len(ends) else []
+    later = longer[len(own) :]
+    if not later or any(end - start >= _ITEM_WORDS for start, end in later):
+        return own
+    is_closed = words["whole"][later[-1][0] - 1] in _CONJUNCTIONS
+    return longer if is_closed and longer[: len(own)] == own else own
+
+
+def _items_of(words: Arrays, first: int, last: int) -> list[tuple[int, int]]:
     """The first and last words of what commas, bullets or "and" part within some words."""
     items, start = [], first
     for place in range(first, last + 2):

@@ -17,6 +17,8 @@ from mcmemnet.values import names
 _TINY = 1e-30
 _LOOKED_AT = 20
 """Only this many of the likeliest values are compared, or three times as many for a list."""
+_NEGLIGIBLE = 2e-3
+"""Nor are those with less than this share of the likeliest one's attention."""
 _ALTERNATIVES = 3
 _LEAST_ALTERNATIVE = 0.01
 _CUT = -0.85
@@ -125,7 +127,9 @@ def _rivals(
     _, value_of = np.unique(mentions.values, return_inverse=True)
     summed = np.bincount(value_of, attention)
     rivals: list[_Rival] = []
-    for value in np.argsort(-summed, kind="stable")[: _LOOKED_AT * (3 if column.many else 1)]:
+    likely = np.flatnonzero(summed >= _NEGLIGIBLE * summed.max(initial=0))
+    likely = likely[np.argsort(-summed[likely], kind="stable")]
+    for value in likely[: _LOOKED_AT * (3 if column.many else 1)]:
         its = np.flatnonzero(value_of == value)
         best, share = int(its[attention[its].argmax()]), float(summed[value])
         text = _described(mentions, convention, best)[0]

@@ -155,6 +155,7 @@ class Windows:
             "asked_in_field": _share(is_asked, wordy, *field),
             "asked_in_label": _share(is_asked, wordy, left, first),
             "asked_above": _share(is_asked, wordy, above, above_stop),
+            "asked_above_another": self._heads_another_cell(is_asked, above, above_stop),
             "asked_just_before": np.tanh(count_between(rarity, first - SLOTS, first)),
             "asked_just_after": np.tanh(count_between(rarity, stop, stop + SLOTS)),
             "asked_before": np.log1p(count_between(rarity, first - 2 * BAG_BEFORE, first)),
@@ -216,10 +217,12 @@ class Windows:
             "length": np.log(length),
             "cuts_name_start": ~opens[first] & has(flags[first], Is.CAPITALISED),
             "cuts_name_end": (~closes[last] & has(flags[last], Is.CAPITALISED)) | form_follows,
+            "cuts_pair": is_name & (first == last) & self._in_pair(opens & closes)[first],
             "cuts_phrase_start": ~has(gap[first], PUNCTUATION) & content[first - 1],
             "cuts_phrase_end": ~has(gap[last + 1], PUNCTUATION) & np.roll(content, -1)[last],
             "holds_label": (gaps_with(Gap.COLON) > 0) | (words_that_are(Is.CONTACT) > 0),
             "is_label": has(gap[last + 1], Gap.COLON),
+            "in_header": self._is_header[self.line],
             "after_label": has(gap[first], Gap.COLON),
             "holds_break": gaps_with(Gap.LINE | Gap.WIDE | Gap.BRACKET) > 0,
             "function_words": words_that_are(Is.FUNCTION_WORD) > 0,
@@ -229,6 +232,7 @@ class Windows:
             "one_word": gaps_with(Gap.GLUE) == length - 1,
             "long": length > 2 * SLOTS,
             "any_figures": figures > 0,
+            "only_figures": figures == length,
             "lower_case": ~named,
             "titled": has(flags[first], Is.TITLE),
         }
@@ -277,6 +281,13 @@ class Windows:
         starts = has(self.words["gap"], BREAK)
         return np.flatnonzero(starts), np.cumsum(starts) - 1
 
+    def _in_pair(self, is_name: np.ndarray) -> np.ndarray:
+        """`[T]`: whether a one-word name and another make one, as in "Trinidad and Tobago"."""
+        joins = self.words["whole"] == hashed("and")
+        joins &= ~has(self.words["gap"][:-1] | self.words["gap"][1:], PUNCTUATION)
+        joins &= np.roll(is_name, 1) & np.roll(is_name, -1)
+        return np.roll(joins, 1) | np.roll(joins, -1)
+
     def _field_label(self) -> tuple[np.ndarray, np.ndarray]:
         """The words just before it in its own cell, or else the cell or label to its left."""
         starts, piece_of = self._pieces
@@ -286,6 +297,23 @@ class Windows:
             ~has(gap, Gap.LINE) | has(gap, Gap.COLON)
         )
         return np.where(is_named, start, self.first), self.first
+
+    @functools.cached_property
+    def _is_header(self) -> np.ndarray:
+        """For each line, whether it has cells without figures, and the next has cells with some."""
+        starts, stops = self._line_starts[:-1], self._line_starts[1:]
+        is_row = count_between(has(self.words["gap"], Gap.WIDE), starts + 1, stops) > 0
+        has_figures = count_between(has(self.words["is"], Is.FIGURES), starts, stops) > 0
+        return is_row & ~has_figures & np.append((is_row & has_figures)[1:], False)
+
+    def _heads_another_cell(
+        self, is_asked: np.ndarray, above: np.ndarray, above_stop: np.ndarray
+    ) -> np.ndarray:
+        """Whether it stands under a row of headers, and the question fits another one better."""
+        header = np.maximum(self.line - 1, 0)
+        in_header = count_between(is_asked, self._line_starts[header], self._line_start) > 0
+        in_its_own = count_between(is_asked, above, above_stop) > 0
+        return self._is_header[header] & (above < above_stop) & in_header & ~in_its_own
 
     def _cell_above(self) -> tuple[np.ndarray, np.ndarray]:
         """The start and stop of the same cell in the line before, if that line is short."""

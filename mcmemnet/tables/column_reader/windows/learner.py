@@ -80,7 +80,7 @@ class WindowLearner:
             "measures": query.measures,
             "phrases": np.array(phrases),
             "boldness": np.array(0.0),
-            "expected": np.array(counts[len(counts) // 5] if counts else int(column.many)),
+            "expected": np.array(counts[len(counts) // 5] if counts else 0),
             "convention": np.array(conventions.of_folder(folder, column.kind, shown)),
         }
 

@@ -19,6 +19,7 @@ from mcmemnet.tables.column_reader.windows.words import (
 )
 from mcmemnet.tables.columns import Column
 
+_ASKING = {"date": "When", "duration": "How long"}
 _PASSAGE_WORDS = 160
 """About what the encoder reads in one pass. It reads a document's opening, which says what it is,
 who made it and when, and then as many words again."""
@@ -49,7 +50,8 @@ def question_of(column: Column) -> str:
     """The column's question, or one made from its name."""
     if column.question.strip() or column.name.rstrip().endswith("?"):
         return column.asked
-    return f"What is the {column.name.replace('_', ' ').strip().lower()}?"
+    name = column.name.replace("_", " ").strip().lower()
+    return f"{_ASKING.get(column.kind, 'What')} is the {name}?"
 
 
 def answers(document: Prepared, column: Column) -> Arrays:
@@ -122,7 +124,7 @@ def _with_items(read: Arrays, words: Arrays) -> Arrays:
     """
     found, edges = [], read["edges"].copy()
     for first, last, chance in zip(read["first"], read["last"], read["chance"], strict=True):
-        items = candidates.items_of(words, first, last) if chance >= _WORTH_PARTING else []
+        items = candidates.items_from(words, first, last) if chance >= _WORTH_PARTING else []
         if len(items) < 2:
             found.append((first, last, chance))
             continue

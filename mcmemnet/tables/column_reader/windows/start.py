@@ -17,6 +17,7 @@ _ANY_KIND = {
     "asked_in_field": 3.0,
     "asked_in_label": 1.0,
     "asked_above": 2.0,
+    "asked_above_another": -5.0,
     "asked_just_before": 1.0,
     "asked_just_after": 0.5,
     "asked_before": 1.0,
@@ -50,10 +51,12 @@ _TEXT = {
     "length": 0.0,
     "cuts_name_start": -1.0,
     "cuts_name_end": -1.0,
+    "cuts_pair": -3.0,
     "cuts_phrase_start": -0.5,
     "cuts_phrase_end": -0.5,
     "holds_label": -2.0,
     "is_label": -2.0,
+    "in_header": -4.0,
     "after_label": 0.5,
     "holds_break": -2.0,
     "function_words": 0.0,
@@ -64,6 +67,7 @@ _TEXT = {
     "one_word": 0.0,
     "long": 0.0,
     "any_figures": 0.0,
+    "only_figures": 0.0,
     "lower_case": 0.0,
 }
 _TYPED = {
@@ -92,7 +96,7 @@ _SECOND_HOP = {
     "like_around": 0.8,
     "empty": 3.0,
 }
-_LIST = {"empty": 8.0}
+_LIST = {"empty": 8.0, "cuts_pair": 0.0}
 """Each value of a list has only to beat the empty memory, and not all the others."""
 _READ_LIST = {
     # Where an answer starts and ends tells of a list's later values too, which the span reader's
@@ -126,6 +130,7 @@ _READ_LIST = {
 """For a list of texts with a second hop."""
 
 _EXPECTED = (
+    ("text", r"who|whom", {"name": 3.0, "function_words": -1.0, "figures": -2.0}),
     ("text", r"address|street|premises|located", {"address": 7.0, "street": 1.0}),
     (
         "text",
@@ -146,8 +151,8 @@ _EXPECTED = (
 """The kind of column, words of its name or question, and the sort of value that they ask for."""
 
 
-_FORMS = """address email telephone code one_word long any_figures lower_case holds_label
-    holds_break amount percent spelt"""
+_FORMS = """address email telephone code one_word long any_figures only_figures lower_case
+    holds_label holds_break amount percent spelt"""
 """The measures, each 0 or 1, that describe a value itself and not its surroundings."""
 _FORM_WEIGHT = 2.0
 _HEAVIEST_FORM = 4.5
