@@ -10,10 +10,30 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mcmemnet.library.answer import LibraryAnswer
+from mcmemnet.values import dates, durations
 
 _FIGURES = re.compile(r"\d[\d,]*(?:\.\d+)?")
 _MOST_WORDS = 8
 """Of a right answer to a contract's question."""
+_NAMINGS = (
+    "the agreement between {} and {}",
+    "the contract between {} and {}",
+    "the agreement of {} with {}",
+    "the agreement between {} and {}",
+    "{}'s contract with {}",
+)
+_WORDINGS = {
+    "Governing Law": (
+        "Which law governs {}?",
+        "What is the governing law of {}?",
+        "Which law governs {}?",
+        "In {}, which state's or country's law applies?",
+    ),
+    "Agreement Date": ("What is the date of {}?", "When was {} made?"),
+    "Renewal Term": ("How long is each renewal term of {}?", "For how long does {} renew?"),
+    "Effective Date": ("What is the effective date of {}?", "When does {} take effect?"),
+    "Notice Period To Terminate Renewal": ("How much notice is needed to stop {} from renewing?",),
+}
 
 
 class Case(NamedTuple):
@@ -51,15 +71,49 @@ def named_contracts(data: Path, split: str, workdir: Path) -> Iterator[Case]:
     folder = _unpacked(data, names, workdir / f"contracts-{split}")
     for row in rows:
         expected = row["answer"] if row["document"] in names else ""
+        yield Case(folder, row["question"], expected, _gives(row["document"], expected))
 
-        def is_right(answer: LibraryAnswer, row: dict[str, str] = row) -> bool:
-            if row["document"] not in names:
-                return not answer.answer
-            is_short = len(answer.answer.split()) <= _MOST_WORDS
-            holds = row["answer"].casefold() in " ".join(answer.answer.casefold().split())
-            return answer.document == row["document"] and holds and is_short
 
-        yield Case(folder, row["question"], expected, is_right)
+def training_contracts(data: Path, workdir: Path) -> Iterator[Case]:
+    """Questions that name a training contract's parties, in many wordings, made from its sheet.
+
+    Every sixth contract is left out of the folder. Each is asked its law, and one other value.
+    """
+    rows = _rows(data / "train.csv")
+    names = {row["document"] for number, row in enumerate(rows) if number % 6}
+    folder = _unpacked(data, names, workdir / "contracts-train")
+    parties = [frozenset(_parties(row)) for row in rows]
+    for number, row in enumerate(rows):
+        if len(parties[number]) != 2 or parties.count(parties[number]) > 1:
+            continue
+        first, second = _parties(row)
+        law, *others = _WORDINGS
+        for column in (law, others[number % len(others)]):
+            wordings = _WORDINGS[column]
+            contract = _NAMINGS[number % len(_NAMINGS)].format(first, second)
+            question = wordings[number // 3 % len(wordings)].format(contract)
+            is_there = row["document"] in names and row[column] != "none"
+            if row[column]:
+                expected = row[column] if is_there else ""
+                yield Case(folder, question, expected, _gives(row["document"], expected))
+
+
+def _parties(row: dict[str, str]) -> list[str]:
+    return list({name.casefold(): name for name in row["Parties"].splitlines()}.values())
+
+
+def _gives(document: str, expected: str) -> Callable[[LibraryAnswer], bool]:
+    """A right answer is short, is from that document, and has the value in any spelling."""
+
+    def is_right(answer: LibraryAnswer) -> bool:
+        text = " ".join(answer.answer.split())
+        if not (expected and text):
+            return expected == text
+        values = {value for one in dates.find(text) + durations.find(text) for value in one.values}
+        holds = expected.casefold() in text.casefold() or expected in values
+        return answer.document == document and holds and len(text.split()) <= _MOST_WORDS
+
+    return is_right
 
 
 def faults(data: Path) -> Iterator[Case]:

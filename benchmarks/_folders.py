@@ -8,16 +8,18 @@ from mcmemnet.data import open_data
 from mcmemnet.files import writing
 
 
-def folder_of(domain: Path, parent: Path, kind: str = "txt") -> Path:
-    """Returns a folder with a file for each passage of all splits, and makes it if it's missing.
+def document_of(passage: str) -> str:
+    """The name of a passage's text file. It is a hash, so that it tells search nothing."""
+    return f"{hashlib.sha256(passage.encode()).hexdigest()[:12]}.txt"
 
-    A file's name is a hash, so that it tells search nothing.
-    """
-    folder = parent / f"{domain.name}-{kind}"
+
+def folder_of(domain: Path, parent: Path, kind: str = "txt") -> Path:
+    """Returns a folder with a file for each passage of all splits, and makes it if it's missing."""
+    folder = parent / f"{domain.stem}-{kind}"
     if folder.exists():
         return folder
     texts = {each.passage for each in open_data(str(domain), DataOptions()).questions("all")}
-    passages = {hashlib.sha256(text.encode()).hexdigest()[:12]: text for text in sorted(texts)}
+    passages = {Path(document_of(text)).stem: text for text in sorted(texts)}
     partial = folder.with_suffix(".partial")
     if kind == "txt":
         for name, text in passages.items():

@@ -8,6 +8,7 @@ Each folder of --domains has train.json, validation.json and test.json. The rows
   trained    the same for the runs that `benchmarks.span` left in --runs
   peer       Haystack's F1, and how far ahead those runs are
   foreign    sleep's questions, asked of the policy folder
+  left_out   how many of covid's questions get an answer with their own paper left out
   formats    covid as PDF, Word and HTML, against plain text
   time       milliseconds for a question, ours and Haystack's
 
@@ -26,15 +27,17 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks._folders import folder_of
+from benchmarks._folders import document_of, folder_of
 from launch import _command
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import DataOptions, Options, option
 from mcmemnet.core.question import Question
 from mcmemnet.data import open_data
 from mcmemnet.evaluation import overlap
+from mcmemnet.evaluation.calibration import calibration_error
 from mcmemnet.evaluation.outcomes import percent
 from mcmemnet.files import writing
+from mcmemnet.library.asking import answers_from
 from mcmemnet.library.library import Library
 from mcmemnet.models.registry import UNTRAINED
 from mcmemnet.reading.reader import SpanReader
@@ -145,14 +148,16 @@ def accuracy(flags: Flags, trained: bool) -> Iterator[Row]:
     for domain in flags.domain:
         answers = our_answers(flags, questions := flags.asked(domain), domain, trained=trained)
         f1, given = f1_of(questions, answers), np.array([not each["refused"] for each in answers])
+        chances, right = np.array([each["chance"] for each in answers])[given], f1[given] >= 0.5
         yield {
             "domain": domain,
             "questions": len(questions),
             "f1": percent(f1.mean()),
             "f1_with_refusals": percent((f1 * given).mean()),
             "answered": percent(given.mean()),
-            "right": percent((f1[given] >= 0.5).mean()),
-            "confidence": percent(np.array([each["chance"] for each in answers])[given].mean()),
+            "right": percent(right.mean()),
+            "confidence": percent(chances.mean()),
+            "calibration_error": percent(calibration_error(chances, right)),
         }
 
 
@@ -176,6 +181,19 @@ def foreign(flags: Flags) -> Iterator[Row]:
     answers = our_answers(flags, flags.asked("sleep"), "policy")
     refused = np.mean([answer["refused"] for answer in answers])
     yield {"questions": len(answers), "no_answer": percent(refused)}
+
+
+def left_out(flags: Flags) -> Iterator[Row]:
+    snapshot = flags.index("covid").snapshot
+
+    def ask(question: Question) -> Row:
+        others = tuple(set(snapshot.names) - {document_of(question.passage)})
+        (answer,) = answers_from(snapshot, reader_of(None), [question], others)
+        return {"refused": answer.status == "no_answer"}
+
+    answers = kept(flags, "covid-left-out", flags.asked("covid"), lambda new: list(map(ask, new)))
+    answered = np.mean([not answer["refused"] for answer in answers])
+    yield {"questions": len(answers), "answered": percent(float(answered))}
 
 
 def formats(flags: Flags) -> Iterator[Row]:
@@ -211,6 +229,7 @@ _ROWS: dict[str, Callable[[Flags], Iterator[Row]]] = {
     "trained": functools.partial(accuracy, trained=True),
     "peer": peer,
     "foreign": foreign,
+    "left_out": left_out,
     "formats": formats,
     "time": timing,
 }

@@ -9,19 +9,35 @@ from mcmemnet.answers.span_answer import SpanAnswer
 from mcmemnet.core.question import Question
 from mcmemnet.english import lexicon
 from mcmemnet.english.sentences import sentence_ends
-from mcmemnet.library import denials
+from mcmemnet.library import denials, wanted
 from mcmemnet.search import words
 
 _WORD = re.compile(r"[^\W_]+")
-_NUMBER = r"(?:\(?\w{1,3}\)|\d+(?:\.\d+)*\.?|[A-Z]\.)"
+_NUMBER = r"(?:\(?\w{1,3}\)|\d+(?:\.\d+)*\.?(?:[A-Z]\.)?|[A-Z]\.|[IVX]+\.)"
 _OPENS = re.compile(rf"(?:^|[.:;][\"”]? +|\b{_NUMBER} +|\) +)[\"“]?\Z", re.MULTILINE)
 _CLOSES = re.compile(
     r"[.:;][\s_-]+(?=[A-Z\d(])|[.:]?[ \t]*\n\s*| (?=\d+\.\d+ [A-Z])|[\"”] (?:shall mean|means) "
 )
 _LEADING_NUMBER = re.compile(rf"(?:{_NUMBER} +)?")
 _NUMBERED_HEADING = re.compile(r"\d{1,2}\.(?:\d{1,2}\.?)* +[A-Z]{4,}[A-Z ,;&-]*\.?")
-_ASKS_HEADING = re.compile(r"(?i)\b(?:section|clause|article|chapter|title|heading|item|step)")
+_PARTS = "section|clause|article|chapter|paragraph|exhibit|schedule|annex|appendix"
+_POINTER = re.compile(
+    rf"(?:this )?(?i:{_PARTS})s? (?:\d[\d.]*|[IVXL]+|[A-Z])"
+    r"(?: ?\(\w+\))*(?:\.?(?: [A-Z]+\b)+)?\.?"
+)
+_ASKS_HEADING = re.compile(rf"(?i)\b(?:{_PARTS}|title|heading|item|step|where)")
+_ASKS_PERSON = re.compile(r"(?i)\b(?:who|whom|whose|name)\b")
+"""An initial looks like a heading's letter."""
+_TITLE_WORD = r"(?:[A-Z][A-Za-z/'’-]*[,;]?|and|of|&)"
+_CONTENTS_ENTRY = re.compile(rf"(?i:{_PARTS}) \d[\d.]* +[A-Z][A-Za-z ,;/&-]{{0,60}}\.{{5,}} *\d+")
+_RUN_IN_HEADING = re.compile(
+    rf"(?:{_NUMBER} +)?(?P<title>[A-Z][A-Za-z]+[,;]?(?: {_TITLE_WORD}){{0,7}}?)"
+    rf"(?:[.:][\s_-]+(?:{_NUMBER} +)?(?=[A-Z(])|[.:]?\s*\Z"
+    rf"|\s+(?:{_NUMBER} +)?(?=(?:This|The|These) ))"
+)
 _LONGEST_HEADING, _REACH = 8, 20
+_MOST_REREAD = 2
+"""A section's heading may be followed by its first clause's."""
 _LEAST_RESTATING = 10
 """An answer of fewer words is left as it is, even if it restates the question."""
 
@@ -33,9 +49,13 @@ def only_repeats(question: str, answer: str) -> bool:
 
 
 def is_no_answer(question: str, answer: str) -> bool:
-    """Whether it only repeats the question, or is a numbered heading that wasn't asked for."""
-    is_heading = _NUMBERED_HEADING.fullmatch(answer) and not _ASKS_HEADING.search(question)
-    return bool(is_heading) or only_repeats(question, answer[_after_number(answer, 0) :])
+    """Whether it only repeats the question, is a blank to fill in, or only points at a section."""
+    is_heading = _NUMBERED_HEADING.fullmatch(answer) or _POINTER.fullmatch(answer)
+    if (is_heading and not _ASKS_HEADING.search(question)) or not answer.strip("_ "):
+        return True
+    if wanted.asks_whether(question):  # The text's own way of saying it is the answer.
+        return False
+    return only_repeats(question, answer[_after_number(answer, 0) :])
 
 
 def clause_under(question: str, text: str, start: int, end: int) -> tuple[int, int] | None:
@@ -81,10 +101,13 @@ def without_restating(question: str, text: str, start: int, end: int) -> tuple[i
 def read_past(reader: ReadsSpans, questions: Sequence[Question]) -> list[SpanAnswer]:
     """Answers, and where that is an echo or is denied, reads again with spaces in its place."""
     answers = list(reader.answer_all(questions))
-    again = {row: asked for row, read in enumerate(answers) if (asked := _without_echo(read))}
-    for row, read in zip(again, reader.answer_all(again.values()) if again else (), strict=True):
-        if read.guesses and read.margin >= reader.fitted.least_margin:
-            answers[row] = dataclasses.replace(read, question=answers[row].question)
+    latest = dict(enumerate(answers))
+    for _ in range(_MOST_REREAD):
+        again = {row: asked for row, read in latest.items() if (asked := _without_echo(read))}
+        latest = dict(zip(again, reader.answer_all(again.values()) if again else (), strict=True))
+        for row, read in latest.items():
+            if read.guesses and read.margin >= reader.fitted.least_margin:
+                answers[row] = dataclasses.replace(read, question=answers[row].question)
     return answers
 
 
@@ -93,10 +116,29 @@ def _without_echo(read: SpanAnswer) -> Question | None:
     for start, end, _ in read.guesses[:1]:
         is_echo = is_no_answer(asked.question, text[start:end])
         is_echo |= denials.is_denied(asked.question, text, start, end)
+        if heading_end := end_of_heading(asked.question, text, start):
+            is_echo, end = True, heading_end
         if not asked.candidates and (is_echo or clause_under(asked.question, text, start, end)):
             blanked = text[:start] + " " * (end - start) + text[end:]
             return dataclasses.replace(asked, passage=blanked)
     return None
+
+
+def end_of_heading(question: str, text: str, start: int) -> int:
+    """The end of a heading that starts there, if numbered or on the question's subject; or 0."""
+    if _ASKS_HEADING.search(question):
+        return 0
+    if entry := _CONTENTS_ENTRY.match(text, start):
+        return entry.end()
+    if not (heading := _RUN_IN_HEADING.match(text, start)):
+        return 0
+    opens = _OPENS.search(text, max(start - _REACH, 0), start)
+    shared = set(words.asked_stems(question)) & set(words.stems(heading["title"]))
+    is_numbered = heading.start("title") > start and not _ASKS_PERSON.search(question)
+    is_heading = (is_numbered and (shared or opens)) or len(shared) > 1
+    return (
+        heading.end() if is_heading and (opens or is_numbered or heading["title"].isupper()) else 0
+    )
 
 
 def _after_number(text: str, start: int) -> int:

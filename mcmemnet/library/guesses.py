@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from mcmemnet.core.document import Document
-from mcmemnet.library import definitions, echoes, labelled, whole
+from mcmemnet.library import definitions, echoes, labelled, wanted, whole
 from mcmemnet.library.answer import Source
 from mcmemnet.library.cells.choice import Cells
 from mcmemnet.search import words
 from mcmemnet.search.passages import Passage
 
 _SURE_OF_LABEL = 0.9
+_RIVAL = 0.1
+"""A guess of the right kind takes the best one's place, if it has this much of its chance."""
 _BRIEF = 12
 """A definition of more words is a worse answer than its term, unless it is what was asked for."""
 
@@ -21,10 +23,12 @@ class Guesses(NamedTuple):
     Attributes:
         sources: Each with the chance that it is right, the best first.
         refuted: Whether its best guess was no answer after all. The others are then no better.
+        is_doubted: Whether it isn't the kind of value that was asked for, such as a date.
     """
 
     sources: list[tuple[Source, float]]
     refuted: bool
+    is_doubted: bool = False
 
 
 def mended(
@@ -39,7 +43,8 @@ def mended(
     refuted = False
     for rank, (start, end, chance) in enumerate(spans):
         span = echoes.clause_under(question, passage.text, start, end) or (start, end)
-        made = whole.whole(question, passage.text, span)
+        is_heading = span[1] <= echoes.end_of_heading(question, passage.text, span[0])
+        made = None if is_heading else whole.whole(question, passage.text, span)
         source = cells.vetted(Source(passage, *made)) if made else None
         if source and not rank and (term := definitions.term_in(source.text)):
             source = _defined(question, source, term, document())
@@ -47,7 +52,13 @@ def mended(
             sources.append((source, chance))
         elif not rank:
             refuted = True
-    return Guesses(sources, refuted)
+    fitting = [each for each in sources if not wanted.is_of_another_kind(question, each[0].text)]
+    if fitting and fitting[0][1] >= _RIVAL * sources[0][1]:
+        return Guesses(fitting, refuted)
+    contacts = wanted.contacts_in(question, passage.text) or []
+    if sources and len(contacts) == 1 and (only := cells.vetted(Source(passage, *contacts[0]))):
+        return Guesses([(only, sources[0][1])], refuted)
+    return Guesses(sources, refuted, is_doubted=bool(sources))
 
 
 def by_label(question: str, passage: Passage, given: str = "") -> Guesses | None:

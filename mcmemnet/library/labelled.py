@@ -1,8 +1,15 @@
-"""Finds a line that is asked for by its label or number: "Consignee: Ivo", or "3. Rinse it"."""
+"""Finds a line that is asked for by its label or number: "Consignee: Ivo", or "3. Rinse it".
 
+Likewise the sentence that a yes-or-no question repeats.
+"""
+
+import itertools
 import re
 
+from mcmemnet.english.sentences import sentence_ends
+from mcmemnet.library import extent, wanted
 from mcmemnet.library.cells import wording
+from mcmemnet.search import words
 
 _FIELD = re.compile(r"^([^\n:|.]{2,60}): +([^\n:|]+?)(?: \(ticked[^\n]*\))?\.?$", re.MULTILINE)
 _PARTS = "step item clause section rule point paragraph article"
@@ -18,6 +25,8 @@ def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
     Args:
         title: Words that hold for the whole text, which the question may have too.
     """
+    if wanted.asks_whether(question) and (sentence := _only(_repeating(question, text))):
+        return sentence
     asked, known = wording.telling(question), wording.telling(title)
     part = _ASKS_PART.search(question)
     if part and asked - known - _SAYING <= wording.telling(part[1]):
@@ -34,6 +43,18 @@ def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
             and wording.Asked.of(question).fit(field[2]) >= 0
         ]
     )
+
+
+def _repeating(question: str, text: str) -> list[tuple[int, int]]:
+    """The sentences that have all of a question's telling words, if it has several."""
+    asked = set(words.asked_stems(question))
+    spans = itertools.pairwise([0, *sentence_ends(text), len(text)]) if len(asked) > 1 else ()
+    return [
+        sentence
+        for start, end in spans
+        if asked <= set(words.stems(text[start:end])) and not text[start:end].rstrip().endswith("?")
+        if (sentence := extent.as_answer(text, start, end))
+    ]
 
 
 def _only(spans: list[tuple[int, int]]) -> tuple[int, int] | None:

@@ -4,11 +4,12 @@ import dataclasses
 
 from mcmemnet.answers.reader import ReadsSpans
 from mcmemnet.answers.span_answer import SpanAnswer
-from mcmemnet.core.document import Block, Document
+from mcmemnet.core.document import Document
 from mcmemnet.core.question import Question
 from mcmemnet.library import echoes, guesses
 from mcmemnet.library.answer import Found
 from mcmemnet.library.cells.choice import Cells
+from mcmemnet.library.cells.in_place import as_typed
 from mcmemnet.search.passages import Passage
 
 
@@ -21,11 +22,13 @@ def answer_from(reader: ReadsSpans, question: Question, document: Document) -> S
     asked = read.question
     if asked.candidates or read.status not in ("ok", "no_answer", "low_confidence"):
         return read
+    rows: dict[int, str] = {}
     if document.text != asked.passage:  # Plain text is read as it stands in its file.
-        document = Document(document.name, (Block(asked.passage),))
+        document = typed = as_typed(document, asked.passage)
+        rows = typed.rows
     passage = Passage(document.name, None, (), 0, document.text, has_cells=bool(document.cells()))
     cells = Cells(asked.question, [(document, passage)])
-    sources, refuted = guesses.mended(
+    sources, refuted, _ = guesses.mended(
         asked.question, passage, read.guesses, cells, lambda: document
     )
     found = tuple(Found(source.text, chance, (source,)) for source, chance in sources)
@@ -46,7 +49,9 @@ def answer_from(reader: ReadsSpans, question: Question, document: Document) -> S
     places = [(one.sources[0], one.sources[0].passage.start, one.confidence) for one in found]
     spans = tuple((at + source.start, at + source.end, chance) for source, at, chance in places)
     start, end = spans[0][:2] if status == "ok" else (0, 0)
-    evidence = found[0].sources[0].evidence if status == "ok" else ""
+    evidence = ""
+    if status == "ok":
+        evidence = rows.get(document.block_at(start)[0]) or found[0].sources[0].evidence
     is_as_read = (start, end) == (read.start, read.end) and not passage.has_cells
     return dataclasses.replace(
         read,

@@ -6,16 +6,19 @@ from collections.abc import Container, Sequence
 
 from mcmemnet.english.sentences import sentence_ends
 from mcmemnet.library.names import Name
+from mcmemnet.library.references import ALIAS
 from mcmemnet.search import words
 from mcmemnet.search.passages import SIZE
 from mcmemnet.search.scoring import Hit
 from mcmemnet.search.snapshot import Snapshot
+from mcmemnet.values import dates
 
-_ALIAS = r"[adf]/?[bk]/?a|t/a|trading as|formerly"
-_JOINS_NAMES = rf"(?i)\.?,? (?:and|&|{_ALIAS})(?: the)? "
+_JOINS_NAMES = rf"(?i)\.?,? (?:and|&|{ALIAS})(?: the)? "
 _LEADS_TO_NAME = (
-    rf",?\s+(?:between|among|with|of|for|from|by|in|at|under|to|and|&|{_ALIAS})(?: the)?"
+    rf",?\s+(?:between|among|with|of|for|from|by|in|at|under|to|and|&|{ALIAS})(?: the)?"
 )
+_OPENING = 3
+"""The passages at the top of a document that may hold its preamble."""
 _LEAST_FOCUSED, _MORE_TO_SAY = 3, 6
 """The telling words of a question, and a sentence's other words, for it to be read alone."""
 
@@ -63,6 +66,18 @@ def focused(text: str, question: str) -> str:
     return "".join(
         one if keep else " " * len(one) for one, keep in zip(sentences, kept, strict=True)
     )
+
+
+def with_openings(snapshot: Snapshot, hits: Sequence[Hit], documents: Sequence[str]) -> list[Hit]:
+    """A document says when and by whom it was made at its top, in words that no question has.
+
+    So the first passage with a date there, or else the very first, is put level with the best.
+    """
+    tops = [snapshot.opening(_OPENING, name) for name in documents]
+    chosen = [next((one for one in top if dates.find(one.text)), top[0]) for top in tops]
+    best = hits[0] if hits else Hit(chosen[0])
+    first = [best._replace(passage=passage, topic="") for passage in chosen]
+    return first + [hit for hit in hits if hit.passage not in chosen]
 
 
 def with_clause(snapshot: Snapshot, hit: Hit, question: str) -> Hit:

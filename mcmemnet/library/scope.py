@@ -14,7 +14,7 @@ from typing import NamedTuple
 from mcmemnet.core.question import Question
 from mcmemnet.english import lexicon
 from mcmemnet.english.sentences import sentence_ends
-from mcmemnet.library import acronyms, names, rest_of_question
+from mcmemnet.library import acronyms, names, references, rest_of_question
 from mcmemnet.library.names import Name
 from mcmemnet.search import words
 from mcmemnet.search.passages import Passage
@@ -25,7 +25,9 @@ _TOP, _TITLE = 2500, 300
 """The characters at the start of a document that count as its first page, and as its title."""
 _MOST_MENTIONS = 400
 """A name in more passages than this is looked for only in those that have it most."""
-_MOST_NAMES = 6
+_MOST_NAMES = 8
+_MOST_COMPARED = 12
+"""Of a name's passages, the earliest so many are searched for another name's misspelling."""
 _OWN_SHARE = 0.8
 """Documents are a name's own if they open with it, and have this share of its mentions."""
 _FEW = 3
@@ -43,12 +45,14 @@ class Scope(NamedTuple):
         hits: The passages to read, the best first.
         names: Those that chose the documents, and that a passage therefore needn't repeat.
         missing: Names that no document has, or that none has together.
+        given: The question's words that the choice of documents has accounted for.
     """
 
     question: str
     hits: Sequence[Hit] = ()
     names: tuple[Name, ...] = ()
     missing: tuple[str, ...] = ()
+    given: str = ""
 
     def put_to(self, hit: Hit) -> Question:
         """Returns what to give the reader, which refuses if a name is absent."""
@@ -58,16 +62,17 @@ class Scope(NamedTuple):
             question = rest_of_question.without(question, self.names)
         still_asked = [name.text for name in absent if name.text in question]
         text = (
-            rest_of_question.focused(hit.passage.text, question) if self.names else hit.passage.text
+            rest_of_question.focused(hit.passage.text, question) if self.given else hit.passage.text
         )
         topic = " ".join([*still_asked, hit.topic]).strip()
         shown = Hit(hit.passage._replace(text=text), topic=topic).shown
         return Question(passage=shown, question=question)
 
-    @property
-    def given(self) -> str:
-        """The question's words that the choice of documents has accounted for."""
-        return " ".join(name.text for name in self.names)
+    def to_rescore(self, hit: Hit) -> tuple[str, str]:
+        """Returns a question and a text for the rescorer. No passage gains by having the names."""
+        question = rest_of_question.without(self.question, self.names)
+        still_asked = [name.text for name in self.names if name.text in question]
+        return question, Hit(hit.passage, topic=" ".join([*still_asked, hit.topic]).strip()).shown
 
 
 def scope_of(snapshot: Snapshot, question: str, within: Within) -> Scope:
@@ -81,10 +86,16 @@ def scope_of(snapshot: Snapshot, question: str, within: Within) -> Scope:
     mentions = {name: _mentions(snapshot, name, within) for name in named}
     is_chosen = isinstance(within, str) or (within is not None and len(within) == 1)
     absent = [name for name in named if not mentions[name] and _is_unknown(snapshot, name, within)]
-    absent = [name for name in absent if not _is_misspelt(name, named, hits)]
+    absent = [name for name in absent if not _is_misspelt(name, mentions)]
     if absent and not is_chosen:
         return Scope(question, hits, missing=_as_typed(question, absent))
     mentions = {name: passages for name, passages in mentions.items() if passages}
+    reference = references.reference_in(question, named)
+    parties = {n: mentions[n] for n in reference.names if n in mentions} if reference else {}
+    if reference and not all(name.may_be_a_word for name in parties):
+        if meant := _referred_to(snapshot, parties):
+            return _within_referred(snapshot, question, reference, meant)
+        return Scope(question, hits, missing=_as_typed(question, list(parties)))
     owners = {name: own for name in mentions if (own := _own_documents(name, mentions[name]))}
     if not owners:
         return Scope(question, hits)
@@ -97,6 +108,33 @@ def scope_of(snapshot: Snapshot, question: str, within: Within) -> Scope:
     return _within_named(
         snapshot, question, chosen, rest_of_question.with_partners(question, named, owners)
     ) or Scope(question, hits)
+
+
+def _referred_to(snapshot: Snapshot, mentions: dict[Name, list[Passage]]) -> set[str]:
+    """The documents that mention all parties, and of those, have the most on their first page."""
+    rarest, *others = sorted(mentions, key=lambda name: (name.may_be_a_word, len(mentions[name])))
+    common = {passage.document for passage in mentions[rarest]}
+    at_top = collections.Counter({one.document for one in mentions[rarest] if one.start < _TOP})
+    for name in others:
+        passages = _mentions(snapshot, name, tuple(sorted(common))) if common else []
+        if passages or not name.may_be_a_word:
+            common = {passage.document for passage in passages}
+            at_top.update({passage.document for passage in passages if passage.start < _TOP})
+    most = max((at_top[document] for document in common), default=0)
+    return {document for document in common if at_top[document] == most}
+
+
+def _within_referred(
+    snapshot: Snapshot, question: str, reference: references.Reference, meant: set[str]
+) -> Scope:
+    """Asks the rest of the question there."""
+    documents = _of_the_year(snapshot, question, meant)
+    rest = reference.replaced(question, snapshot.document(documents[0]).text)
+    hits = search(snapshot, rest, documents)
+    if references.asks_of_making(rest):
+        hits = rest_of_question.with_openings(snapshot, hits, documents[:_FEW])
+    whole = [rest_of_question.with_clause(snapshot, hit, rest) for hit in hits]
+    return Scope(rest, whole, given=question[reference.start : reference.end])
 
 
 def _within_named(
@@ -123,9 +161,9 @@ def _within_named(
     typed = tuple(name._replace(text=question[name.start : name.end]) for name in named)
     has_the_rest = hits and held(hits[0]) >= held(others[0])
     best = hits if has_the_rest else others
-    return Scope(
-        question, [rest_of_question.with_clause(snapshot, hit, rest) for hit in best], typed
-    )
+    whole = [rest_of_question.with_clause(snapshot, hit, rest) for hit in best]
+    given = " ".join(name.text for name in typed)
+    return Scope(question, whole, typed, given=given)
 
 
 def _mentions(snapshot: Snapshot, name: Name, within: Within) -> list[Passage]:
@@ -153,12 +191,12 @@ def _is_unknown(snapshot: Snapshot, name: Name, within: Within) -> bool:
     return not all(snapshot.has_word_like(stem) for stem in unknown)
 
 
-def _is_misspelt(name: Name, named: Sequence[Name], hits: Sequence[Hit]) -> bool:
+def _is_misspelt(name: Name, mentions: dict[Name, list[Passage]]) -> bool:
     """Whether nearly this name stands in a passage that has another of the question's names."""
-    typed, others = " ".join(name.stems), [other for other in named if other != name]
-    for hit in () if name.is_model else hits:
-        if any(other.is_in(hit.passage.text) for other in others):
-            stems = words.stems(hit.passage.text)
+    typed = " ".join(name.stems)
+    for passages in () if name.is_model else mentions.values():
+        for passage in sorted(passages, key=lambda passage: passage.start)[:_MOST_COMPARED]:
+            stems = words.stems(passage.text)
             runs = [" ".join(stems[at : at + len(name.stems)]) for at in range(len(stems))]
             if difflib.get_close_matches(typed, runs, 1, _ALIKE):
                 return True

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mcmemnet.english import lexicon
 from mcmemnet.english.sentences import NUMBERING
-from mcmemnet.library import denials, echoes
+from mcmemnet.library import denials, echoes, extent, wanted
 from mcmemnet.search import words
 from mcmemnet.values import addresses, dates, durations, names, numbers
 
@@ -18,11 +18,11 @@ _BREAKS = (
     r" \| ",  # Between cells.
     r"(?<=[.\d])[ \t]*\n\s*(?=[A-Z\d(])",  # After a line that isn't merely wrapped.
     r"(?<=\w{3})\. +(?=\d+(?:\.\d+)*\.? +[A-Z])",  # Before the next numbered clause.
+    r"\. +(?=(?:Article|ARTICLE|Section|SECTION) [\dIVX]+\b)",  # Likewise.
     r" \((?:not )?ticked",  # After what a form has chosen.
 )
 _BREAK = re.compile("|".join(_BREAKS))
 _CLAUSE_NUMBER = re.compile(rf"\(?(?:{NUMBERING})[.)]?")
-_WEB_ADDRESS = re.compile(r"(?:https?://|www\.)\S*[\w/]")
 _CODE = re.compile(r"\b[A-Z]+[-/]\d[\w/-]*\b")
 _ASKS_PART_OF_DATE = re.compile(r"(?i)\b(?:what|which) (?:\w+ )?(?:year|month|day)\b")
 _ASKS_ADDRESS = re.compile(r"(?i)\b(?:where|address)\b")
@@ -46,7 +46,7 @@ def whole(question: str, text: str, span: Span) -> Span | None:
     for first, last in _values(question, text, start, end):
         if first < end and start < last:
             start, end = min(start, first), max(end, last)
-    return _with_brackets(text, start, end)
+    return _with_brackets(text, *extent.fitted(question, text, (start, end)))
 
 
 def _one_part(question: str, text: str, span: Span) -> Span:
@@ -80,7 +80,7 @@ def _values(question: str, text: str, start: int, end: int) -> Iterator[Span]:
     if not _ASKS_PART_OF_DATE.search(question):
         mentions += dates.find(around)
     spans = [(mention.start, mention.end) for mention in mentions]
-    for pattern in (addresses.EMAIL, addresses.TELEPHONE, _WEB_ADDRESS, _CODE):
+    for pattern in (addresses.EMAIL, addresses.TELEPHONE, wanted.WEB_ADDRESS, _CODE):
         spans += [match.span() for match in pattern.finditer(around)]
     spans += _names(question, around, start - offset, end - offset)
     for first, last in spans:

@@ -17,7 +17,7 @@ _LENGTH_EFFECT, _USUAL_WORDS = 0.4, 100
 _USUAL_RARITY = 20.0
 
 
-class _Match(NamedTuple):
+class Match(NamedTuple):
     """How a passage matches a question. Each is about 1 at best, and 0 at worst.
 
     Attributes:
@@ -33,7 +33,8 @@ class _Match(NamedTuple):
     wording: float
 
 
-_WEIGHTS = _Match(bm25=6.1, sentence=7.6, pairs=5.7, wording=4.8)
+WEIGHTS = Match(bm25=6.11, sentence=6.72, pairs=5.57, wording=4.27)
+"""`python -m benchmarks.ranking_weights --search` fits them."""
 
 
 class Hit(NamedTuple):
@@ -43,12 +44,16 @@ class Hit(NamedTuple):
         score: A logit, among the hits of one question, for being the passage with the answer.
         likeness: From 0 to about 1, for a passage that has the whole question in one sentence.
         topic: The question's telling words that only the passage's title has.
+        match: What the score weighs, scaled by how much the question says.
+        relevance: The rescorer's logit, if it has judged the passage.
     """
 
     passage: Passage
     score: float = 0.0
     likeness: float = 0.0
     topic: str = ""
+    match: Match = Match(0.0, 0.0, 0.0, 0.0)
+    relevance: float | None = None
 
     @property
     def shown(self) -> str:
@@ -84,7 +89,7 @@ def _hit(passage: Passage, question: str, asked: list[str], rarities: dict[str, 
     held = {stem: rarity / whole for stem, rarity in rarities.items() if stem in counts}
     relative_length = len(stems) / _USUAL_WORDS
     pairs = set(itertools.pairwise(asked))
-    match = _Match(
+    match = Match(
         bm25=sum(
             share * term_weight(counts[stem], relative_length, _LENGTH_EFFECT)
             for stem, share in held.items()
@@ -96,8 +101,10 @@ def _hit(passage: Passage, question: str, asked: list[str], rarities: dict[str, 
         pairs=len(pairs.intersection(itertools.pairwise(stems))) / max(len(pairs), 1),
         wording=sum(stem in counts for stem in set(asked) - rarities.keys()) / max(len(asked), 1),
     )
-    summed = sum(a * b for a, b in zip(match, _WEIGHTS, strict=True))
+    summed = sum(a * b for a, b in zip(match, WEIGHTS, strict=True))
     unsaid = (held.keys() & title).difference(*sentences)
     topic = words.with_stems(question, unsaid) if unsaid else ""
     # To match a long or unusual question says more than to match a short, common one.
-    return Hit(passage, summed * math.sqrt(whole / _USUAL_RARITY), summed / sum(_WEIGHTS), topic)
+    scale = math.sqrt(whole / _USUAL_RARITY)
+    scaled = Match(*(scale * trait for trait in match))
+    return Hit(passage, scale * summed, summed / sum(WEIGHTS), topic, scaled)

@@ -3,12 +3,13 @@ import json
 import math
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import mcmemnet
 from mcmemnet.core.document import Unread
 from mcmemnet.core.errors import UserError
-from mcmemnet.library import terminal
+from mcmemnet.library import ranking, terminal
 from mcmemnet.library.asking import answers_from
 from mcmemnet.library.library import Library
 from tests.library import fake
@@ -32,7 +33,7 @@ def test_an_answer_says_where_it_stands(library):
     assert (answer.evidence, answer.nearest) == ("«Ivo» bought the old mill.", ())
     line = json.loads(json.dumps(answer.to_dict()))
     assert line["passage"][line["start"] : line["end"]] == "Ivo"
-    assert (line["headings"], line["probabilities"]) == (["Café"], {"Ivo": 0.8})
+    assert (line["headings"], line["probabilities"]) == (["Café"], {"Ivo": answer.confidence})
     assert "page" not in line
     assert len(opened.reader.read) == 1
 
@@ -46,13 +47,13 @@ def test_the_reader_is_told_the_words_that_only_a_name_or_heading_has(library):
     assert opened.ask("Where is the kiln?").found == ()  # Its guess was the "k" of "kiln".
 
 
-def test_it_reads_on_while_unsure_and_five_passages_at_most(library):
+def test_it_reads_on_while_unsure_and_three_passages_at_most(library):
     opened = library({"a.txt": "Who bought the old mill?", "b.txt": "«Ivo» bought the old mill."})
     assert opened.ask(_WHO).answer == "Ivo"
     assert opened.reader.read == ["Who bought the old mill?", "«Ivo» bought the old mill."]
     opened.reader.read.clear()
     assert opened.ask("What holds hay?").status == "no_answer"
-    assert len(opened.reader.read) == 5
+    assert len(opened.reader.read) == 3
 
 
 def test_a_sure_reader_does_not_outvote_a_much_better_match(library):
@@ -70,7 +71,7 @@ def test_one_answer_from_several_places_has_them_all_and_a_copy_is_read_once(lib
     answer = opened.ask(_WHO)
     assert [source.passage.document for source in answer.sources] == list(texts)
     assert (answer.others, len(opened.reader.read)) == ((), 2)
-    assert answer.confidence == pytest.approx(0.8)
+    assert answer.confidence > 0.8
 
 
 def test_more_or_less_of_one_sentence_is_one_answer(library):
@@ -101,9 +102,44 @@ def test_documents_that_disagree_share_the_confidence(library, pair):
     }
     answer = library(texts).ask(_WHO)
     assert [found.answer for found in answer.found] == [first, second]
-    share = 1 / (1 + math.exp(-0.17 * 2))
-    assert answer.confidence == pytest.approx(0.8 * share, abs=0.02)
-    assert answer.confidence + answer.others[0].confidence == pytest.approx(0.8)
+    odds = answer.confidence / answer.others[0].confidence
+    assert odds == pytest.approx(math.exp(ranking.RANK.margin * 2), abs=0.05)
+    assert 0.6 < answer.confidence + answer.others[0].confidence < 1
+
+
+def test_the_confidence_is_the_logistic_model_and_never_above_a_trained_readers(library):
+    texts = {"a.txt": "«Ivo» bought the old mill."}
+    logit = np.dot([np.log(0.8 / 0.2), 1, 0, 0, 1], ranking.TRUST)
+    assert library(texts).ask(_WHO).confidence == pytest.approx(1 / (1 + np.exp(-logit)), abs=0.02)
+    assert library(texts, span_weights=[1, 1, 0, 0]).ask(_WHO).confidence == pytest.approx(0.8)
+
+
+class _Rescorer:
+    """It likes what speaks of a deed."""
+
+    def __init__(self):
+        self.judged = []
+
+    def relevances(self, question, passages):
+        self.judged += passages
+        return [8.0 if "deed" in passage else -8.0 for passage in passages]
+
+
+def test_the_rescorer_chooses_among_the_ten_closest_passages(library):
+    texts = {f"{n:02}.txt": f"«Ivo{n}» bought the old mill, they say." for n in range(20)}
+    opened = library(texts | {"05.txt": "«Mara» bought the old mill, by deed."})
+    assert opened.ask(_WHO).answer == "Ivo0"
+    opened.reader.rescorer, opened.reader.read = _Rescorer(), []
+    assert opened.ask(_WHO).answer == "Mara"
+    assert len(opened.reader.rescorer.judged) <= 10 + len(opened.reader.read)
+    assert "Mara" in opened.reader.read[0]
+
+
+def test_a_passage_that_the_rescorer_finds_beside_the_point_needs_a_surer_reader(library):
+    opened = library({"a.txt": "«Ivo» bought a mill. ~-3"})
+    assert opened.ask(_WHO).status == "ok"
+    opened.reader.rescorer = _Rescorer()
+    assert opened.ask(_WHO).status == "no_answer"
 
 
 def test_a_passage_that_would_not_answer_is_no_source(library):
@@ -134,8 +170,8 @@ def test_a_question_that_shares_no_word_is_not_read(library):
         ({"always_answer": True}, "Where is Saturn?", "ok"),
         ({"always_answer": True}, "What holds hay?", "ok"),
         ({"least_margin": 40.0}, _WHO, "no_answer"),
-        ({"least_confidence": 0.9}, _WHO, "low_confidence"),
-        ({"min_confidence": 0.9}, _WHO, "low_confidence"),
+        ({"least_confidence": 0.95}, _WHO, "low_confidence"),
+        ({"min_confidence": 0.95}, _WHO, "low_confidence"),
         ({"min_confidence": 0.7}, _WHO, "ok"),
         ({}, " ", "no_blank"),
         ({}, "mill " * 100_000, "too_long"),
@@ -194,7 +230,7 @@ def test_the_text_marks_the_answer_and_lets_no_document_drive_the_terminal(libra
     answer = library({"a\x1b[2J.md": "# Deeds\n\n«Ivo» bought the\u202e old mill."}).ask(_WHO)
     assert terminal.as_text(answer).splitlines() == [
         f"Question: {_WHO}",
-        "Answer:   Ivo (80%)",
+        f"Answer:   Ivo ({answer.confidence:.0%})",
         "Evidence: «[[Ivo]]» bought the old mill.",
         'Source:   a [2J.md, under "Deeds"',
     ]

@@ -22,6 +22,12 @@ _PRICES = """# Price list
 | Iron stool | Ben Uhl | £45.50 | 2 days |
 | Tin chest | Cy Oram | | 4 days |
 """
+_TREATMENTS = """Salon hours
+
+Treatment | Cost | Time | Frequency | Room
+Dry cut | £18 | 20 minutes | 6 weeks | Attic
+Full colour | £70 | 2 hours | 8 weeks | Annex
+"""
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +35,7 @@ def library(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tables")
     (folder / "results.html").write_text(_RESULTS, "utf-8")
     (folder / "prices.md").write_text(_PRICES, "utf-8")
+    (folder / "salon.txt").write_text(_TREATMENTS, "utf-8")
     return Library.open(folder, fake.Reader(), data_dir=tmp_path_factory.mktemp("cache"))
 
 
@@ -43,6 +50,10 @@ def library(tmp_path_factory):
         ("How long is delivery of the tin chest?", "4 days"),
         ("Who keeps the elm bench?", "Ada Roos"),
         ("Which item is Ben Uhl the keeper of?", "Iron stool"),
+        ("How long does a full colour take?", "2 hours"),
+        ("How much time does a dry cut need?", "20 minutes"),
+        ("How often should I get a dry cut?", "6 weeks"),
+        ("Where is the full colour?", "Annex"),
     ],
 )
 def test_a_cell_is_found_by_its_row_and_headers(library, question, expected):
@@ -82,3 +93,20 @@ def test_one_file_is_asked_by_its_cells_too(library, farm, expected):
     answer = answer_from(fake.Reader(), asked, document)
     assert answer.answer == text[answer.start : answer.end] == expected
     assert answer.status == ("ok" if expected else "no_answer")
+
+
+def test_a_plain_text_file_is_asked_by_its_cells_at_its_own_offsets(library):
+    text, document = read_passage(str(library.index.root / "salon.txt"))
+    asked = Question(passage=text, question="How much is a full colour?")
+    answer = answer_from(fake.Reader(), asked, document)
+    assert (answer.answer, answer.start) == ("£70", _TREATMENTS.index("£70"))
+    assert answer.evidence.startswith("Treatment: Full colour | Cost: £70 | Time: 2 hours")
+
+
+def test_a_table_is_not_taken_for_that_of_an_earlier_heading(indexed):
+    table = "| Stop | Departs |\n| - | - |\n| Quay | {} |\n| Mill | 23:00 |"
+    text = f"# Bus\n\n## Winter\n\n{table.format('07:10')}\n\n## Summer\n\n{table.format('06:40')}"
+    opened = Library(indexed({"bus.md": text}), fake.Reader())
+    for season, time in (("winter", "07:10"), ("summer", "06:40")):
+        answer = opened.ask(f"When does the {season} bus leave the quay?")
+        assert (answer.answer, answer.confidence > 0.6) == (time, True)

@@ -1,13 +1,14 @@
 import pytest
 
 from mcmemnet.library.library import Library
+from mcmemnet.library.scope import scope_of
 from tests.library import fake
 
 _FILLER = "\n\n".join(f"Goods of kind {number} are packed with care. " * 6 for number in range(14))
 
 
 def _contract(parties, days):
-    return f"A supply deal between «{parties}».\n\n{_FILLER}\n\nPayment is due in «{days} days»."
+    return f"This deal is between «{parties}».\n\n{_FILLER}\n\nPayment is due in «{days} days»."
 
 
 _TEXTS = {
@@ -51,6 +52,32 @@ def library(tmp_path_factory):
 )
 def test_names_choose_the_document_in_any_letter_case(library, typed, question, expected):
     assert library.ask(typed(question)).answer == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "rest"),
+    [
+        (
+            "When is payment due in Alder Mills's contract with Cedar Tools?",
+            "When is payment due in this Deal?",
+        ),
+        (
+            "In the supply agreement between Alder Mills and Cedar Tools Inc., who pays?",
+            "In this Deal, who pays?",
+        ),
+        (
+            "What is the date of the deal of Cedar Tools Inc with Alder Mills Ltd?",
+            "What is the date of this Deal?",
+        ),
+        (
+            "When does the deal between Alder Mills Ltd and Cedar Tools Inc end?",
+            "When does this Deal end?",
+        ),
+    ],
+)
+def test_a_document_that_is_named_by_its_parties_is_asked_the_rest(library, question, rest):
+    scope = scope_of(library.index.snapshot, question, None)
+    assert (scope.question, {hit.passage.document for hit in scope.hits}) == (rest, {"b.txt"})
 
 
 def test_a_name_that_is_nowhere_is_named(library):

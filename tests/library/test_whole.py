@@ -4,7 +4,7 @@ import pytest
 
 from mcmemnet.core.document import Block, Document
 from mcmemnet.core.question import Question
-from mcmemnet.library import echoes, guesses
+from mcmemnet.library import echoes, guesses, wanted
 from mcmemnet.library.cells.choice import Cells
 from mcmemnet.search.passages import Passage
 from tests.library import fake
@@ -55,10 +55,40 @@ def _mended(question, marked):
         ),
         ("Who is the payee?", "Payer: «Ivo»\n\nPayee: Mara", "Mara"),
         ("What is step 2?", "1. «Stop» it.\n\n2. Drain it.", "Drain it"),
+        ("What is sold?", "We sell «rye», oat flakes and hay. Ask.", "rye, oat flakes and hay"),
+        ("What is sold?", "We sell «rye», and the mill is shut.", "rye"),
+        ("What is the main crop?", "We grow «rye», oats and hay.", "rye"),
+        ("May I camp?", "Hi. Tents are not «allowed» here. Bye.", "Tents are not allowed here"),
+        ("Do you mend kites?", "We do not mend kites. «Dogs» may come.", "We do not mend kites"),
+        ("Can you tell me who sold it?", "It was sold by «Ivo» today.", "Ivo"),
+        ("Which court?", "It goes to «Leeds, regardless of the sum».", "Leeds"),
+        ("Which bank?", "«Pay it in cash, on any day, at the Bank of Ayr».", "Bank of Ayr"),
+        ("What is the fee?", "It is set out in «Schedule 2».", ""),
+        ("Which schedule has the fee?", "It is set out in «Schedule 2».", "Schedule 2"),
+        ("What is the fee?", "It is «______».", ""),
+        ("Who pays?", "It ends. «J. Kask». They are few.", "J. Kask"),
+        ("What is owed?", "It ends. «4.2 Other Matters». They are few.", ""),
+        ("How long is it?", "«The loan runs, as was agreed, for six weeks».", "six weeks"),
+        ("What is its web address?", "Mail «a@b.example» or see www.b.example.", "www.b.example"),
+        ("Where is it sent?", "Mail a@b.example or see «www.b.example».", "a@b.example"),
     ],
 )
 def test_an_answer_is_whole_or_none(question, marked, expected):
     assert _mended(question, marked) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "wrong", "right"),
+    [
+        ("What is the start date?", "the tenant", "4 May"),
+        ("How long is the lease?", "4 May 2031", "until 4 May 2031"),
+        ("Which bank is used?", "any bank", "a savings bank"),
+        ("What is Ivo's e-mail address?", "www.b.example", "a@b.example"),
+    ],
+)
+def test_an_answer_of_another_kind_is_told(question, wrong, right):
+    assert wanted.is_of_another_kind(question, wrong)
+    assert not wanted.is_of_another_kind(question, right)
 
 
 def test_a_heading_is_blanked_out_and_the_passage_read_again():

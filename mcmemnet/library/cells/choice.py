@@ -119,11 +119,16 @@ class Cells:
         return _SUREST * match.share * math.exp(match.score - self._log_odds)
 
     def _holding(self, source: Source) -> Match | None:
-        start = source.passage.start + source.start
+        """The first cell that the source has a part of."""
+        start, end = source.passage.start + source.start, source.passage.start + source.end
         for match in self._all:
             if match.document.name == source.passage.document:
                 offset = match.document.starts[match.row]
-                if offset + match.cell.start <= start < offset + match.cell.end:
+                if (
+                    match.value
+                    and offset + match.cell.start < end
+                    and start < offset + match.cell.end
+                ):
                     return match
         return None
 

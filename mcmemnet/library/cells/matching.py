@@ -112,15 +112,20 @@ class Match(NamedTuple):
 def matches(asked: Asked, document: Document, blocks: Iterable[int], given: str) -> Iterator[Match]:
     """Yields one for each cell, blank or not, of the rows among some blocks of a document."""
     rows = [number for number in sorted(blocks) if document.blocks[number].cells]
+    # A word that heads one section, such as "Summer", doesn't hold for the others.
+    sections = {heading for row in rows for heading in document.blocks[row].headings[1:]}
+    known = telling(given) - telling(" ".join(sorted(sections)))
     for _, table in itertools.groupby(rows, lambda number: document.blocks[number].table):
-        yield from _Table(asked, document, list(table), given).matches()
+        yield from _Table(asked, document, list(table), known).matches()
 
 
 class _Table:
-    def __init__(self, asked: Asked, document: Document, rows: Sequence[int], given: str) -> None:
+    def __init__(
+        self, asked: Asked, document: Document, rows: Sequence[int], given: frozenset[str]
+    ) -> None:
         self._asked, self._document = asked, document
         self._rows = dict(zip(rows, _with_blanks(document, rows), strict=True))
-        self._around = _surroundings(document, rows[0]) | telling(given)
+        self._around = _surroundings(document, rows[0]) | given
         cells = [cell for row in self._rows.values() for cell in row]
         holding = collections.Counter(word for cell in cells for word in asked.met_by(_name(cell)))
         self._naming = holding.keys() - VAGUE
@@ -245,5 +250,8 @@ def _surroundings(document: Document, row: int) -> frozenset[str]:
     while top and blocks[top - 1].table == blocks[row].table:
         top -= 1
     above = [*blocks[:_BLOCKS_ABOVE], *blocks[max(top - _BLOCKS_ABOVE, 0) : row]]
-    texts = [block.text for block in above if not block.cells]
+    # The heading of an earlier section, such as "Weekdays", says nothing of the table for Sundays.
+    others = {heading for block in above[1:] for heading in block.headings[-1:]}
+    texts = [block.text for block in above if not block.cells and block.text not in others]
+    texts += [] if blocks[0].cells else [blocks[0].text]
     return telling(" ".join([words.without_endings(document.name), *blocks[row].headings, *texts]))

@@ -6,6 +6,8 @@ import re
 from typing import NamedTuple
 
 from mcmemnet.documents.grid import wording as grid
+from mcmemnet.english.lexicon import CALENDAR
+from mcmemnet.english.months import MONTHS
 from mcmemnet.search import words
 from mcmemnet.values import dates, durations, numbers
 
@@ -13,12 +15,14 @@ _JOINED_YEAR = re.compile(r"(?i)\b(FY|CY|Q[1-4]|H[12])[ '’]?(?:20)?(\d\d)\b")
 _JOINED_NUMBER = re.compile(r"\b([A-Za-z]{3,})(\d+)\b")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_TIME = re.compile(r"(?i)\b\d\d?(?::\d\d| ?[ap]\.?m)\b")
+_EMAIL = re.compile(r"(?i)\be-?mail(?: address)?")
 _DOER = re.compile(r"(?<=[a-z]{3})er$")
 _KINDS = {
     "explanation": r"^\W*(?:why|how (?:is|are|was|were|do|does|did|can|should|to))\b",
     "name": r"\bwho(?:m|se)?\b",
-    "date": r"^\W*when\b|\b(?:what|which) (?:date|day)\b",
-    "duration": r"\bhow (?:long|soon)\b",
+    "date": r"^\W*when\b|\b(?:what|which) (?:date|day|time|(?:is|was) the (?:\w+ )?date)\b",
+    "duration": r"\bhow (?:long|soon|much (?:time|notice))\b",
     "percentage": r"\bpercent(?:age)?\b|%",
     "amount": r"\bhow much\b",
     "count": r"\bhow many\b",
@@ -28,6 +32,7 @@ _KINDS = {
 @functools.lru_cache(20_000)  # Headers come again in each row, and rows for each question.
 def roots(text: str) -> tuple[str, ...]:
     """One for each word, such that "owns" meets "Owner", and "FY19" meets "2019"."""
+    text = _EMAIL.sub("email", text)
     text = _JOINED_NUMBER.sub(r"\1 \2", _JOINED_YEAR.sub(r"\1 20\2", text))
     return tuple(_DOER.sub("", stem) for stem in words.stems(text.replace("%", " percentage ")))
 
@@ -36,29 +41,44 @@ _EMPTY = frozenset(
     roots(
         """a an the of and or in on at as to for by from with s is are was were be been do does did
         has have had will would it its their our my his her we i you there that this what which who
-        whom whose when where how much many me tell please during"""
+        whom whose when where how much many me tell please during should can could must"""
     )
 )
 """Fewer than search ignores, as "other", "out" and "before" tell one row from another."""
 VAGUE = frozenset(
     roots(
-        """amount value figure number total company long year fiscal financial fy period ended end
-        date month january february march april may june july august september october november
-        december 30 31 thousand million billion"""
+        f"""amount value figure number total company long year fiscal financial fy period ended end
+        date month {" ".join(MONTHS)} 30 31 thousand million billion take need get go come sit work
+        often where"""
     )
 )
 """A question or a header may have these or not, and still mean the same."""
 _ALIKE = [
     frozenset(roots(group))
     for group in (
-        "price cost fee charge",
+        "price cost fee charge fare",
         "revenue sales turnover",
         "employees staff headcount workforce employ",
         "phone telephone tel",
         "quantity qty",
         "deadline due",
+        "depart departure leave",
+        "arrive arrival reach",
+        "start begin commence",
+        "close shut",
+        "weight weigh heavy",
+        "salary wage earn",
+        "teach tutor instructor trainer",
+        "author write",
     )
 ]
+_IMPLIED = {
+    r"\bhow (?:long|much time)\b": ("long", "time duration length minutes hours days weeks months"),
+    r"\bhow (?:often|frequently)\b": ("often", "interval frequency every"),
+    r"^\W*where\b": ("where", "location place room venue site address office building city"),
+    r"\bgets? (?:in|to)\b": ("get", "arrive arrival"),
+}
+"""For a way of asking, one of its words, and the headers that would answer it."""
 
 
 class Asked(NamedTuple):
@@ -83,6 +103,10 @@ class Asked(NamedTuple):
         alike = {
             other: word for group in _ALIKE for word in sorted(group & own) for other in group - own
         }
+        for cue, (word, headers) in _IMPLIED.items():
+            if re.search(cue, question, re.I):
+                alike |= dict.fromkeys(frozenset(roots(headers)) - own, word)
+                own |= {word}
         kind = next((kind for kind, cue in _KINDS.items() if re.search(cue, question, re.I)), "")
         return cls(own, alike, pairs(question), years(own), kind)
 
@@ -103,13 +127,18 @@ class Asked(NamedTuple):
         if not self.kind or not value:
             return 0
         is_figure = grid.is_figure(value)
+        is_day = value.lower().endswith("day") and value.lower() in CALENDAR
         match self.kind:
             case "name":
-                return -1 if is_figure or dates.find(value) else int(not re.search(r"\d", value))
+                return (
+                    -1
+                    if is_figure or is_day or dates.find(value)
+                    else int(not re.search(r"\d", value))
+                )
             case "date":
-                return int(grid.is_date(value) or grid.has_year(value))
+                return int(grid.is_date(value) or grid.has_year(value) or bool(_TIME.search(value)))
             case "duration":
-                return int(bool(durations.find(value)))
+                return -1 if is_day else int(bool(durations.find(value)))
             case "percentage":
                 return int("%" in value)
             case "amount" if any(one.unit and not one.is_percent for one in numbers.find(value)):

@@ -1,0 +1,104 @@
+"""Fits a span to what is asked: all of a list, a name alone, or the sentence for a yes or no."""
+
+import itertools
+import re
+
+from mcmemnet.english.sentences import sentence_ends
+from mcmemnet.library import wanted
+
+Span = tuple[int, int]
+
+_LONGEST_SENTENCE = 60
+"""In words. A longer one is no answer, and the evidence shows it anyway."""
+_ASKS_ONE = re.compile(
+    r"(?i)^\W*(?:when|where|who)\b|\bhow (?:many|much|long|old|often)\b"
+    r"|\b(?:one|example|main|first|last|most|least|best|the \w{3,}est)\b"
+)
+_NO_ITEM = "and|or|but|which|who|while|whereas|when|where|if|unless|because|so|such|for|with|as"
+_WORD = rf"(?!(?:{wanted.AUXILIARIES}|{_NO_ITEM})\b)[^\W\d_][\w'’/-]*"
+_ASIDE = r"(?: \([^()\n]{1,40}\))?"
+_ITEM = rf"{_WORD}{_ASIDE}(?: {_WORD}{_ASIDE}){{0,7}}"
+_END = r"(?= ?(?:[.,;]|\[|$))"
+_MORE_ITEMS = re.compile(rf"{_ASIDE}((?:, {_ITEM}){{0,12}})(,?) (?:and|or) ({_ITEM}){_END}", re.M)
+_SHORT_ITEM = 4
+"""In words. Without commas to show a list, more than this after "and" is likely a clause."""
+
+_ASKS_THING = re.compile(r"(?i)\b(?:which|who|whose|where|what is the)\b")
+_LEAD_IN = re.compile(r"(?i)(?:in accordance with|according to|pursuant to) (?=the )")
+_PROVISO = re.compile(
+    r"(?P<name>\b[A-Z][\w.]+),? \(?"
+    r"(?i:(?:as )?applicable|as applied|having its|regardless|irrespective|notwithstanding"
+    r"|excluding its|without (?:regard|reference|giving))\b"
+)
+"""What follows a name so is said of it, and is no part of it."""
+
+_NAME = r"[A-Z][\w'’-]*(?: (?:of )?[A-Z][\w'’-]*){0,5}"
+_SHORT_ANSWER = 8
+_QUALIFIES = re.compile(r"(?i)\b(?:between|to|or|least|most|than|after|before)\b")
+"""With one of these, a value alone may mislead."""
+
+
+def fitted(question: str, text: str, span: Span) -> Span:
+    if wanted.asks_whether(question):
+        return _sentence(text, span)
+    if value := _only_value(question, text, span):
+        return value
+    if _ASKS_THING.search(question):
+        if lead := _LEAD_IN.match(text, *span):
+            span = lead.end(), span[1]
+        if proviso := _PROVISO.search(text, *span):
+            span = span[0], proviso.end("name")
+        if (named := _named_thing(question, text, span)) or proviso:
+            return named or span
+    return span if _ASKS_ONE.search(question) else _rest_of_list(text, span)
+
+
+def _only_value(question: str, text: str, span: Span) -> Span | None:
+    """Of a long span, the one date or length of time, if that is what is asked for."""
+    start, end = span
+    answer = text[start:end]
+    if len(answer.split()) <= _SHORT_ANSWER or _QUALIFIES.search(answer):
+        return None
+    found = wanted.values_in(question, answer)
+    return (start + found[0][0], start + found[0][1]) if len(found) == 1 else None
+
+
+def _named_thing(question: str, text: str, span: Span) -> Span | None:
+    """Of a long span, the "Bank of Ayr" if it has that once, and the question is "Which bank?"."""
+    nouns = wanted.nouns_of(question)
+    if not nouns or len(text[slice(*span)].split()) <= _SHORT_ANSWER:
+        return None
+    pattern = re.compile(rf"\b(?i:(?:{'|'.join(nouns)})s? of (?:the )?){_NAME}")
+    found = list(pattern.finditer(text, *span))
+    is_listed = found and re.match(r"(?i),? (?:and|or)\b", text[found[0].end() : span[1]])
+    return found[0].span() if len(found) == 1 and not is_listed else None
+
+
+def as_answer(text: str, start: int, end: int) -> Span | None:
+    """A sentence without its spaces and full stop, or None if it is a table's row or too long."""
+    sentence = text[start:end]
+    if " | " in sentence or len(sentence.split()) > _LONGEST_SENTENCE:
+        return None
+    return end - len(sentence.lstrip()), start + len(sentence.rstrip().removesuffix("."))
+
+
+def _sentence(text: str, span: Span) -> Span:
+    """A few words of it can say the opposite of the whole: "allowed" of "not allowed"."""
+    for start, end in itertools.pairwise([0, *sentence_ends(text), len(text)]):
+        if start <= span[0] and span[1] <= end and text[start:end].strip():
+            return as_answer(text, start, end) or span
+    return span
+
+
+def _rest_of_list(text: str, span: Span) -> Span:
+    start, end = span
+    more = _MORE_ITEMS.match(text, end)
+    if not more or text[end - 1].isdigit():
+        return span
+    between, comma, last = more.groups()
+    following = between.split(", ")[1] if between else last
+    if text[start:end].rpartition(" ")[2][:1].isupper() and following.islower():
+        return span  # A name is listed with names.
+    has_commas = bool(between) or ", " in text[start:end]
+    is_list = has_commas or (not comma and len(last.split()) <= _SHORT_ITEM)
+    return (start, more.end()) if is_list else span

@@ -1,0 +1,108 @@
+"""Weighs what is known of a passage: its words, the rescorer's relevance and the reader's margin.
+
+Three logistic models say which passage has the answer, whether any has, and how likely the answer
+is to be right. Their weights serve every folder; `python -m benchmarks.ranking_weights` fits them.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from mcmemnet.search.scoring import Hit
+
+_FURTHEST_LEAD = 6.0
+"""A passage that leads by so much has no rival, and a greater lead says no more."""
+_SUREST = 0.999
+
+
+class Estimate(NamedTuple):
+    """What a passage's relevance is guessed from, where the rescorer hasn't judged it."""
+
+    likeness: float
+    score: float
+    bias: float = 1.0
+
+
+class Rank(NamedTuple):
+    """What says which of a question's passages has the answer."""
+
+    score: float
+    relevance: float
+    margin: float
+
+
+class Support(NamedTuple):
+    """What says whether the best passage answers at all.
+
+    Attributes:
+        lead: By how much its score exceeds that of any passage of another document.
+    """
+
+    margin: float
+    relevance: float
+    likeness: float
+    lead: float
+    bias: float = 1.0
+
+
+class Trust(NamedTuple):
+    """What says whether the best answer is right.
+
+    Attributes:
+        chance: The logit of the reader's own confidence, in the passages that gave it.
+        share: The chance that the right passage is one of those, among all that were found.
+        is_named: 1 if the question's names chose the documents.
+        crowding: Otherwise, the log of the number of hits in its document, which all rival it.
+    """
+
+    chance: float
+    share: float
+    is_named: float
+    crowding: float
+    bias: float = 1.0
+
+
+ESTIMATE = Estimate(likeness=5.71, score=0.56, bias=-6.86)
+RANK = Rank(score=0.31, relevance=0.29, margin=0.17)
+SUPPORT = Support(margin=0.13, relevance=0.24, likeness=2.11, lead=0.37, bias=-2.09)
+TRUST = Trust(chance=0.9, share=1.81, is_named=0.46, crowding=-0.41, bias=-0.84)
+
+
+def weighed(traits: Sequence[float], weights: Sequence[float]) -> float:
+    return sum(trait * weight for trait, weight in zip(traits, weights, strict=True))
+
+
+def relevance_of(hit: Hit) -> float:
+    if hit.relevance is None:
+        return weighed(Estimate(hit.likeness, hit.score), ESTIMATE)
+    return hit.relevance
+
+
+def rank_of(hit: Hit, margin: float = 0.0) -> float:
+    """A logit, among the passages of one question, for being the one with the answer."""
+    return weighed(Rank(hit.score, relevance_of(hit), margin), RANK)
+
+
+def support_of(hit: Hit, margin: float, hits: Sequence[Hit]) -> Support:
+    """`hits` are all that were found."""
+    rivals = (other.score for other in hits if other.passage.document != hit.passage.document)
+    lead = min(hit.score - max(rivals, default=0.0), _FURTHEST_LEAD)
+    return Support(margin, relevance_of(hit), hit.likeness, lead)
+
+
+def shares(logits: Iterable[float]) -> list[float]:
+    """Their softmax."""
+    listed = list(logits)
+    top = max(listed, default=0.0)
+    odds = [math.exp(each - top) for each in listed]
+    return [each / sum(odds) for each in odds]
+
+
+def logit_of(chance: float) -> float:
+    chance = min(max(chance, 1 - _SUREST), _SUREST)
+    return math.log(chance / (1 - chance))
+
+
+def chance_of(logit: float) -> float:
+    """Written with tanh, it can't overflow."""
+    return (1 + math.tanh(logit / 2)) / 2
