@@ -238,6 +238,12 @@ def test_a_value_is_taken_from_under_its_own_label():
     assert filled(Column("Lot"), [], "a", {"a": table})[0].text == "B-52"
 
 
+def test_a_list_is_the_items_under_its_heading():
+    lines = "TOOLS", "Saw", "Spirit level, PVC", "STORAGE", "Shed"
+    cell, _ = filled(Column("Tools", many=True), [], "a", {"a": document("a", *lines)})
+    assert cell.text.splitlines() == ["Saw", "Spirit level", "PVC"]
+
+
 def test_one_example_does_not_cut_a_name_of_two_words_joined_by_and():
     laws = {
         "0.txt": document("0.txt", "It is subject to the laws of Ohio, and ends in May."),

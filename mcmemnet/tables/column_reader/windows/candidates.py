@@ -31,6 +31,7 @@ _EDGE_WORDS = 300
 """Runs of several lines are candidates only this near the start or the end of a document."""
 
 BREAK = Gap.LINE | Gap.WIDE | Gap.COLON
+BETWEEN_ITEMS = BREAK | Gap.COMMA | Gap.STOP | Gap.DASH
 PUNCTUATION = BREAK | Gap.COMMA | Gap.STOP | Gap.BRACKET | Gap.QUOTE | Gap.DASH
 
 SORTS = {
@@ -155,8 +156,7 @@ def _items_of(words: Arrays, first: int, last: int) -> list[tuple[int, int]]:
     for place in range(first, last + 2):
         is_conjunction = place <= last and words["whole"][place] in _CONJUNCTIONS
         is_parted = place > last or (
-            has(words["gap"][place], Gap.COMMA | Gap.STOP | BREAK)
-            and not has(words["is"][place], Is.LEGAL_FORM)
+            has(words["gap"][place], BETWEEN_ITEMS) and not has(words["is"][place], Is.LEGAL_FORM)
         )
         if is_conjunction or is_parted:
             if start < place:

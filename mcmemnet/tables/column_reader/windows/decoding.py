@@ -24,8 +24,8 @@ _LEAST_ALTERNATIVE = 0.01
 _CUT = -0.85
 """A value is given if its log odds against the empty memory reach this. It is under 0 because a
 value that is left out is as much an error as a wrong one."""
-_LEEWAY = 2.5
-"""The cut is this much lower for as many values as the examples lead one to expect."""
+_LEEWAY, _MOST_EXPECTED = 2.5, 2
+"""The cut is this much lower for as many values as the examples lead one to expect, up to two."""
 
 
 @dataclasses.dataclass
@@ -72,9 +72,8 @@ def reading_of(
         confidence = rival.right / (rival.whole + empty) if column.many else rival.right
         return mentions.document.value(text, start, end, confidence, unit)
 
-    cuts = _CUT - np.maximum(
-        boldness, np.where(np.arange(len(rivals)) < expected, _LEEWAY, -np.inf)
-    )
+    is_expected = np.arange(len(rivals)) < min(expected, _MOST_EXPECTED)
+    cuts = _CUT - np.maximum(boldness, np.where(is_expected, _LEEWAY, -np.inf))
     chosen = [
         one for one, cut in zip(rivals, cuts, strict=True) if one.right >= np.exp(cut) * empty
     ]

@@ -6,7 +6,13 @@ import numpy as np
 
 from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.windows.attention import BUCKETS
-from mcmemnet.tables.column_reader.windows.candidates import BREAK, PUNCTUATION, SORTS, name_edges
+from mcmemnet.tables.column_reader.windows.candidates import (
+    BETWEEN_ITEMS,
+    BREAK,
+    PUNCTUATION,
+    SORTS,
+    name_edges,
+)
 from mcmemnet.tables.column_reader.windows.words import Gap, Is, count_between, has, hashed
 from mcmemnet.values.mentions import Mention
 
@@ -18,6 +24,8 @@ _ENDS = 400
 """The words at each end of a long document, where it names its makers and they sign it."""
 _LABEL_WORDS = 5
 _OWN_WORDS = 6
+_ACRONYM = 5
+"""A line in capitals of at most this many letters is no heading."""
 _LONGEST_ROW = 30
 """A longer line is prose, whose words aren't a label."""
 
@@ -156,6 +164,7 @@ class Windows:
             "asked_in_label": _share(is_asked, wordy, left, first),
             "asked_above": _share(is_asked, wordy, above, above_stop),
             "asked_above_another": self._heads_another_cell(is_asked, above, above_stop),
+            "listed_under_asked": self._listed_under(is_asked, wordy),
             "asked_just_before": np.tanh(count_between(rarity, first - SLOTS, first)),
             "asked_just_after": np.tanh(count_between(rarity, stop, stop + SLOTS)),
             "asked_before": np.log1p(count_between(rarity, first - 2 * BAG_BEFORE, first)),
@@ -314,6 +323,23 @@ class Windows:
         in_header = count_between(is_asked, self._line_starts[header], self._line_start) > 0
         in_its_own = count_between(is_asked, above, above_stop) > 0
         return self._is_header[header] & (above < above_stop) & in_header & ~in_its_own
+
+    def _listed_under(self, is_asked: np.ndarray, wordy: np.ndarray) -> np.ndarray:
+        """Whether it is a whole item of the list under a heading that has the question's words."""
+        gap, starts, stops = self.words["gap"], self._line_starts[:-1], self._line_starts[1:]
+        is_short = stops - starts <= _LABEL_WORDS
+        is_its_heading = is_short & (_share(is_asked, wordy, starts, stops) >= 0.5)
+        in_capitals = count_between(self.words["shape"] == hashed("AA"), starts, stops)
+        letters = self.words["end"][stops - 1] - self.words["start"][starts]
+        is_heading = is_short & (in_capitals == stops - starts) & (letters > _ACRONYM)
+        is_heading |= count_between(has(gap, Gap.COLON), starts + 1, stops + 1) > 0
+        is_prose = (stops - starts > _LONGEST_ROW) | has(gap[stops], Gap.STOP) & ~is_short
+        lines = np.arange(len(starts))
+        opening = np.maximum.accumulate(np.where(is_its_heading | is_heading | is_prose, lines, 0))
+        is_listed = is_its_heading[opening] & (lines > opening) & (starts - stops[opening] < _WIDE)
+        parts = has(gap, BETWEEN_ITEMS)
+        is_whole = count_between(parts, self.first + 1, self.last + 1) == 0
+        return is_listed[self.line] & parts[self.first] & parts[self.last + 1] & is_whole
 
     def _cell_above(self) -> tuple[np.ndarray, np.ndarray]:
         """The start and stop of the same cell in the line before, if that line is short."""

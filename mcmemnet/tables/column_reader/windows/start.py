@@ -18,6 +18,7 @@ _ANY_KIND = {
     "asked_in_label": 1.0,
     "asked_above": 2.0,
     "asked_above_another": -5.0,
+    "listed_under_asked": 0.0,
     "asked_just_before": 1.0,
     "asked_just_after": 0.5,
     "asked_before": 1.0,
@@ -96,7 +97,7 @@ _SECOND_HOP = {
     "like_around": 0.8,
     "empty": 3.0,
 }
-_LIST = {"empty": 8.0, "cuts_pair": 0.0}
+_LIST = {"empty": 8.0, "cuts_pair": 0.0, "listed_under_asked": 8.0}
 """Each value of a list has only to beat the empty memory, and not all the others."""
 _READ_LIST = {
     # Where an answer starts and ends tells of a list's later values too, which the span reader's
@@ -121,6 +122,8 @@ _READ_LIST = {
     "asked_before": 0.0,
     "asked_around": 0.0,
     "like_near": 0.0,
+    "asked_inside": -0.6,
+    "like_inside": 0.0,
     "like_around": 1.2,
     "first_mention": 0.3,
     "repeated": -0.1,
@@ -170,6 +173,8 @@ def starting_weights(column: Column, second_hop: bool) -> dict[str, float]:
     for kind, words, expected in _EXPECTED:
         if kind == column.kind and re.search(rf"\b(?:{words})s?\b", asked, re.IGNORECASE):
             weights |= expected
+    if column.many and second_hop:  # Only a list's first values stand early.
+        weights["early"] = min(weights["early"], 2.0)
     return weights
 
 
