@@ -62,10 +62,10 @@ class Trust(NamedTuple):
     bias: float = 1.0
 
 
-ESTIMATE = Estimate(likeness=5.71, score=0.56, bias=-6.86)
-RANK = Rank(score=0.31, relevance=0.29, margin=0.17)
-SUPPORT = Support(margin=0.13, relevance=0.24, likeness=2.11, lead=0.37, bias=-2.09)
-TRUST = Trust(chance=0.9, share=1.81, is_named=0.46, crowding=-0.41, bias=-0.84)
+ESTIMATE = Estimate(likeness=5.75, score=0.55, bias=-6.84)
+RANK = Rank(score=0.34, relevance=0.3, margin=0.17)
+SUPPORT = Support(margin=0.13, relevance=0.24, likeness=2.1, lead=0.37, bias=-2.08)
+TRUST = Trust(chance=0.87, share=1.79, is_named=0.46, crowding=-0.41, bias=-0.64)
 
 
 def weighed(traits: Sequence[float], weights: Sequence[float]) -> float:
