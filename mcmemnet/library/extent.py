@@ -33,6 +33,12 @@ _PROVISO = re.compile(
 """What follows a name so is said of it, and is no part of it."""
 
 _NAME = r"[A-Z][\w'’-]*(?: (?:of )?[A-Z][\w'’-]*){0,5}"
+_ASKS_WHEN_NOW = re.compile(r"(?i)\W*(?:when|what time) (?:is|are|will|does|do)\b")
+_MOVED = re.compile(
+    r"(?:moved|changed|postponed|rescheduled|put back|brought forward) from [^,;\n]{1,30}? "
+    r"(?:to|until) ([^,;\n]{1,30}?)(?=[,;]|\.(?:\s|$)| because| as | due |$)",
+    re.MULTILINE,
+)
 _SHORT_ANSWER = 8
 _QUALIFIES = re.compile(r"(?i)\b(?:between|to|or|least|most|than|after|before)\b")
 """With one of these, a value alone may mislead."""
@@ -41,7 +47,7 @@ _QUALIFIES = re.compile(r"(?i)\b(?:between|to|or|least|most|than|after|before)\b
 def fitted(question: str, text: str, span: Span) -> Span:
     if wanted.asks_whether(question):
         return _sentence(text, span)
-    if value := _only_value(question, text, span):
+    if value := _moved_to(question, text, span) or _only_value(question, text, span):
         return value
     if _ASKS_THING.search(question):
         if lead := _LEAD_IN.match(text, *span):
@@ -51,6 +57,15 @@ def fitted(question: str, text: str, span: Span) -> Span:
         if (named := _named_thing(question, text, span)) or proviso:
             return named or span
     return span if _ASKS_ONE.search(question) else _rest_of_list(text, span)
+
+
+def _moved_to(question: str, text: str, span: Span) -> Span | None:
+    """If the span is in "moved from May to June", the time that now holds."""
+    if _ASKS_WHEN_NOW.match(question):
+        for move in _MOVED.finditer(text):
+            if move.start() < span[1] and span[0] < move.end():
+                return move.span(1)
+    return None
 
 
 def _only_value(question: str, text: str, span: Span) -> Span | None:

@@ -110,3 +110,29 @@ def test_a_table_is_not_taken_for_that_of_an_earlier_heading(indexed):
     for season, time in (("winter", "07:10"), ("summer", "06:40")):
         answer = opened.ask(f"When does the {season} bus leave the quay?")
         assert (answer.answer, answer.confidence > 0.6) == (time, True)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What is the Q2 stock of the brass lamp?", "14"),
+        ("What is the Q4 stock of the brass lamp?", ""),
+        ("Which aisle is the jute mat in?", ""),
+    ],
+)
+def test_a_row_is_found_without_its_details_and_no_other_figure_stands_in(
+    indexed, question, expected
+):
+    text = """Stock, by aisle
+
+| Code | Goods | Q1 | Q2 | Total |
+| - | - | - | - | - |
+| L7 | Brass lamp with green glass shade and cord | 9 | 14 | 23 |
+| M2 | Jute mat | 30 | 31 | 61 |
+
+| Goods | Crates |
+| - | - |
+| Jute mat | 6 |
+| Oak tray | 2 |
+"""
+    assert Library(indexed({"stock.md": text}), fake.Reader()).ask(question).answer == expected

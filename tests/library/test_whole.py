@@ -61,6 +61,7 @@ def _mended(question, marked):
         ("May I camp?", "Hi. Tents are not «allowed» here. Bye.", "Tents are not allowed here"),
         ("Do you mend kites?", "We do not mend kites. «Dogs» may come.", "We do not mend kites"),
         ("Can you tell me who sold it?", "It was sold by «Ivo» today.", "Ivo"),
+        ("When is it?", "It was moved from «4 May to 9 May».", "9 May"),
         ("Which court?", "It goes to «Leeds, regardless of the sum».", "Leeds"),
         ("Which bank?", "«Pay it in cash, on any day, at the Bank of Ayr».", "Bank of Ayr"),
         ("What is the fee?", "It is set out in «Schedule 2».", ""),

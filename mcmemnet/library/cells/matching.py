@@ -3,6 +3,7 @@
 import collections
 import itertools
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ _LONGEST_VALUE = 15
 """A cell of more words is prose, in which the reader looks for the answer."""
 _LEAST_ASKED = 0.5
 """The share of a label's words that a question must have to name its row."""
+_DETAILS = re.compile(r" (?:with|including) .*")
 _BLOCKS_ABOVE = 3
 """So many paragraphs above a table, and at the top of its document, say what it is about."""
 
@@ -81,7 +83,7 @@ class Match(NamedTuple):
         names_row, names_column: Whether the question says which row, or column, it means.
         other_column: Whether the question has a word to spare and none of the column's name.
         other_row: Likewise, whether it has a word to spare and only some of the row's name.
-        other_year: Whether the cell is of another year than any that is asked for.
+        other_year: Whether the cell is of another year or quarter than any that is asked for.
     """
 
     document: Document
@@ -131,6 +133,9 @@ class _Table:
         self._naming = holding.keys() - VAGUE
         headers = {header for cell in cells for header in cell.headers}
         self._in_headers = asked.met_by(telling(" ".join(sorted(headers))))
+        held = wording.quarters(frozenset(word for cell in cells for word in _name(cell)))
+        wanted = wording.quarters(asked.words)
+        self._lacks_quarter = bool(held and wanted) and held.isdisjoint(wanted)
         self._rarity = {
             word: math.log1p(len(cells) / max(holding[word], 1)) / math.log1p(len(cells))
             for word in asked.words
@@ -150,6 +155,10 @@ class _Table:
                     yield self._match(row, cell, values[cell], " ".join(others))
 
     def _is_named(self, text: str) -> bool:
+        """A description may be asked without its details: "Brass lamp with a green shade"."""
+        head = _DETAILS.sub("", text)
+        if head != text and len(telling(head)) > 1 and self._is_named(head):
+            return True
         own = main_words(text)
         own = own - VAGUE or own
         return bool(own) and len(self._asked.unasked(own)) <= (1 - _LEAST_ASKED) * len(own)
@@ -195,6 +204,7 @@ class _Table:
             blank=not value,
         )
         years = wording.years(telling(headers)) or wording.years(_name(cell))
+        is_unasked_figure = bool(asked.which - own) and value[:1].isdigit()
         is_only_row = len(self._rows) == 1 and share == 1
         return Match(
             self._document,
@@ -208,12 +218,12 @@ class _Table:
             or is_only_row
             or (share == 1 and bool((in_label | in_section) - VAGUE)),
             names_column=bool(in_headers) or traits.kind > 0 or len(values) == 1,
-            other_column=share < 1
+            other_column=(share < 1 or is_unasked_figure)
             and bool(column)
             and not column & (in_headers | asked.alike.keys()),
             other_row=share < 1 and (bool(unasked_label) or (is_total and not in_label)),
-            other_year=bool(asked.years and years)
-            and not asked.years & (years | in_label | in_row),
+            other_year=self._lacks_quarter
+            or (bool(asked.years and years) and not asked.years & (years | in_label | in_row)),
         )
 
     def _text(self, row: int, cell: Cell) -> str:

@@ -17,6 +17,8 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _TIME = re.compile(r"(?i)\b\d\d?(?::\d\d| ?[ap]\.?m)\b")
 _EMAIL = re.compile(r"(?i)\be-?mail(?: address)?")
+_AFTER_WHICH = re.compile(r"(?i)^\W*(?:\w+ )?which (\w+)")
+_QUARTER = re.compile(r"q[1-4]")
 _DOER = re.compile(r"(?<=[a-z]{3})er$")
 _KINDS = {
     "explanation": r"^\W*(?:why|how (?:is|are|was|were|do|does|did|can|should|to))\b",
@@ -70,6 +72,8 @@ _ALIKE = [
         "salary wage earn",
         "teach tutor instructor trainer",
         "author write",
+        "extension ext",
+        "department dept",
     )
 ]
 _IMPLIED = {
@@ -89,6 +93,7 @@ class Asked(NamedTuple):
         alike: Other words that a table may have for one of those, each with the one it stands for.
         pairs: Its pairs of adjacent roots.
         kind: The kind of value that it wants, such as "date", or "" if it doesn't say.
+        which: The root after "which", as in "Which floor?", if there is one.
     """
 
     words: frozenset[str]
@@ -96,6 +101,7 @@ class Asked(NamedTuple):
     pairs: frozenset[tuple[str, str]]
     years: frozenset[str]
     kind: str
+    which: frozenset[str]
 
     @classmethod
     def of(cls, question: str) -> "Asked":
@@ -108,7 +114,8 @@ class Asked(NamedTuple):
                 alike |= dict.fromkeys(frozenset(roots(headers)) - own, word)
                 own |= {word}
         kind = next((kind for kind, cue in _KINDS.items() if re.search(cue, question, re.I)), "")
-        return cls(own, alike, pairs(question), years(own), kind)
+        which = telling(" ".join(_AFTER_WHICH.findall(question))) - VAGUE
+        return cls(own, alike, pairs(question), years(own), kind, which)
 
     def met_by(self, held: frozenset[str]) -> frozenset[str]:
         """Those of its words that are among `held`, as they are or by a word of like meaning."""
@@ -158,6 +165,10 @@ def main_words(text: str) -> frozenset[str]:
 
 def pairs(text: str) -> frozenset[tuple[str, str]]:
     return frozenset(itertools.pairwise(roots(text)))
+
+
+def quarters(held: frozenset[str]) -> frozenset[str]:
+    return frozenset(filter(_QUARTER.fullmatch, held))
 
 
 def years(held: frozenset[str]) -> frozenset[str]:
