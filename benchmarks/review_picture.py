@@ -1,11 +1,15 @@
 """Takes the README's picture: the demo's invented leases as PDFs, begun from the demo's sheet.
 
 python -m benchmarks.review_picture --folder=runs/picture
+
+First it checks a few cells as "Check next" offers them, by the values in examples/checked.csv.
 """
 
 import base64
+import csv
 import dataclasses
 import io
+from collections.abc import Mapping
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -15,7 +19,7 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Paragraph, SimpleDocTemplate
 
 from benchmarks._review import chromium, serving, until_filled
-from benchmarks._server import TOKEN
+from benchmarks._server import TOKEN, Client
 from launch import _command
 from mcmemnet.core.options import Options, option
 from mcmemnet.reading.reader import SpanReader
@@ -30,6 +34,7 @@ _WIDTHS = {"Pets allowed": 150}
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Flags(Options):
     folder: str = option("", "For the PDFs and the caches.", required=True)
+    checks: int = option(7, "How many cells to check first.", least=0)
     document: str = option("ivy-mews-6.pdf", "The row that is selected.")
     column: str = option("Monthly rent", "The column that is selected.", text=True)
 
@@ -41,6 +46,17 @@ def write_pdf(text: str, path: Path) -> None:
     ]
     margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), 36)
     SimpleDocTemplate(str(path), pagesize=A5, invariant=True, **margins).build(paragraphs)
+
+
+def check_next(client: Client, names: Mapping[str, str]) -> None:
+    """Corrects or accepts the cell that is offered. `names` has each column's, by its id."""
+    with (_ROOT / "examples/checked.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {Path(row["document"]).stem: row for row in csv.DictReader(file)}
+    cell = client.send("POST", "table/next", {})["cell"]
+    right = rows[Path(cell["document"]).stem][names[cell["column"]]]
+    at = {"document": cell["document"], "column": cell["column"], "as_offered": True}
+    client.send("PUT", "table/cell", at | {"values": [{"text": right}]})
+    until_filled(client)
 
 
 def main(flags: Flags) -> None:
@@ -56,6 +72,8 @@ def main(flags: Flags) -> None:
         client.send("POST", "table/upload", {"name": "begun.csv", "content": sheet})
         until_filled(client)
         ids = {one["name"]: one["id"] for one in client.send("GET", "table")["columns"]}
+        for _ in range(flags.checks):
+            check_next(client, {id: name for name, id in ids.items()})
         page = browser.new_page(viewport={"width": 1450, "height": 720}, device_scale_factor=1.5)
         widths = [[ids.get(name, name), width] for name, width in _WIDTHS.items()]
         page.add_init_script(
