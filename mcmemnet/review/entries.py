@@ -11,11 +11,15 @@ from mcmemnet.tables.column_reader.cache import FeatureCache
 from mcmemnet.tables.column_reader.learner import Example
 from mcmemnet.tables.column_reader.prepared import Prepared
 from mcmemnet.tables.column_reader.reader import ColumnReader
+from mcmemnet.tables.column_reader.windows import candidates, conventions
 from mcmemnet.tables.columns import NO, YES, Column
 from mcmemnet.tables.sheets.typed_values import values_in
 from mcmemnet.values import typed
+from mcmemnet.values.mentions import Mention
 
 _MOST_READINGS = 6
+_DECIMAL_COMMA = 1
+"""As `conventions` numbers it."""
 
 
 class Entry(NamedTuple):
@@ -80,7 +84,10 @@ class Entries:
         is_selected_figure = column.kind in typed.FINDERS and not entry.text
         if is_selected_figure and (values := self._mentioned(entry, quote)):
             return Readings(values[:_MOST_READINGS])
-        meanings = typed.readings(column.kind, text) if column.kind in typed.FINDERS else (text,)
+        meanings: Sequence[str] = (text,)
+        if column.kind in typed.FINDERS:
+            mention = typed.mention(column.kind, text)
+            meanings = self._meanings(mention) if mention else ()
         if not meanings:
             caution = f"That isn't a {column.kind}. It would be kept as it stands."
             return Readings((self._at(text, entry),), caution)
@@ -123,9 +130,19 @@ class Entries:
                 text, entry.start + found.start, entry.start + found.end, 1.0, found.unit
             )
             for found in typed.FINDERS[self._column.kind](quote)
-            for text in found.values
+            for text in self._meanings(found)
         }
         return tuple(values.values())
+
+    def _meanings(self, mention: Mention) -> Sequence[str]:
+        """Its values, but 1,900 is taken for 1900 unless the document has decimal commas."""
+        values = mention.values
+        if self._column.kind != "number" or not self._document or len(values) < 2:
+            return values
+        others = candidates.mentions_in(self._document, "number")
+        has_decimal_commas = conventions.of_document(others, "number") == _DECIMAL_COMMA
+        groups_by_comma = abs(float(values[0])) > abs(float(values[1]))
+        return values[:1] if groups_by_comma and not has_decimal_commas else values
 
     def _at(self, text: str, entry: Entry) -> Value:
         if not self._document or entry.start is None or entry.end is None:

@@ -4,10 +4,11 @@ from unittest import mock
 
 import pytest
 
+from mcmemnet.core.document import Block, Document
 from mcmemnet.core.errors import Conflict, NotFound, UserError
 from mcmemnet.review import location
 from mcmemnet.review.contents import Reason
-from mcmemnet.review.entries import Entry
+from mcmemnet.review.entries import Entries, Entry
 from mcmemnet.review.store import Store
 from mcmemnet.tables.column_reader.reader import ColumnReader
 from mcmemnet.tables.column_reader.windows import kept
@@ -161,6 +162,20 @@ def test_entries_are_read_by_the_kind_of_their_column(review):
     ):
         with pytest.raises(UserError, match=message):
             saved(column, entry)
+
+
+@pytest.mark.parametrize(
+    ("written", "entry", "meant"),
+    [
+        ("It costs 1,900.", Entry("1,900"), ["1900"]),
+        ("It costs 1,900.", Entry("", 9, 14), ["1900"]),
+        ("It costs 1.900.", Entry("1.900"), ["1.9", "1900"]),
+        ("It costs 1,900, or 2.400,50 with tax.", Entry("1,900"), ["1900", "1.9"]),
+    ],
+)
+def test_a_comma_groups_thousands_unless_the_document_says_otherwise(written, entry, meant):
+    entries = Entries(Column("Price", kind="number"), Document("a", (Block(written),)), None)
+    assert [value.text for value in entries.readings(entry).values] == meant
 
 
 def test_random_checks_measure_and_do_not_teach_until_they_are_the_least_sure(review):
