@@ -3,9 +3,9 @@
 python -m benchmarks.clauses_by_setfit --sets=real-tables --python=setfit/bin/python --workdir=peer
 
 The sample is every fourth of the twelve clause columns that the first 32 rows fill most often.
-SetFit gets our sentences and our places for the examples, and each column's cut is chosen on
-validation, which the column reader never sees. It prints a line for each size, with CPU seconds
-for one column.
+SetFit gets our sentences and our places for the examples. Its setting is chosen on the first
+column's validation rows, and its cut on those of all three, which the column reader never sees. It
+prints a line for each size, with CPU seconds for one column.
 """
 
 import dataclasses
@@ -31,7 +31,12 @@ from mcmemnet.tables.column_reader.sentences.memories import memories_of
 from mcmemnet.tables.columns import Column
 
 _PEER = Path(__file__).parent / "peers" / "setfit_peer.py"
+_SETTINGS = ("head only", "defaults", "high rate", "triplets")
 _VALIDATION_ROWS, _TEST_ROWS = 20, 50
+_CUTS = np.arange(0.05, 1, 0.025)
+
+Results = dict[Column, dict[str, Any]]
+"""What the peer wrote for each column."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -49,25 +54,32 @@ def main(flags: Flags) -> None:
     documents = contracts.documents([*contracts.draw(max(flags.size)), *validation, *test])
     prepared = {name: Prepared(document, cache) for name, document in documents.items()}
     columns = _sample(contracts)
-    for size in flags.size:
-        rows, tally, results = contracts.draw(size), Tally(), []
-        for column in columns:
-            kept = Path(flags.workdir, f"{size}-{contracts.columns.index(column)}.json")
+
+    def by_setfit(size: int, setting: str, some: list[Column]) -> Results:
+        results = {}
+        for column in some:
+            kept = Path(flags.workdir, f"{size}-{contracts.columns.index(column)}-{setting}.json")
             if not kept.exists():
                 kept.parent.mkdir(parents=True, exist_ok=True)
-                job = _job(column, rows, validation + test, prepared)
-                command = [flags.python, str(_PEER), str(kept)]
+                job = _job(column, contracts.draw(size), validation + test, prepared)
+                command = [flags.python, str(_PEER), setting, str(kept)]
                 subprocess.run(command, input=job, stdout=sys.stderr, text=True, check=True)
-            results.append(json.loads(kept.read_text()))
-            answers = results[-1]["answers"]
-            cuts = np.arange(0.05, 1, 0.025)
-            tried = [_counted(Tally(), column, validation, answers, cut).f1 for cut in cuts]
-            _counted(tally, column, test, answers, cuts[np.argmax(tried)])
-        theirs = {"f1": tally.f1} | {
-            name: round(float(np.mean([result[name] for result in results])), 3)
+            results[column] = json.loads(kept.read_text())
+        return results
+
+    for size in flags.size:
+        tried = {}
+        for setting in _SETTINGS:
+            results = by_setfit(size, setting, columns[:1])
+            tried[setting] = max(_f1(results, validation, cut) for cut in _CUTS)
+        best = max(tried, key=tried.__getitem__)
+        results = by_setfit(size, best, columns)
+        cut = _CUTS[np.argmax([_f1(results, validation, cut) for cut in _CUTS])]
+        theirs = {"validation": tried, "setting": best, "f1": _f1(results, test, cut)} | {
+            name: round(float(np.mean([result[name] for result in results.values()])), 3)
             for name in ("learning_seconds", "seconds_a_document")
         }
-        ours = _column_reader(columns, rows, test, documents)
+        ours = _column_reader(columns, contracts.draw(size), test, documents)
         figures = {"examples": size, "columns": [column.name for column in columns]}
         _command.print_json(figures | {"setfit": theirs, "column_reader": ours})
 
@@ -96,13 +108,13 @@ def _job(column: Column, rows: list[Row], asked: list[Row], prepared: dict[str, 
     return json.dumps({"question": column.asked, "examples": examples, "documents": documents})
 
 
-def _counted(
-    tally: Tally, column: Column, rows: list[Row], answers: dict[str, dict[str, float]], cut: float
-) -> Tally:
-    for example in examples_of(column, rows):
-        given = [text for text, chance in answers[example.document].items() if chance >= cut]
-        tally.add(column, given, example.values)
-    return tally
+def _f1(results: Results, rows: list[Row], cut: float) -> float:
+    tally = Tally()
+    for column, result in results.items():
+        for example in examples_of(column, rows):
+            chances = result["answers"][example.document]
+            tally.add(column, [text for text in chances if chances[text] >= cut], example.values)
+    return tally.f1
 
 
 def _column_reader(

@@ -2,7 +2,7 @@
 
 It needs `setfit`. It reads a JSON object from stdin: the column's `question`, `examples` (for each
 document, pairs of a sentence and whether it is right), and `documents` (the sentences of each).
-Into the file that its argument names go each document's likely sentences, with their chances.
+Its arguments are one of `SETTINGS`, and a file for each document's likely sentences and chances.
 
 A fine-tuned encoder takes seconds for all the sentences of a contract, for every column. So SetFit
 judges only those that are most like the examples by TF-IDF, and learns from the wrong ones there.
@@ -13,8 +13,10 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from sentence_transformers.sentence_transformer import losses
 from setfit import SetFitModel, Trainer, TrainingArguments
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -22,11 +24,18 @@ from datasets import Dataset  # type: ignore[attr-defined]
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SHORTLIST = 10
-STEPS, PAIRS_A_STEP, LEARNING_RATE, MOST_PIECES = 24, 8, 1e-4, 96
-"""A high rate, since so few steps are all that two cores allow."""
+MOST_PIECES = 96
+SETTINGS: dict[str, dict[str, Any] | None] = {
+    "head only": None,
+    "defaults": {"max_steps": 16},
+    "high rate": {"max_steps": 24, "batch_size": 8, "body_learning_rate": 1e-4},
+    "triplets": {"max_steps": 24, "loss": losses.BatchAllTripletLoss, "body_learning_rate": 1e-4},
+}
+"""Ways to tune the encoder in about a CPU minute. A whole epoch of pairs would take an hour."""
 
 
 def main() -> None:
+    setting, output = SETTINGS[sys.argv[1]], Path(sys.argv[2])
     job, started = json.load(sys.stdin), time.process_time()
     taught = [pair for document in job["examples"] for pair in document]
     right = [job["question"], *(sentence for sentence, is_right in taught if is_right)]
@@ -49,16 +58,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         settings = TrainingArguments(
             output_dir=folder,
-            batch_size=PAIRS_A_STEP,
-            max_steps=STEPS,
-            body_learning_rate=LEARNING_RATE,
             save_strategy="no",
             report_to="none",
             show_progress_bar=False,
+            **(setting or {}),
         )
         dataset = Dataset.from_dict({"text": texts, "label": labels})
         trainer = Trainer(model=model, args=settings, train_dataset=dataset)
-        trainer.train_embeddings(paired, [int(text in right) for text in paired])
+        if setting:
+            trainer.train_embeddings(paired, [int(text in right) for text in paired])
         trainer.train_classifier(texts, labels)
     learned_at = time.process_time()
     answers = {}
@@ -70,7 +78,7 @@ def main() -> None:
         "learning_seconds": learned_at - started,
         "seconds_a_document": (time.process_time() - learned_at) / len(answers),
     }
-    Path(sys.argv[1]).write_text(json.dumps(times | {"answers": answers}))
+    output.write_text(json.dumps(times | {"answers": answers}))
 
 
 if __name__ == "__main__":
