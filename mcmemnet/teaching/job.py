@@ -8,15 +8,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from mcmemnet.core.errors import NotSaved, UserError
-from mcmemnet.core.hashes import passage_number
 from mcmemnet.core.question import Question
 from mcmemnet.files import writing
 from mcmemnet.questions.own import to_line
 from mcmemnet.run_files import run_folder
 from mcmemnet.teaching.comparison import compared
+from mcmemnet.teaching.held_out import held_out
 from mcmemnet.teaching.labels.label import Label
 from mcmemnet.teaching.readers import Loaded, Readers, run_name
 from mcmemnet.teaching.training import Training
+from mcmemnet.teaching.unanswerable import mismatched, with_answers_cut
 from mcmemnet.teaching.workdir import RECORD, Workdir
 
 _BATCH = 8
@@ -120,21 +121,18 @@ class Job:
         _log.info(f"Taught {self._workdir.path / self.id} on {len(self._labels):,} labels.")
 
     def _record(self, old: Loaded, new: Loaded) -> dict[str, Any]:
-        seen = old.trained_on | new.trained_on
-        held_out = [label.question for label in self._labels if label.split == "test"]
-        questions = [each for each in held_out if passage_number(each.passage) not in seen]
+        held = held_out(self._labels, old.trained_on | new.trained_on)
+        questions = held.questions
+        if not new.reader.fitted.always_answer:
+            questions = [*questions, *mismatched(questions), *with_answers_cut(questions)]
         before: list[str] = []
         after: list[str] = []
         for first in range(0, len(questions), _BATCH):
             self._report("Comparing the readers", first / len(questions))
             before += self._answers(old, questions[first : first + _BATCH])
             after += self._answers(new, questions[first : first + _BATCH])
-        comparison, changes = compared(questions, before, after)
+        comparison, changes = compared(held, questions, before, after)
         comparison["old_reader"] = old.to_dict()
-        if left_out := len(held_out) - len(questions):
-            comparison["statement"] += (
-                f" Labels on passages that a reader was trained on were left out: {left_out:,}."
-            )
         return {"labels": len(self._labels), "comparison": comparison, "changes": changes}
 
     def _answers(self, loaded: Loaded, questions: Sequence[Question]) -> list[str]:

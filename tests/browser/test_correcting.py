@@ -44,6 +44,16 @@ def test_one_key_says_right_or_no_answer_and_each_can_be_undone(tab):
     expect(tab.button("Right")).to_have_attribute("aria-pressed", "true")
 
 
+def test_further_right_answers_are_added_to_the_readers_and_to_a_label(tab):
+    for words in (NAME, "pounds"):
+        tab.drag_over(words)
+        tab.button("Also right").click()
+        expect(tab.locator("p.saved")).to_contain_text(f"or “{words}”")
+    assert tab.stored("answer") == [(["1987", NAME, "pounds"],)]
+    tab.visit("Labels")
+    expect(tab.cards).to_contain_text(f"Also right: {NAME}")
+
+
 def test_a_selection_snaps_to_words_and_its_offsets_hold_after_emoji_and_accents(tab):
     for dragged, backwards, words in [
         ("oe\u0308 Lef", False, NAME),

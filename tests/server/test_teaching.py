@@ -4,6 +4,7 @@ import pytest
 
 from mcmemnet import Question
 from mcmemnet.teaching.comparison import compared
+from mcmemnet.teaching.held_out import HeldOut
 from mcmemnet.teaching.labels.store import Draft
 from mcmemnet.teaching.readers import Base
 from tests.server.fakes import TRAIN, taught, until
@@ -102,7 +103,7 @@ def test_verdicts(count, passages, mended, broken, verdict):
     asked = [Question(passage=f"{n % passages}", question="?", answer="yes") for n in range(count)]
     old = ["no" if number < mended else "yes" for number in range(count)]
     new = ["yes" if number < count - broken else "" for number in range(count)]
-    comparison, changes = compared(asked, old, new)
+    comparison, changes = compared(HeldOut(asked, 0, 0), asked, old, new)
     assert (comparison["verdict"], len(changes)) == (verdict, mended + broken)
     if count:
         assert comparison["difference"] == pytest.approx(100 * (mended - broken) / count)

@@ -19,6 +19,14 @@ class Job(Shape):
     error: str | None
 
 
+class FalseAnswers(Shape):
+    """How many questions had no answer, and how many of them each reader answered."""
+
+    questions: int
+    old: int
+    new: int
+
+
 class Comparison(Shape):
     """On the labels of the test split. Figures are in percent, and intervals are of 95%."""
 
@@ -33,6 +41,8 @@ class Comparison(Shape):
     difference: float | None
     interval: list[float] | None
     changed: int
+    false_answers: FalseAnswers | None = Field(None, description="Older runs lack it.")
+    near_copies: int = Field(0, description="Labels left out for being like a training passage.")
 
 
 class Run(ReaderName):

@@ -33,10 +33,14 @@ export class Chooser {
   #ends; // The numbers of the word that stays, and of the one that moves.
   #awaitsLast = false;
 
-  /** `save` is given the chosen span, and resolves to whether it was saved. */
-  constructor(passage, save) {
+  /**
+   * `save` is given the chosen span, and resolves to whether it was saved. `add` does likewise for
+   * a span that is right besides the label, or else besides the reader's answer.
+   */
+  constructor(passage, save, add) {
     this.passage = passage;
     this.save = save;
+    this.add = add;
     const { element } = passage;
     choosers.set(element, this);
     Object.assign(element, { tabIndex: 0, role: "group", ariaLabel: "Passage, in which to select the answer" });
@@ -80,7 +84,9 @@ export class Chooser {
     this.#ends = ends;
     this.#awaitsLast = hint === TAP_LAST;
     this.redraw();
-    const save = async () => (await this.save(this.span)) && active === this && cancelChoice();
+    const by = (action) => async () => (await action(this.span)) && active === this && cancelChoice();
+    const marked = this.passage.marks.label ?? this.passage.marks.found;
+    const canAdd = this.add && marked && String(marked) !== String(this.span);
     fill(
       byId("choice"),
       el(
@@ -88,7 +94,8 @@ export class Chooser {
         el("p", el("b", quote(this.passage.text.slice(...this.span))), el("span.hint.quiet.small", hint)),
         el(
           "div.row",
-          button("Save as the answer", save, { primary: true, keys: ["Enter"] }),
+          button("Save as the answer", by(this.save), { primary: true, keys: ["Enter"] }),
+          canAdd && button("Also right", by(this.add), { keys: ["A"] }),
           button("Cancel", cancelChoice, { keys: ["Escape"] }),
         ),
       ),

@@ -3,11 +3,11 @@
 import { link } from "./address.js";
 import { Chooser, cancelChoice } from "./choosing.js";
 import { el, fill } from "./dom.js";
-import { onChange, sameQuestion, save } from "./labelling.js";
+import { addAnswer, onChange, quoted, sameQuestion, save } from "./labelling.js";
 import { button } from "./parts.js";
 import { Passage } from "./passage.js";
 import { canLabel, status } from "./status.js";
-import { path, percent, quote, shortened } from "./wording.js";
+import { path, percent, shortened } from "./wording.js";
 import { Words, fingerprint, toPoints, toUnits } from "./words.js";
 
 /** The span of an answer or a label, in UTF-16 units, or null if it has none. */
@@ -77,13 +77,15 @@ export function correctable(
   // A key that comes while a label is being saved was meant for the next question, not for this one.
   let saving = false;
   let seen;
-  async function saveOnce(span, forScope = Boolean(span) || !scope) {
+  async function saveOnce(span, forScope = Boolean(span) || !scope, others = []) {
     if (saving) return false;
     saving = true;
-    return save({ ...about, item: forScope ? about.item : undefined }, span, seen).finally(() => (saving = false));
+    const item = forScope ? about.item : undefined;
+    return save({ ...about, item }, span, seen, others).finally(() => (saving = false));
   }
 
-  const chooser = new Chooser(passage, saveOnce);
+  const add = (span) => (seen?.end ? addAnswer(seen, span) : saveOnce(marks.found, true, [span]));
+  const chooser = new Chooser(passage, saveOnce, add);
   const bound = (letters) => [...letters].filter((letter) => keys.includes(letter));
   const say = (span, forScope) => async () => (await saveOnce(span, forScope)) && cancelChoice();
   const [name, key] = guessed ? ["The guess is right", "G"] : ["Right", "Y"];
@@ -111,7 +113,7 @@ export function correctable(
     chooser.redraw();
     if (right) right.ariaPressed = Boolean(span) && String(span) === String(marks.found);
     none.ariaPressed = Boolean(label?.no_answer);
-    fill(saved, label && ["Your label: ", label.no_answer ? "no answer here" : quote(label.answer)]);
+    fill(saved, label && ["Your label: ", label.no_answer ? "no answer here" : quoted(label)]);
   }
 
   show(labels.find((label) => sameQuestion(label, about)));

@@ -6,7 +6,7 @@ import { notify } from "./notices.js";
 import { button } from "./parts.js";
 import { refreshStatus } from "./status.js";
 import { oneLine, quote } from "./wording.js";
-import { toPoints } from "./words.js";
+import { toPoints, toUnits } from "./words.js";
 
 const undoable = [];
 let last = Promise.resolve();
@@ -32,10 +32,12 @@ export async function labelsOf(question) {
 /**
  * Labels `about`, a question and its passage. `span` is in UTF-16 units; null means no answer.
  * `seen` is the label that the page shows there, if any. No other is replaced without asking.
+ * `others` are further spans that are right.
  */
-export function save(about, span, seen) {
+export function save(about, span, seen, others = []) {
   const { question, passage, document, page, passage_start, item } = about;
-  const label = { question, passage, document, page, passage_start, item, ...answerOf(passage, span) };
+  const also = others.map((other) => offsetsOf(passage, other));
+  const label = { question, passage, document, page, passage_start, item, ...answerOf(passage, span), also };
   async function offerToReplace() {
     const theirs = (await labelsOf(question)).find((each) => sameQuestion(each, about));
     if (!theirs) return;
@@ -44,13 +46,25 @@ export function save(about, span, seen) {
     notify(
       "bad",
       news,
-      button("Replace it with mine", () => save(about, span, theirs)),
+      button("Replace it with mine", () => save(about, span, theirs, others)),
     );
   }
   return change(() => post("labels", { ...label, replaces: seen?.version ?? "" }), offerToReplace);
 }
 
 export const relabel = (label, span) => edit(label, answerOf(label.passage, span));
+
+/** Adds a right answer to those that a label has. */
+export const addAnswer = (label, span) =>
+  edit(label, { start: label.start, end: label.end, also: [...label.also, offsetsOf(label.passage, span)] });
+
+/** All the answers of a label, as text. */
+export const answersOf = ({ answer, also, passage }) => [
+  answer,
+  ...also.map(({ start, end }) => passage.slice(toUnits(passage, start), toUnits(passage, end))),
+];
+
+export const quoted = (label) => answersOf(label).flatMap((text, number) => [number > 0 && " or ", quote(text)]);
 
 export const edit = ({ id, version }, fields) =>
   change(() => send("PUT", `labels/${encodeURIComponent(id)}`, { version, ...fields }));
@@ -73,13 +87,12 @@ export function undo() {
   });
 }
 
-function answerOf(passage, span) {
-  if (!span) return { no_answer: true };
-  const [start, end] = span.map((at) => toPoints(passage, at));
-  return { start, end, answer: passage.slice(...span) };
-}
+const offsetsOf = (passage, [start, end]) => ({ start: toPoints(passage, start), end: toPoints(passage, end) });
 
-const answerIn = (label) => (label.no_answer ? "“no answer here”" : quote(label.answer));
+const answerOf = (passage, span) =>
+  span ? { ...offsetsOf(passage, span), answer: passage.slice(...span) } : { no_answer: true };
+
+const answerIn = (label) => (label.no_answer ? "“no answer here”" : quoted(label));
 
 function change(request, onConflict) {
   return inTurn(

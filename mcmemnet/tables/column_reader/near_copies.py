@@ -13,12 +13,12 @@ _SHARED = 0.75
 _SKETCH = 128
 
 
-def groups_of(documents: Sequence[Prepared]) -> list[int]:
+def groups_of(documents: Sequence[Prepared], shared: float = _SHARED) -> list[int]:
     """Numbers the documents from 0, giving near copies, and copies of those, the same number."""
     sketches = np.array([one.features(_sketch)["least"] for one in documents])
     groups = np.arange(len(documents))
     for number, sketch in enumerate(sketches):
-        is_copy = (sketches[: number + 1] == sketch).mean(axis=1) >= _SHARED
+        is_copy = (sketches[: number + 1] == sketch).mean(axis=1) >= shared
         joined = groups[: number + 1][is_copy]
         groups[np.isin(groups, joined)] = joined.min()
     return np.unique(groups, return_inverse=True)[1].tolist()

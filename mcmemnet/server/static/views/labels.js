@@ -5,7 +5,7 @@ import { get } from "../api.js";
 import { Chooser } from "../choosing.js";
 import { origin, spanOf } from "../correcting.js";
 import { el, fill } from "../dom.js";
-import { edit, onChange, relabel, remove } from "../labelling.js";
+import { addAnswer, answersOf, edit, onChange, relabel, remove } from "../labelling.js";
 import { button, empty, field, form, loader, pager } from "../parts.js";
 import { Passage } from "../passage.js";
 import { refreshStatus, status } from "../status.js";
@@ -95,7 +95,12 @@ function card(label, reload, rewordings) {
   function show() {
     const passage = new Passage(label.passage, { context: 60 });
     passage.show({ label: spanOf(label.passage, label) });
-    const chooser = new Chooser(passage, (span) => orReload(relabel(label, span)));
+    const chooser = new Chooser(
+      passage,
+      (span) => orReload(relabel(label, span)),
+      (span) => orReload(addAnswer(label, span)),
+    );
+    const [answer, ...others] = label.no_answer ? ["no answer here"] : answersOf(label);
     const heading = el(
       "div.row.apart.headline",
       el("h2", { dir: "auto" }, label.question),
@@ -115,7 +120,8 @@ function card(label, reload, rewordings) {
       el(
         "div.stack.tight",
         rewordings.has(label.id) ? rewording() : heading,
-        el("p", el("span.quiet", "Answer: "), el("b", el("bdi", label.no_answer ? "no answer here" : label.answer))),
+        el("p", el("span.quiet", "Answer: "), el("b", el("bdi", answer))),
+        others.map((other) => el("p", el("span.quiet", "Also right: "), el("b", el("bdi", other)))),
         origin(label),
       ),
       misplaced,
