@@ -15,6 +15,7 @@ from mcmemnet.library import echoes, guesses, ranking
 from mcmemnet.library.answer import Source
 from mcmemnet.library.cells.choice import Cells
 from mcmemnet.library.scope import Scope, scope_of
+from mcmemnet.library.taught_search import with_lessons
 from mcmemnet.reading.rescorer import Rescorer
 from mcmemnet.search.scoring import Hit
 from mcmemnet.search.snapshot import Snapshot, Within
@@ -63,6 +64,7 @@ class Inquiry:
         self, snapshot: Snapshot, question: str, within: Within, reader: ReadsSpans
     ) -> None:
         scope = scope_of(snapshot, question, within)
+        scope = with_lessons(snapshot, scope, within, getattr(reader, "lessons", ()))
         if reader.fitted.always_answer:
             hits = scope.hits or [Hit(passage) for passage in snapshot.opening(1, within)]
             scope = scope._replace(hits=hits, missing=())

@@ -29,7 +29,7 @@ from mcmemnet.reading.first_hop import Memories
 from mcmemnet.reading.mentions import mentions_of
 from mcmemnet.reading.rescorer import Rescorer
 from mcmemnet.reading.tokens import Tokens, tokenize
-from mcmemnet.run_files import stored_model
+from mcmemnet.run_files import search_lessons, stored_model
 
 _ANSWERING_CODE = ("english", "answers", "reading")
 _REMEMBERED_PASSAGES = 4
@@ -55,12 +55,20 @@ class SpanReader(BaseReader[SpanAnswer]):
     Attributes:
         rescorer: For a folder's search. It comes from the model hub, so a reader whose encoder
             came from a folder, as on a machine without a network, has none.
+        lessons: What labels have taught that search.
     """
 
     task = "span"
 
-    def __init__(self, converted: Converted, fitted: Fitted, rescorer: Rescorer | None) -> None:
+    def __init__(
+        self,
+        converted: Converted,
+        fitted: Fitted,
+        rescorer: Rescorer | None,
+        lessons: tuple[search_lessons.Lesson, ...] = (),
+    ) -> None:
         self.fitted, self._converted, self.rescorer = fitted, converted, rescorer
+        self.lessons = lessons
         described = converted.folder.name, fitted, code_version(_ANSWERING_CODE)
         self.identity = storage.fingerprint(repr(described))
         self._encoder = Encoder(converted.graph, converted.words)
@@ -86,7 +94,8 @@ class SpanReader(BaseReader[SpanAnswer]):
         fitted = Fitted(**stored.manifest.calibration).overruled(always_answer, min_confidence)
         is_from_hub = stored.manifest.encoder_revision is not None
         rescorer = Rescorer(download=download, data_dir=data_dir) if is_from_hub else None
-        return cls(cache.of_run(stored, float32, data_dir), fitted, rescorer)
+        lessons = search_lessons.read(stored.folder)
+        return cls(cache.of_run(stored, float32, data_dir), fitted, rescorer, lessons)
 
     @classmethod
     def pretrained(

@@ -18,6 +18,7 @@ from mcmemnet.run_files.manifest import Manifest
 FLAGS = "run.flags"
 VOCABULARY = "vocabulary.json"
 PASSAGES = "passages.json"
+SEARCH = "search.json"
 MODEL = "model.keras"
 CHECKPOINT = "checkpoint.npz"
 EARLIER_CHECKPOINT = "checkpoint-before.npz"
@@ -33,7 +34,7 @@ _OURS = (
     *(CHECKPOINT, EARLIER_CHECKPOINT, RESULTS, MODEL, METRICS),
     f"{TENSORBOARD}/events.out.tfevents.*",
     *(f"{OUTCOMES}/{split}.json" for split in SPLITS),
-    *(VOCABULARY, FLAGS, PASSAGES, manifest.NAME),
+    *(VOCABULARY, FLAGS, PASSAGES, SEARCH, manifest.NAME),
 )
 """The patterns of all the files that training writes. Any other file is the user's."""
 

@@ -5,16 +5,18 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from mcmemnet.core.errors import NotSaved, UserError
 from mcmemnet.core.question import Question
 from mcmemnet.files import writing
 from mcmemnet.questions.own import to_line
-from mcmemnet.run_files import run_folder
+from mcmemnet.run_files import run_folder, search_lessons
 from mcmemnet.teaching.comparison import compared
 from mcmemnet.teaching.held_out import held_out
 from mcmemnet.teaching.labels.label import Label
+from mcmemnet.teaching.lessons import lessons_of
 from mcmemnet.teaching.readers import Loaded, Readers, run_name
 from mcmemnet.teaching.training import Training
 from mcmemnet.teaching.unanswerable import mismatched, with_answers_cut
@@ -112,6 +114,7 @@ class Job:
                 self._training.kill()
             self._training.wait(self._report)
             writing.remove(folder / run_folder.CHECKPOINT)  # Most of its size, and of no more use.
+            self._teach_search(folder)
             self._report("Loading the new reader", None)
             new = self._readers.load(self.id, run_name(self.id, len(self._labels)), folder)
             self._workdir.write_json(folder / RECORD, self._record(self._readers.current, new))
@@ -119,6 +122,12 @@ class Job:
             self._workdir.publish(folder, self.id)
         self._readers.spare = new
         _log.info(f"Taught {self._workdir.path / self.id} on {len(self._labels):,} labels.")
+
+    def _teach_search(self, folder: Path) -> None:
+        base = self._readers.base.folder
+        earlier = search_lessons.read(base) if base else ()
+        if lessons := list(dict.fromkeys([*earlier, *lessons_of(self._labels)])):
+            self._workdir.write_json(folder / run_folder.SEARCH, {"lessons": lessons})
 
     def _record(self, old: Loaded, new: Loaded) -> dict[str, Any]:
         held = held_out(self._labels, old.trained_on | new.trained_on)

@@ -1,12 +1,10 @@
 """Makes questions that have no answer out of labels, to see whether a reader still refuses."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 
 from mcmemnet.core.question import Question
-from mcmemnet.english.sentences import sentence_ends
 from mcmemnet.english.spelling import spelling
-from mcmemnet.teaching.labels.label import spans_of
+from mcmemnet.teaching.lessons import parted
 
 
 def mismatched(questions: Sequence[Question]) -> Iterator[Question]:
@@ -25,12 +23,6 @@ def mismatched(questions: Sequence[Question]) -> Iterator[Question]:
 def with_answers_cut(questions: Sequence[Question]) -> Iterator[Question]:
     """Puts each question that has an answer to its passage, less the sentences that hold one."""
     for question in questions:
-        text, spans = question.passage, list(filter(None, spans_of(question)))
-        rest = "".join(
-            text[start:end]
-            for start, end in itertools.pairwise([0, *sentence_ends(text), len(text)])
-            if not any(first < end and start < last for first, last in spans)
-            and not any(answer in text[start:end] for answer in question.answers)
-        )
-        if spans and rest.strip():
+        answering, rest = parted(question)
+        if answering and rest.strip() and not any(each in rest for each in question.answers):
             yield Question(passage=rest, question=question.question, no_answer=True)
