@@ -21,6 +21,7 @@ from pathlib import Path
 from launch import _command
 from launch._each import EachFlags, write_table
 from launch._model import AnswerFlags
+from mcmemnet.core.document import Document
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.options import option
 from mcmemnet.core.question import SPLITS, Question
@@ -55,6 +56,7 @@ class Flags(EachFlags, AnswerFlags):
         None, "Default: text in a terminal, and else json.", choices=("json", "text")
     )
     unread: bool = option(False, "Only update the index, and list the files that gave no text.")
+    show_text: bool = option(False, "Only print the text that was read, of all or of --document.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -66,6 +68,8 @@ class Flags(EachFlags, AnswerFlags):
             )
         if self.unread and (self.input or self.question):
             raise UserError("--unread answers no questions. Give either it or them.")
+        if self.show_text and (self.input or self.question or self.each or self.unread):
+            raise UserError("--show_text only prints the documents. Give it without questions.")
         if "question" in self.given and not (self.question and all(map(str.strip, self.question))):
             raise UserError("--question is empty. Write one, or leave the flag out to be asked.")
 
@@ -99,7 +103,11 @@ def main(flags: Flags) -> None:
         return
     index = open_index(flags.documents, flags)
     check_not_empty(index)
-    documents_meant(index.snapshot, flags.document)  # A wrong name shows before the reader loads.
+    meant = documents_meant(index.snapshot, flags.document)  # A wrong name shows at once.
+    if flags.show_text:
+        for name in meant or index.snapshot.names:
+            _show_text(index.snapshot.document(name), flags)
+        return
 
     questions: Iterable[str | Question] = flags.question
     if dataset:
@@ -155,6 +163,17 @@ def _lines(typed: bool) -> Iterator[str]:
             yield input(prompt)
     if typed:
         print(file=sys.stderr)
+
+
+def _show_text(document: Document, flags: Flags) -> None:
+    if flags.as_text:
+        title = f"== {document.name}{' (read by OCR)' * document.by_ocr}"
+        lines = (title, *(block.text for block in document.blocks))
+        print(*map(terminal.safe, lines), sep="\n\n", end="\n\n")
+    else:
+        _command.print_json(
+            {"document": document.name, "text": document.text, "by_ocr": document.by_ocr}
+        )
 
 
 def _show(answer: LibraryAnswer, flags: Flags) -> None:

@@ -87,6 +87,13 @@ def test_files_without_text_are_named_on_every_use(run, faked, folder):
     assert f"empty.txt ({line['reason']})" in run(ask, f"--question={_WHO}").err
 
 
+def test_the_text_that_was_read_is_shown(run, faked, folder):
+    (folder / "note.html").write_text("<p>It is <s>900</s> 1200.")
+    (line,) = lines(run(ask, "--show_text", "--document=note"))
+    assert line == {"document": "note.html", "text": "It is 1200.", "by_ocr": False}
+    assert "== note.html\n\nIt is 1200.\n" in run(ask, "--show_text", "--format=text").out
+
+
 def test_evaluate_searches_and_ignores_the_passages(run, faked, tmp_path):
     rows = [
         {"passage": "It was Ivo Kask.", "question": _WHO, "answer": "Ivo Kask"},
