@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from mcmemnet.core.places import Place, turns, unpack
 
 BETWEEN_BLOCKS = "\n\n"
+QUOTED = "Quoted message"
+"""The last of the headings of what an e-mail quotes from an earlier one."""
 
 
 class Cell(NamedTuple):

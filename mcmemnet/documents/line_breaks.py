@@ -16,6 +16,11 @@ FIELD = re.compile(r"\s*[A-Z][\w.-]*(?: [\w.-]+){0,3} ?:\s")
 """The start of a form's line, such as "Due date: "."""
 BULLET = "•"
 
+_NOTE = re.compile(
+    r"(?:\*{1,3}|[†‡]) ?[A-Z]|(?:Please|Th(?:e|is|ese|ere)|All|Any|No|We|Our|You|Your|If|It|For"
+    r"|See|Unless) [a-z]{2}"
+)
+"""A note's mark, or a word that has a capital only at the start of a sentence."""
 _TWO_FIGURES = re.compile(r"[\d%)]\n[$£€(]?(?!(?:19|20)\d\d\b)\d")
 _WRAPPED = 60
 """In characters. A line this long without a stop was wrapped, as in text that was pasted in."""
@@ -23,9 +28,11 @@ _WRAPPED = 60
 
 def paragraphs(text: str) -> Iterator[str]:
     """Yields the parts of a paragraph that its breaks set apart, as in an address or a list."""
+    lines = [line.strip() for line in text.split("\n")]
+    is_prose = any(STOP.search(line[-6:]) or line[:1].islower() for line in lines)
     held: list[str] = []
-    for line in map(str.strip, [*text.split("\n"), ""]):
-        if held and not (line and _goes_on(held[-1], line)):
+    for line in [*lines, ""]:
+        if held and not (line and _goes_on(held[-1], line, is_prose)):
             yield " ".join(held)
             held = []
         if line:
@@ -41,21 +48,27 @@ def in_one_line(text: str) -> str:
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     parts = lines[:1]
     for above, line in itertools.pairwise(lines):
-        is_new = _starts_anew(line) or _TWO_FIGURES.match(f"{above[-1]}\n{line}")
+        is_new = _starts_anew(above, line) or _TWO_FIGURES.match(f"{above[-1]}\n{line}")
         parts += ["; " if is_new and above[-1] not in ".,;:" else " ", line]
     return "".join(part.removeprefix(f"{BULLET} ") for part in parts)
 
 
-def _starts_anew(line: str) -> bool:
-    return bool(ITEM.match(line) or FIELD.match(line))
+def is_new_note(above: str, line: str) -> bool:
+    """Whether a line starts a sentence, though the one above has no stop."""
+    return bool(_NOTE.match(line)) and above[-1].isalnum() and not UNFINISHED.search(above[-6:])
 
 
-def _goes_on(above: str, line: str) -> bool:
-    if _starts_anew(line) or (above[-1] == ":" and line[-1] == ":"):
+def _starts_anew(above: str, line: str) -> bool:
+    return bool(ITEM.match(line) or FIELD.match(line)) or is_new_note(above, line)
+
+
+def _goes_on(above: str, line: str, is_prose: bool) -> bool:
+    if _starts_anew(above, line) or (above[-1] == ":" and line[-1] == ":"):
         return False
     if above[-1] == ":" or UNFINISHED.search(above[-6:]):
         return True
     if STOP.search(above[-6:]):
         return False
     first_word = line.split(maxsplit=1)[0].rstrip(".,;")
-    return len(above) >= _WRAPPED or (first_word.isalpha() and first_word.islower())
+    is_wrapped = len(above) >= _WRAPPED and (is_prose or not line[0].isupper())
+    return is_wrapped or (first_word.isalpha() and first_word.islower())

@@ -9,14 +9,14 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from mcmemnet.core.document import Block
+from mcmemnet.core.document import QUOTED, Block
 from mcmemnet.documents import kinds
 from mcmemnet.documents.outline import Outline, Text, Unreadable
 from mcmemnet.files.lines import decoded
 from mcmemnet.files.walk import Member
 
 _FIELDS = ("From", "To", "Cc", "Bcc")
-_QUOTED = re.compile(r">(?: ?>)*(?: |$)")
+_QUOTE_MARKS = re.compile(r">(?: ?>)*(?: |$)")
 _LARGEST_LOGO = 30_000
 """A picture of fewer bytes inside the message is a logo or an icon, and no screenshot."""
 _SIGNATURES = (
@@ -56,8 +56,7 @@ def read(kind: kinds.Kind, member: Member) -> tuple[Text, list[Attachment]]:
     for name, value in message.fields.items():
         outline.paragraph(f"{name}: {value}" if value else "")
     blocks: list[Block] = outline.blocks
-    for body_kind, body in message.bodies:
-        body = _without_quote_marks(body) if body_kind is kinds.PLAIN else body
+    for body_kind, body, under in _parts(message):
         held = functools.partial(io.BytesIO, body.encode(errors="replace"))
         try:
             found = kinds.read(
@@ -68,7 +67,7 @@ def read(kind: kinds.Kind, member: Member) -> tuple[Text, list[Attachment]]:
                 raise
             reasons += [] if str(error).startswith("it holds no text") else [str(error)]
             continue
-        blocks += [block._replace(headings=(*above, *block.headings)) for block in found]
+        blocks += [block._replace(headings=(*above, *block.headings, *under)) for block in found]
     if not blocks and not message.attachments:
         raise Unreadable(reasons[0] if reasons else "it holds no text")
     return Text(blocks, "; ".join(reasons)), message.attachments
@@ -111,13 +110,17 @@ def _from_mime(content: bytes, encoding: str | None) -> _Message:
     return message
 
 
-def _without_quote_marks(body: str) -> str:
-    """The ">" before each line of an earlier message would end up inside its sentences."""
-    lines = ((_QUOTED.match(line), line) for line in body.splitlines())
-    runs = itertools.groupby(lines, lambda pair: pair[0][0].count(">") if pair[0] else 0)
-    return "\n\n".join(
-        "\n".join(line[mark.end() if mark else 0 :] for mark, line in run) for _, run in runs
-    )
+def _parts(message: _Message) -> Iterator[tuple[kinds.Kind, str, tuple[str, ...]]]:
+    """Yields each text with its last heading, and without the ">" before each quoted line."""
+    for kind, body in message.bodies:
+        if kind is not kinds.PLAIN:
+            yield kind, body, ()
+            continue
+        lines = ((_QUOTE_MARKS.match(line), line) for line in body.splitlines())
+        runs = itertools.groupby(lines, lambda pair: pair[0][0].count(">") if pair[0] else 0)
+        for depth, run in runs:
+            text = "\n".join(line[mark.end() if mark else 0 :] for mark, line in run)
+            yield kind, text, (QUOTED,) if depth else ()
 
 
 def _header(message: Any, name: str) -> str:

@@ -50,12 +50,13 @@ class Outline:
     def paragraph(self, text: str, page: int | None = None) -> None:
         if not (text := spaced(text)):
             return
+        is_complete = tick_boxes.has_all_options(text)
         if page is None and tick_boxes.is_option(text) and self._is_asking():
             text = f"{self._last[1]} {text}"
             self.blocks.pop()
         block = Block(tick_boxes.worded(text), self._headings, page)
         self.blocks.append(block)
-        self._last = (block, text)
+        self._last = (None, "") if is_complete else (block, text)
 
     def lines(self, text: str, page: int | None = None) -> None:
         """Adds a paragraph in which each line feed is a break that its writer typed."""

@@ -44,6 +44,11 @@ def is_question(text: str) -> bool:
     return _BOX.split(text, maxsplit=1)[0].rstrip().endswith((":", "?"))
 
 
+def has_all_options(text: str) -> bool:
+    """Whether a line has several boxes side by side, so that one on the next line is another's."""
+    return not text.isascii() and len(_BOX.findall(text)) > 1
+
+
 def is_option(text: str) -> bool:
     """Whether a line is one box and a few words, as when a form gives each option its own line."""
     return bool(_BOX.match(text)) and len(_BOX.findall(text)) == 1 and len(text) <= _LONGEST_OPTION

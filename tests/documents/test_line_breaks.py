@@ -5,10 +5,11 @@ import io
 import docx
 import pytest
 
+from mcmemnet.core.document import QUOTED
 from mcmemnet.documents import line_breaks
 from mcmemnet.documents.office import word
 from mcmemnet.documents.web import page
-from tests.document_files import pdf, texts
+from tests.document_files import blocks, lines, pdf, texts
 from tests.documents import pdf_files
 
 
@@ -41,6 +42,39 @@ def on_a_page(markup):
 def test_the_lines_of_a_paragraph(typed, expected):
     expected = expected or [typed.replace("\n", " ")]
     assert in_word(typed) == on_a_page(typed.replace("\n", "<br>\n")) == expected
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        (
+            "Payment is due within thirty days of the date above, by bank transfer",
+            "Goods stay ours",
+        ),
+        ("Bank: Tarn Mutual, sort code 20-11-09, account number 44118822", "Please pay in May."),
+    ],
+)
+def test_two_notes_stay_apart(notes):
+    assert in_word("\n".join(notes)) == on_a_page("<br>".join(notes)) == list(notes)
+    prose = lines("We deliver to the door " * 5, "and " * 25, "no further.")
+    assert pdf_files.texts(pdf(prose + lines(*notes, y=500)))[-2:] == list(notes)
+
+
+def test_a_box_under_a_line_of_boxes_is_not_one_of_them():
+    found = on_a_page("<p>By: ☒ van ☐ post<p>☒ I agree")
+    assert found == ["By: van (ticked; not ticked: post)", "I agree (ticked)"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "\n> We ask nine.\nNo.",
+        'Content-Type: text/html\n\n<blockquote type="cite">Nine?</blockquote>No.',
+    ],
+)
+def test_quoted_mail_is_marked(tmp_path, body):
+    *_, quoted, reply = blocks(tmp_path, "a.eml", f"Subject: Rent\n{body}")
+    assert (quoted.headings, reply.headings) == (("Rent", QUOTED), ("Rent",))
 
 
 def test_a_list_in_a_cell():

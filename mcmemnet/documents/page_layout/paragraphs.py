@@ -5,7 +5,7 @@ import itertools
 import re
 from collections.abc import Iterable, Sequence
 
-from mcmemnet.documents.line_breaks import FIELD, ITEM, STOP
+from mcmemnet.documents.line_breaks import FIELD, ITEM, STOP, UNFINISHED, is_new_note
 from mcmemnet.documents.outline import is_title
 from mcmemnet.documents.page_layout.joining import CONTINUED
 from mcmemnet.documents.page_layout.sheet import Line, Sheet
@@ -22,6 +22,8 @@ _FLUSH_LINES = 3
 """More lines than this that end together show the margin, even if another overruns it."""
 _NARROWEST_COLUMN = 14
 """In font sizes. Narrower lines, as in an address, were ended by their writer."""
+_ROOM = 4
+"""In font sizes. A ragged edge leaves no more than this beside a word that would have fitted."""
 _WIDEST_LISTING = 36
 _LONG_LINE = 10
 """In words."""
@@ -146,13 +148,37 @@ def _goes_on(
     if _starts_item(line):
         if ended or above not in full or line.left < above.left - 1 or _starts_item(above):
             return False
-    elif FIELD.match(line.text) and FIELD.match(paragraph[0].text):
+    elif _stands_alone(line, paragraph, full):
         return False
     if above.is_bold and line.is_bold and not ended and line.size == above.size:
         return not line.text[0].isdigit()
     if ended and len(paragraph) > 1 and abs(line.left - above.left) > 0.6 * line.size:
         return False
     return _runs_on(above, line, full)
+
+
+def _stands_alone(line: Line, paragraph: Paragraph, full: set[Line]) -> bool:
+    """Whether a line is the next field or note, however full the one above it looks."""
+    above = paragraph[-1]
+    if FIELD.match(line.text) and FIELD.match(paragraph[0].text):
+        return True
+    is_pair = len(paragraph) == 1 and line not in full
+    return is_new_note(above.text, line.text) or (is_pair and _had_room(above, line))
+
+
+def _had_room(above: Line, line: Line) -> bool:
+    """Whether a line was ended far short of the page's margin, and a capital starts the next."""
+    if not line.text[0].isupper() or above.is_bold or UNFINISHED.search(above.text[-6:]):
+        return False
+    if not (above.text[-1].islower() and above.words[-1].text.islower()) and not _has_ended(above):
+        return False
+    if abs(line.left - above.left) > 1:
+        return False
+    words = above.sheet.words
+    needed = above.right + line.words[0].right - line.words[0].left + _ROOM * line.size
+    beyond = [word.baseline for word in words if word.right > needed]
+    is_clear = all(abs(height - above.baseline) > _ROOM / 2 * line.size for height in beyond)
+    return bool(beyond) and is_clear and above.left - min(w.left for w in words) < line.size
 
 
 def _is_unfinished(above: Line, line: Line) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 import lxml.etree
 
-from mcmemnet.core.document import Block
+from mcmemnet.core.document import QUOTED, Block
 from mcmemnet.documents import plain, symbols
 from mcmemnet.documents.grid import RawCell, RawRow
 from mcmemnet.documents.line_breaks import BULLET
@@ -40,6 +40,7 @@ def blocks_of(root: Any) -> list[Block]:
     outline = Outline()
     parts: list[str] = []
     label = ""  # The number of an item waits for its first words.
+    quotes: list[int] = []  # Where each quoted e-mail that is open starts among the blocks.
     walker = lxml.etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:
         tag = element.tag
@@ -49,6 +50,8 @@ def blocks_of(root: Any) -> list[Block]:
                 outline.lines(f"{label} {text}")
                 label = ""
             parts.clear()
+            if tag == "blockquote":
+                _mark_quoted_mail(element, event, quotes, outline.blocks)
         if event == "end":
             label = "" if tag == "li" else label
             parts.append(_closing(element) if element is not root else "")
@@ -65,6 +68,17 @@ def blocks_of(root: Any) -> list[Block]:
             parts.append(_opening(element))
     outline.lines(_by_lines(symbols.level("".join(parts))))
     return outline.blocks
+
+
+def _mark_quoted_mail(element: Any, event: str, starts: list[int], blocks: list[Block]) -> None:
+    if element.get("type") != "cite" and "_quote" not in element.get("class", ""):
+        return
+    if event == "start":
+        starts.append(len(blocks))
+        return
+    start = starts.pop()
+    if not starts:
+        blocks[start:] = [own._replace(headings=(*own.headings, QUOTED)) for own in blocks[start:]]
 
 
 def _strip_plain_tags(root: Any) -> None:
