@@ -204,12 +204,21 @@ def in_the_ink(printed, recognised, raised="", struck=""):
 
 def test_the_ink_shows_what_the_model_missed():
     assert in_the_ink("The excess on it", "The excesson it") == "The excess on it"
+    assert in_the_ink("It runs until 2030", "It runs until2030") == "It runs until 2030"
     assert in_the_ink("Pay 7001500 a year", "Pay 7001500 a year", struck="700") == "Pay 1500 a year"
     assert in_the_ink("Pay in cash coin", "Pay in cash coin", struck="cash") == "Pay in coin"
     assert (
         in_the_ink("It holds 106 sacks", "It holds 106 sacks", raised="6") == "It holds 10^6 sacks"
     )
     assert in_the_ink("The fee 44 - 2029-30", "The fee 44 - 2029-30") == "The fee 44 - 2029-30"
+
+
+@pytest.mark.parametrize("date", ["14 April 2030", "April 14, 2030.", "1st Sept"])
+def test_a_date_gets_back_its_spaces(fake_ocr, monkeypatch, date):
+    found = engine.recognise(BLANK)
+    found.lines[0] = found.lines[0]._replace(words=[(date.replace(" ", ""), 100, 395)])
+    monkeypatch.setattr(engine, "recognise", lambda _: found)
+    assert texts(drawn(scan)) == [date]
 
 
 def test_a_scans_struck_words_are_left_out_and_their_page_is_named(fake_ocr, monkeypatch):

@@ -40,6 +40,7 @@ _EVENNESS = 0.6
 """A strike's faintest part is at least this share of its usual shade between letters."""
 _FEWEST_IN_PART = 3
 _INSIDE_FIGURE = re.compile(r"(?<=\d)[.,]\d|(?<=\d[.,])\d")
+_WORD_MEETS_FIGURE = re.compile(r"(?<=[A-Za-z][a-z]{2})\d|(?<=\d)[A-Z][a-z]{2}")
 _DASHES, _CROSSBARS = frozenset("-–—=_*~一+"), frozenset("4AEFHeft")
 
 
@@ -93,6 +94,8 @@ def _may_part(text: str, at: int) -> bool:
     before, after = text[at - 1], text[at]
     if before in ",;:":
         return after.isalpha()
+    if _WORD_MEETS_FIGURE.match(text, at):
+        return True
     is_narrow = before in "1iIl" or after in "1Il"
     is_in_code = before.isdigit() and any(map(str.isdigit, text[at : at + 2]))
     return (before + after).isalnum() and not is_in_code and not is_narrow

@@ -9,6 +9,7 @@ from mcmemnet.documents.ocr import Recognised
 from mcmemnet.documents.ocr.engine import RecognisedLine
 from mcmemnet.documents.page_images import pages_named
 from mcmemnet.documents.page_layout.sheet import Frame, Sheet, Word
+from mcmemnet.english.months import MONTH, MONTHS
 
 _USUAL_SIZE = 10.0
 """A picture has no points, so it is scaled to give its usual letters this size."""
@@ -27,8 +28,10 @@ _UNTURNED = (Frame(), Frame(0, 1, -1, 0, 1, 0), Frame(-1, 0, 0, -1, 1, 1), Frame
 _PLAIN_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 """The model also knows Chinese, and at times gives its full-width signs, or its 1 for a dash."""
 _CHINESE_ONE = "一"
+_MONTH = f"{MONTH.title()}|{'|'.join(MONTHS).upper()}"
+_CLOSE_DATE = re.compile(rf"(\d\d?(?:st|nd|rd|th)?)?({_MONTH})(\d\d?,)?(\d{{4}}|\d\d?)?([.,;]?)")
 _DATE_AND_TIME = re.compile(r"(\d[-/.]\d\d?[-/.](?:\d\d){1,2})(\d\d:\d\d)")
-"""It is apt to miss a space between digits, which here would spoil the year."""
+"""It is apt to miss a space beside a digit, which here would spoil a date."""
 
 
 def sheets_of(found: Recognised, page: int, typed: Sequence[Sheet] = ()) -> list[Sheet]:
@@ -96,7 +99,10 @@ def _words(line: RecognisedLine, from_pixels: Frame, usual_height: float) -> Ite
 def _mended(text: str) -> str:
     if text == _CHINESE_ONE:
         return "—"
-    return _DATE_AND_TIME.sub(r"\1 \2", text.translate(_PLAIN_WIDTH))
+    text = text.translate(_PLAIN_WIDTH)
+    if date := _CLOSE_DATE.fullmatch(text):
+        return " ".join(filter(None, date.groups()[:-1])) + date[5]
+    return _DATE_AND_TIME.sub(r"\1 \2", text)
 
 
 def _moved(word: Word, onto: Frame) -> Word:
