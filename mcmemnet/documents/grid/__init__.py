@@ -2,9 +2,10 @@
 
 `layout` puts the cells in columns, `headers` finds what stands above each column, and `rows` gives
 each row its label, section and text. `wording` tells figures, dates and units from other words.
+`fields` and `forms` see to the tables that only lay out a form.
 """
 
 from mcmemnet.documents.grid.layout import RawCell, RawRow
-from mcmemnet.documents.grid.rows import blocks_of, has_header
+from mcmemnet.documents.grid.rows import blocks_of, has_header, has_twins
 
-__all__ = ["RawCell", "RawRow", "blocks_of", "has_header"]
+__all__ = ["RawCell", "RawRow", "blocks_of", "has_header", "has_twins"]

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator, Sequence
 
 from mcmemnet.core.document import Block, Cell
-from mcmemnet.documents.grid import headers, wording
+from mcmemnet.documents.grid import forms, headers, wording
 from mcmemnet.documents.grid.layout import Entry, RawRow, Row, laid_out
 
 BETWEEN_CELLS = " | "
@@ -17,12 +17,19 @@ def blocks_of(
 ) -> list[tuple[int, Block]]:
     """Returns a table's blocks, each after its row's index. `before` is the text above it."""
     rows = laid_out(raw_rows)
-    top = headers.count_at_top(rows, expects_header)
-    return list(_Table(rows, top, wording.scale_above(before)).blocks())
+    parts = forms.parts_of(rows) or [(rows, headers.count_at_top(rows, expects_header))]
+    units = wording.scale_above(before)
+    return [block for own, top in parts for block in _Table(own, top, units).blocks()]
 
 
 def has_header(raw_rows: Sequence[RawRow]) -> bool:
     return headers.count_at_top(laid_out(raw_rows)) > 0
+
+
+def has_twins(raw_rows: Sequence[RawRow]) -> bool:
+    """Whether named parties stand side by side over the same labels, as where they sign."""
+    twins = forms.as_twins(laid_out(raw_rows))
+    return bool(twins and twins[1])
 
 
 class _Table:

@@ -56,9 +56,12 @@ def rows_of(table: Any) -> list[RawRow]:
             for cell in row.iterchildren(f"{A}tc")
             if not is_true(cell.get("hMerge")) and not is_true(cell.get("vMerge"))
         ]
-        is_bold = all(run.find(f"{A}rPr[@b='1']") is not None for run in row.iter(f"{A}r"))
-        rows.append(RawRow(cells, has_header and not number, is_bold))
+        rows.append(RawRow(cells, has_header and not number, is_bold(row)))
     return rows
+
+
+def is_bold(element: Any) -> bool:
+    return all(run.find(f"{A}rPr[@b='1']") is not None for run in element.iter(f"{A}r"))
 
 
 def add_linked(

@@ -2,6 +2,7 @@
 
 import collections
 import io
+import itertools
 import re
 import warnings
 import zipfile
@@ -11,6 +12,7 @@ import lxml.html
 import openpyxl
 from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet.cell_range import CellRange
 
 from mcmemnet.core import limits
 from mcmemnet.documents import sheet, symbols
@@ -49,7 +51,8 @@ def read(content: bytes, encoding: str | None) -> Text:
             outline.heading(name, 1)
         first = len(outline.blocks)
         if book[name] in book.worksheets:
-            sheet.add(_rows(book[name]), outline)
+            rows, edges = _rows(book[name])
+            sheet.add(rows, outline, edges)
             if _has_hidden_cells(book[name]):
                 partly_hidden.append(name)
         _add_drawings(package, parts[name], outline)
@@ -98,8 +101,11 @@ def _has_hidden_cells(worksheet: Any) -> bool:
     )
 
 
-def _rows(worksheet: Any) -> list[RawRow]:
-    """Looks only at the cells that the file holds, since one stray cell can span a billion."""
+def _rows(worksheet: Any) -> tuple[list[RawRow], set[int]]:
+    """Returns the rows, and the columns in which what Excel calls a table starts beside another.
+
+    It looks only at the cells that the file holds, since one stray cell can span a billion.
+    """
     unseen_rows, unseen_columns = _unseen(worksheet)
     texts: dict[int, dict[int, str]] = collections.defaultdict(dict)
     in_plain_type = set()
@@ -140,7 +146,18 @@ def _rows(worksheet: Any) -> list[RawRow]:
         ]
         rows.append(RawRow(cells, row in headers, row not in in_plain_type))
         last = row
-    return rows
+    starts = _starts_beside(worksheet)
+    return rows, {at for at, column in enumerate(columns) if column in starts}
+
+
+def _starts_beside(worksheet: Any) -> set[int]:
+    ranges = [CellRange(table.ref) for table in worksheet.tables.values()]
+    return {
+        right.min_col
+        for left, right in itertools.permutations(ranges, 2)
+        if left.max_col < right.min_col
+        and max(left.min_row, right.min_row) <= min(left.max_row, right.max_row)
+    }
 
 
 def _is_white(colour: Any) -> bool:

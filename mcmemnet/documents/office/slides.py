@@ -2,29 +2,23 @@
 
 import functools
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from mcmemnet.documents.grid import wording
-from mcmemnet.documents.office import drawings
+from mcmemnet.documents.office import drawings, slide_grids
 from mcmemnet.documents.office.drawings import A
 from mcmemnet.documents.office.package import Package, R, is_false, is_true
+from mcmemnet.documents.office.slide_grids import SAME_LINE, Box, TextBox
 from mcmemnet.documents.outline import Outline, Text, Unreadable
 
 _P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
 _SHAPES = (f"{_P}sp", f"{_P}grpSp", f"{_P}graphicFrame", f"{_P}pic")
 _TITLES = ("title", "ctrTitle")
 _RUNNING = ("ftr", "hdr", "dt")
-_SAME_LINE = 150_000
-"""Shapes whose tops are nearer than this, a sixth of an inch, stand side by side."""
+_TITLE_WORDS = 3
+_MOST_LINES_IN_CELL = 2
 _LARGE_PICTURE = 0.5
 """The share of a slide from which a picture is what the slide says."""
-
-
-class _Box(NamedTuple):
-    left: int
-    top: int
-    width: int
-    height: int
 
 
 def read(content: bytes, encoding: str | None) -> Text:
@@ -67,8 +61,12 @@ class _Deck:
         for shape in shapes:
             if _role(shape) in _TITLES:
                 self.outline.heading(" ".join(drawings.paragraphs(shape)), 1, page)
-        for shape in shapes:
-            if _role(shape) not in (*_TITLES, "sldNum"):
+        grids = list(slide_grids.found_in(list(_text_boxes(shapes, behind))))
+        for number, shape in enumerate(shapes):
+            if grid := next((grid for grid in grids if number in grid.numbers), None):
+                if number == min(grid.numbers):
+                    self.outline.table([row._replace(page=page) for row in grid.rows])
+            elif _role(shape) not in (*_TITLES, "sldNum"):
                 self._add_shape(shape, part, page, is_running=_role(shape) in _RUNNING)
         for above, template in zip([slide, *behind], behind, strict=False):
             if is_false(above.get("showMasterSp")):
@@ -114,7 +112,7 @@ class _Deck:
                 name, box = shape.find(f"*/{_P}cNvPr"), _box(shape, behind)
                 is_hidden = name is not None and is_true(name.get("hidden"))
                 if not is_hidden and not (size and box and _is_outside(box, size)):
-                    placed.append((box or _Box(0, 0, 0, 0), shape))
+                    placed.append((box or Box(0, 0, 0, 0), shape))
         for shape in _by_position(placed):
             if shape.tag == f"{_P}grpSp":
                 yield from self._in_order(shape, behind, None)  # It has a scale of its own.
@@ -122,14 +120,34 @@ class _Deck:
                 yield shape
 
 
-def _by_position(placed: list[tuple[_Box, Any]]) -> Iterator[Any]:
+def _text_boxes(shapes: list[Any], behind: list[Any]) -> Iterator[TextBox]:
+    for number, shape in enumerate(shapes):
+        if shape.tag == f"{_P}sp" and _role(shape) not in (*_TITLES, *_RUNNING, "sldNum"):
+            box, lines = _box(shape, behind), list(drawings.paragraphs(shape))
+            if box and 0 < len(lines) <= _MOST_LINES_IN_CELL:
+                text, is_bold = "\n".join(lines), drawings.is_bold(shape)
+                yield TextBox(number, _on_slide(box, shape), text, is_bold)
+
+
+def _on_slide(box: Box, shape: Any) -> Box:
+    """A group has a scale of its own for the shapes in it."""
+    for group in shape.iterancestors(f"{_P}grpSp"):
+        outer, inner = _own_box(group), _own_box(group, "chOff", "chExt")
+        if outer and inner and inner.width and inner.height:
+            wide, tall = outer.width / inner.width, outer.height / inner.height
+            left, top = (box.left - inner.left) * wide, (box.top - inner.top) * tall
+            box = Box(outer.left + left, outer.top + top, box.width * wide, box.height * tall)
+    return box
+
+
+def _by_position(placed: list[tuple[Box, Any]]) -> Iterator[Any]:
     """A shape that has another of its width right below it, as a caption has, is read with that."""
     waiting = sorted(placed, key=lambda pair: pair[0].top)
     while waiting:
         top = waiting[0][0].top
-        count = sum(box.top - top < _SAME_LINE for box, _ in waiting)
+        count = sum(box.top - top < SAME_LINE for box, _ in waiting)
         line, waiting = sorted(waiting[:count], key=lambda pair: pair[0].left), waiting[count:]
-        are_columns = count > 1 and len({box.width // _SAME_LINE for box, _ in line}) == 1
+        are_columns = count > 1 and len({box.width // SAME_LINE for box, _ in line}) == 1
         if count > 1 and _are_captioned(line, waiting):
             captions, waiting = (
                 sorted(waiting[:count], key=lambda pair: pair[0].left),
@@ -144,8 +162,8 @@ def _by_position(placed: list[tuple[_Box, Any]]) -> Iterator[Any]:
                 yield shape
 
 
-def _are_captioned(line: list[tuple[_Box, Any]], later: list[tuple[_Box, Any]]) -> bool:
-    """Whether figures stand side by side, each with its name above or below it."""
+def _are_captioned(line: list[tuple[Box, Any]], later: list[tuple[Box, Any]]) -> bool:
+    """Whether figures or titles stand side by side, each with its own words above or below it."""
     below = sorted(later[: len(line)], key=lambda pair: pair[0].left)
     if len(below) < len(line):
         return False
@@ -153,23 +171,24 @@ def _are_captioned(line: list[tuple[_Box, Any]], later: list[tuple[_Box, Any]]) 
     are_under = all(
         a.left < b.left + b.width and b.left < a.left + a.width for (a, _), (b, _) in pairs
     )
-    kinds = [
-        {wording.is_figure(" ".join(drawings.paragraphs(shape))) for _, shape in shapes}
-        for shapes in (line, below)
-    ]
-    return are_under and kinds in ([{True}, {False}], [{False}, {True}])
+    texts = [[" ".join(drawings.paragraphs(shape)) for _, shape in own] for own in (line, below)]
+    kinds = [set(map(wording.is_figure, own)) for own in texts]
+    words = [[len(text.split()) for text in own] for own in texts]
+    are_titles = len(line) > 2 and 0 < max(words[0]) <= min(_TITLE_WORDS, min(words[1]) - 1)
+    are_titles |= all(drawings.is_bold(shape) for _, shape in line) and all(texts[0] + texts[1])
+    return are_under and (are_titles or kinds in ([{True}, {False}], [{False}, {True}]))
 
 
-def _right_below(box: _Box, others: list[tuple[_Box, Any]]) -> int | None:
+def _right_below(box: Box, others: list[tuple[Box, Any]]) -> int | None:
     for at, (other, _) in enumerate(others):
-        is_aligned = abs(other.left - box.left) + abs(other.width - box.width) < _SAME_LINE
-        is_other_size = abs(other.height - box.height) > _SAME_LINE  # Equal ones make a table.
-        if is_aligned and is_other_size and other.top - box.top - box.height < 3 * _SAME_LINE:
+        is_aligned = abs(other.left - box.left) + abs(other.width - box.width) < SAME_LINE
+        is_other_size = abs(other.height - box.height) > SAME_LINE  # Equal ones make a table.
+        if is_aligned and is_other_size and other.top - box.top - box.height < 3 * SAME_LINE:
             return at
     return None
 
 
-def _is_outside(box: _Box, size: tuple[int, int]) -> bool:
+def _is_outside(box: Box, size: tuple[int, int]) -> bool:
     is_before = box.left + box.width < 0 or box.top + box.height < 0
     return is_before or box.left >= size[0] or box.top >= size[1]
 
@@ -184,7 +203,7 @@ def _role(shape: Any) -> str:
     return "" if placeholder is None else placeholder.get("type", "body")
 
 
-def _box(shape: Any, behind: list[Any]) -> _Box | None:
+def _box(shape: Any, behind: list[Any]) -> Box | None:
     """A placeholder that wasn't moved stands where its layout, or else the master, has it."""
     box, own = _own_box(shape), _placeholder(shape)
     if box or own is None:
@@ -198,10 +217,10 @@ def _box(shape: Any, behind: list[Any]) -> _Box | None:
     return box
 
 
-def _own_box(shape: Any) -> _Box | None:
+def _own_box(shape: Any, offset: str = "off", extent: str = "ext") -> Box | None:
     for frame in (*shape.iterfind(f"*/{A}xfrm"), *shape.iterfind(f"{_P}xfrm")):
-        corner, size = frame.find(f"{A}off"), frame.find(f"{A}ext")
+        corner, size = frame.find(A + offset), frame.find(A + extent)
         if corner is not None and size is not None:
             sides = (corner.get("x"), corner.get("y"), size.get("cx"), size.get("cy"))
-            return _Box(*(int(float(side)) for side in sides))
+            return Box(*(int(float(side)) for side in sides))
     return None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mcmemnet.core.document import Block
-from mcmemnet.documents.grid import RawCell, RawRow
+from mcmemnet.documents.grid import RawCell, RawRow, has_twins
 from mcmemnet.documents.outline import Outline
 from mcmemnet.documents.page_layout import (
     contents,
@@ -118,14 +118,15 @@ class _Writer:
             for part in tables.taken_apart(table):
                 self.add([part] if isinstance(part, Line) else part, may_head=False)
             return
-        if _is_form(rows):
+        raw_rows = list(self._raw_rows(rows))
+        if _is_form(rows) and not has_twins(raw_rows):
             for row in rows:
                 for field in _fields(row):
                     self._add_paragraph(field)
             return
         blocks = self.outline.blocks
         count = len(blocks)
-        numbers = self.outline.table(list(self._raw_rows(rows)))
+        numbers = self.outline.table(raw_rows)
         blocks[count:] = [
             joining.placed(block, [line for cell in rows[number] for line in cell.lines])
             for number, block in zip(numbers, blocks[count:], strict=True)

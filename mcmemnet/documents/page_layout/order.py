@@ -9,7 +9,7 @@ import operator
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mcmemnet.documents.grid import wording
+from mcmemnet.documents.grid import fields, wording
 from mcmemnet.documents.page_layout import sides
 from mcmemnet.documents.page_layout.sheet import Line, Row, step
 
@@ -31,12 +31,16 @@ class _Gutter(NamedTuple):
     right: float
 
 
+_Columns = tuple[int, int, list[Row], list[Row]]
+"""The rows from a start up to an end, as a left and a right column."""
+
+
 def regions(rows: list[Row], depth: int = 0) -> Iterator[list[Row]]:
     """Yields the parts of a page in reading order. Each is read from the top, row by row."""
     gutters = _gutters(rows) if depth < _DEEPEST else []
     gutters.sort(key=lambda gutter: (gutter.start - gutter.end, gutter.left))
-    for gutter in gutters[:_MOST_TRIED]:
-        if found := _columns(rows, gutter):
+    for parts, gutter in itertools.product((_fields, _columns), gutters[:_MOST_TRIED]):
+        if found := parts(rows, gutter):
             start, end, left, right = found
             while end < len(rows) and _wraps_under(left[-1], rows[end], right):
                 left.append(rows[end])
@@ -101,15 +105,52 @@ def _overflows(line: Line, rows: list[Row], at: int, gutter: float) -> bool:
     return is_long and line.left < gutter and any(abs(line.left - n.left) < 1 for n in near)
 
 
-def _columns(rows: list[Row], gutter: _Gutter) -> tuple[int, int, list[Row], list[Row]] | None:
+def _parted(rows: list[Row], x: float) -> tuple[list[Row], list[Row]]:
+    left = [part for row in rows if (part := [line for line in row if line.left < x])]
+    right = [part for row in rows if (part := [line for line in row if line.left >= x])]
+    return left, right
+
+
+def _fields(rows: list[Row], gutter: _Gutter) -> _Columns | None:
+    """Finds a block of labels and values on one side of a gutter, and what stands beside it."""
+    x = (gutter.left + gutter.right) / 2
+    for is_right in (True, False):
+        side = {
+            at: part
+            for at in range(gutter.start, gutter.end)
+            if (part := [line for line in rows[at] if (line.left >= x) == is_right])
+        }
+        for run in _runs_of_fields(side):
+            start, end = run[0], run[-1] + 1
+            while start > gutter.start and _is_of_block(rows, start, side.get(start - 1, [])):
+                start -= 1
+            while end < gutter.end and _is_of_block(rows, end, side.get(end, [])):
+                end += 1
+            left, right = _parted(rows[start:end], x)
+            if sides.are_fields_beside([side[at] for at in run], left if is_right else right):
+                return start, end, left, right
+    return None
+
+
+def _runs_of_fields(side: dict[int, Row]) -> list[list[int]]:
+    runs: list[list[int]] = [[]]
+    for at, row in side.items():
+        is_field = sides.field_of(row)
+        if runs[-1] and (not is_field or step(side[runs[-1][-1]], row) > _SECTION):
+            runs.append([])
+        if is_field:
+            runs[-1].append(at)
+    return [run for run in runs if 1 < len(run) <= fields.MOST_FIELDS]
+
+
+def _is_of_block(rows: list[Row], lower: int, own: Row) -> bool:
+    """Whether two rows are close, and the new one has at most a line on the side of the fields."""
+    return len(own) < 2 and step(rows[lower - 1], rows[lower]) < _WHITE
+
+
+def _columns(rows: list[Row], gutter: _Gutter) -> _Columns | None:
     """Returns the rows that a gutter parts into columns, and those columns, if it does."""
     x = (gutter.left + gutter.right) / 2
-
-    def parted(start: int, end: int) -> tuple[list[Row], list[Row]]:
-        left = [part for row in rows[start:end] if (part := [n for n in row if n.left < x])]
-        right = [part for row in rows[start:end] if (part := [n for n in row if n.left >= x])]
-        return left, right
-
     turns = _turns(rows, gutter, x)
     is_by_lines = len(turns) > 3 and 3 * len(turns) > 2 * sum(map(len, turns))
     is_by_lines |= rows[0][0].sheet.is_scanned
@@ -120,7 +161,7 @@ def _columns(rows: list[Row], gutter: _Gutter) -> tuple[int, int, list[Row], lis
         pairs = sorted(map(operator.add, turns, turns[1:]), key=len, reverse=True)
         stretches = [(min(pair), max(pair) + 1) for pair in pairs if len(pair) > 3]
     for start, end in stretches[:_MOST_STRETCHES]:
-        left, right = parted(start, end)
+        left, right = _parted(rows[start:end], x)
         if not (sides.has_two_beside(left, right) and sides.has_two_beside(right, left)):
             continue
         is_one_of_many = not is_by_lines and len(left) + len(right) < 0.75 * sum(map(len, turns))
@@ -131,7 +172,7 @@ def _columns(rows: list[Row], gutter: _Gutter) -> tuple[int, int, list[Row], lis
         ):
             return start, end, left, right
     if twins := _twins(rows, gutter):
-        return *twins, *parted(*twins)
+        return *twins, *_parted(rows[slice(*twins)], x)
     return None
 
 

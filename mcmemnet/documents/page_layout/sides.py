@@ -5,14 +5,13 @@ import re
 import statistics
 from collections.abc import Iterator
 
-from mcmemnet.documents.grid import wording
+from mcmemnet.documents.grid import fields, wording
 from mcmemnet.documents.line_breaks import BULLET
 from mcmemnet.documents.page_layout.sheet import Line, Row, step
 
 LABEL = re.compile(r"[^\W\d][^:/]{0,30}:(?!/)")
 """The name of a field, at the start of a line."""
-_STREET = re.compile(r"\d+\w?,? [A-Z][a-z]+ [A-Z][a-z]|P\.? ?O\.? Box")
-_NARROWEST_PROSE, _ADDRESS_GUTTER = 9, 6
+_NARROWEST_PROSE, _ADDRESS_GUTTER, _LEVEL = 9, 6, 0.15
 """In font sizes."""
 _PROSE_WORDS = 3.5
 _FEWEST_LINES, _ADDRESS_LINES, _TALLEST_CELL = 3, 7, 15
@@ -37,6 +36,29 @@ def are_columns(left: list[Row], right: list[Row], is_by_lines: bool) -> bool:
     if are_lists or (is_left_prose and is_right_prose):
         return True
     return not _are_values(left, right, is_left_prose or is_right_prose)
+
+
+def field_of(row: Row) -> fields.Field | None:
+    """Returns a row's label and value, if it may be no more than those."""
+    if len(row) == 2:
+        return row[0].text, row[1].text
+    label = LABEL.match(row[0].text) if len(row) == 1 else None
+    value = label and row[0].text[label.end() :].strip()
+    return (label[0], value) if label and value else None
+
+
+def are_fields_beside(own: list[Row], other: list[Row]) -> bool:
+    """Whether one side is a block of fields, such as an invoice's number beside an address."""
+    if 2 * sum(len(row) == 2 for row in own) < len(own) or not has_two_beside(other, own):
+        return False
+    if any(len(row) > 2 or wording.is_figure(row[-1].text) for row in other):
+        return False
+    if 2 * sum(row[0].text[-1] == ":" != row[-1].text[-1] for row in other) >= len(own):
+        return False  # Both sides are of one form.
+    shifts = [min(abs(step(row, each)) for each in other) for row in own]
+    is_askew = 2 * sum(_LEVEL < shift < 1 - _LEVEL for shift in shifts) >= len(own)
+    found = [field for row in own if (field := field_of(row))]
+    return fields.stand_alone(found, [row[0].text for row in other], is_askew)
 
 
 def may_be_cells(left: list[Row], right: list[Row]) -> bool:
@@ -108,9 +130,9 @@ def _are_addresses(left: list[Row], right: list[Row]) -> bool:
         return False
 
     def stands_alone(side: list[Row]) -> bool:
-        fields = sum(bool(LABEL.match(row[0].text)) and row[0].text[-1] != ":" for row in side)
-        streets = sum(bool(_STREET.match(row[0].text)) for row in side)
-        return 2 * fields >= len(side) or 0 < 2 * streets <= len(side)
+        labelled = sum(bool(LABEL.match(row[0].text)) and row[0].text[-1] != ":" for row in side)
+        streets = sum(bool(fields.STREET.match(row[0].text)) for row in side)
+        return 2 * labelled >= len(side) or 0 < 2 * streets <= len(side)
 
     return stands_alone(left) and stands_alone(right)
 

@@ -23,6 +23,7 @@ _ASTRAY_SHARE = 0.25
 _FILLED_SHARE = 0.72
 """Positions from OCR are rough, so a scan's table needs so many of its cells and rows filled."""
 _CENTS = re.compile(r"\d[.,]\d\d(?![\d.,])")
+_WHOLE_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}")
 
 
 @dataclasses.dataclass
@@ -71,7 +72,9 @@ def is_ragged(table: list[list[Cell]]) -> bool:
 def _is_value(line: Line) -> bool:
     """Whether a line is a figure or the like, of which a cell holds only one."""
     has_cents = len(line.words) <= 3 and _CENTS.search(line.text)
-    return bool(has_cents) or wording.is_figure(line.text) or wording.is_nothing(line.text)
+    if has_cents or _WHOLE_DATE.fullmatch(line.text):
+        return True
+    return wording.is_figure(line.text) or wording.is_nothing(line.text)
 
 
 def _cells(lines: list[Line], spans: dict[Line, Span]) -> list[Cell]:
@@ -240,13 +243,15 @@ class _Gatherer:
         return above.right + word.right - word.left > self._rights[self._spans[above]]
 
     def _clashes(self, lines: Sequence[Line], row: Row) -> bool:
-        """Whether a row would put a second figure in a cell, or two cells under one line."""
+        """Whether a row would put a second figure or label in a cell, or two cells under one."""
         for line in lines[-4 * len(row) - 20 :]:
             first, last = self._spans[line]
             under = [n for n in row if self._spans[n][0] <= last and first <= self._spans[n][1]]
             if len({self._spans[other] for other in under}) > 1:
                 return True
             if under and line in self._figures and under[0] in self._figures:
+                return True
+            if under and len(row) > 1 and line.text[-1] == under[0].text[-1] == ":":
                 return True
             if (
                 under
