@@ -8,6 +8,7 @@ from mcmemnet.search import words
 _REACH = 200
 _UNTICKED = re.compile(r"(?:[Nn]ot ticked:[^()\n|]*|☐ ?[^☐☒\n|.]*)\Z")
 _TICKED = re.compile(r"(?:^|[:?] |\| |\)\. )([^:?|\n]+?) \(ticked; not ticked:[^()\n|]*\Z", re.M)
+_NOTE = re.compile(r"\(?ticked\b(?:[;)]|\Z)|.*\(not ticked: ")
 _NEGATION = r"(?:\b(?:not|no|never|cannot|den(?:y|ies|ied))\b|n['’]t\b)"
 _WANTS_DENIAL = re.compile(rf"(?i){_NEGATION}|\b(?:avoid|forbid|prohibit|ban|exclu|without|untick)")
 _WANTS_STATEMENT = re.compile(
@@ -33,6 +34,16 @@ def ticked_instead(text: str, start: int) -> tuple[int, int] | None:
     """The place of what was chosen in place of the unticked option at `start`, if anything was."""
     chosen = _TICKED.search(text, text.rfind("\n", 0, start) + 1, start + 1)
     return chosen.span(1) if chosen else None
+
+
+def without_ticks(sentence: str) -> str:
+    """Ends a form's sentence with what was chosen. The note on its boxes is for the evidence."""
+    return sentence.partition(" (ticked")[0]
+
+
+def is_note(text: str, start: int, end: int) -> bool:
+    """Whether a span has only the note that an option is ticked, or that none is."""
+    return bool(_NOTE.match(text, start, end))
 
 
 def is_denied(question: str, text: str, start: int, end: int) -> bool:

@@ -25,6 +25,7 @@ _POINTER = re.compile(
     rf"(?:this )?(?i:{_PARTS})s? (?:\d[\d.]*|[IVXL]+|[A-Z])"
     r"(?: ?\(\w+\))*(?:\.?(?: [A-Z]+\b)+)?\.?"
 )
+_BLANK = re.compile(r"[_ .…]*|(?:\| )?[A-Za-z ]{1,30}:|(?:[A-Za-z ]{0,30}:? *_{3,}\s*)+")
 _ASKS_HEADING = re.compile(rf"(?i)\b(?:{_PARTS}|title|heading|item|step|where)")
 _ASKS_PERSON = re.compile(r"(?i)\b(?:who|whom|whose|name)\b")
 """An initial looks like a heading's letter."""
@@ -51,7 +52,7 @@ def only_repeats(question: str, answer: str) -> bool:
 def is_no_answer(question: str, answer: str) -> bool:
     """Whether it only repeats the question, is a blank to fill in, or only points at a section."""
     is_heading = _NUMBERED_HEADING.fullmatch(answer) or _POINTER.fullmatch(answer)
-    if (is_heading and not _ASKS_HEADING.search(question)) or not answer.strip("_ "):
+    if (is_heading and not _ASKS_HEADING.search(question)) or _BLANK.fullmatch(answer):
         return True
     if wanted.asks_whether(question):  # The text's own way of saying it is the answer.
         return False

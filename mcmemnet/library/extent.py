@@ -4,7 +4,7 @@ import itertools
 import re
 
 from mcmemnet.english.sentences import sentence_ends
-from mcmemnet.library import wanted
+from mcmemnet.library import denials, wanted
 
 Span = tuple[int, int]
 
@@ -16,7 +16,7 @@ _ASKS_ONE = re.compile(
 )
 _NO_ITEM = "and|or|but|which|who|while|whereas|when|where|if|unless|because|so|such|for|with|as"
 _WORD = rf"(?!(?:{wanted.AUXILIARIES}|{_NO_ITEM})\b)[^\W\d_][\w'’/-]*"
-_ASIDE = r"(?: \([^()\n]{1,40}\))?"
+_ASIDE = r"(?: \((?!ticked|not ticked)[^()\n]{1,40}\))?"
 _ITEM = rf"{_WORD}{_ASIDE}(?: {_WORD}{_ASIDE}){{0,7}}"
 _END = r"(?= ?(?:[.,;]|\[|$))"
 _MORE_ITEMS = re.compile(rf"{_ASIDE}((?:, {_ITEM}){{0,12}})(,?) (?:and|or) ({_ITEM}){_END}", re.M)
@@ -91,10 +91,11 @@ def _named_thing(question: str, text: str, span: Span) -> Span | None:
 
 def as_answer(text: str, start: int, end: int) -> Span | None:
     """A sentence without its spaces and full stop, or None if it is a table's row or too long."""
-    sentence = text[start:end]
+    sentence = denials.without_ticks(text[start:end])
     if " | " in sentence or len(sentence.split()) > _LONGEST_SENTENCE:
         return None
-    return end - len(sentence.lstrip()), start + len(sentence.rstrip().removesuffix("."))
+    first = start + len(sentence) - len(sentence.lstrip())
+    return first, start + len(sentence.rstrip().removesuffix("."))
 
 
 def _sentence(text: str, span: Span) -> Span:

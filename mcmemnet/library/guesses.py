@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from mcmemnet.core.document import Document
-from mcmemnet.library import definitions, echoes, labelled, wanted, whole
+from mcmemnet.library import blanks, definitions, echoes, labelled, wanted, whole
 from mcmemnet.library.answer import Source
 from mcmemnet.library.cells.choice import Cells
 from mcmemnet.search import words
@@ -48,6 +48,8 @@ def mended(
         source = cells.vetted(Source(passage, *made)) if made else None
         if source and not rank and (term := definitions.term_in(source.text)):
             source = _defined(question, source, term, document())
+        if source and blanks.stands_in(question, source):
+            source = None
         if source and not echoes.is_no_answer(question, source.text):
             sources.append((source, chance))
         elif not rank:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from mcmemnet.answers.reader import ReadsSpans
 from mcmemnet.answers.span_answer import SpanAnswer
-from mcmemnet.library import echoes, guesses, ranking
+from mcmemnet.library import echoes, guesses, ranking, replies
 from mcmemnet.library.answer import Source
 from mcmemnet.library.cells.choice import Cells
 from mcmemnet.library.scope import Scope, scope_of
@@ -113,6 +113,19 @@ class Inquiry:
         margin = min(read.margin, -_HOPED_MARGIN) if refuted else read.margin - _DOUBT * is_doubted
         self.readings.append(Reading(copies, margin, sources, refuted))
 
+    def heed_replies(self, reader: ReadsSpans) -> None:
+        """Where a passage that answers is from a mail, asks the messages that came after it."""
+        found = (hit.passage for hit in self.scope.hits[:_MOST_RESCORED])
+        mails = dict.fromkeys(one.document for one in found if replies.may_be_mail(one))
+        for number, reading in enumerate(self.readings):
+            hit, question = reading.hits[0], self.scope.question
+            is_answer = reading.guesses and self.is_supported(hit, reading.margin)
+            if is_answer and (name := hit.passage.document) in mails:
+                others = (self._snapshot.document(other) for other in mails if other != name)
+                own = self._snapshot.document(name)
+                sources = replies.revised(reader, question, reading.guesses, own, others)
+                self.readings[number] = reading._replace(guesses=sources)
+
     def _ranked(self) -> list[list[Hit]]:
         by_text: dict[str, list[Hit]] = {}
         for hit in self.scope.hits:
@@ -156,6 +169,8 @@ def inquire(
         for (one, copies), read in zip(wanted, answers, strict=True):
             one.add(copies, read)
         unsettled = [one for one, _ in wanted]
+    for one in inquiries:
+        one.heed_replies(reader)
     return inquiries
 
 

@@ -7,7 +7,7 @@ import itertools
 import re
 
 from mcmemnet.english.sentences import sentence_ends
-from mcmemnet.library import extent, wanted
+from mcmemnet.library import denials, echoes, extent, wanted
 from mcmemnet.library.cells import wording
 from mcmemnet.search import words
 
@@ -15,6 +15,10 @@ _FIELD = re.compile(r"^([^\n:|.]{2,60}): +([^\n:|]+?)(?: \(ticked[^\n]*\))?\.?$"
 _PARTS = "step item clause section rule point paragraph article"
 _ASKS_PART = re.compile(rf"(?i)\b(?:{'|'.join(_PARTS.split())}) (\d+(?:\.\d+)*)\b")
 _SAYING = wording.telling(f"{_PARTS} say state")
+_BOXES = re.compile(
+    r"^([^\n:?|]{2,80})[:?] ([^\n:|]+?) \(ticked(?:; not ticked: ([^\n]*))?\)$", re.MULTILINE
+)
+_CHOOSING = wording.telling("choose select tick pick mark order request want ask option")
 _LONGEST_VALUE = 12
 """After a label, more words than this are prose, in which the reader looks for the answer."""
 
@@ -28,6 +32,8 @@ def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
     if wanted.asks_whether(question) and (sentence := _only(_repeating(question, text))):
         return sentence
     asked, known = wording.telling(question), wording.telling(title)
+    if chosen := _only(_chosen(question, text, known)):
+        return chosen
     part = _ASKS_PART.search(question)
     if part and asked - known - _SAYING <= wording.telling(part[1]):
         numbered = re.compile(rf"^{re.escape(part[1])}[.)] +([^\n]+?)\.?$", re.MULTILINE)
@@ -40,9 +46,23 @@ def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
             and label
             and len(field[2].split()) <= _LONGEST_VALUE
             and "not ticked" not in field[1].lower()
+            and not echoes.is_no_answer(question, field[2])
             and wording.Asked.of(question).fit(field[2]) >= 0
         ]
     )
+
+
+def _chosen(question: str, text: str, known: frozenset[str]) -> list[tuple[int, int]]:
+    """What is ticked on each line whose label is asked for; or for a yes or no, any option."""
+    found, asked = [], wording.telling(question) - _CHOOSING
+    for line in _BOXES.finditer(text):
+        label = wording.telling(line[1]) - _CHOOSING
+        own = wording.telling(" ".join(line.groups("")))
+        if asked - known <= label and 2 * len(asked & label) >= len(label) > 0:
+            found.append(line.span(2))
+        elif wanted.asks_whether(question) and asked - known <= own and asked & own:
+            found.append((line.start(), line.end(2)))
+    return found
 
 
 def _repeating(question: str, text: str) -> list[tuple[int, int]]:
@@ -53,7 +73,7 @@ def _repeating(question: str, text: str) -> list[tuple[int, int]]:
         sentence
         for start, end in spans
         if asked <= set(words.stems(text[start:end])) and not text[start:end].rstrip().endswith("?")
-        if (sentence := extent.as_answer(text, start, end))
+        if (sentence := extent.as_answer(text, start, end)) and not denials.is_note(text, *sentence)
     ]
 
 

@@ -30,7 +30,9 @@ class _Guess(NamedTuple):
         first, *copies = self.reading.hits
         shift = self.source.passage.start - first.passage.start
         start, end = self.source.start + shift, self.source.end + shift
-        if start < 0 or end > len(first.passage.text):  # A definition, from elsewhere.
+        is_within = start >= 0 and end <= len(first.passage.text)
+        if not is_within or self.source.passage.document != first.passage.document:
+            # A definition or a reply, from elsewhere.
             return [self.source]
         return [
             self.source,
@@ -130,7 +132,7 @@ def _agree(one: _Guess, other: _Guess) -> bool:
 
 def _found(best: _Guess, agreeing: Sequence[_Guess], chance: float) -> Found:
     kept = [best, *(each for each in agreeing if each.reading is not best.reading)]
-    sources = tuple(source for guess in kept for source in guess.sources)
+    sources = tuple(dict.fromkeys(source for guess in kept for source in guess.sources))
     return Found(sources[0].text, chance, sources)
 
 

@@ -136,3 +136,42 @@ def test_a_row_is_found_without_its_details_and_no_other_figure_stands_in(
 | Oak tray | 2 |
 """
     assert Library(indexed({"stock.md": text}), fake.Reader()).ask(question).answer == expected
+
+
+_OFFICE = {
+    "staff.csv": "Name,Team,Ext,Rm\nAda Roos,Dairy,41,3a\nBen Uhl,Bakery,57,1c\n",
+    "goods.csv": """Code,Description,Unit,Price (£)
+K1,Butter churn BC-2 (hire of the large oak model),week,12
+K2,Butter churn lid,each,7
+""",
+    "move.md": """Each team gets a floor. Weavers take the «top» floor.
+
+| Team | Benches | Move date |
+| - | - | - |
+| Weavers | 14 | 6 May |
+| Dyers | 9 | 7 May |
+""",
+    "loan.html": """<h1>Loan request</h1><table><tr><th>Requested by<td>«Cy Oram»
+<tr><th>Tool<td>Long ladder<tr><th>Approved by<td><tr><th>Loan no.<td>L-7</table>""",
+}
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What is Ben Uhl's extension?", "57"),
+        ("Which room is Ada Roos in?", "3a"),
+        ("Whose extension is 57?", "Ben Uhl"),
+        ("How much is the butter churn?", "12"),
+        ("How much is a butter churn lid?", "7"),
+        ("How much is a milk churn?", ""),
+        ("Where is the churn stored?", ""),
+        ("What floor do the Dyers move to?", ""),
+        ("Who requested the long ladder?", "«Cy Oram»"),
+        ("What is the loan number?", "L-7"),
+        ("Who approved the loan request?", ""),
+        ("Who approved the long ladder?", ""),
+    ],
+)
+def test_lists_and_forms_are_asked_in_everyday_words(indexed, question, expected):
+    assert Library(indexed(_OFFICE), fake.Reader()).ask(question).answer == expected

@@ -10,7 +10,7 @@ import numpy as np
 from mcmemnet.core.document import Document
 from mcmemnet.library.answer import Found, Source, block_as_passage
 from mcmemnet.library.cells.matching import Match, matches
-from mcmemnet.library.cells.wording import Asked, telling
+from mcmemnet.library.cells.wording import VAGUE, Asked, telling
 from mcmemnet.search.passages import Passage
 
 _ROWS_AROUND = 40
@@ -48,7 +48,7 @@ class Cells:
             for name, one in documents.items()
             for match in matches(asked, one, blocks[name], given)
         ]
-        possible = [match for match in self._all if not match.other_year]
+        possible = [match for match in self._all if not (match.other_year or match.is_field_name)]
         self.ranked = sorted(possible, key=lambda match: -match.score)
         self._log_odds = float(np.logaddexp.reduce([match.score for match in self.ranked]))
         self._best = self.ranked[0] if self.ranked and self._answers(self.ranked[0]) else None
@@ -99,7 +99,11 @@ class Cells:
         The reader can tell that two words mean the same, but not one row or year from the next.
         """
         match = self._holding(source)
-        if not match or match.is_prose or not match.cell.headers:
+        if not match:
+            return None if self._is_of_another_row(source) or self._is_blank(source) else source
+        if match.is_field_name:
+            return None
+        if match.is_prose or not match.cell.headers:
             return source
         best = self.ranked[0] if self.ranked else match
         is_other_row = best.names_row and best.document is match.document and best.row != match.row
@@ -109,11 +113,35 @@ class Cells:
         is_other_column = best.traits.headers > match.traits.headers and best.names_row
         if (
             match.other_year
+            or match.other_kind
             or is_other_column
             or (has_rows and (is_other_row or not match.names_row))
         ):
             return None
         return _source(match)
+
+    def _is_blank(self, source: Source) -> bool:
+        """Whether it is in a form's row that has only a label."""
+        start = source.passage.start + source.start
+        return any(
+            match.document.block_at(start)[0] == match.document.starts[match.row]
+            for match in self._all
+            if not (match.value or match.cell.headers)
+            and match.document.name == source.passage.document
+        )
+
+    def _is_of_another_row(self, source: Source) -> bool:
+        """Whether a sentence names a row of the table beside it, and not the one that is asked."""
+        said, asked = telling(source.evidence), self._asked.words
+        labels = {
+            telling(match.cell.label) - VAGUE
+            for match in self._all
+            if match.cell.headers and match.document.name == source.passage.document
+        }
+        meant = [label for label in labels if label and label <= asked]
+        others = (label for label in labels if label and label.isdisjoint(asked))
+        is_unsaid = bool(meant) and all(label.isdisjoint(said) for label in meant)
+        return is_unsaid and any(label <= said - telling(source.text) for label in others)
 
     def _chance(self, match: Match) -> float:
         return _SUREST * match.share * math.exp(match.score - self._log_odds)

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mcmemnet.core.document import Cell, Document
+from mcmemnet.core.document import Block, Cell, Document
 from mcmemnet.library.cells import wording
+from mcmemnet.library.cells.rows import is_form, with_blanks
 from mcmemnet.library.cells.wording import VAGUE, Asked, main_words, telling
 from mcmemnet.search import words
 
@@ -16,7 +17,8 @@ _LONGEST_VALUE = 15
 """A cell of more words is prose, in which the reader looks for the answer."""
 _LEAST_ASKED = 0.5
 """The share of a label's words that a question must have to name its row."""
-_DETAILS = re.compile(r" (?:with|including) .*")
+_DETAILS = re.compile(r"(?: (?:with|including|[-–]) |, | \(| [\w-]*\d).*")
+"""What follows a thing's name in a catalogue: its parts, its size or its model."""
 _BLOCKS_ABOVE = 3
 """So many paragraphs above a table, and at the top of its document, say what it is about."""
 
@@ -83,7 +85,9 @@ class Match(NamedTuple):
         names_row, names_column: Whether the question says which row, or column, it means.
         other_column: Whether the question has a word to spare and none of the column's name.
         other_row: Likewise, whether it has a word to spare and only some of the row's name.
+        other_kind: Whether it is a figure, in a column that isn't the thing which is asked for.
         other_year: Whether the cell is of another year or quarter than any that is asked for.
+        is_field_name: Whether it is a form's label, and the question asks more than which it is.
     """
 
     document: Document
@@ -94,8 +98,10 @@ class Match(NamedTuple):
     names_row: bool
     names_column: bool
     other_column: bool
+    other_kind: bool
     other_row: bool
     other_year: bool
+    is_field_name: bool
 
     @property
     def score(self) -> float:
@@ -113,28 +119,48 @@ class Match(NamedTuple):
 
 def matches(asked: Asked, document: Document, blocks: Iterable[int], given: str) -> Iterator[Match]:
     """Yields one for each cell, blank or not, of the rows among some blocks of a document."""
-    rows = [number for number in sorted(blocks) if document.blocks[number].cells]
+    rows = [number for number in sorted(blocks) if _is_row(document.blocks[number])]
     # A word that heads one section, such as "Summer", doesn't hold for the others.
     sections = {heading for row in rows for heading in document.blocks[row].headings[1:]}
     known = telling(given) - telling(" ".join(sorted(sections)))
     for _, table in itertools.groupby(rows, lambda number: document.blocks[number].table):
-        yield from _Table(asked, document, list(table), known).matches()
+        own = list(table)
+        if any(document.blocks[number].cells for number in own):
+            yield from _Table(asked, document, own, known).matches()
+
+
+def _is_row(block: Block) -> bool:
+    return bool(block.cells) or block.table is not None
 
 
 class _Table:
     def __init__(
         self, asked: Asked, document: Document, rows: Sequence[int], given: frozenset[str]
     ) -> None:
-        self._asked, self._document = asked, document
-        self._rows = dict(zip(rows, _with_blanks(document, rows), strict=True))
+        self._document = document
+        blocks = [document.blocks[row] for row in rows]
+        self._rows = {row: own for row, own in zip(rows, with_blanks(blocks), strict=True) if own}
         self._around = _surroundings(document, rows[0]) | given
+        self._is_form = is_form(blocks)
+        if self._is_form:  # "Who ordered the lamp?" names the form by another of its values.
+            values = (
+                self._text(row, cell)
+                for row, own in self._rows.items()
+                for cell in own
+                if not cell.is_label
+            )
+            self._around |= telling(" ".join(values))
         cells = [cell for row in self._rows.values() for cell in row]
+        headers = " ".join(sorted({header for cell in cells for header in cell.headers}))
+        names = frozenset(word for cell in cells for word in _name(cell))
+        title = "\n".join([words.without_endings(document.name), *blocks[0].headings])
+        asked = asked.without_title(title, "\n".join(block.text for block in blocks))
+        self._asked = asked = asked.with_abbreviations(headers, names)
         holding = collections.Counter(word for cell in cells for word in asked.met_by(_name(cell)))
         self._naming = holding.keys() - VAGUE
-        headers = {header for cell in cells for header in cell.headers}
-        self._in_headers = asked.met_by(telling(" ".join(sorted(headers))))
-        held = wording.quarters(frozenset(word for cell in cells for word in _name(cell)))
-        wanted = wording.quarters(asked.words)
+        self._in_headers = asked.met_by(telling(headers))
+        self._of_row = asked.words - VAGUE - self._in_headers - self._around
+        held, wanted = wording.quarters(names), wording.quarters(asked.words)
         self._lacks_quarter = bool(held and wanted) and held.isdisjoint(wanted)
         self._rarity = {
             word: math.log1p(len(cells) / max(holding[word], 1)) / math.log1p(len(cells))
@@ -145,13 +171,17 @@ class _Table:
         for row, cells in self._rows.items():
             text = self._document.blocks[row].text
             values = {cell: text[cell.start : cell.end] for cell in cells}
-            keys = [cell for cell in cells if self._is_named(values[cell])]
+            keys = [cell for cell in cells if self._is_named(values[cell])] or [
+                cell for cell in cells if not cell.is_label and self._is_meant(values[cell])
+            ]
             for cell in cells:
                 own = telling(values[cell])
                 if cell.is_label and own & self._asked.words and keys in ([], [cell]):
                     continue
                 if not own or not own <= self._asked.words:  # The question's own words are none.
                     others = [values[key] for key in keys if key is not cell and not key.is_label]
+                    if self._is_form and not cell.is_label:  # The field beside it is another.
+                        others = []
                     yield self._match(row, cell, values[cell], " ".join(others))
 
     def _is_named(self, text: str) -> bool:
@@ -162,6 +192,12 @@ class _Table:
         own = main_words(text)
         own = own - VAGUE or own
         return bool(own) and len(self._asked.unasked(own)) <= (1 - _LEAST_ASKED) * len(own)
+
+    def _is_meant(self, text: str) -> bool:
+        """Whether a description has all that the question says of a row, some of it at its head."""
+        is_brief = len(text.split()) <= _LONGEST_VALUE
+        at_head = is_brief and not self._of_row.isdisjoint(telling(_DETAILS.sub("", text)))
+        return at_head and self._of_row <= telling(text)
 
     def _match(self, row: int, cell: Cell, value: str, keys: str) -> Match:
         """`keys` are the words of the row's other cells that the question names."""
@@ -182,9 +218,12 @@ class _Table:
         share = asked.share_in(
             own | (self._around - self._in_headers) | telling(f"{key_headers} {cell.units}")
         )
+        is_field_name = self._is_form and cell.is_label and not asked.words - VAGUE <= own
         unasked_label = set() if keys else asked.unasked(main_words(label)) - VAGUE
+        unasked_keys = asked.unasked(main_words(_DETAILS.sub("", keys))) - VAGUE
         column = {word for word in main_words(headers) - VAGUE if not word.isdigit()}
         is_total = not cell.is_label and telling(label) <= VAGUE
+        is_total &= not self._is_form or not label or "total" in telling(label)
         values = [other for other in cells if not other.is_label]
         traits = Traits(
             label=self._weight(in_label),
@@ -194,17 +233,21 @@ class _Table:
             around=share - asked.share_in(own),
             missed=len(self._naming - own),
             pairs=len(asked.pairs & (wording.pairs(label) | wording.pairs(headers))),
-            whole_label=bool(in_label) and not asked.unasked(main_words(label)),
-            unasked_label=len(unasked_label),
+            whole_label=(bool(in_label) and not asked.unasked(main_words(label)))
+            or (bool(in_row) and not unasked_keys),
+            unasked_label=len(unasked_label) + len(unasked_keys),
             unasked_headers=len(asked.unasked(frozenset(column))),
             unasked_section=len(asked.unasked(main_words(cell.section)) - VAGUE),
-            kind=asked.fit(value),
+            kind=asked.fit(value, headers),
             total=is_total or "total" in telling(f"{label} {headers}"),
             first=cell in values[:1],
             blank=not value,
         )
         years = wording.years(telling(headers)) or wording.years(_name(cell))
-        is_unasked_figure = bool(asked.which - own) and value[:1].isdigit()
+        # "Which floor?" and "Where?" say what the column must be, whatever else it matches.
+        is_unasked_figure = bool(asked.which - own - telling(value)) and value[:1].isdigit()
+        is_unplaced = "where" in asked.implied - own and len(values) > 1
+        is_other_kind = traits.kind <= 0 and bool(headers) and (is_unasked_figure or is_unplaced)
         is_only_row = len(self._rows) == 1 and share == 1
         return Match(
             self._document,
@@ -217,13 +260,14 @@ class _Table:
             or is_total
             or is_only_row
             or (share == 1 and bool((in_label | in_section) - VAGUE)),
-            names_column=bool(in_headers) or traits.kind > 0 or len(values) == 1,
-            other_column=(share < 1 or is_unasked_figure)
-            and bool(column)
-            and not column & (in_headers | asked.alike.keys()),
+            names_column=bool(in_headers) or traits.kind > 0 or len(values) == 1 or self._is_form,
+            other_column=is_other_kind
+            or (share < 1 and bool(column) and not column & (in_headers | asked.alike.keys())),
+            other_kind=is_other_kind and value[:1].isdigit(),
             other_row=share < 1 and (bool(unasked_label) or (is_total and not in_label)),
             other_year=self._lacks_quarter
             or (bool(asked.years and years) and not asked.years & (years | in_label | in_row)),
+            is_field_name=is_field_name,
         )
 
     def _text(self, row: int, cell: Cell) -> str:
@@ -235,23 +279,6 @@ class _Table:
 
 def _name(cell: Cell) -> frozenset[str]:
     return telling(cell.label) | telling(" ".join(cell.headers)) | telling(cell.section)
-
-
-def _with_blanks(document: Document, rows: Sequence[int]) -> Iterator[list[Cell]]:
-    """Yields each row's cells, with a blank one under each header that only other rows fill."""
-    headers: dict[int, tuple[str, ...]] = {}
-    for row in reversed(rows):
-        headers |= {one.column: one.headers for one in document.blocks[row].cells if one.headers}
-    for row in rows:
-        cells = document.blocks[row].cells
-        headers |= {cell.column: cell.headers for cell in cells if cell.headers}
-        filled = {cell.column for cell in cells}
-        blanks = [
-            Cell(0, 0, column, cells[0].label, above, cells[0].section)
-            for column, above in headers.items()
-            if column and column not in filled
-        ]
-        yield sorted([*cells, *blanks], key=lambda cell: cell.column)
 
 
 def _surroundings(document: Document, row: int) -> frozenset[str]:

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from mcmemnet.documents.grid import wording as grid
-from mcmemnet.english.lexicon import CALENDAR
+from mcmemnet.english.lexicon import CALENDAR, COMMON_WORDS
 from mcmemnet.english.months import MONTHS
 from mcmemnet.search import words
 from mcmemnet.values import dates, durations, numbers
@@ -17,7 +17,13 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _TIME = re.compile(r"(?i)\b\d\d?(?::\d\d| ?[ap]\.?m)\b")
 _EMAIL = re.compile(r"(?i)\be-?mail(?: address)?")
-_AFTER_WHICH = re.compile(r"(?i)^\W*(?:\w+ )?which (\w+)")
+_NUMBER = re.compile(r"(?i)(?<=[a-z.]) (?:no\.?|nr\.?|#):?$")
+_AFTER_WHICH = re.compile(
+    r"(?i)^\W*(?:\w+ )?(?:which (\w+)|what (\w+) (?:is|are|was|were|do|does|did|will)\b)"
+)
+_PLACED = re.compile(r"(?i)\b(?:kept|stored|located|based|held|found|find)\b")
+_CURRENCY = re.compile(r"[$€£¥]")
+_VOWELS = frozenset("aeiou")
 _QUARTER = re.compile(r"q[1-4]")
 _DOER = re.compile(r"(?<=[a-z]{3})er$")
 _KINDS = {
@@ -34,7 +40,7 @@ _KINDS = {
 @functools.lru_cache(20_000)  # Headers come again in each row, and rows for each question.
 def roots(text: str) -> tuple[str, ...]:
     """One for each word, such that "owns" meets "Owner", and "FY19" meets "2019"."""
-    text = _EMAIL.sub("email", text)
+    text = _NUMBER.sub(" number", _EMAIL.sub("email", text))
     text = _JOINED_NUMBER.sub(r"\1 \2", _JOINED_YEAR.sub(r"\1 20\2", text))
     return tuple(_DOER.sub("", stem) for stem in words.stems(text.replace("%", " percentage ")))
 
@@ -55,10 +61,12 @@ VAGUE = frozenset(
     )
 )
 """A question or a header may have these or not, and still mean the same."""
+_PRICES = "price cost fee charge fare"
+_PRICE = frozenset(roots(_PRICES))
 _ALIKE = [
     frozenset(roots(group))
     for group in (
-        "price cost fee charge fare",
+        _PRICES,
         "revenue sales turnover",
         "employees staff headcount workforce employ",
         "phone telephone tel",
@@ -72,14 +80,17 @@ _ALIKE = [
         "salary wage earn",
         "teach tutor instructor trainer",
         "author write",
-        "extension ext",
-        "department dept",
+        "mobile cell",
     )
 ]
 _IMPLIED = {
-    r"\bhow (?:long|much time)\b": ("long", "time duration length minutes hours days weeks months"),
+    r"\bhow (?:long|much time)\b": (
+        "long",
+        "time duration length minutes mins hours hrs days weeks months",
+    ),
     r"\bhow (?:often|frequently)\b": ("often", "interval frequency every"),
     r"^\W*where\b": ("where", "location place room venue site address office building city"),
+    r"\bhow many\b": ("number", "quantity qty count"),
     r"\bgets? (?:in|to)\b": ("get", "arrive arrival"),
 }
 """For a way of asking, one of its words, and the headers that would answer it."""
@@ -93,7 +104,9 @@ class Asked(NamedTuple):
         alike: Other words that a table may have for one of those, each with the one it stands for.
         pairs: Its pairs of adjacent roots.
         kind: The kind of value that it wants, such as "date", or "" if it doesn't say.
-        which: The root after "which", as in "Which floor?", if there is one.
+        which: The root after "which" or "what", as in "Which floor?", if there is one.
+        implied: Those of its words that stand for a way of asking, such as "where".
+        typed: Its words as they are spelt, in lower case.
     """
 
     words: frozenset[str]
@@ -102,10 +115,14 @@ class Asked(NamedTuple):
     years: frozenset[str]
     kind: str
     which: frozenset[str]
+    implied: frozenset[str]
+    typed: tuple[str, ...]
 
     @classmethod
     def of(cls, question: str) -> "Asked":
-        own = telling(question)
+        asks_where = re.match(r"(?i)\W*where\b", question)
+        own = telling(_PLACED.sub("", question) if asks_where else question)
+        implied = set()
         alike = {
             other: word for group in _ALIKE for word in sorted(group & own) for other in group - own
         }
@@ -113,9 +130,39 @@ class Asked(NamedTuple):
             if re.search(cue, question, re.I):
                 alike |= dict.fromkeys(frozenset(roots(headers)) - own, word)
                 own |= {word}
+                implied.add(word)
         kind = next((kind for kind, cue in _KINDS.items() if re.search(cue, question, re.I)), "")
-        which = telling(" ".join(_AFTER_WHICH.findall(question))) - VAGUE
-        return cls(own, alike, pairs(question), years(own), kind, which)
+        which = telling(" ".join(map("".join, _AFTER_WHICH.findall(question)))) - VAGUE
+        typed = tuple(re.findall(r"[a-z]+", question.lower()))
+        return cls(own, alike, pairs(question), years(own), kind, which, frozenset(implied), typed)
+
+    def without_title(self, title: str, table: str) -> "Asked":
+        """Leaves out words that name a document: "purchase request" isn't "Requested by"."""
+        naming = (self.pairs & pairs(title)) - pairs(table)
+        typed = roots(" ".join(self.typed))
+        spent = {
+            word
+            for pair in naming
+            if _EMPTY.isdisjoint(pair)
+            for word in pair
+            if typed.count(word) == 1
+        }
+        rest = self.words - spent
+        return self._replace(words=rest) if rest - VAGUE else self
+
+    def with_abbreviations(self, headers: str, held: frozenset[str]) -> "Asked":
+        """Lets a header such as "Ext" or "Rm" stand for a word that a table hasn't `held`."""
+        meanings = {word: root for word in self.typed for root in telling(word) & self.words}
+        lacking = self.words - self.met_by(held)
+        longs = {long: root for long, root in (meanings | self.alike).items() if root in lacking}
+        found = {
+            root: meant
+            for short in sorted(set(re.findall(r"[a-z]+", headers.lower())) - COMMON_WORDS)
+            for long, meant in longs.items()
+            if _abbreviates(short, long)
+            for root in telling(short) - self.words
+        }
+        return self._replace(alike=found | self.alike)
 
     def met_by(self, held: frozenset[str]) -> frozenset[str]:
         """Those of its words that are among `held`, as they are or by a word of like meaning."""
@@ -129,19 +176,20 @@ class Asked(NamedTuple):
     def unasked(self, held: frozenset[str]) -> frozenset[str]:
         return held - self.words - self.alike.keys()
 
-    def fit(self, value: str) -> int:
-        """1 if a value is of the kind that is wanted, -1 if it can't be, and else 0."""
+    def fit(self, value: str, headers: str = "") -> float:
+        """Up to 1 if a value is of the kind that is wanted, -1 if it can't be, and else 0."""
         if not self.kind or not value:
             return 0
         is_figure = grid.is_figure(value)
         is_day = value.lower().endswith("day") and value.lower() in CALENDAR
+        if self.kind in ("date", "duration") and is_figure and _CURRENCY.search(value):
+            return -1
         match self.kind:
             case "name":
-                return (
-                    -1
-                    if is_figure or is_day or dates.find(value)
-                    else int(not re.search(r"\d", value))
-                )
+                if is_figure or is_day or dates.find(value):
+                    return -1
+                # One word is as often a team or a town.
+                return 0 if re.search(r"\d", value) else 1 if " " in value else 0.5
             case "date":
                 return int(grid.is_date(value) or grid.has_year(value) or bool(_TIME.search(value)))
             case "duration":
@@ -150,7 +198,17 @@ class Asked(NamedTuple):
                 return int("%" in value)
             case "amount" if any(one.unit and not one.is_percent for one in numbers.find(value)):
                 return 1
+            case "amount" if is_figure and (_CURRENCY.search(headers) or telling(headers) & _PRICE):
+                return 1
         return 0 if numbers.find(value) else -1
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    """Whether it is the start of a word, or its first and last letters and consonants between."""
+    if not 2 <= len(short) <= min(5, len(long) - 2):
+        return False
+    is_squeezed = _VOWELS.isdisjoint(short[2:]) and re.fullmatch(".*".join(short), long)
+    return bool(is_squeezed) or (len(short) > 2 and long.startswith(short))
 
 
 @functools.lru_cache(20_000)

@@ -1,0 +1,151 @@
+"""Lets a reply overrule the mail that it quotes or answers.
+
+A reply seldom repeats what it is about, so search and the reader prefer the older mail. An answer
+from there is checked by asking the reply alone, under its subject.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from mcmemnet.answers.reader import ReadsSpans
+from mcmemnet.core.document import BETWEEN_BLOCKS, Document
+from mcmemnet.core.question import Question
+from mcmemnet.english import lexicon
+from mcmemnet.library import echoes, whole
+from mcmemnet.library.answer import Source, block_as_passage
+from mcmemnet.search import words
+from mcmemnet.search.passages import SIZE, Passage
+from mcmemnet.values import addresses, dates, durations, numbers
+
+_FIELD = re.compile(r"(?:From|To|Cc|Bcc|Date|Sent|Subject): ")
+_QUOTES = re.compile(
+    r"(?i)(?:On .{5,200}|.{1,80}@.{1,80}) wrote:|\W*(?:original|forwarded) message\W*(?:$|From: )"
+)
+_REPLY = re.compile(r"(?i)(?:(?:re|fwd?|aw): *)+")
+_REVISES = re.compile(
+    r"(?i)\b(?:correct(?:ion|ed)|wrong|mistake|error|typo|sorry|apolog\w+|actually|instead|now|not"
+    r"|rather|no longer|(?:chang|mov|updat|revis|amend|postpon|reschedul|replac)\w+|new|meant"
+    r"|make (?:that|it)|should (?:be|read|have)|(?:put|pushed) back|brought forward)\b"
+)
+_ASKS_EARLIER = re.compile(r"(?i)\b(?:original\w*|initial\w*|previous\w*|earlier|at first)\b")
+_ASKS_TIME = re.compile(r"(?i)\bwhat time\b")
+_TIME = re.compile(r"(?i)\d(?:[:.]\d\d\b| ?[ap]\.?m\b| o.clock)|\b(?:noon|midday)\b")
+_PLAIN, _LIKELY, _POSSIBLE = 8.0, 0.0, -6.0
+"""The reader's margins on a reply."""
+_KEPT, _DOUBTED = 0.1, 0.65
+"""The share of its chance that an older answer keeps if it is overruled, and if it may be."""
+
+Guesses = Sequence[tuple[Source, float]]
+
+
+class _Message(NamedTuple):
+    """`document.text[start:end]`, without its fields."""
+
+    start: int
+    end: int
+
+
+def may_be_mail(passage: Passage) -> bool:
+    """Whether its document is worth fetching. A thread may be saved as text, or printed."""
+    lines = passage.text.splitlines()
+    is_saved = passage.document.lower().endswith((".eml", ".msg"))
+    return is_saved or any(line.startswith("From: ") or _QUOTES.match(line) for line in lines)
+
+
+def revised(
+    reader: ReadsSpans, question: str, guesses: Guesses, own: Document, others: Iterable[Document]
+) -> Guesses:
+    """Puts first what a later message says in place of the best guess, which is from `own`."""
+    (old, chance), *rest = guesses
+    if _ASKS_EARLIER.search(question):
+        return guesses
+    for document, message in _later(old, own, others):
+        new, kept = _said(reader, question, old, document, message)
+        if new:
+            rivals = [(new, chance * (1 - kept)), (old, chance * kept)]
+            lesser = [(source, its_chance * kept) for source, its_chance in rest]
+            return sorted([*rivals, *lesser], key=lambda guess: -guess[1])
+    return guesses
+
+
+def _later(
+    old: Source, own: Document, others: Iterable[Document]
+) -> Iterator[tuple[Document, _Message]]:
+    """Yields the messages that came after a source, those of the longest thread first."""
+    threads = [(own, _before(own, old.passage.start + old.start))]
+    for other in others:
+        if (quoted := other.text.rfind(old.evidence)) >= 0:
+            threads.append((other, _before(other, quoted)))
+        elif _REPLY.match(other.text) and _subject(other) == own.blocks[0].text:
+            threads.append((other, _messages(other)[:1]))
+    for document, messages in sorted(threads, key=lambda thread: -len(thread[1])):
+        yield from ((document, message) for message in messages)
+
+
+def _before(document: Document, offset: int) -> list[_Message]:
+    return [message for message in _messages(document) if message.end < offset]
+
+
+def _messages(document: Document) -> list[_Message]:
+    """Those of a thread, the latest first, as each stands above the one that it quotes."""
+    found: list[_Message] = []
+    opens = True
+    for start, block in zip(document.starts, document.blocks, strict=True):
+        if _QUOTES.match(block.text) or block.text.startswith("From: "):
+            opens = True
+        elif not (opens and (_FIELD.match(block.text) or block.headings == (block.text,))):
+            found.append(_Message(start if opens else found.pop().start, start + len(block.text)))
+            opens = False
+    return found
+
+
+def _subject(document: Document) -> str:
+    field = re.search(r"(?m)^Subject: (.+)", document.text)
+    first = document.blocks[0]
+    return _REPLY.sub("", first.text if first.headings or not field else field[1])
+
+
+def _said(
+    reader: ReadsSpans, question: str, old: Source, document: Document, message: _Message
+) -> tuple[Source | None, float]:
+    """Returns a message's own answer, if it has one, and the share that the `old` one keeps."""
+    lead = _subject(document) + BETWEEN_BLOCKS
+    text = document.text[message.start : min(message.end, message.start + SIZE)]
+    (read,) = reader.answer_all([Question(passage=lead + text, question=question)])
+    spans = ((start - len(lead), end - len(lead)) for start, end, _ in read.guesses[:1])
+    span = next((whole.whole(question, text, span) for span in spans if span[0] >= 0), None)
+    if not span or echoes.is_no_answer(question, answer := text[slice(*span)]):
+        return None, 1.0
+    passage = block_as_passage(document, message.start + span[0])
+    shift = message.start - passage.start
+    new = Source(passage, span[0] + shift, span[1] + shift)
+    margin = read.margin - reader.fitted.least_margin
+    if old.text.casefold() in answer.casefold() and margin >= _PLAIN:
+        return new, 1.0  # It confirms the answer, so an earlier reply can't overrule it.
+    revises, is_alike = bool(_REVISES.search(text)), _kinds(answer) & _kinds(old.text)
+    unsaid = set(words.asked_stems(question)).difference(words.stems(lead + text))
+    if _ASKS_TIME.search(question) and not _TIME.search(answer):
+        return None, 1.0
+    if margin >= _PLAIN and (revises or is_alike):
+        return new, _KEPT
+    is_on_subject = not set(words.asked_stems(question)).isdisjoint(words.stems(new.evidence))
+    is_possible = (margin >= _POSSIBLE or is_on_subject) and answer != passage.text
+    if not (revises and is_alike and is_possible):
+        return None, 1.0
+    return new, _KEPT if margin >= _LIKELY and len(unsaid) <= 1 else _DOUBTED
+
+
+def _kinds(answer: str) -> set[str]:
+    """What one value must share with another to replace it."""
+    own = set(re.findall(r"\w+", answer.lower()))
+    if dates.find(answer) or own & lexicon.CALENDAR:
+        return {"day"}
+    if _TIME.search(answer) and not re.search(r"[$€£¥%]", answer):
+        return {"time"}
+    if durations.find(answer):
+        return {"duration"}
+    if addresses.EMAIL.search(answer) or re.search(r"[A-Z]-?\d", answer):
+        return {"code"}
+    units = {f"figure {mention.unit}" for mention in numbers.find(answer)}
+    return units or {"name" if answer != answer.lower() else "words"}
