@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mcmemnet.answers.reader import ReadsSpans
-from mcmemnet.core.document import BETWEEN_BLOCKS, Document
+from mcmemnet.core.document import BETWEEN_BLOCKS, QUOTED, Document
 from mcmemnet.core.question import Question
 from mcmemnet.english import lexicon
 from mcmemnet.library import echoes, whole
@@ -40,8 +40,9 @@ Guesses = Sequence[tuple[Source, float]]
 
 
 class _Message(NamedTuple):
-    """`document.text[start:end]`, without its fields."""
+    """`document.text[start:end]`, without its fields. It may be marked as a quote."""
 
+    is_marked: bool
     start: int
     end: int
 
@@ -84,20 +85,26 @@ def _later(
 
 
 def _before(document: Document, offset: int) -> list[_Message]:
-    return [message for message in _messages(document) if message.end < offset]
+    """The messages that are later than the one at an offset."""
+    messages = _messages(document)
+    own = (number for number, one in enumerate(messages) if one.start <= offset < one.end)
+    return messages[: next(own, 0)]
 
 
 def _messages(document: Document) -> list[_Message]:
-    """Those of a thread, the latest first, as each stands above the one that it quotes."""
+    """Those of a thread, the latest first. Only a marked quote may stand above its reply."""
     found: list[_Message] = []
     opens = True
     for start, block in zip(document.starts, document.blocks, strict=True):
+        is_marked = QUOTED in block.headings
+        opens |= bool(found) and found[-1].is_marked != is_marked
         if _QUOTES.match(block.text) or block.text.startswith("From: "):
             opens = True
         elif not (opens and (_FIELD.match(block.text) or block.headings == (block.text,))):
-            found.append(_Message(start if opens else found.pop().start, start + len(block.text)))
+            first = start if opens else found.pop().start
+            found.append(_Message(is_marked, first, start + len(block.text)))
             opens = False
-    return found
+    return sorted(found)
 
 
 def _subject(document: Document) -> str:

@@ -39,6 +39,11 @@ def test_a_reply_overrules_the_mail_that_it_quotes(indexed, mark):
     )
 
 
+def test_a_reply_may_stand_below_its_quote(indexed):
+    index = indexed({"a.eml": _mail(f"> {_OLD}\n\nSorry, make it «9 May». ~9")})
+    assert Library(index, _LastAnswer()).ask(_WHEN).answer == "9 May"
+
+
 @pytest.mark.parametrize("quote", ["", f"{_MARKS[0]}\n\n{_OLD}"])
 def test_it_overrules_the_saved_older_mail_too(indexed, quote):
     mails = {"a.eml": _mail(_OLD, "Supper"), "b.eml": _mail(f"It is now «9 May». ~9\n\n{quote}")}
