@@ -43,6 +43,11 @@ def test_fields_beside_an_address_in_a_table():
     assert [block.text for block in found.blocks] == APART
 
 
+def test_a_cell_of_labels_beside_a_cell_of_values():
+    found = test_tables.document("|".join(map("\n".join, (ADDRESS, FIELDS, FIELDS.values()))))
+    assert [block.text for block in found.blocks] == APART
+
+
 def test_a_table_of_addresses_stays_whole():
     source = "Site|Tenant|Rent;4 Mill Lane|Ida|700;9 Quay Street|Ivo|n/a"
     for found in (test_tables.document(source), pdf_files.document(table(rows_in(source)))):

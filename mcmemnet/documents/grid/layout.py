@@ -3,11 +3,11 @@
 import dataclasses
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mcmemnet.documents import line_breaks, tick_boxes
-from mcmemnet.documents.grid import wording
+from mcmemnet.documents.grid import fields, wording
 from mcmemnet.documents.spacing import spaced
 
 _OPENING_SIGN = re.compile(rf"\(?{wording.CURRENCY} ?\(?|\(")
@@ -85,6 +85,8 @@ class Row(NamedTuple):
 
 def laid_out(raw_rows: Sequence[RawRow]) -> list[Row]:
     """Returns the rows that have text. Columns are numbered without those that only make room."""
+    if len(raw_rows) <= fields.MOST_FIELDS:
+        raw_rows = [row for raw in raw_rows for row in _unstacked(raw)]
     rows = _placed(raw_rows)
     for row in rows:
         _pass_on_currencies(row.entries)
@@ -102,6 +104,25 @@ def laid_out(raw_rows: Sequence[RawRow]) -> list[Row]:
             entry.first, entry.last = numbers[entry.first], numbers[entry.last]
             entry.is_figure = wording.is_figure(entry.text)
     return rows
+
+
+def _unstacked(raw: RawRow) -> Iterator[RawRow]:
+    """Makes a row of each line, where one cell has a form's labels and the next has its values."""
+    if not any("\n" in (cell if isinstance(cell, str) else cell.text) for cell in raw.cells):
+        yield raw
+        return
+    cells = [RawCell(cell) if isinstance(cell, str) else cell for cell in raw.cells]
+    stacks = [list(filter(None, map(str.strip, cell.text.split("\n")))) for cell in cells]
+    has_fields = any(
+        1 < len(labels) == len(values) and fields.are_named(list(zip(labels, values, strict=True)))
+        for labels, values in itertools.pairwise(stacks)
+    )
+    if not has_fields or raw.is_header or any(cell.rows > 1 for cell in cells):
+        yield raw
+        return
+    for texts in itertools.zip_longest(*stacks, fillvalue=""):
+        own = [cell._replace(text=text) for cell, text in zip(cells, texts, strict=True)]
+        yield raw._replace(cells=own)
 
 
 def _placed(raw_rows: Sequence[RawRow]) -> list[Row]:
