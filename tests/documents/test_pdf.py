@@ -5,6 +5,7 @@ import pytest
 from benchmarks._as_documents import FOOTER, HEADER, write_documents
 from mcmemnet.core.document import Block
 from tests.document_files import blocks, lines, pdf, read, texts, write
+from tests.documents import pdf_files
 
 BOLD = "Helvetica-Bold"
 
@@ -140,3 +141,13 @@ def test_long_passages_come_back_word_for_word(tmp_path, kind):
     for name, text in passages.items():
         own = documents[f"{name}.{kind}"].text.replace(HEADER, "", 1).replace(FOOTER, "", 1)
         assert own.split() == text.split()
+
+
+def test_a_figure_that_is_drawn_letter_by_letter_loses_only_its_unseen_digits():
+    def page(canvas):
+        for top, white in ((700, 0), (600, 3)):
+            for at, digit in enumerate("9001200"):
+                canvas.setFillGray(float(at < white))
+                canvas.drawString(60 + 5.56 * at, top, digit)
+
+    assert pdf_files.texts(pdf_files.drawn(page)) == ["9001200", "1200"]

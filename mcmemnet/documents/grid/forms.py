@@ -114,13 +114,15 @@ def _beside_addresses(rows: list[Row]) -> list[Part]:
     width = 1 + max(row.entries[-1].last for row in rows)
     if width not in (3, 4) or any(e.first < e.last for row in rows for e in row.entries):
         return []
+    cells = [{entry.first: entry.text for entry in row.entries} for row in rows]
     for labels in (width - 2, 0):
         starts = [at for at in range(width) if at != labels + 1]
-        parts = {at: _cut(rows, at, at + (at == labels)) for at in starts}
-        own = [(row.texts[0], " ".join(row.texts[1:])) for row in parts[labels] if row.values]
-        beside = [[row.texts[0] for row in parts[at]] for at in starts if at != labels]
-        if own and all(fields.stand_alone(own, lines) for lines in beside):
-            return [(part, 0) for part in parts.values()]
+        own = [
+            (row[labels], row[labels + 1]) for row in cells if {labels, labels + 1} <= row.keys()
+        ]
+        beside = ([row[at] for row in cells if at in row] for at in starts if at != labels)
+        if all(fields.stand_alone(own, lines) for lines in beside):
+            return [(_cut(rows, at, at + (at == labels)), 0) for at in starts]
     return []
 
 

@@ -14,6 +14,7 @@ import pypdfium2.raw as pdfium
 from mcmemnet.documents import symbols
 from mcmemnet.documents.page_layout.sheet import Frame, Word
 from mcmemnet.documents.pdf import quick
+from mcmemnet.documents.pdf.drawings import paint
 
 _LINE_END_HYPHEN = "\x02"
 """PDFium puts this for the hyphen, and no line break after it."""
@@ -137,11 +138,29 @@ class Letters:
         if is_whole:
             self._append(start, end, style, first)
             return
-        objects = ((at, quick.letter_object(self._raw, at)) for at in range(start, end))
-        for _, letters in itertools.groupby(objects, lambda letter: bytes(letter[1])):
+        objects = [quick.letter_object(self._raw, at) for at in range(start, end)]
+        if not style.direction and self._is_even(start, objects, style):
+            self._append(start, end, style, first)
+            return
+        for _, letters in itertools.groupby(enumerate(objects, start), lambda pair: bytes(pair[1])):
             (at, drawn), *rest = letters
             if drawn:
                 self._append(at, at + 1 + len(rest), self._style(at, drawn), drawn)
+
+    def _is_even(self, start: int, objects: list[Any], style: _Style) -> bool:
+        """Whether letters that are each drawn alone look alike, and stand level and close."""
+        if not all(objects) or len(set(map(bytes, objects))) < len(objects):
+            return False
+        looks, right = set(), math.inf
+        for at, drawn in enumerate(objects, start):
+            quick.letter_origin(self._raw, at, self._to_x, self._to_y)
+            if self._x.value - right >= _NARROWEST_GAP * style.size:
+                return False
+            quick.letter_box(self._raw, at, self._to_box)
+            right, font = self._box.right, bytes(quick.object_font(drawn))
+            ink = paint(quick.fill_colour, drawn), quick.object_mode(drawn)
+            looks.add((self._y.value, quick.letter_size(self._raw, at), font, ink))
+        return len(looks) == 1
 
     def _append(self, start: int, end: int, style: _Style, drawn: Any) -> None:
         words = self.words.setdefault(style.direction, [])
