@@ -75,6 +75,11 @@ def test_a_form_gets_no_wrong_headers(source, expected):
     assert last == (expected or " | ".join(rows_in(source)[-1]))
 
 
+def test_a_header_that_no_row_repeats_is_kept():
+    found = test_tables.document("*Depot|Vans|Barges;Hull|3|;*Depot|Staff|Carts;York|5|7")
+    assert found.blocks[0].text == "Depot | Vans | Barges"
+
+
 def on_a_sheet(source, merged=(), tables=()):
     book = openpyxl.Workbook()
     for row in rows_in(source):

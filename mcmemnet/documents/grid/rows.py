@@ -41,13 +41,25 @@ class _Table:
         self._is_of_figures = sum(entry.is_figure for entry in values) > len(values) / 2
         self._figure_columns = {entry.first for entry in values if entry.is_figure}
         self._is_form = not top and _is_form(rows)
-        self._has_labels = any(row.entries[0].first == 0 for row in rows[top:])
         self._label_column = _label_column(rows[self._top :])
         self._headers = headers.Headers(units=units)
         self._section = ""
         self._above = functools.cache(self._headers_and_units)
+        self._sure_headers: dict[int, Row] = {}
+        self._written: set[str] = set()
 
-    def blocks(self) -> Iterator[tuple[int, Block]]:
+    def blocks(self) -> list[tuple[int, Block]]:
+        """A row that is surely a header is left out, if the rows below it repeat all its words."""
+        found = list(self._all_blocks())
+        written = "\n".join(self._written)
+        repeated = {
+            number
+            for number, row in self._sure_headers.items()
+            if all(_is_said(text, written) for text in row.texts)
+        }
+        return [(number, block) for number, block in found if number not in repeated]
+
+    def _all_blocks(self) -> Iterator[tuple[int, Block]]:
         rows, at = self._rows, self._top
         yield from self._take_headers(0, at)
         repeated = {tuple(row.texts) for row in rows[:at] if row.values}
@@ -85,21 +97,15 @@ class _Table:
         self._above.cache_clear()
 
     def _take_headers(self, start: int, end: int) -> Iterator[tuple[int, Block]]:
-        """Also yields the rows that are only guessed to be headers, or that no row would repeat."""
+        """Uses some rows as headers, and yields them as they stand."""
         if start == end:
             return
         found = self._read(start, end)
         self._use(self._headers.followed_by(found) if found.levels else self._headers)
-        filled = {*self._columns, *([0] if self._has_labels else [])}
         for row in self._rows[start:end]:
-            is_repeated = all(
-                len(entry.text) <= _LONGEST_REPEATED
-                and not filled.isdisjoint(range(entry.first, entry.last + 1))
-                for entry in row.entries
-            )
-            is_sure = row.is_header or row.is_bold
-            if not (row.values and is_sure and is_repeated):
-                yield row.number, _as_it_stands(row)
+            if row.values and (row.is_header or row.is_bold):
+                self._sure_headers[row.number] = row
+            yield row.number, _as_it_stands(row)
             if not row.values and not self._headers.units:
                 self._headers.units = wording.scale_in(row.entries[0].text)
 
@@ -159,6 +165,7 @@ class _Table:
             if self._headers.units and entry.is_figure and not units and entry is not label:
                 units = wording.scale_for(f"{named} {name}{entry.text}", self._headers.units)
                 scale = scale or units
+            self._written.add(name)
             text += BETWEEN_CELLS * bool(cells) + name
             start, end = len(text), len(text) + len(entry.text)
             cells.append(
@@ -166,6 +173,7 @@ class _Table:
             )
             text += entry.text
         if scale:
+            self._written.add(scale)
             text += f"{BETWEEN_CELLS}({scale})"
         return Block(text, page=row.page, cells=tuple(cells))
 
@@ -188,6 +196,12 @@ class _Table:
             and not first.is_figure
             and last.is_figure
         )
+
+
+def _is_said(header: str, written: str) -> bool:
+    if header.rstrip(":") in written or wording.is_nothing(header):
+        return True
+    return wording.are_units(header) and wording.scale_for("", wording.units_in(header)) in written
 
 
 def _is_form(rows: Sequence[Row]) -> bool:
