@@ -4,6 +4,9 @@ python -m benchmarks.span_plot --figures=docs/images/labels.csv --output=docs/im
 
 The table's columns are `reader` (ours or peer), `domain`, `labels` and `f1`. Its figures are those
 that `benchmarks.span` and `peers/span_peer.py` print. They take hours, so the table keeps them.
+
+The kept figures are of one seed in bfloat16, from two kinds of CPU. Sleep and covid have fewer than
+1,024 labels, and the peer is too slow for 200 of covid's papers.
 """
 
 import csv

@@ -3,6 +3,9 @@
 python -m benchmarks.workers --folder=/tmp/workers --flag=--target=DATA --flag=--target_size=2000
 
 A worker is a process on loopback with one thread, so two need two free cores.
+
+Every worker computes all the features, and each step adds a round of messages, so two can be slower
+than one.
 """
 
 import dataclasses

@@ -1,6 +1,10 @@
 """Makes cloze questions of articles: from their summaries, or else by blanking sentences.
 
 python -m launch.make_questions --input=documents/ --output=questions.jsonl
+
+A summary is a `highlights` column, or the sentences after `@highlight` lines. Without one, a
+sentence of the article is blanked and left out of the passage, and a long document is cut into
+passages. The passage always mentions the answer, but some questions can't be answered from it.
 """
 
 import dataclasses

@@ -32,7 +32,8 @@ class Question:
         question: A sentence with a blank, or a question.
         candidates: The possible answers; empty if they are still to be found.
         answer: The right answer, or "" if it is unknown or the passage has none.
-        other_answers: Further answers that are also right.
+        other_answers: Further answers that are also right. A network that picks a candidate
+            goes by `answer` alone.
         answer_starts: Where each of `answers` starts in the passage, in characters, or None for
             one whose place is unknown. Empty if no place is known.
         no_answer: Whether the label says that the passage holds no answer.

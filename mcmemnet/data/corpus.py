@@ -1,4 +1,7 @@
-"""A split, segmented once and cached on disk. The cache serves any vocabulary."""
+"""A split, segmented once and cached on disk. The cache serves any vocabulary.
+
+It takes about 8 bytes a token.
+"""
 
 import collections
 import contextlib

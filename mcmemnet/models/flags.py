@@ -30,5 +30,7 @@ class PrecisionFlags(Options):
     """Likewise, and also for the commands that answer."""
 
     bfloat16: bool | None = option(
-        None, "Let TensorFlow read in bfloat16 where that is faster. A few answers change."
+        None,
+        "Let TensorFlow read in bfloat16 where that is faster, which needs Linux and AVX-512 BF16 "
+        "or AMX. A few answers change. Training steps always use it where they can.",
     )

@@ -58,6 +58,7 @@ def read(folder: Path, manifest: Manifest) -> Passages:
 
 
 def _from_outcomes(folder: Path, manifest: Manifest) -> Passages:
+    """Outcomes cover only the target, so such a run can't warn of its source's passages."""
     splits: dict[int, str] = {}
     for split in reversed(SPLITS):  # A passage that is in two splits was trained on.
         if (path := folder / run_folder.OUTCOMES / f"{split}.json").is_file():

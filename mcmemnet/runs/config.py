@@ -28,14 +28,20 @@ class Config(ModelFlags, DataOptions):
     """
 
     target: str = option("", "The questions to learn: a TFDS name or a path.", required=True)
-    target_size: int | None = option(None, "Train on only this many target questions.", least=1)
+    target_size: int | None = option(
+        None, "Train on only this many target questions: the smallest ids, as text.", least=1
+    )
     source: tuple[str, ...] = option(
         (), "Related questions, a folder of articles, or 'self'. May be repeated."
     )
     source_size: int | None = option(None, "Train on only this many of each source.", least=1)
     self_questions: int = option(8, "Questions that --source=self makes of a passage.", least=1)
     workdir: str | None = option(None, "The run folder. Default: under runs/, named for the flags.")
-    overwrite: bool = option(False, "Replace the run that is in --workdir.")
+    overwrite: bool = option(
+        False,
+        "Replace the run that is in --workdir. It comes back if the new one fails, and your own "
+        "files there stay.",
+    )
     init_from: str | None = option(None, "Fine-tune this run's model, or build on it.")
     seed: int = option(0, "Seeds the weights, dropout and data order.", least=0, most=2**31 - 1)
 

@@ -1,4 +1,8 @@
-"""The kinds of answer. Each has its own labels, losses, decoding, metric and signature."""
+"""The kinds of answer. Each has its own labels, losses, decoding, metric and signature.
+
+Other code asks the task, and never tests its name. A new task is a folder here, with subclasses of
+`Task` and `TaskGraph`. List it below, and in `TaskName` in `core/question.py`.
+"""
 
 from mcmemnet.tasks.choice.task import ChoiceTask
 from mcmemnet.tasks.cloze.task import ClozeTask

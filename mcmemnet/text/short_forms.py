@@ -1,4 +1,7 @@
-"""Decides which names are short forms of others."""
+"""Decides which names are short forms of others.
+
+A surname or first name counts as a mention of the full name, unless several names share it.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable

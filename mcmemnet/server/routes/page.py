@@ -1,4 +1,7 @@
-"""The page, and how a browser comes to hold the token."""
+"""The page, and how a browser comes to hold the token.
+
+The page is the plain JavaScript in `server/static`, which has no build step.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,8 @@
-"""Starts the `tf.distribute` strategy that `--distribute` and `TF_CONFIG` ask for."""
+"""Starts the `tf.distribute` strategy that `--distribute` and `TF_CONFIG` ask for.
+
+A step of the paper's networks is too short to pay for a message, so more machines serve them only
+by sharing a sweep's runs.
+"""
 
 import contextlib
 import functools
