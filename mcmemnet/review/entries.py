@@ -15,6 +15,7 @@ from mcmemnet.tables.column_reader.windows import candidates, conventions
 from mcmemnet.tables.columns import NO, YES, Column
 from mcmemnet.tables.sheets.typed_values import values_in
 from mcmemnet.values import typed
+from mcmemnet.values.currencies import codes_of
 from mcmemnet.values.mentions import Mention
 
 _MOST_READINGS = 6
@@ -23,11 +24,16 @@ _DECIMAL_COMMA = 1
 
 
 class Entry(NamedTuple):
-    """A value as a person gives it: typed, selected in the document's text, or both."""
+    """A value as a person gives it: typed, selected in the document's text, or both.
+
+    Attributes:
+        unit: A number's currency or "%", if `text` is without it.
+    """
 
     text: str = ""
     start: int | None = None
     end: int | None = None
+    unit: str = ""
 
 
 class Readings(NamedTuple):
@@ -73,7 +79,7 @@ class Entries:
         texts = values_in(entry.text, self._column)
         if texts is None:
             raise UserError("Type a value, or say that the document gives none.")
-        return [Entry(text) for text in texts]
+        return [Entry(text, unit=entry.unit) for text in texts]
 
     def readings(self, entry: Entry) -> Readings:
         """Returns at least one value for one of `parts`."""
@@ -88,6 +94,7 @@ class Entries:
         if column.kind in typed.FINDERS:
             mention = typed.mention(column.kind, text)
             meanings = self._meanings(mention) if mention else ()
+            entry = entry._replace(unit=mention.unit) if mention and mention.unit else entry
         if not meanings:
             caution = f"That isn't a {column.kind}. It would be kept as it stands."
             return Readings((self._at(text, entry),), caution)
@@ -137,26 +144,33 @@ class Entries:
     def _meanings(self, mention: Mention) -> Sequence[str]:
         """Its values, but 1,900 is taken for 1900 unless the document has decimal commas."""
         values = mention.values
-        if self._column.kind != "number" or not self._document or len(values) < 2:
+        if self._column.kind != "number" or len(values) < 2:
             return values
-        others = candidates.mentions_in(self._document, "number")
+        others = candidates.mentions_in(self._document, "number") if self._document else []
         has_decimal_commas = conventions.of_document(others, "number") == _DECIMAL_COMMA
         groups_by_comma = abs(float(values[0])) > abs(float(values[1]))
         return values[:1] if groups_by_comma and not has_decimal_commas else values
 
     def _at(self, text: str, entry: Entry) -> Value:
         if not self._document or entry.start is None or entry.end is None:
-            return Value(text)
+            return Value(text, unit=entry.unit)
         value = self._document.value(text, entry.start, entry.end, 1.0)
         mention = typed.mention("number", value.quote) if self._column.kind == "number" else None
-        return dataclasses.replace(value, unit=mention.unit) if mention else value
+        return dataclasses.replace(value, unit=entry.unit or (mention.unit if mention else ""))
 
     def _found(self, value: Value) -> Value:
-        """The value with its place in the document, if it has one. Its text stays as typed."""
+        """The value with its place in the document, if it has one. It stays as it was typed."""
         if not self._reader or not self._document:
             return value
         example = Example(self._document.document.name, (value.text,))
         located = self._reader.locate(self._column, [example])[0].values
-        return (
-            dataclasses.replace(located[0], text=value.text, confidence=1.0) if located else value
-        )
+        if not located or _are_other_units(value.unit, located[0].unit):
+            return value
+        unit = value.unit or located[0].unit
+        return dataclasses.replace(located[0], text=value.text, confidence=1.0, unit=unit)
+
+
+def _are_other_units(one: str, other: str) -> bool:
+    """Whether both are given, and can't be one currency. "%" and "per cent" have no codes."""
+    ours, theirs = set(codes_of(one)), set(codes_of(other))
+    return bool(one and other and (ours or theirs) and not ours & theirs)

@@ -169,6 +169,8 @@ def test_entries_are_read_by_the_kind_of_their_column(review):
     [
         ("It costs 1,900.", Entry("1,900"), ["1900"]),
         ("It costs 1,900.", Entry("", 9, 14), ["1900"]),
+        ("It costs $1,900 of $3400,000.", Entry("$1,900"), ["1900"]),
+        ("It costs 1,900: see pages 10,11.", Entry("1,900"), ["1900"]),
         ("It costs 1.900.", Entry("1.900"), ["1.9", "1900"]),
         ("It costs 1,900, or 2.400,50 with tax.", Entry("1,900"), ["1900", "1.9"]),
     ],
@@ -176,6 +178,20 @@ def test_entries_are_read_by_the_kind_of_their_column(review):
 def test_a_comma_groups_thousands_unless_the_document_says_otherwise(written, entry, meant):
     entries = Entries(Column("Price", kind="number"), Document("a", (Block(written),)), None)
     assert [value.text for value in entries.readings(entry).values] == meant
+
+
+def test_a_typed_currency_is_kept_and_never_traded_for_that_of_the_document():
+    document = Document("a", (Block("It costs $1,900, or 75 by the day."),))
+    entries = Entries(Column("Price", kind="number"), document, ColumnReader({"a": document}))
+    read = [entries.values([Entry(one)])[0] for one in ("1900", "USD 1900", "£1,900", "€75", "€8")]
+    assert [(value.unit, value.quote) for value in read] == [
+        ("$", "$1,900"),
+        ("USD", "$1,900"),
+        ("£", ""),
+        ("€", "75"),
+        ("€", ""),
+    ]
+    assert entries.values([Entry("1900", unit="£")]) == (read[2],)
 
 
 def test_random_checks_measure_and_do_not_teach_until_they_are_the_least_sure(review):

@@ -161,9 +161,10 @@ class Given(Shape):
     text: Text = Field("", max_length=32_000)
     start: int | None = None
     end: int | None = None
+    unit: Text = Field("", max_length=40, description="A number's currency or %.")
 
     def entry(self) -> Entry:
-        return Entry(self.text, self.start, self.end)
+        return Entry(self.text, self.start, self.end, self.unit)
 
 
 class Check(Address):

@@ -13,11 +13,12 @@ const SURE = 0.9; // As in tables/cells.py.
 const keyOf = ({ document, column }) => JSON.stringify([document, column]);
 const texts = (values) => JSON.stringify(values.map((value) => value.text));
 const isPlaced = (value) => value.start != null;
+export const unplaced = ({ text, unit }) => ({ text, unit });
 const sentence = (note) => `${note[0].toUpperCase()}${note.slice(1)}.`;
 
 /** Stores a cell's values, or with null takes its check back, and returns its new revision. */
 export async function store({ document, column, revision, content }, values, asOffered = false) {
-  const given = values?.map(({ text, start, end }) => ({ text, start, end })) ?? null;
+  const given = values?.map(({ text, start, end, unit }) => ({ text, start, end, unit })) ?? null;
   return (
     await send("PUT", "table/cell", { document, column, values: given, seen: revision, content, as_offered: asOffered })
   ).revision;
@@ -42,6 +43,8 @@ export class CellPanel {
   #isMovingOn = false;
   /** What has been entered and not saved, by cell: {values, choices, caution, content, revision}. */
   #drafts = new Map();
+  /** What stood in the box when its cell was left, by cell. */
+  #typed = new Map();
   #fault = "";
   #look = "";
   #loading = null;
@@ -76,12 +79,12 @@ export class CellPanel {
   get #values() {
     const { checked, guess, state } = this.detail;
     // A changed document's words have moved, so only the values themselves are kept.
-    const own = state === "flagged" ? checked.values.map(({ text }) => ({ text })) : (checked ?? guess)?.values;
+    const own = state === "flagged" ? checked.values.map(unplaced) : (checked ?? guess)?.values;
     return this.#draft?.values ?? own ?? [];
   }
 
   get hasUnsaved() {
-    return this.#drafts.size > 0;
+    return this.#drafts.size > 0 || this.#typed.size > 0 || Boolean(this.box.value.trim());
   }
 
   /** Shows a cell. Its `detail` is fetched unless it is given. */
@@ -91,11 +94,16 @@ export class CellPanel {
 
   async #load(cell, detail) {
     if (!this.#wanted || keyOf(cell) !== keyOf(this.#wanted)) {
+      if (!this.#isMovingOn) {
+        this.#keep(this.#wanted, this.box.value);
+        this.box.value = "";
+      }
       if (this.#draft) this.on.left(this.#wanted);
+      this.box.value ||= this.#typed.get(keyOf(cell)) ?? "";
+      this.#typed.delete(keyOf(cell));
       this.detail = null;
       this.#fault = "";
       this.#isOvertaken = false;
-      if (!this.#isMovingOn) this.box.value = "";
       this.element.dataset.loading = "";
     }
     this.#wanted = cell;
@@ -113,6 +121,13 @@ export class CellPanel {
       this.original.clear();
     }
     if (mine === this.#latest) delete this.element.dataset.loading;
+  }
+
+  /** Keeps the typing of a cell that is no longer shown, until the person goes back to it. */
+  #keep(cell, text) {
+    if (!cell || !text.trim()) return;
+    this.#typed.set(keyOf(cell), text);
+    this.on.left(cell);
   }
 
   reload() {
@@ -243,7 +258,8 @@ export class CellPanel {
       if (!this.#shows(detail)) return false;
       if (readings.length > 1 && !this.column.many)
         throw new Error(`${this.column.name} holds one value. Give one, or edit the column so that it holds several.`);
-      // Of two ways to read the same words, ours is the one that the folder or the checks show.
+      // Of two ways to read selected words, ours is the one that the folder or the checks show.
+      // What is typed may be meant to correct just that, so then the person is asked.
       const ours = [...(detail.guess?.values ?? []), ...(detail.guess?.alternatives ?? [])];
       const settled = ({ values }) => {
         const shared = values.filter((value) =>
@@ -253,7 +269,7 @@ export class CellPanel {
           ? shared
           : values;
       };
-      const meanings = readings.map(settled);
+      const meanings = readings.map((reading) => (isPlaced(entry) ? settled(reading) : reading.values));
       const open = meanings.find((values) => values.length > 1);
       const caution = readings.find((reading) => reading.caution && !isJudged(this.column))?.caution;
       const evidence = isJudged(this.column) && [...this.#values, ...ours].find(isPlaced);
@@ -270,6 +286,7 @@ export class CellPanel {
       this.on.done();
       return !open && !caution && (!this.column.many || !readings.length);
     } catch (error) {
+      if (!this.#shows(detail)) return false;
       this.box.value ||= entry.text ?? "";
       this.#fault = error.message;
       this.#draw();
@@ -284,10 +301,12 @@ export class CellPanel {
     this.box.value = "";
     this.#isReading = true;
     await this.#loading;
+    if (!this.detail) await this.reload();
     const isClear = this.#shows(wanted) && (await this.#enter({ text }));
     this.#isReading = false;
     if (isClear) await this.#save(this.#values);
-    else if (!this.#shows(wanted)) this.on.left(wanted);
+    else if (keyOf(wanted) !== keyOf(this.#wanted)) this.#keep(wanted, text);
+    else if (!this.detail) this.box.value ||= text; // The cell couldn't be fetched.
   }
 
   async #save(values, { replacing = false } = {}) {

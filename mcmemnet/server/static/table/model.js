@@ -7,6 +7,7 @@ const BUSY_MS = 350;
 const IDLE_MS = 2000;
 const byText = new Intl.Collator("en", { numeric: true, sensitivity: "base" }).compare;
 const DAYS = { year: 365, month: 30, week: 7, day: 1, hour: 1 / 24 };
+const unaccented = (text) => (/[^\0-~]/.test(text) ? text.normalize("NFD").replace(/[\u0300-\u036f]/g, "") : text);
 export const GUESSED = ["sure", "unsure", "not_stated"];
 
 /** The names are those of a downloaded table too (tables/sheets/headers.py). */
@@ -100,7 +101,7 @@ export class Table {
 
   #filter() {
     const { state, only, search } = this.view;
-    const pattern = search.trim() && new RegExp(searchPattern(search), "i");
+    const pattern = search.trim() && new RegExp(searchPattern(unaccented(search)), "i");
     // An amount is found however it is written: $14,400.00 is kept as 14400.
     const figures = /^\D{0,4}(\d[\d, ]*(?:\.\d+)?) ?%?$/.exec(search.trim())?.[1].replace(/[, ]/g, "");
     const number = figures && `${Number(figures)}`;
@@ -110,8 +111,8 @@ export class Table {
     const isInState = (row) =>
       filtered.some((cells) => (state === "moved" ? cells.moved.has(row) : states.includes(cells.state[row])));
     const isFound = (row) =>
-      pattern.test(this.rows[row].document) ||
-      all.some((cells) => pattern.test(cells.text[row]) || cells.text[row] === number);
+      pattern.test(unaccented(this.rows[row].document)) ||
+      all.some((cells) => pattern.test(unaccented(cells.text[row])) || cells.text[row] === number);
     return (row) => (!state || isInState(row)) && (!pattern || isFound(row));
   }
 

@@ -6,7 +6,7 @@ import { el, fill } from "../dom.js";
 import { attempt, dismiss, notify } from "../notices.js";
 import { button, empty, loader } from "../parts.js";
 import { status } from "../status.js";
-import { CellPanel, store } from "../table/cell.js";
+import { CellPanel, store, unplaced } from "../table/cell.js";
 import { editColumn, menu, restoreColumn, uploadSheet } from "../table/dialogs.js";
 import { Grid, widener } from "../table/grid.js";
 import { Table } from "../table/model.js";
@@ -43,6 +43,8 @@ class ReviewView {
   #inView = "";
   #looking = 0;
   #goesAcross = false;
+  /** The cell of which a notice says that its entry isn't saved. */
+  #leftUnsaved = null;
 
   constructor(root, place) {
     Object.assign(this, { root, place });
@@ -58,12 +60,14 @@ class ReviewView {
     });
     this.panel = new CellPanel(table, {
       saved: (...saved) => this.#saved(...saved),
-      left: ({ document, column }) =>
+      left: ({ document, column }) => {
+        this.#leftUnsaved = { document, column };
         notify(
           "warn",
           ["Your entry for ", quote(document), " isn't saved yet."],
           button("Go back to it", () => (dismiss(), this.#pick({ document, column }))),
-        ),
+        );
+      },
       done: () => this.grid.element.focus({ preventScroll: true }),
     });
     this.rounds = new Rounds(table, (detail) =>
@@ -220,7 +224,7 @@ class ReviewView {
     const cell = { document: before.document, column: before.column };
     if (revision) {
       const earlier =
-        before.checked?.values.map((value) => (before.state === "flagged" ? { text: value.text } : value)) ?? null;
+        before.checked?.values.map((value) => (before.state === "flagged" ? unplaced(value) : value)) ?? null;
       const undo = async (change) => {
         const now = await store({ ...before, revision: change.revision }, earlier);
         const previous = this.#history.findLast((each) => sameCell(each.cell, cell));
@@ -228,6 +232,10 @@ class ReviewView {
         this.#pick(cell);
       };
       this.#history.push({ cell, revision, undo });
+    }
+    if (sameCell(cell, this.#leftUnsaved)) {
+      this.#leftUnsaved = null;
+      dismiss();
     }
     this.table.hurry();
     if (!sameCell(cell, this.grid.selected)) return;
