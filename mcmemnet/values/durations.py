@@ -33,6 +33,8 @@ _REACH = 70
 _PERIODIC = re.compile(
     r"\b(?:(week|month|year)(?:[- ]to[- ]\1|ly)|(annual)(?:ly)?|(quarter)ly)\b", re.IGNORECASE
 )
+_RATE = re.compile(r"(?:[\d%]|\b(?:cent|once|twice|times)) \Z", re.IGNORECASE)
+"""After this, as in "8% a year", a unit says how often and not how long."""
 _BETWEEN_PARTS = re.compile(r",? (?:and )?")
 
 
@@ -51,6 +53,8 @@ def _counted(text: str) -> Iterator[Mention]:
     for unit in _UNIT.finditer(text):
         count = _COUNT.search(text, max(unit.start() - _REACH, 0), unit.start())
         if not count or (count["article"] and count.end("article") == unit.start()):
+            continue
+        if count["article"] and _RATE.search(text, max(count.start() - 8, 0), count.start()):
             continue
         if figures := count["restated"] or count["figures"]:
             number = float(figures.replace(",", ""))

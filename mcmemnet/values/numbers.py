@@ -43,7 +43,8 @@ _NUMBER = re.compile(
     r"(?P<minus_last>(?<=[.,]\d\d)-(?!\S))?(?P<close> ?\))?"
 )
 _SPELT = re.compile(rf"\b({number_words.CARDINAL})(?: ({_UNIT_WORD}))?", re.IGNORECASE)
-_WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+)(?:\.\d+)?")
+_WITH_POINT = re.compile(r"(?:\d*|[1-9]\d*(?:,\d\d)*(?:,\d{3})+)(?:\.\d+)?")
+"""The first group may be long, so that a slip such as 3400,000 is no sign of decimal commas."""
 _WITH_COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?")
 _RESTATED = re.compile(rf"(?:{_UNIT_WORD}|(?i:\b{number_words.CARDINAL}|cents|/100))\s*\Z")
 _ENDS_A_CELL = re.compile(r"\Z|\s*\n|\s\s|\t|\s*[|;]|\s*[-($\d]")

@@ -27,10 +27,9 @@ def settled(for_first: float, for_second: float) -> int:
 
 def of_document(mentions: Iterable[Mention], kind: str, otherwise: int = UNKNOWN) -> int:
     """The convention that a document's own mentions show, or else the one that is given."""
-    pairs = [one.readings for one in mentions]
-    if kind == "number":  # Section 3.1 is written so in any country, and "3,4" may be a list.
-        pairs = [pair for pair in pairs if len(max(pair).partition(".")[2]) != 1]
-    for_first, for_second = votes(pairs)
+    if kind == "number":
+        mentions = _telling(mentions)
+    for_first, for_second = votes(one.readings for one in mentions)
     return settled(for_first, for_second) if for_first or for_second else otherwise
 
 
@@ -47,6 +46,20 @@ def of_folder(folder: Folder, kind: str, shown_by_examples: Iterable[int]) -> in
 def value_of(mention: Mention, convention: int) -> str:
     """Its value under a convention. If that is unknown or impossible, its first."""
     return mention.readings[max(convention, 0)] or mention.values[0]
+
+
+def _telling(numbers: Iterable[Mention]) -> list[Mention]:
+    """Section 3.1 is written so in any country, and "3,4" or a lone "10,11" may be a list."""
+
+    def is_bare(number: Mention, places: int) -> bool:
+        value = max(number.readings)
+        return number.end - number.start == len(value) and len(value.partition(".")[2]) == places
+
+    telling = [one for one in numbers if not is_bare(one, places=1)]
+    with_comma = [one for one in telling if not one.readings[0]]
+    if len(with_comma) == 1 and is_bare(with_comma[0], places=2):
+        telling.remove(with_comma[0])
+    return telling
 
 
 def _date_orders(folder: Folder) -> list[int]:
