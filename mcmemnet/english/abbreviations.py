@@ -57,6 +57,8 @@ CONTINUING = lexicon.COMPANIES | _words("ceo chairman chief day")
 
 def ends_sentence(earlier: str, word: str, following: str) -> bool:
     """Whether a sentence ends at the full stop in "`earlier` `word`. `following`"."""
+    if word in ("inc", "exc", "ex") and following.isupper():  # As in "inc. VAT".
+        return False
     word, capital, next_word = word.lower(), following[:1].isupper(), following.lower()
     if word in LEADING:
         return False

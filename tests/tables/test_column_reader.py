@@ -272,6 +272,36 @@ def test_near_copies_share_a_fold():
     assert accuracy.accuracy_of(copies).f1 is None
 
 
+@pytest.mark.parametrize(
+    ("column", "lines", "wanted"),
+    [
+        ("Total with tax", ["Goods: $500.00", "Tax: $100.00", "Total with tax: $600.00"], "600"),
+        ("Total inc tax", ["Goods: $500.00", "Tax: $100.00", "Gross: $600.00"], "600"),
+        ("Total before tax", ["Total before tax: $500.00", "Tax: $9.00", "Total: $509.00"], "500"),
+        ("Tax", ["Goods: $500.00", "Tax: $100.00", "Total with tax: $600.00"], "100"),
+    ],
+)
+def test_a_total_is_told_from_its_parts_without_examples(column, lines, wanted):
+    cell, _ = filled(Column(column, kind="number"), [], "a", {"a": document("a", *lines)})
+    assert cell.text == wanted
+
+
+def test_a_quote_keeps_its_label_and_a_code_its_prefix():
+    documents = {"a": document("a", "Job number: KT 204", "Total inc. GST | $70.00")}
+    assert filled(Column("Job number"), [], "a", documents)[0].text == "KT 204"
+    total, _ = filled(Column("Total", kind="number"), [], "a", documents)
+    assert total.values[0].evidence == "Total inc. GST | $70.00"
+
+
+def test_one_document_that_does_not_say_leaves_the_others_their_values():
+    documents = {
+        "0.txt": document("0.txt", "Notice is by post. The notice board is cleared after 2 weeks."),
+        "1.txt": document("1.txt", "Notice: 30 days", "Interest is 8% a year."),
+    }
+    cell, _ = filled(Column("Notice", kind="duration"), [()], "1.txt", documents)
+    assert cell.text == "30 days" and not cell.alternatives
+
+
 def test_calibration_lowers_a_confidence_that_is_often_wrong():
     curve = Curve.fitted([0.99] * 200, [True, False] * 100)
     assert curve.chance(0.99) == pytest.approx(0.5, abs=0.03)

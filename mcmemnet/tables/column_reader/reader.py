@@ -150,13 +150,15 @@ class ColumnReader:
             return self._tried(column, lessons, hops=1)
         if sum(1 if lesson.values else 1 / 3 for lesson in lessons) < _ENOUGH_TO_JUDGE:
             return self._tried(column, lessons, hops=2)
+        is_short = statistics.median(len(one.document.text) for one in lessons) <= _SHORT_CHARACTERS
+        if column.many and is_short:  # One long list can make the words seem to suffice.
+            return self._tried(column, lessons, hops=2)
         words_alone = self._tried(column, lessons, hops=1)
         if f1_of(words_alone.trials) >= _WORDS_SUFFICE:
             return words_alone
         both = self._tried(column, lessons, hops=2)
         gain = f1_of(both.trials) - f1_of(words_alone.trials)
-        length = statistics.median(len(lesson.document.text) for lesson in lessons)
-        is_needed = length <= _SHORT_CHARACTERS or f1_of(both.trials) < _POOR
+        is_needed = is_short or f1_of(both.trials) < _POOR
         return both if is_needed or gain >= _WORTH_A_HOP else words_alone
 
     def _tried(self, column: Column, lessons: Sequence[Lesson], hops: int) -> _Way:

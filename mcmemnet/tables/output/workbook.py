@@ -147,14 +147,15 @@ class _Writer:
             sheet.write_comment(*at, note, {"width": 420, "height": height, "font_size": 10})
 
     def _yes_and_no(self) -> dict[tuple[str, str], str]:
-        """How the user spells the two in each column, so that its filter shows just two values."""
-        return {
-            (name, row.cells[name].text): typed.text.strip()
+        """How the user mostly spells the two in each column, so that its filter shows just two."""
+        used = collections.Counter(
+            (name, row.cells[name].text, typed.text.strip())
             for row in self._table.rows
             for name, typed in row.typed.items()
             if name in row.cells and self._columns[name].kind == "yes_no"
             if row.cells[name].text in (YES, NO) and typed.text.strip().isalpha()
-        }
+        )
+        return {(name, meant): spelt for (name, meant, spelt), _ in reversed(used.most_common())}
 
     def _is_text(self, name: str) -> bool:
         """Whether a correction such as 00501 must stay as it is typed."""

@@ -25,6 +25,13 @@ _WORD_PENALTY = 1.5
 _LIST_WORD_PENALTY = 3.0
 _MEASURE_PENALTY = 0.7
 """The L2 penalties, which pull the query towards the one that it starts from."""
+_CAUTION = 30
+"""The measures' penalty starts this many times greater, so that a few examples mostly teach words.
+One document that doesn't say must not silence all the others."""
+_FALL, _LIST_FALL = 0.3, 0.85
+"""What is left of that caution after each example. Lists differ more from one to the next."""
+_SILENT_SHARE = 0.1
+"""What an example without a value counts for in that."""
 
 _MARGIN = 4.0
 """While learning, wrong mentions get this head start. A few examples are soon told apart by the
@@ -87,6 +94,9 @@ def learn(
     query = first or Query(np.zeros(BUCKETS, np.float32), start.astype(np.float32))
     margin = _LIST_MARGIN if many else _MARGIN
     in_play = [target != WRONG for target in targets]
+    shown = sum(1 if target[-1] == WRONG else _SILENT_SHARE for target in targets)
+    word_penalty, fall = (_LIST_WORD_PENALTY, _LIST_FALL) if many else (_WORD_PENALTY, _FALL)
+    penalties = word_penalty, _MEASURE_PENALTY * (1 + _CAUTION * fall**shown)
     for _ in range(_ROUNDS if documents else 0):
         before = sum(map(np.count_nonzero, in_play))
         for memories, playing in zip(documents, in_play, strict=True):
@@ -96,7 +106,7 @@ def learn(
         if sum(map(np.count_nonzero, in_play)) == before:
             break
         contests = _Contests(documents, targets, in_play, many, weights, margin)
-        query = _minimise(contests, query, start, _LIST_WORD_PENALTY if many else _WORD_PENALTY)
+        query = _minimise(contests, query, start, penalties)
     return query
 
 
@@ -169,10 +179,12 @@ class _Contests:
         return peaks + np.log(sums), raised / np.repeat(sums, self.sizes)
 
 
-def _minimise(contests: _Contests, query: Query, start: np.ndarray, word_penalty: float) -> Query:
+def _minimise(
+    contests: _Contests, query: Query, start: np.ndarray, penalties: tuple[float, float]
+) -> Query:
     words = len(contests.used)
     centre = np.concatenate([np.zeros(words), start])
-    penalty = np.repeat([word_penalty, _MEASURE_PENALTY], [words, len(start)])
+    penalty = np.repeat(penalties, [words, len(start)])
 
     def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
         loss, gradient = contests.loss(weights)

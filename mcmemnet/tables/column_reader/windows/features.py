@@ -132,11 +132,12 @@ class Windows:
             "ends_piece": has(self.words["gap"][self.last + 1], BREAK),
         }
 
-    def add_labels(self, asked: np.ndarray) -> None:
+    def add_labels(self, asked: np.ndarray, name: np.ndarray) -> None:
         """What names it in a form: words to its left, in the cell above, or on the line before.
 
         Args:
-            asked: The stems of the question.
+            asked: The stems of the column's name and question.
+            name: Those of its name.
         """
         stem = self.words["stem"]
         wordy = ~has(self.words["is"], Is.FIGURES | Is.FUNCTION_WORD)
@@ -159,8 +160,12 @@ class Windows:
             np.minimum(count_between(rarity * (stem == one), first - _WIDE, stop + _WIDE), 0.7)
             for one in np.unique(stem[is_asked])
         )
+        in_field = (count_between(stem == one, *field) > 0 for one in name)
+        of_name = sum(in_field, np.zeros(len(first))) / max(len(name), 1)
         self.measures |= {
             "asked_in_field": _share(is_asked, wordy, *field),
+            # "Tax" is all asked for by "Price with tax", but names another thing.
+            "part_of_name": np.where(of_name > 0, 1 - of_name, 0),
             "asked_in_label": _share(is_asked, wordy, left, first),
             "asked_above": _share(is_asked, wordy, above, above_stop),
             "asked_above_another": self._heads_another_cell(is_asked, above, above_stop),
@@ -209,6 +214,8 @@ class Windows:
         goes_on = ~has(gap[last + 1], BREAK | Gap.BRACKET) & (last + 1 < len(flags))
         form_follows = goes_on & has(flags.take(last + 1, mode="clip"), Is.LEGAL_FORM)
         is_company = is_name & (length > 1) & has(flags[last], Is.LEGAL_FORM) & ~form_follows
+        has_prefix = (length == 2) & (self.words["shape"][first] == hashed("AA"))
+        has_prefix &= has(gap[first], Gap.COLON) & (gaps_with(PUNCTUATION) == 0)  # "Job: KT 204"
         content = ~has(flags, Is.FUNCTION_WORD)
         defines = has(gap, Gap.QUOTE) & has(gap, Gap.BRACKET)
         _, which, counts = np.unique(self.words["whole"], return_inverse=True, return_counts=True)
@@ -221,7 +228,8 @@ class Windows:
             "organisation": has(flags[last], Is.ORGANISATION),
             **{name: sort == number for number, name in enumerate(SORTS, 1)},
             "street": words_that_are(Is.STREET) > 0,
-            "code": (figures > 0) & (gaps_with(Gap.GLUE) == length - 1),
+            "code": (figures > 0) & ((gaps_with(Gap.GLUE) == length - 1) | has_prefix),
+            "cuts_code": has(gap[first], Gap.GLUE) & has(flags[first], Is.FIGURES),
             "figures": figures / length,
             "length": np.log(length),
             "cuts_name_start": ~opens[first] & has(flags[first], Is.CAPITALISED),
@@ -276,11 +284,12 @@ class Windows:
         larger = len(distinct) - 1 - smaller
         self.add("larger", np.where(is_amount, _coarse(larger), 99))
         self.add("smaller", np.where(is_amount, _coarse(smaller), 99), 0.5)
-        sums, differences = _sums_and_differences(sizes, is_amount & of_sums)
+        sums, addends, differences = _arithmetic(sizes, is_amount & of_sums)
         self.measures |= {
             "amount": is_amount,
             "large": is_amount / (1 + np.maximum(larger, 0)) ** 0.5,
             "sum": sums,
+            "addend": addends,
             "difference": differences,
         }
 
@@ -385,10 +394,9 @@ def _coarse(counts: np.ndarray) -> np.ndarray:
     return (2.5 * np.log(np.maximum(counts, 0) + 1.0)).round().astype(np.uint32)
 
 
-def _sums_and_differences(
-    sizes: np.ndarray, is_amount: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Whether each is the sum of two amounts just before it, or the difference of two just after.
+def _arithmetic(sizes: np.ndarray, is_amount: np.ndarray) -> np.ndarray:
+    """`[3, M]`: whether each is the sum of two amounts just before it, whether it is one of two
+    such, and whether it is the difference of two just after.
 
     A total is such a sum, and what is owed is what was handed over less the change.
     """
@@ -397,9 +405,13 @@ def _sums_and_differences(
     places = np.arange(len(cents))
     before, after = _stretches(cents, places - reach, reach), _stretches(cents, places + 1, reach)
     one, other = np.triu_indices(reach, 1)
-    sums, differences = np.zeros((2, len(sizes)), bool)
+    sums, addends, differences = found = np.zeros((3, len(sizes)), bool)
     both_before = before[:, one] * before[:, other] != 0
-    sums[is_amount] = (both_before & (before[:, one] + before[:, other] == cents[:, None])).any(1)
+    adds_up = both_before & (before[:, one] + before[:, other] == cents[:, None])
+    sums[is_amount] = adds_up.any(1)
+    total, pair = np.nonzero(adds_up)
+    parts = np.append(total + one[pair], total + other[pair]) - reach
+    addends[is_amount] = np.isin(places, parts)
     taken = after[:, one] - np.abs(after[:, other])
     differences[is_amount] = ((after[:, other] != 0) & (taken == cents[:, None])).any(1)
-    return sums, differences
+    return found

@@ -71,7 +71,7 @@ def mentions_of(
     windows.add_context()
     windows.add_place()
     asked = f"{column.name} {column.question}"
-    windows.add_labels(content_stems(asked))
+    windows.add_labels(content_stems(asked), content_stems(column.name))
 
     of_empty = {"empty": 1.0, "empty_rivals": float(np.log1p(len(windows.first)))}
     own_meanings = None

@@ -15,6 +15,7 @@ from mcmemnet.tables.columns import Column
 _ANY_KIND = {
     # The question's words are in the mention's label, or near it.
     "asked_in_field": 3.0,
+    "part_of_name": -2.0,
     "asked_in_label": 1.0,
     "asked_above": 2.0,
     "asked_above_another": -5.0,
@@ -53,6 +54,7 @@ _TEXT = {
     "cuts_name_start": -1.0,
     "cuts_name_end": -1.0,
     "cuts_pair": -3.0,
+    "cuts_code": -4.0,
     "cuts_phrase_start": -0.5,
     "cuts_phrase_end": -0.5,
     "holds_label": -2.0,
@@ -81,6 +83,7 @@ _TYPED = {
     "amount": 0.0,
     "large": 0.0,
     "sum": 0.0,
+    "addend": 0.0,
     "difference": 0.0,
 }
 _NUMBER = {"early": 0.0, "first": 0.0, "in_code": -1.5}
@@ -148,7 +151,9 @@ _EXPECTED = (
         r"amount|total|price|cost|fee|rent|salary|pay|paid|due|value|sum|balance|deposit|tax|much",
         {"amount": 3.0, "percent": -2.0, "large": 1.0},
     ),
-    ("number", r"total|sum", {"sum": 1.0, "difference": 1.5, "large": 2.0}),
+    ("number", r"total|sum", {"sum": 2.0, "addend": -2.5, "difference": 1.5, "large": 2.0}),
+    ("number", r"gross|inc|incl|including", {"sum": 3.0, "addend": -4.0, "large": 6.0}),
+    ("number", r"net|ex|excl|excluding|before", {"sum": 0.0, "addend": 1.0, "large": 1.0}),
     ("number", r"percent|percentage|rate|share", {"percent": 3.0}),
 )
 """The kind of column, words of its name or question, and the sort of value that they ask for."""
