@@ -228,3 +228,20 @@ def test_a_column_moves_its_cut_further_with_more_examples():
     many = shift_for(np.zeros(4000), np.tile(three_in_four, 1000), spread=0.5)
     assert 0 < few < 0.25
     assert many == pytest.approx(np.log(3), abs=0.01)
+
+
+def test_a_yes_that_rests_on_a_sentence_about_something_else_is_doubted():
+    texts = {
+        "a": ("Pets are welcome in the flat.", "Rent is due monthly."),
+        "b": ("No pets may be kept in the flat.", "Rent is due weekly."),
+        "c": ("Bicycles must not be left on the stairs outside the flat.", "Rent is due daily."),
+        "d": ("Small pets are welcome.", "Rent is due yearly."),
+    }
+    folder, column = folder_of(texts), Column("Pets", kind="yes_no")
+    lessons = lessons_of(folder, column, Example("a", ("yes",)), Example("b", ("no",)))
+    weights = choices.fit(column, lessons, folder) | {"shift": np.array(9.0)}  # It always answers.
+    astray, plain = (
+        choices.read(column, weights, folder.prepare(folder.documents[name])) for name in "cd"
+    )
+    assert astray.values and "something else" in astray.doubt
+    assert plain.values and not plain.doubt

@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
+from mcmemnet.search.words import asked_stems, stems
 from mcmemnet.tables.cells import Value
 from mcmemnet.tables.column_reader.cache import Arrays
 from mcmemnet.tables.column_reader.learner import Example, Lesson, Reading
@@ -190,7 +191,15 @@ def read(column: Column, weights: Arrays, document: Prepared) -> Reading:
     else:
         count = int(values[0].confidence >= min(cut, nothing))
     others = [value for value in values[count:] if value.confidence > 1 - SUREST]
-    return Reading(tuple(values[:count]), tuple(others), nothing)
+    is_novel = weighed.cues["log_score"] < log_score(NOVEL)
+    is_astray = count and values[0].quote and is_novel and not _shares_a_word(column, values[0])
+    doubt = "its sentence may be about something else" if is_astray else ""
+    return Reading(tuple(values[:count]), tuple(others), nothing, doubt)
+
+
+def _shares_a_word(column: Column, value: Value) -> bool:
+    asked = " ".join([polarity.subject(f"{column.name} {column.question}"), *column.options])
+    return not set(asked_stems(asked)).isdisjoint(stems(value.quote))
 
 
 def _hinted(hints: np.ndarray) -> np.ndarray:
