@@ -37,6 +37,8 @@ SHARPNESS = 6.0
 
 EXCERPTS, BUDGET = 2, 192
 """The usual `Sizes`."""
+TRAINED_BUDGET = 252
+"""A new run reads more at once: the most that fits an encoder of 512 pieces."""
 TOKEN_CHARACTERS = 60
 """The rest of a longer token, such as a key or a hash, isn't read."""
 LATER = 6.0
@@ -64,8 +66,8 @@ class Sizes(NamedTuple):
     """How much is read.
 
     Attributes:
-        excerpts: The most for a question. They are numbered from the best, and the number after
-            the last is for an excerpt that is only trained on.
+        excerpts: The most for a question. They are numbered from the best, and the two numbers
+            after the last are for excerpts that are only trained on.
         budget: The pieces of passage in one, on average. It may be half a memory longer.
     """
 

@@ -7,6 +7,9 @@ from numpy.typing import ArrayLike
 _PRIOR_LABELS = 10
 _FEWEST_OF_A_KIND = 5
 _THRESHOLDS_TRIED = 400
+_MOST_REFUSED = 1 / 3
+_CLEARANCE = 0.25
+"""Rounding, as to 8 bits, moves a margin by about this much."""
 
 
 def fit_logistic(features: ArrayLike, right: ArrayLike, prior: ArrayLike) -> np.ndarray:
@@ -47,7 +50,11 @@ def fit_no_answer_threshold(
     The single best threshold would follow the luck of a few questions. So this is a mean of all
     thresholds, each weighted by the exponential of the questions' summed F1 under it, and by its
     nearness to the default. With under five questions that have an answer, or under five that
-    have none, it is the default.
+    have none, it starts from the default.
+
+    Silence is always right where there is no answer, so it would win wherever such questions are
+    many and answers are hard. Together they therefore count no more than the others, and the
+    threshold refuses at most a third of the others; of fewer than five, it leaves at least one.
 
     Args:
         margin: `[N]`, by how much each best span outscores "no answer".
@@ -58,11 +65,16 @@ def fit_no_answer_threshold(
     margins, answerable = np.asarray(margin, np.float64), np.asarray(has_answer, bool)
     if not np.isfinite(margins).all():
         raise ValueError("margin must be finite.")
-    if min(answerable.sum(), (~answerable).sum()) < _FEWEST_OF_A_KIND or not np.ptp(margins):
+    if not (count := int(answerable.sum())):
         return default
-    gain_of_answering = np.where(answerable, f1_if_answered, -1.0)
+    refusable = int(_MOST_REFUSED * count) if count >= _FEWEST_OF_A_KIND else count - 1
+    highest = float(np.sort(margins[answerable])[refusable]) - _CLEARANCE
+    if min(count, len(margins) - count) < _FEWEST_OF_A_KIND or not np.ptp(margins):
+        return min(default, highest)
+    cost = min(1.0, count / (len(margins) - count))
+    gain_of_answering = np.where(answerable, f1_if_answered, -cost)
     spread = margins.std()
     thresholds = np.linspace(margins.min() - spread, margins.max() + spread, _THRESHOLDS_TRIED)
     gains = np.array([gain_of_answering[margins >= each].sum() for each in thresholds])
     weights = scipy.special.softmax(gains - ((thresholds - default) / spread) ** 2 / 2)
-    return float(weights @ thresholds)
+    return min(float(weights @ thresholds), highest)

@@ -43,6 +43,7 @@ class Recipe(NamedTuple):
         measure: Returns the `metric` on `train` and on `validation`, after each epoch.
         before_steps: Called before a stage's first step, once the start has been measured.
         may_keep_start: Whether an epoch must beat the untrained model to replace it.
+        keeps_last: Whether the last epoch is kept, whatever it scores.
     """
 
     update: Callable[[int], Update]
@@ -53,6 +54,7 @@ class Recipe(NamedTuple):
     measure: Callable[[], dict[str, float]]
     before_steps: Callable[[], None]
     may_keep_start: bool
+    keeps_last: bool = False
 
 
 class Loop:
@@ -152,7 +154,7 @@ class Loop:
     def _end_epoch(self, state: State) -> None:
         measured = self._recipe.measure()
         _check_finite(sum(measured.values()), state)
-        gained = measured["validation"] > state.best
+        gained = measured["validation"] > state.best or self._recipe.keeps_last
         if gained or measured["validation"] == state.best != state.untrained:
             self._save_model()
         state.stale = state.stale + 1 if self._stage.complete(state.epoch) and not gained else 0

@@ -14,10 +14,8 @@ import tensorflow as tf
 from mcmemnet.run_files import run_folder
 from mcmemnet.run_files.manifest import Manifest
 from mcmemnet.training.checkpoint import State
-from mcmemnet.training.setup import Setup
+from mcmemnet.training.setup import ENOUGH_TO_TELL, Setup
 from mcmemnet.training.split_features import SplitFeatures
-
-_ENOUGH_TO_TELL = 50
 
 
 def manifest_of(setup: Setup, replicas: int) -> Manifest:
@@ -75,7 +73,7 @@ def _about_the_gain(before: float, after: float, questions: int) -> list[str]:
             f"No epoch beat the {before:.1f} that the reader scored on validation untrained, so "
             "this run keeps the weights that it started with."
         )
-    if questions < _ENOUGH_TO_TELL:
+    if questions < ENOUGH_TO_TELL:
         lines.append(
             f"With {questions} validation questions it can't be told whether training helps (they "
             f"score {before:.1f} before and {after:.1f} after), nor how far confidence can be "

@@ -21,6 +21,9 @@ from mcmemnet.training.own_model import own_model
 from mcmemnet.training.plan import Regime, plan
 from mcmemnet.training.split_features import SplitFeatures
 
+ENOUGH_TO_TELL = 50
+"""On fewer validation questions, chance decides which of two readers scores more."""
+
 
 class Setup:
     """What a run has before its first step. Making it draws the model's first weights.
@@ -73,6 +76,7 @@ class Setup:
             measure=functools.partial(features.measure, config.spec.train_sample),
             before_steps=functools.partial(features.show_to, self.inputs.start, self.model),
             may_keep_start=keeps and config.spec.works_untrained and self.inputs.own is None,
+            keeps_last=not keeps and len(self.domains.held_out["validation"]) < ENOUGH_TO_TELL,
         )
 
     def after_pretraining(self) -> None:

@@ -49,8 +49,8 @@ def test_many_questions_find_the_best_threshold():
 
 def test_poor_answers_raise_the_threshold():
     margin, f1, has_answer = questions(np.random.default_rng(0), 5000)
-    found = fit_no_answer_threshold(margin, f1 / 4, has_answer, default=0)
-    assert found == pytest.approx(4 + 1.5 * np.log(4), abs=0.5)
+    found = fit_no_answer_threshold(margin, f1 / 2, has_answer, default=0)
+    assert found == pytest.approx(4 + 1.5 * np.log(2), abs=0.5)
 
 
 def test_on_few_questions_the_threshold_is_steadier_than_the_best_cut():
@@ -66,6 +66,20 @@ def test_on_few_questions_the_threshold_is_steadier_than_the_best_cut():
 def test_too_few_of_either_kind_keep_the_default(answerable, others):
     has_answer = np.arange(answerable + others) < answerable
     assert fit_no_answer_threshold(10.0 + has_answer, has_answer, has_answer, default=-2) == -2
+
+
+def test_many_questions_without_an_answer_do_not_raise_the_threshold():
+    has_answer = np.arange(10_000) % 5 == 0
+    margin = np.random.default_rng(0).normal(np.where(has_answer, 7, 1), 3)
+    assert fit_no_answer_threshold(margin, has_answer, has_answer, 0) == pytest.approx(4, abs=0.5)
+
+
+@pytest.mark.parametrize(("answerable", "least"), [(1, 1), (4, 1), (6, 4), (90, 60)])
+def test_a_poor_reader_that_leans_to_silence_still_answers(answerable, least):
+    has_answer = np.arange(3 * answerable) < answerable
+    margin = np.random.default_rng(0).normal(-9, 1, len(has_answer))
+    found = fit_no_answer_threshold(margin, 0.1 * has_answer, has_answer, default=0)
+    assert np.sum(margin[has_answer] >= found) >= least
 
 
 def test_equal_margins_keep_the_default():

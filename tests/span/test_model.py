@@ -4,12 +4,14 @@ import keras
 import numpy as np
 import pytest
 import tensorflow as tf
+from scipy import special
 
 import mcmemnet
 from mcmemnet import Question, ragged
-from mcmemnet.layers.pretrained import loading
+from mcmemnet.layers.pretrained import loading, precision
 from mcmemnet.models import SpanReader
 from mcmemnet.ragged import MASKED
+from mcmemnet.tasks import task_named
 from mcmemnet.text.vocabulary import Vocabulary
 from tests import tiny_encoder
 from tests.batching.tools import batcher
@@ -70,6 +72,33 @@ def test_training_reads_the_answer_even_where_the_first_hop_misses_it(model):
     taught = model(batch, training=True)
     assert "figs" in words_read(LONG, batch, taught)
     assert taught["start_logits"][0, labels["start_logits"][0]] > MASKED / 2
+
+
+def test_a_drill_is_the_passage_without_its_answer_and_teaches_no_answer(model, monkeypatch):
+    passage = "It rained. The mill opened in 1987. Bo came."
+    asked = [
+        Question(passage=passage, question="When", answer="1987"),
+        Question(passage=passage, question="When?", answer="1987"),
+        Question(passage=passage, question="Why?", no_answer=True),
+    ]
+    batch = batcher(Vocabulary(), "span").encode(asked)
+    arrays = {name: values.numpy() for name, values in batch.items()}
+    batch["taught"] = tf.constant(task_named("span").labels(asked, arrays, True).entries["taught"])
+    features = model.training_features(batch)
+    drill = features["word_excerpt"].numpy() == model.excerpts + 1
+    assert features["word_row"].numpy()[drill].tolist() == [1] * 6
+    assert features["word_token"].numpy()[drill].tolist() == [0, 1, 2, 9, 10, 11]
+
+    monkeypatch.setattr(precision, "has_bfloat16", lambda: False)
+    monkeypatch.setattr(model.transformer.blocks[-1].drop, "rate", 0.0)
+    scores, alone = (
+        model.score(features, training=True),
+        model(encoded("It rained. Bo came.", "When?")),
+    )
+    sides = ("start_logits", "end_logits")
+    wanted = -np.mean([special.log_softmax(alone[side][0])[0] for side in sides])
+    np.testing.assert_allclose(scores["extra_loss"], [0, wanted, 0], atol=1e-4)
+    np.testing.assert_allclose(scores["start_logits"], model(batch)["start_logits"], atol=1e-4)
 
 
 def test_plain_fit_trains_the_top_blocks_alone(encoder):

@@ -9,8 +9,12 @@ from mcmemnet.layers.pretrained.pieces import Pieces
 from mcmemnet.models.span.wording import Wording, word_pieces
 
 
-def excerpts_of(batch: Batch, priority: tf.Tensor, pieces: Pieces, sizes: Sizes) -> Batch:
+def excerpts_of(
+    batch: Batch, priority: tf.Tensor, pieces: Pieces, sizes: Sizes, drilled: tf.Tensor
+) -> Batch:
     """Lays out the excerpts of a batch that has its memories, whose `priority` is `[M]`.
+
+    Each question that is `drilled [B]` also gets one of the best memories that lack its answers.
 
     Returns:
         The `piece` axis: each piece's `excerpt`, `id` and `segment`.
@@ -18,7 +22,7 @@ def excerpts_of(batch: Batch, priority: tf.Tensor, pieces: Pieces, sizes: Sizes)
         passage, and its first and last piece in the excerpt, `word_pieces [W, 2]`.
         `taught_excerpt [B]`, the one to train on: the first, unless that lacks the answer.
     """
-    rows, slots = tf.size(batch["memory_count"]), sizes.excerpts + 1
+    rows, slots = tf.size(batch["memory_count"]), sizes.excerpts + 2
     needed = _holding_the_answer(batch, priority)
     ranked = _by_row(tf.range(tf.size(priority)), batch["memory_row"], priority)
     # A token is at least one piece, so no memory further down can be read.
@@ -28,6 +32,9 @@ def excerpts_of(batch: Batch, priority: tf.Tensor, pieces: Pieces, sizes: Sizes)
     wording = word_pieces(batch, listed, pieces, sizes.memory, sizes.question)
 
     row, priority, needed = (tf.gather(v, listed) for v in (batch["memory_row"], priority, needed))
+    idle = tf.gather(_lacking_every_answer(batch), listed) & tf.gather(drilled, row)
+    packed = _packed(tf.where(idle, wording.memory_size, 0), row, priority, rows, sizes)
+    drill = ragged.where(idle & (packed == 0))
     number = _packed(wording.memory_size, row, priority, rows, sizes)
     missed = ragged.any_of(needed & (number > 0), row, rows)
     forced = _packed(wording.memory_size, row, priority + tf.where(needed, 1e3, 0.0), rows, sizes)
@@ -35,8 +42,9 @@ def excerpts_of(batch: Batch, priority: tf.Tensor, pieces: Pieces, sizes: Sizes)
         ragged.where(number < sizes.excerpts),
         ragged.where(tf.gather(missed, row) & (forced == 0)),
     )
-    memory = tf.concat([usual, extra], 0)
-    slot = tf.concat([tf.gather(number, usual), tf.fill(tf.shape(extra), sizes.excerpts)], 0)
+    memory = tf.concat([usual, extra, drill], 0)
+    added = tf.repeat([sizes.excerpts, sizes.excerpts + 1], [tf.size(extra), tf.size(drill)])
+    slot = tf.concat([tf.gather(number, usual), added], 0)
     excerpt = tf.gather(row, memory) * slots + slot
     order = tf.argsort(ragged.pair_key(excerpt, memory))
     laid_out = _lay_out(
@@ -57,6 +65,16 @@ def _holding_the_answer(batch: Batch, priority: tf.Tensor) -> tf.Tensor:
     best = tf.argmax(tf.where(real, worth, ragged.MASKED), 1, tf.int32)
     low, high = tf.unstack(tf.gather(tf.gather(places, best, batch_dims=1), row), 2, axis=1)
     return (batch["memory_token"] <= high) & (batch["memory_token"] + batch["memory_length"] > low)
+
+
+def _lacking_every_answer(batch: Batch) -> tf.Tensor:
+    """Marks the memories that touch no taught place, for the questions that have one."""
+    row, first = batch["memory_row"], batch["memory_token"][:, None]
+    if "taught" not in batch:
+        return tf.zeros_like(row, tf.bool)
+    low, high = tf.unstack(tf.gather(batch["taught"] - 1, row), 2, axis=2)
+    touches = (first <= high) & (first + batch["memory_length"][:, None] > low)
+    return (low[:, 0] >= 0) & ~tf.reduce_any(touches, 1)
 
 
 def _packed(

@@ -42,12 +42,15 @@ class SpanReader(MemoryModel):
     Attributes:
         bfloat16: Whether it also answers in bfloat16 where that is faster. It isn't saved, as it
             belongs to the machine.
+        drills_refusing: Whether training also shows it passages without their answers, for about
+            half of the questions. On answers alone it would unlearn "no answer".
     """
 
     task = "span"
     needs_text = True
     questions_at_once = 8
     bfloat16 = False
+    drills_refusing = True
 
     def __init__(
         self,
@@ -103,6 +106,14 @@ class SpanReader(MemoryModel):
 
     def features(self, batch: Batch) -> Batch:
         """Runs the first hop, and the frozen blocks on the excerpts that are sure to be read."""
+        return self._features(batch, tf.zeros_like(batch["token_count"], tf.bool))
+
+    def training_features(self, batch: Batch) -> Batch:
+        """Adds the drills. A question's size draws the lot, so that its batch doesn't matter."""
+        drilled = ((batch["token_count"] + batch["query_count"]) % 2 == 0) & self.drills_refusing
+        return self._features(batch, drilled) | {"drilled": drilled}
+
+    def _features(self, batch: Batch, drilled: tf.Tensor) -> Batch:
         batch = batch | memories_of(batch)
         priority = tf.reduce_sum(batch["memory_traits"] * self.hop_weights, 1)
         features = excerpts_of(
@@ -110,9 +121,10 @@ class SpanReader(MemoryModel):
             priority + span_rules.MENTION_BONUS * _has_mention(batch),
             self.pieces,
             Sizes(self.excerpts, self.budget),
+            drilled,
         )
         number, row = features["piece_excerpt"], features["piece_row"]
-        early = ragged.where((number == 0) | (number == self.excerpts))
+        early = ragged.where((number == 0) | (number >= self.excerpts))
         memories = ("memory_count", "memory_row", "memory_token", "memory_length")
         return {
             **features,
@@ -127,10 +139,13 @@ class SpanReader(MemoryModel):
 
     def score(self, features: Batch, training: bool = False) -> Scores:
         number = features["taught_excerpt"] if training else tf.zeros_like(features["word_count"])
-        kept = ragged.where(features["state_excerpt"] == tf.gather(number, features["state_row"]))
-        states, row = (tf.gather(features[name], kept) for name in ("state_vector", "state_row"))
-        logits = tf.fill([tf.size(features["word_row"]), 2], MASKED)
-        logits = self._point(features, states, row, number, logits, training)
+        states, row = _stored_states(features, number)
+        logits, extra = tf.fill([tf.size(features["word_row"]), 2], MASKED), {}
+        if training and "drilled" in features:
+            logits, extra["extra_loss"] = self._with_drills(features, states, row, logits)
+        else:
+            pointed = self._pointed(states, row, tf.size(number), training)
+            logits = _filled(logits, features, pointed, row, number)
         if not training:
             logits = self._read_on(features, logits)
 
@@ -149,7 +164,21 @@ class SpanReader(MemoryModel):
             "end_logits": end,
             "memory_logits": ragged.pad(features["memory_logit"], *memories, MASKED),
             "memory_span": ragged.pad(span, *memories, 0),
+            **extra,
         }
+
+    def _with_drills(
+        self, features: Batch, states: tf.Tensor, row: tf.Tensor, unread: tf.Tensor
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """Reads the taught excerpts and the drills in one pass. Returns logits and drills' loss."""
+        taught, rows = features["taught_excerpt"], tf.size(features["taught_excerpt"])
+        drill = tf.fill([rows], self.excerpts + 1)
+        more, its_row = _stored_states(features, drill)
+        both = tf.concat([states, more], 0), tf.concat([row, its_row + rows], 0)
+        pointed = self._pointed(*both, 2 * rows, training=True)
+        drilled = _filled(unread, features, pointed[tf.size(row) :], its_row, drill)
+        loss = refusal_loss(drilled, features["word_row"], rows)
+        return _filled(unread, features, pointed[: tf.size(row)], row, taught), loss
 
     def _read_on(self, features: Batch, logits: tf.Tensor) -> tf.Tensor:
         """Adds the logits of each later excerpt, for the questions that are still unsure."""
@@ -167,9 +196,8 @@ class SpanReader(MemoryModel):
                 tf.gather(features["piece_row"], pieces),
             )
             numbers = tf.where(ragged.counts(row, rows) > 0, number, -1)
-            logits = self._point(
-                features, states, row, numbers, logits, False, span_rules.LATER / 2
-            )
+            pointed = self._pointed(states, row, rows, training=False)
+            logits = _filled(logits, features, pointed, row, numbers, span_rules.LATER / 2)
             return [number + 1, unread(number + 1, logits), logits]
 
         return tf.while_loop(
@@ -199,37 +227,15 @@ class SpanReader(MemoryModel):
         blocks = [*self.transformer.blocks, *copies] if training or self.bfloat16 else []
         return precision.fastest(*blocks)
 
-    def _point(
-        self,
-        features: Batch,
-        states: tf.Tensor,
-        row: tf.Tensor,
-        number: tf.Tensor,
-        logits: tf.Tensor,
-        training: bool,
-        handicap: float = 0.0,
+    def _pointed(
+        self, states: tf.Tensor, row: tf.Tensor, rows: tf.Tensor, training: bool
     ) -> tf.Tensor:
-        """Fills in `logits [W, 2]` for the words of each question's excerpt `number [B]`.
-
-        They are taken less those of the excerpt's first piece, which stands for "no answer", so
-        that different excerpts can be compared. `row` is the question of each of the `states`.
-        """
+        """Returns the logits `[N, 2]` of the pieces. `row` is the question of each."""
         with self._precision(training):
             if self.keeps_pretrained and not training:
-                familiar = self.familiarity(states, row, tf.size(number))
-                pointed = top.routed(familiar, self._top, self.pretrained_top, states, row)
-            else:
-                pointed = top.pointed(self._top, states, row, training)
-        word = ragged.where(features["word_excerpt"] == tf.gather(number, features["word_row"]))
-        opening = tf.gather(
-            ragged.starts(ragged.counts(row, tf.size(number))), features["word_row"]
-        )
-        opening = tf.gather(opening, word)
-        ends = opening[:, None] + tf.gather(features["word_pieces"], word)
-        own = tf.stack([tf.gather(pointed[:, side], ends[:, side]) for side in (0, 1)], 1)
-        return tf.tensor_scatter_nd_update(
-            logits, word[:, None], own - tf.gather(pointed, opening) - handicap
-        )
+                familiar = self.familiarity(states, row, rows)
+                return top.routed(familiar, self._top, self.pretrained_top, states, row)
+            return top.pointed(self._top, states, row, training)
 
     def get_config(self) -> dict[str, Any]:
         names = ("trained_blocks", "budget", "excerpts", "keeps_pretrained", "read_on_below")
@@ -244,6 +250,41 @@ class SpanReader(MemoryModel):
     def from_config(cls, config: dict[str, Any], custom_objects: Any = None) -> "SpanReader":
         load = keras.saving.deserialize_keras_object
         return cls(**config | {name: load(config[name]) for name in ("transformer", "pieces")})
+
+
+def refusal_loss(logits: tf.Tensor, row: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
+    """Returns `[rows]`: the cross-entropy of "no answer", given `logits [W, 2]` less its own."""
+    totals = [ragged.logsumexp(logits[:, side], row, rows) for side in (0, 1)]
+    return tf.reduce_mean(tf.nn.softplus(totals), 0)
+
+
+def _stored_states(features: Batch, number: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """Returns the frozen states of each question's excerpt `number [B]`, and their rows."""
+    kept = ragged.where(features["state_excerpt"] == tf.gather(number, features["state_row"]))
+    return tf.gather(features["state_vector"], kept), tf.gather(features["state_row"], kept)
+
+
+def _filled(
+    logits: tf.Tensor,
+    features: Batch,
+    pointed: tf.Tensor,
+    row: tf.Tensor,
+    number: tf.Tensor,
+    handicap: float = 0.0,
+) -> tf.Tensor:
+    """Fills in `logits [W, 2]` for the words of each question's excerpt `number [B]`.
+
+    They are taken less those of the excerpt's first piece, which stands for "no answer", so that
+    different excerpts can be compared. `pointed [N, 2]` has those of the pieces, of `row [N]`.
+    """
+    word = ragged.where(features["word_excerpt"] == tf.gather(number, features["word_row"]))
+    opening = tf.gather(ragged.starts(ragged.counts(row, tf.size(number))), features["word_row"])
+    opening = tf.gather(opening, word)
+    ends = opening[:, None] + tf.gather(features["word_pieces"], word)
+    own = tf.stack([tf.gather(pointed[:, side], ends[:, side]) for side in (0, 1)], 1)
+    return tf.tensor_scatter_nd_update(
+        logits, word[:, None], own - tf.gather(pointed, opening) - handicap
+    )
 
 
 def _has_mention(batch: Batch) -> tf.Tensor:

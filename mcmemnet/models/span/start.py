@@ -7,7 +7,7 @@ from typing import Any
 import keras
 import numpy as np
 
-from mcmemnet.answers.span_rules import SHARPNESS, Sizes
+from mcmemnet.answers.span_rules import SHARPNESS, TRAINED_BUDGET, Sizes
 from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.store import Store
 from mcmemnet.encoders import checkpoint
@@ -21,6 +21,8 @@ from mcmemnet.text.vocabulary import Vocabulary
 
 _LEAST_GAIN = 2
 """A learned first hop must find the answer to this many more validation questions."""
+_ENOUGH_REFUSALS = 1 / 3
+"""If this share of the labels have no answer, they teach refusing as well as drills would."""
 _log = logging.getLogger("mcmemnet")
 
 
@@ -43,6 +45,7 @@ class SpanStart(Start):
         model = SpanReader.of(
             self._encoder,
             trained_blocks=self.flags["trained_blocks"],
+            budget=TRAINED_BUDGET,
             keeps_pretrained=bool(self._encoder.answer_head),
         )
         return self._with_precision(model)
@@ -62,9 +65,17 @@ class SpanStart(Start):
         return SpanReader.of(self._encoder)
 
     def adapt(self, model: Any, store_of: StoreOfSplit) -> None:
-        """Learns the first hop, and keeps the result if it validates better."""
+        labels = store_of(_memories, "train")
+        refusals = np.mean(labels.column("answer")[:, 0, 0] == 0)
+        model.drills_refusing = bool(
+            refusals < _ENOUGH_REFUSALS and not self.flags["always_answer"]
+        )
+        self._learn_first_hop(model, labels, store_of)
+
+    def _learn_first_hop(self, model: Any, labels: Store, store_of: StoreOfSplit) -> None:
+        """Keeps the result if it validates better."""
         whole = Sizes(model.excerpts, model.budget).whole
-        training = learned_hop.examples_of(store_of(_memories, "train"), whole)
+        training = learned_hop.examples_of(labels, whole)
         validation = training and learned_hop.examples_of(store_of(_memories, "validation"), whole)
         if not validation:
             return
