@@ -29,7 +29,7 @@ class Flags(DataOptions):
     data: str = option("", "Questions with a training and a test split.", required=True)
     folder: str = option("", "A new folder for the labels and the run.", required=True)
     size: int = option(256, "Questions to label.", least=1)
-    first_only: bool = option(False, "Give each only its first answer, as the page does.")
+    first_only: bool = option(False, "Give each only its first answer.")
     test_size: int | None = option(None, "Ask only the test questions with the smallest ids.")
     flag: tuple[str, ...] = option((), "A flag for launch.serve. May be repeated.", text=True)
 

@@ -1,4 +1,8 @@
-"""The questions that wait for a label, and the order in which they are offered."""
+"""The questions that wait for a label, and the order in which they are offered.
+
+A question is offered until it has an answer, or all its passages are ruled out, so the work goes on
+after a restart. Each tab gets different ones.
+"""
 
 import dataclasses
 import itertools

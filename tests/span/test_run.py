@@ -17,6 +17,8 @@ from mcmemnet.layers.pretrained import loading, precision
 from mcmemnet.run_files import manifest
 from mcmemnet.runs.graph_reader import GraphReader
 from mcmemnet.runs.trained import Trained
+from mcmemnet.training.loop import Loop
+from mcmemnet.training.split_features import SplitFeatures
 from tests import invented, tiny_encoder
 from tests.span import mill
 from tests.training.test_resume import interrupt
@@ -54,6 +56,7 @@ def printed(capsys):
 def test_the_curriculum_and_the_source_apply_and_the_loss_falls(trained):
     config, run = trained
     assert [epoch["in_play"] for epoch in run.history] == [32] * 3 + [64] * 3
+    assert run.model.drills_refusing
     assert run.history[-1]["loss"] < 0.9 * run.history[0]["loss"]
     best, untrained = max(epoch["validation_f1"] for epoch in run.history), run.results["untrained"]
     assert untrained["kept"] == (best <= untrained["validation_f1"])
@@ -116,6 +119,20 @@ def test_a_run_that_does_not_beat_the_pretrained_reader_keeps_it_even_if_stopped
     warnings = " ".join(run.results["warnings"])
     assert "keeps the weights that it started with" in warnings
     assert "--min_precision=0.99 can't be promised: it takes at least 230" in warnings
+
+
+def test_a_few_validation_questions_do_not_choose_the_epoch(encoder, tmp_path, monkeypatch):
+    scores, saved = iter([90.0, 10.0]), []
+    monkeypatch.setattr(
+        SplitFeatures, "measure", lambda *_: {"train": 0, "validation": next(scores)}
+    )
+    monkeypatch.setattr(
+        Loop, "_save_model", lambda loop, save=Loop._save_model: saved.append(save(loop))
+    )
+    config = mill.config(
+        tmp_path, encoder, epochs=2, target_size=8, keep_untrained=False, always_answer=True
+    )
+    assert not mcmemnet.train(config).model.drills_refusing and len(saved) == 2
 
 
 def test_without_a_run_the_commands_use_a_pretrained_encoder(encoder, printed, tmp_path):

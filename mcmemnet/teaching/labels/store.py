@@ -167,7 +167,8 @@ class Change(NamedTuple):
 class Labels:
     """The labels in a file, which threads and processes may share. No other line is touched.
 
-    If the file is new, only its owner can read it.
+    Iterate over it to read them, and pass one to `remove`. If the file is new, only its owner can
+    read it.
 
     Attributes:
         named: The path that it was given, where `path` is that with its links followed.
