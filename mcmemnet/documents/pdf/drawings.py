@@ -63,7 +63,8 @@ class Drawings:
     """All that a page draws, in its own coordinates.
 
     Attributes:
-        texts: By its address, each text object's place in the order of drawing, and its group.
+        texts: By its address, each text object's place in the order of drawing, and its group. Text
+            that is drawn after everything else is left out.
         strokes: The boxes of thin shapes and of straight parts of outlines, if they are level or
             upright.
         outlines: The boxes of rectangles and round shapes that are drawn with a line, and empty.
@@ -79,8 +80,7 @@ class Drawings:
         self.outlines: list[Box] = []
         self.marks: list[Box] = []
         self._depth = itertools.count()
-        count = pdfium.FPDFPage_CountObjects(page)
-        self._add((quick.page_object(page, at) for at in range(count)), PAGE)
+        self._add((quick.page_object(page, at) for at in range(_count_to_last_shape(page))), PAGE)
 
     def clip_of(self, drawn: Any, group: Group) -> Box:
         """Returns a box in which no clip cuts an object off. It is empty if a clip is no box."""
@@ -151,6 +151,14 @@ class Drawings:
             self.marks.append(box)
         if not has_line and pdfium.FPDFPath_CountSegments(path) > 5:
             self.strokes += filter(_is_rule, _parts(path, frame))  # Rules may be filled as one.
+
+
+def _count_to_last_shape(page: Any) -> int:
+    """Counts the objects up to the last that isn't text. Some files have one for every letter."""
+    count = pdfium.FPDFPage_CountObjects(page)
+    objects = map(quick.page_object, itertools.repeat(page), reversed(range(count)))
+    kinds = map(quick.object_kind, objects)
+    return count - len(list(itertools.takewhile(pdfium.FPDF_PAGEOBJ_TEXT.__eq__, kinds)))
 
 
 def paint(getter: Any, drawn: Any) -> tuple[Colour, int]:

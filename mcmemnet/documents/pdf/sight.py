@@ -81,7 +81,7 @@ class Sight:
         return [w.order for w in text.words if not drawings.holds((0, 0, 1, 1), frame.box_of(w))]
 
     def _is_doubted(self, text: _Drawn, drawn: Any) -> bool:
-        depth, group = self._drawings.texts.get(bytes(drawn), (0, drawings.PAGE))
+        depth, group = self._drawings.texts.get(bytes(drawn), (math.inf, drawings.PAGE))
         if self._has_layers and (group.level or pdfium.FPDFPageObj_CountMarks(drawn)):
             return True
         clip = self._drawings.clip_of(drawn, group)
