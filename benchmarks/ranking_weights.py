@@ -5,7 +5,7 @@ python -m benchmarks.ranking_weights --domains=real-questions --contracts=real-t
 
 It asks validation and training questions, some with their own document left out. What is rescored
 and read depends on the weights in use, so paste the new ones in, and run it again until they
-settle. The first run takes about ten minutes of CPU. The models' outputs are kept in --workdir.
+settle. The first run takes about six minutes of CPU. The models' outputs are kept in --workdir.
 """
 
 import collections
@@ -20,7 +20,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, logsumexp
 
 from benchmarks import _asked_folders
-from benchmarks._folders import document_of, folder_of
+from benchmarks._folders import document_of, folder_of, holds_answer
 from benchmarks._kept_reader import KeptReader
 from launch import _command
 from mcmemnet.answers.span_answer import RIGHT_F1
@@ -45,8 +45,6 @@ _SEARCHED = {
     "sleep": ("validation", "train"),
     "wiki/source.json": ("all",),
 }
-_OPENING = 60
-"""A passage with so many of an answer's first characters has the answer."""
 _NEVER = 100.0
 """Minus the logit of a question that gets no answer under any weights."""
 _PULL = 0.05
@@ -104,11 +102,11 @@ def snapshot_of(flags: Flags, data: str) -> Snapshot:
 
 
 def domain_questions(flags: Flags, reader: KeptReader) -> Iterator[Asked]:
-    covid = first(flags, "covid", "validation"), first(flags, "covid", "train", 170)
+    covid = first(flags, "covid", "validation"), first(flags, "covid", "train")
     wiki = first(flags, "wiki/source.json", "all", 90)
     for data, at_home, left_out in (
-        ("covid", covid[0] + covid[1], covid[0][:60] + covid[1][:70]),
-        ("sleep", first(flags, "sleep", "validation"), []),
+        ("covid", covid[0] + covid[1], covid[0] + covid[1][:160]),
+        ("sleep", first(flags, "sleep", "validation") + first(flags, "sleep", "train"), []),
         ("wiki/source.json", wiki, wiki[:50]),
     ):
         snapshot = snapshot_of(flags, data)
@@ -175,10 +173,11 @@ def fit_rank(asked: Sequence[Asked]) -> ranking.Rank:
     choices = [
         [
             (
-                ranking.Rank(hits[0].score, ranking.relevance_of(hits[0]), margin),
-                bool(guesses) and one.credit(guesses[0][0]) >= RIGHT_F1,
+                ranking.Rank(hit.score, ranking.relevance_of(hit), read.margin, read.length),
+                bool(read.guesses) and one.credit(read.guesses[0][0]) >= RIGHT_F1,
             )
-            for hits, margin, guesses, _ in one.inquiry.readings
+            for read in one.inquiry.readings
+            for hit in read.hits[:1]
         ]
         for one in asked
         if one.has_answer
@@ -200,7 +199,9 @@ def fit_support(outcomes: Sequence[Outcome]) -> ranking.Support:
     traits = [one.read.support for one in clear if one.read]
     weights = fit_chance(traits, [one.is_right for one in clear], ranking.SUPPORT)
     logits = [
-        ranking.weighed(one.read.support, weights) if one.read else -_NEVER
+        ranking.weighed(one.read.support, weights)
+        if one.read and not one.read.support.is_hopeless
+        else -_NEVER
         for one in outcomes
         if one.asked.group == "covid" and one.asked.has_answer
     ]
@@ -221,18 +222,9 @@ def fit_match(flags: Flags) -> scoring.Match:
     for data, splits in _SEARCHED.items():
         snapshot = snapshot_of(flags, data)
         for question in (each for split in splits for each in first(flags, data, split, 600)):
-            own, opening = document_of(question.passage), _plain(question.answers[0])[:_OPENING]
-            choices.append(
-                [
-                    (hit.match, hit.passage.document == own and opening in _plain(hit.passage.text))
-                    for hit in scoring.search(snapshot, question.question)
-                ]
-            )
+            hits = scoring.search(snapshot, question.question)
+            choices.append([(hit.match, holds_answer(hit.passage, question)) for hit in hits])
     return fit_choice(choices, scoring.WEIGHTS)
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())
 
 
 def report(outcomes: Sequence[Outcome]) -> None:

@@ -9,12 +9,13 @@ from mcmemnet.values import names
 
 _SHORT_WORD = re.compile(r"\b[A-Za-z]{2,6}\b")
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]+(?: (?:of |and |for )?[A-Z][a-z]+){2,5}\b")
+_JOINED_MODEL = re.compile(r"(?<![\w-])([A-Za-z]{1,5})(\d+)\b")
 _NEAREST, _OPENING = 24, 300
 """The index has no initials, so only these many passages, near the question or not, are read."""
 
 
 def as_in_documents(snapshot: Snapshot, question: str, within: Within) -> str:
-    """Returns the question with the documents' own form of each acronym that they lack."""
+    """Returns the question with the documents' own form of each acronym or model that they lack."""
 
     def is_absent(text: str) -> bool:
         return not snapshot.holding(words.stems(text), 1, within)
@@ -36,6 +37,14 @@ def as_in_documents(snapshot: Snapshot, question: str, within: Within) -> str:
         passages = snapshot.holding(words.stems(short), _NEAREST, within)
         return short if any(short in passage.text for passage in passages) else match[0]
 
+    def parted(match: re.Match[str]) -> str:
+        apart = f"{match[1]}-{match[2]}"
+        if not is_absent(match[0]):
+            return match[0]
+        passages = snapshot.holding(words.stems(apart), _NEAREST, within)
+        return apart if any(apart.lower() in one.text.lower() for one in passages) else match[0]
+
+    question = _JOINED_MODEL.sub(parted, question)
     return _CAPITALISED.sub(shortened, _SHORT_WORD.sub(spelt_out, question))
 
 

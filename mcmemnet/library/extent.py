@@ -3,8 +3,10 @@
 import itertools
 import re
 
+from mcmemnet.english import lexicon
 from mcmemnet.english.sentences import sentence_ends
 from mcmemnet.library import denials, wanted
+from mcmemnet.search import words
 
 Span = tuple[int, int]
 
@@ -22,6 +24,10 @@ _END = r"(?= ?(?:[.,;]|\[|$))"
 _MORE_ITEMS = re.compile(rf"{_ASIDE}((?:, {_ITEM}){{0,12}})(,?) (?:and|or) ({_ITEM}){_END}", re.M)
 _SHORT_ITEM = 4
 """In words. Without commas to show a list, more than this after "and" is likely a clause."""
+_PHRASE = 4
+"""In words. A shorter answer is a name or a value, which is whole without what follows."""
+_UP_TO_STOP = re.compile(r"(?: [^\s,;:.()\[|]+(?:\.\w+)*){1,20}(?= ?[,;:.(\[]|$)")
+_ASKS_NAME = re.compile(r"(?i)\b(?:which|whose)\b")
 
 _ASKS_THING = re.compile(r"(?i)\b(?:which|who|whose|where|what is the)\b")
 _LEAD_IN = re.compile(r"(?i)(?:in accordance with|according to|pursuant to) (?=the )")
@@ -56,7 +62,23 @@ def fitted(question: str, text: str, span: Span) -> Span:
             span = span[0], proviso.end("name")
         if (named := _named_thing(question, text, span)) or proviso:
             return named or span
-    return span if _ASKS_ONE.search(question) else _rest_of_list(text, span)
+    if _ASKS_ONE.search(question):
+        return span
+    listed = _rest_of_list(text, span)
+    return _rest_of_clause(question, text, span) if listed == span else listed
+
+
+def _rest_of_clause(question: str, text: str, span: Span) -> Span:
+    """An answer that is a phrase goes on to the next stop, unless the question's words follow."""
+    start, end = span
+    rest = _UP_TO_STOP.match(text, end)
+    if not rest or len(text[start:end].split()) < _PHRASE or _ASKS_NAME.search(question):
+        return span
+    last, cut = text[start:end].split()[-1], rest[0].split()[-1]
+    if not last.islower() or cut in lexicon.FUNCTION_WORDS:  # A name ends it, or an aside cuts in.
+        return span
+    is_new = set(words.asked_stems(question)).isdisjoint(words.stems(rest[0]))
+    return (start, rest.end()) if is_new else span
 
 
 def _moved_to(question: str, text: str, span: Span) -> Span | None:

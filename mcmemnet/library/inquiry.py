@@ -41,16 +41,23 @@ class Reading(NamedTuple):
         margin: The reader's, over "no answer".
         guesses: Its answers in the first hit, made whole, each with its chance.
         refuted: As in `Guesses`.
+        by_label: Whether the question names its line in full, which needs no further support.
     """
 
     hits: Sequence[Hit]
     margin: float
     guesses: Sequence[tuple[Source, float]]
     refuted: bool = False
+    by_label: bool = False
+
+    @property
+    def length(self) -> float:
+        """As in `ranking.Rank`."""
+        return ranking.length_of(self.guesses[0][0]) if self.guesses else 0.0
 
     @property
     def rank(self) -> float:
-        return ranking.rank_of(self.hits[0], self.margin)
+        return ranking.rank_of(self.hits[0], self.margin, self.length)
 
 
 class Inquiry:
@@ -84,7 +91,13 @@ class Inquiry:
 
     def is_supported(self, hit: Hit, margin: float) -> bool:
         """Whether a hit answers the question, if the reader has that margin there."""
-        return ranking.weighed(self.support(hit, margin), ranking.SUPPORT) >= 0
+        support = self.support(hit, margin)
+        return not support.is_hopeless and ranking.weighed(support, ranking.SUPPORT) >= 0
+
+    def answers(self, reading: Reading) -> bool:
+        if reading.refuted or not reading.guesses:
+            return False
+        return reading.by_label or self.is_supported(reading.hits[0], reading.margin)
 
     def take_next(self) -> list[Hit]:
         """Takes the hit to read next with its copies, or nothing if enough has been read."""
@@ -98,7 +111,8 @@ class Inquiry:
         """Notes what the reader made of a hit, as `Scope.put_to` gave it."""
         passage = copies[0].passage
         if line := guesses.by_label(self.scope.question, passage, self.scope.given):
-            self.readings.append(Reading(copies, max(read.margin, _HOPED_MARGIN), line.sources))
+            margin = max(read.margin, _HOPED_MARGIN)
+            self.readings.append(Reading(copies, margin, line.sources, by_label=True))
             return
         shift = len(read.question.passage) - len(passage.text)  # The topic is in no answer.
         spans = [
@@ -118,9 +132,8 @@ class Inquiry:
         found = (hit.passage for hit in self.scope.hits[:_MOST_RESCORED])
         mails = dict.fromkeys(one.document for one in found if replies.may_be_mail(one))
         for number, reading in enumerate(self.readings):
-            hit, question = reading.hits[0], self.scope.question
-            is_answer = reading.guesses and self.is_supported(hit, reading.margin)
-            if is_answer and (name := hit.passage.document) in mails:
+            name, question = reading.hits[0].passage.document, self.scope.question
+            if name in mails and self.answers(reading):
                 others = (self._snapshot.document(other) for other in mails if other != name)
                 own = self._snapshot.document(name)
                 sources = replies.revised(reader, question, reading.guesses, own, others)
@@ -141,7 +154,7 @@ class Inquiry:
 
     def _rescored(self, copies: list[Hit]) -> list[Hit]:
         if self._rescorer and copies[0].relevance is None:
-            question, text = self.scope.to_rescore(copies[0])
+            question, text = self.scope.to_rescore(self._snapshot, copies[0])
             for relevance in self._rescorer.relevances(question, [text]) or ():
                 return [hit._replace(relevance=relevance) for hit in copies]
         return copies

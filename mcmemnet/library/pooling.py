@@ -60,10 +60,7 @@ def pooled(inquiry: Inquiry) -> Pooled | None:
     groups = _by_answer(inquiry)
     if not groups:
         return None
-
-    def answers(reading: Reading) -> bool:
-        return not reading.refuted and inquiry.is_supported(reading.hits[0], reading.margin)
-
+    answers = inquiry.answers
     best, chances = groups[0][0].reading, [_chance(group) for group in groups]
     share = sum({id(guess.reading): guess.share for guess in groups[0]}.values())
     support = inquiry.support(best.hits[0], best.margin)
@@ -72,6 +69,10 @@ def pooled(inquiry: Inquiry) -> Pooled | None:
     if inquiry.fitted.span_weights != Fitted().span_weights:
         # A trained reader's confidence was fitted to the user's labels, and search can't add to it.
         confidence = min(confidence, chances[0])
+    if not (answers(best) or inquiry.fitted.always_answer):
+        # What is refused isn't likely, however sure the reader is of its place in the passage.
+        logit = min(ranking.weighed(support, ranking.SUPPORT), 0.0)
+        confidence = min(confidence, ranking.chance_of(logit))
     # The others keep their odds against the best, within what that leaves of 1.
     scale = min(confidence / chances[0], (1 - confidence) / (sum(chances[1:]) or 1))
     found = [
@@ -87,7 +88,7 @@ def pooled(inquiry: Inquiry) -> Pooled | None:
 def _trust(inquiry: Inquiry, best: Reading, own_chance: float, share: float) -> ranking.Trust:
     scope, read = inquiry.scope, [reading.rank for reading in inquiry.readings]
     # A passage that wasn't read might have done as well as the best.
-    unread = [ranking.rank_of(copies[0], best.margin) for copies in inquiry.unread]
+    unread = [ranking.rank_of(copies[0], best.margin, best.length) for copies in inquiry.unread]
     alike = sum(hit.passage.document == best.hits[0].passage.document for hit in scope.hits)
     return ranking.Trust(
         chance=ranking.logit_of(own_chance),

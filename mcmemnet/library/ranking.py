@@ -8,11 +8,16 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from mcmemnet.library.answer import Source
 from mcmemnet.search.scoring import Hit
 
 _FURTHEST_LEAD = 6.0
 """A passage that leads by so much has no rival, and a greater lead says no more."""
+_HOPELESS = -12.0
+"""With so low a margin a passage gives no answer, however well its words match."""
 _SUREST = 0.999
+_USUAL_ANSWER, _LONG_ANSWER = 4, 16
+"""In words."""
 
 
 class Estimate(NamedTuple):
@@ -24,11 +29,17 @@ class Estimate(NamedTuple):
 
 
 class Rank(NamedTuple):
-    """What says which of a question's passages has the answer."""
+    """What says which of a question's passages has the answer.
+
+    Attributes:
+        length: The log of its answer's length, against the usual. The reader is less sure where a
+            long answer starts and ends, so the margin alone would favour short ones.
+    """
 
     score: float
     relevance: float
     margin: float
+    length: float
 
 
 class Support(NamedTuple):
@@ -43,6 +54,10 @@ class Support(NamedTuple):
     likeness: float
     lead: float
     bias: float = 1.0
+
+    @property
+    def is_hopeless(self) -> bool:
+        return self.margin <= _HOPELESS
 
 
 class Trust(NamedTuple):
@@ -62,10 +77,10 @@ class Trust(NamedTuple):
     bias: float = 1.0
 
 
-ESTIMATE = Estimate(likeness=5.75, score=0.55, bias=-6.84)
-RANK = Rank(score=0.34, relevance=0.3, margin=0.17)
-SUPPORT = Support(margin=0.13, relevance=0.24, likeness=2.1, lead=0.37, bias=-2.08)
-TRUST = Trust(chance=0.87, share=1.79, is_named=0.46, crowding=-0.41, bias=-0.64)
+ESTIMATE = Estimate(likeness=8.73, score=0.44, bias=-6.14)
+RANK = Rank(score=0.36, relevance=0.43, margin=0.16, length=0.51)
+SUPPORT = Support(margin=0.13, relevance=0.32, likeness=2.37, lead=0.37, bias=-2.7)
+TRUST = Trust(chance=0.94, share=2.07, is_named=0.3, crowding=-0.21, bias=-1.15)
 
 
 def weighed(traits: Sequence[float], weights: Sequence[float]) -> float:
@@ -78,9 +93,16 @@ def relevance_of(hit: Hit) -> float:
     return hit.relevance
 
 
-def rank_of(hit: Hit, margin: float = 0.0) -> float:
+def length_of(answer: Source) -> float:
+    """A whole sentence gains nothing, as the reader also gives one when it can find no better."""
+    count = len(answer.text.split()) or 1
+    most = _LONG_ANSWER if count < len(answer.evidence.split()) else _USUAL_ANSWER
+    return math.log(min(count, most) / _USUAL_ANSWER)
+
+
+def rank_of(hit: Hit, margin: float = 0.0, length: float = 0.0) -> float:
     """A logit, among the passages of one question, for being the one with the answer."""
-    return weighed(Rank(hit.score, relevance_of(hit), margin), RANK)
+    return weighed(Rank(hit.score, relevance_of(hit), margin, length), RANK)
 
 
 def support_of(hit: Hit, margin: float, hits: Sequence[Hit]) -> Support:

@@ -17,6 +17,7 @@ from mcmemnet.english.sentences import sentence_ends
 from mcmemnet.library import acronyms, names, references, rest_of_question
 from mcmemnet.library.names import Name
 from mcmemnet.search import words
+from mcmemnet.search.gist import gist_of
 from mcmemnet.search.passages import Passage
 from mcmemnet.search.scoring import Hit, search
 from mcmemnet.search.snapshot import Snapshot, Within
@@ -68,11 +69,12 @@ class Scope(NamedTuple):
         shown = Hit(hit.passage._replace(text=text), topic=topic).shown
         return Question(passage=shown, question=question)
 
-    def to_rescore(self, hit: Hit) -> tuple[str, str]:
+    def to_rescore(self, snapshot: Snapshot, hit: Hit) -> tuple[str, str]:
         """Returns a question and a text for the rescorer. No passage gains by having the names."""
         question = rest_of_question.without(self.question, self.names)
         still_asked = [name.text for name in self.names if name.text in question]
-        return question, Hit(hit.passage, topic=" ".join([*still_asked, hit.topic]).strip()).shown
+        gist = hit.passage._replace(text=gist_of(snapshot, self.question, hit.passage.text))
+        return question, Hit(gist, topic=" ".join([*still_asked, hit.topic]).strip()).shown
 
 
 def scope_of(snapshot: Snapshot, question: str, within: Within) -> Scope:

@@ -103,7 +103,9 @@ def test_documents_that_disagree_share_the_confidence(library, pair):
     answer = library(texts).ask(_WHO)
     assert [found.answer for found in answer.found] == [first, second]
     odds = answer.confidence / answer.others[0].confidence
-    assert odds == pytest.approx(math.exp(ranking.RANK.margin * 2), abs=0.05)
+    shorter = math.log(len(first.split()) / len(second.split()))
+    logit = ranking.RANK.margin * 2 + ranking.RANK.length * shorter
+    assert odds == pytest.approx(math.exp(logit), abs=0.05)
     assert 0.6 < answer.confidence + answer.others[0].confidence < 1
 
 
@@ -133,6 +135,20 @@ def test_the_rescorer_chooses_among_the_ten_closest_passages(library):
     assert opened.ask(_WHO).answer == "Mara"
     assert len(opened.reader.rescorer.judged) <= 10 + len(opened.reader.read)
     assert "Mara" in opened.reader.read[0]
+
+
+def test_the_rescorer_sees_only_a_long_passages_best_sentences(library):
+    opened = library({"a.txt": "The rain fell all day. " * 25 + "«Ivo» bought the old mill."})
+    opened.reader.rescorer = _Rescorer()
+    opened.ask(_WHO)
+    (judged,) = opened.reader.rescorer.judged
+    assert judged.endswith("bought the old mill.")
+    assert len(judged) <= 400
+
+
+def test_a_refused_guess_is_never_likely(library):
+    answer = library({"a.txt": "«Ivo» bought the old mill. ~-13"}).ask(_WHO)
+    assert (answer.status, answer.others[0].confidence <= 0.5) == ("no_answer", True)
 
 
 def test_a_passage_that_the_rescorer_finds_beside_the_point_needs_a_surer_reader(library):

@@ -36,6 +36,11 @@ def _mended(question, marked):
         ("Where do I write?", "Write to «ivo.kask»@mill.example now.", "ivo.kask@mill.example"),
         ("Where is it?", "It is at «9 Kiln Road», Leeds LS1 4AB.", "9 Kiln Road, Leeds LS1 4AB"),
         ("Who sold it?", "It was sold by Ivo «Kask».", "Ivo Kask"),
+        (
+            "Why is it shut?",
+            "For «the roof lets in rain» at night, they say.",
+            "the roof lets in rain at night",
+        ),
         ("Who sold it?", "Yesterday «Ivo» sold it.", "Ivo"),
         ("How is it sent?", "By: van (ticked; not ticked: «post», air)", "van"),
         ("How is it sent?", "By: «van (ticked»; not ticked: post)", "van"),
