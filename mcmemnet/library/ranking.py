@@ -79,8 +79,8 @@ class Trust(NamedTuple):
 
 ESTIMATE = Estimate(likeness=8.73, score=0.44, bias=-6.14)
 RANK = Rank(score=0.36, relevance=0.43, margin=0.16, length=0.51)
-SUPPORT = Support(margin=0.13, relevance=0.32, likeness=2.37, lead=0.37, bias=-2.7)
-TRUST = Trust(chance=0.94, share=2.07, is_named=0.3, crowding=-0.21, bias=-1.15)
+SUPPORT = Support(margin=0.13, relevance=0.31, likeness=2.45, lead=0.37, bias=-2.6)
+TRUST = Trust(chance=1.01, share=2.29, is_named=0.35, crowding=-0.22, bias=-1.5)
 
 
 def weighed(traits: Sequence[float], weights: Sequence[float]) -> float:

@@ -97,14 +97,14 @@ def test_more_or_less_of_one_sentence_is_one_answer(library):
 def test_documents_that_disagree_share_the_confidence(library, pair):
     first, second = pair
     texts = {
-        "a.txt": f"«{first}» bought the old mill. ~16",
+        "a.txt": f"«{first}» bought the old mill. ~17",
         "b.txt": f"«{second}» bought the old mill. ~14",
     }
     answer = library(texts).ask(_WHO)
     assert [found.answer for found in answer.found] == [first, second]
     odds = answer.confidence / answer.others[0].confidence
     shorter = math.log(len(first.split()) / len(second.split()))
-    logit = ranking.RANK.margin * 2 + ranking.RANK.length * shorter
+    logit = ranking.RANK.margin * 3 + ranking.RANK.length * shorter
     assert odds == pytest.approx(math.exp(logit), abs=0.05)
     assert 0.6 < answer.confidence + answer.others[0].confidence < 1
 
