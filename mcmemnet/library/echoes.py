@@ -26,6 +26,9 @@ _POINTER = re.compile(
     r"(?: ?\(\w+\))*(?:\.?(?: [A-Z]+\b)+)?\.?"
 )
 _BLANK = re.compile(r"[_ .…]*|(?:\| )?[A-Za-z ]{1,30}:|(?:[A-Za-z ]{0,30}:? *_{3,}\s*)+")
+REPLY = re.compile(r"(?i)^(?:(?:re|fwd?|aw): *)+")
+"""What a mail program puts before the subject."""
+_GREETING = re.compile(r"(?:Hi|Hello|Dear)(?: \w+){1,3},?")
 _ASKS_HEADING = re.compile(rf"(?i)\b(?:{_PARTS}|title|heading|item|step|where)")
 _ASKS_PERSON = re.compile(r"(?i)\b(?:who|whom|whose|name)\b")
 """An initial looks like a heading's letter."""
@@ -56,6 +59,9 @@ def is_no_answer(question: str, answer: str) -> bool:
         return True
     if wanted.asks_whether(question):  # The text's own way of saying it is the answer.
         return False
+    if _GREETING.fullmatch(answer):
+        return not _ASKS_PERSON.search(question)
+    answer = REPLY.sub("", answer)
     return only_repeats(question, answer[_after_number(answer, 0) :])
 
 

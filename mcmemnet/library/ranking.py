@@ -13,7 +13,7 @@ from mcmemnet.search.scoring import Hit
 
 _FURTHEST_LEAD = 6.0
 """A passage that leads by so much has no rival, and a greater lead says no more."""
-_HOPELESS = -12.0
+_HOPELESS = -15.0
 """With so low a margin a passage gives no answer, however well its words match."""
 _SUREST = 0.999
 _USUAL_ANSWER, _LONG_ANSWER = 4, 16
@@ -79,7 +79,7 @@ class Trust(NamedTuple):
 
 ESTIMATE = Estimate(likeness=8.73, score=0.44, bias=-6.14)
 RANK = Rank(score=0.36, relevance=0.43, margin=0.16, length=0.51)
-SUPPORT = Support(margin=0.13, relevance=0.31, likeness=2.45, lead=0.37, bias=-2.6)
+SUPPORT = Support(margin=0.13, relevance=0.32, likeness=2.45, lead=0.36, bias=-2.71)
 TRUST = Trust(chance=1.01, share=2.29, is_named=0.35, crowding=-0.22, bias=-1.5)
 
 

@@ -4,6 +4,7 @@ A reply seldom repeats what it is about, so search and the reader prefer the old
 from there is checked by asking the reply alone, under its subject.
 """
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -22,7 +23,6 @@ _FIELD = re.compile(r"(?:From|To|Cc|Bcc|Date|Sent|Subject): ")
 _QUOTES = re.compile(
     r"(?i)(?:On .{5,200}|.{1,80}@.{1,80}) wrote:|\W*(?:original|forwarded) message\W*(?:$|From: )"
 )
-_REPLY = re.compile(r"(?i)(?:(?:re|fwd?|aw): *)+")
 _REVISES = re.compile(
     r"(?i)\b(?:correct(?:ion|ed)|wrong|mistake|error|typo|sorry|apolog\w+|actually|instead|now|not"
     r"|rather|no longer|(?:chang|mov|updat|revis|amend|postpon|reschedul|replac)\w+|new|meant"
@@ -31,6 +31,7 @@ _REVISES = re.compile(
 _ASKS_EARLIER = re.compile(r"(?i)\b(?:original\w*|initial\w*|previous\w*|earlier|at first)\b")
 _ASKS_TIME = re.compile(r"(?i)\bwhat time\b")
 _TIME = re.compile(r"(?i)\d(?:[:.]\d\d\b| ?[ap]\.?m\b| o.clock)|\b(?:noon|midday)\b")
+_CLAUSE = re.compile(r"[.,;] | and | but |\n")
 _PLAIN, _LIKELY, _POSSIBLE = 8.0, 0.0, -6.0
 """The reader's margins on a reply."""
 _KEPT, _DOUBTED = 0.1, 0.65
@@ -78,7 +79,7 @@ def _later(
     for other in others:
         if (quoted := other.text.rfind(old.evidence)) >= 0:
             threads.append((other, _before(other, quoted)))
-        elif _REPLY.match(other.text) and _subject(other) == own.blocks[0].text:
+        elif echoes.REPLY.match(other.text) and _subject(other) == own.blocks[0].text:
             threads.append((other, _messages(other)[:1]))
     for document, messages in sorted(threads, key=lambda thread: -len(thread[1])):
         yield from ((document, message) for message in messages)
@@ -110,7 +111,7 @@ def _messages(document: Document) -> list[_Message]:
 def _subject(document: Document) -> str:
     field = re.search(r"(?m)^Subject: (.+)", document.text)
     first = document.blocks[0]
-    return _REPLY.sub("", first.text if first.headings or not field else field[1])
+    return echoes.REPLY.sub("", first.text if first.headings or not field else field[1])
 
 
 def _said(
@@ -120,19 +121,23 @@ def _said(
     lead = _subject(document) + BETWEEN_BLOCKS
     text = document.text[message.start : min(message.end, message.start + SIZE)]
     (read,) = reader.answer_all([Question(passage=lead + text, question=question)])
-    spans = ((start - len(lead), end - len(lead)) for start, end, _ in read.guesses[:1])
-    span = next((whole.whole(question, text, span) for span in spans if span[0] >= 0), None)
-    if not span or echoes.is_no_answer(question, answer := text[slice(*span)]):
+    spans = [(start - len(lead), end - len(lead)) for start, end, _ in read.guesses[:1]]
+    span = whole.whole(question, text, spans[0]) if spans and spans[0][0] >= 0 else None
+    margin = read.margin - reader.fitted.least_margin
+    if not span or echoes.is_no_answer(question, text[slice(*span)]):
+        span, margin = _only_amount(text, old.text), _POSSIBLE
+    if not span:
         return None, 1.0
+    answer = text[slice(*span)]
     passage = block_as_passage(document, message.start + span[0])
     shift = message.start - passage.start
     new = Source(passage, span[0] + shift, span[1] + shift)
-    margin = read.margin - reader.fitted.least_margin
     if old.text.casefold() in answer.casefold() and margin >= _PLAIN:
         return new, 1.0  # It confirms the answer, so an earlier reply can't overrule it.
     revises, is_alike = bool(_REVISES.search(text)), _kinds(answer) & _kinds(old.text)
     unsaid = set(words.asked_stems(question)).difference(words.stems(lead + text))
-    if _ASKS_TIME.search(question) and not _TIME.search(answer):
+    lacks_time = _ASKS_TIME.search(question) and not _TIME.search(answer)
+    if lacks_time or _revises_another(new, old, lead):
         return None, 1.0
     if margin >= _PLAIN and (revises or is_alike):
         return new, _KEPT
@@ -141,6 +146,28 @@ def _said(
     if not (revises and is_alike and is_possible):
         return None, 1.0
     return new, _KEPT if margin >= _LIKELY and len(unsaid) <= 1 else _DOUBTED
+
+
+def _only_amount(text: str, old: str) -> tuple[int, int] | None:
+    """The place of a text's one figure with the old answer's unit, which the reader may miss."""
+    units = {mention.unit for mention in numbers.find(old) if mention.unit}
+    found = [(one.start, one.end) for one in numbers.find(text) if one.unit in units]
+    return found[0] if len(found) == 1 else None
+
+
+def _revises_another(new: Source, old: Source, subject: str) -> bool:
+    """Whether it has more words of a clause with another such value, than of the old one's."""
+    said = set(words.asked_stems(new.evidence)).difference(words.stems(subject))
+    own, others, kinds = 0, 0, _kinds(new.text) - {"name", "words"}
+    cuts = [0, *(cut.end() for cut in _CLAUSE.finditer(old.passage.text)), len(old.passage.text)]
+    for start, end in itertools.pairwise(cuts):
+        clause = old.passage.text[start:end]
+        shared = len(said.intersection(words.stems(clause)))
+        if start < old.end and old.start < end:
+            own += shared
+        elif kinds & _kinds(clause) and new.text not in clause:
+            others = max(others, shared)
+    return others > own
 
 
 def _kinds(answer: str) -> set[str]:

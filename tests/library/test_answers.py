@@ -147,7 +147,7 @@ def test_the_rescorer_sees_only_a_long_passages_best_sentences(library):
 
 
 def test_a_refused_guess_is_never_likely(library):
-    answer = library({"a.txt": "«Ivo» bought the old mill. ~-13"}).ask(_WHO)
+    answer = library({"a.txt": "«Ivo» bought the old mill. ~-16"}).ask(_WHO)
     assert (answer.status, answer.others[0].confidence <= 0.5) == ("no_answer", True)
 
 

@@ -165,6 +165,7 @@ K2,Butter churn lid,each,7
         ("How much is the butter churn?", "12"),
         ("How much is a butter churn lid?", "7"),
         ("How much is a milk churn?", ""),
+        ("How many benches do the Dyers move?", "9"),
         ("Where is the churn stored?", ""),
         ("What floor do the Dyers move to?", ""),
         ("Who requested the long ladder?", "«Cy Oram»"),

@@ -57,9 +57,10 @@ def test_it_overrules_the_saved_older_mail_too(indexed, quote):
         ("Thanks, see you there.", _WHEN),
         ("I am away until «2 May». ~5", _WHEN),
         ("Sorry, it costs «£9». ~5", _WHEN),
+        ("Sorry, tickets close on «2 May».", _WHEN),
         ("Sorry, make it «9 May».", "When was the harvest supper originally?"),
     ],
 )
 def test_a_reply_about_something_else_changes_nothing(indexed, reply, question):
-    index = indexed({"a.eml": _mail(f"{reply}\n\n{_MARKS[0]}\n\n{_OLD}")})
+    index = indexed({"a.eml": _mail(f"{reply}\n\n{_MARKS[0]}\n\n{_OLD} Tickets close on 1 May.")})
     assert Library(index, _LastAnswer()).ask(question).answer == "4 May"

@@ -126,8 +126,9 @@ class Asked(NamedTuple):
         alike = {
             other: word for group in _ALIKE for word in sorted(group & own) for other in group - own
         }
-        for cue, (word, headers) in _IMPLIED.items():
+        for cue, (spelt, headers) in _IMPLIED.items():
             if re.search(cue, question, re.I):
+                (word,) = roots(spelt)
                 alike |= dict.fromkeys(frozenset(roots(headers)) - own, word)
                 own |= {word}
                 implied.add(word)
