@@ -9,6 +9,7 @@ rescored, so this takes seconds.
 import dataclasses
 import json
 from pathlib import Path
+from typing import Any
 
 from launch import _command
 from mcmemnet.core.options import DataOptions, option
@@ -32,7 +33,7 @@ class Flags(DataOptions):
 
 def labels_of(flags: Flags, split: str, folder: Path) -> list[Label]:
     """Writes a split's documents, and returns its questions that have an answer, by id."""
-    rows = []
+    rows: list[dict[str, Any]] = []
     for number, article in enumerate(
         json.loads(Path(flags.data, f"{split}.json").read_bytes())["data"]
     ):
