@@ -107,14 +107,15 @@ def test_typing_the_next_question_never_labels(serve):
         lambda: tab.button("Right").click(),
         lambda: tab.shortcut("y"),
     ]
+    questions = [f"Now you, when was the mill opened{'?' * count}" for count in range(5)]
     tab.ask("mill")
-    for number, act in enumerate(wherever):
+    for question, act in zip(questions, wherever, strict=True):
         act()
-        tab.keyboard.type(f"Nu gey mill {number}\n")
-        expect(box).to_have_value(f"Nu gey mill {number}")
+        tab.keyboard.type(f"{question}\n")
+        expect(box).to_have_value(question)
         expect(tab.locator("[data-answered]")).to_be_visible()
     expect(tab.locator("#label-count")).to_have_text("2")
-    assert tab.stored("question", "answer") == [(f"Nu gey mill {n}", "1987") for n in (2, 3)]
+    assert tab.stored("question", "answer") == [(one, "1987") for one in questions[2:4]]
 
 
 def test_a_double_click_or_a_typed_word_accepts_no_unseen_question(serve):
