@@ -8,13 +8,12 @@ first ten passages, which are those that the rescorer may see. "both" fuses the 
 
 import collections
 import dataclasses
+import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
 
 from benchmarks._folders import folder_of, holds_answer
 from launch import _command
@@ -22,11 +21,13 @@ from mcmemnet.core.options import DataOptions, Options, option
 from mcmemnet.data import open_data
 from mcmemnet.evaluation.outcomes import percent
 from mcmemnet.reading.encoder import session_of, thread_count
+from mcmemnet.reading.pieces import WordPieces, piece_hash
 from mcmemnet.search import scoring, words
 from mcmemnet.search.index import Index
 from mcmemnet.search.passages import Passage
 
 _MODEL, _REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
+_MOST_PIECES = 254
 _FIRST, _FUSED, _DAMPING = 10, 24, 60
 
 
@@ -39,14 +40,14 @@ class Flags(Options):
 
 def embedder() -> Callable[[str], np.ndarray]:
     path = hf_hub_download(_MODEL, "tokenizer.json", revision=_REVISION)
-    tokenizer: Any = Tokenizer.from_file(path)
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(256)
+    known = json.loads(Path(path).read_bytes())["model"]["vocab"]
+    pieces = WordPieces(list(map(piece_hash, sorted(known, key=known.get))), True, True, True)
     graph = hf_hub_download(_MODEL, "onnx/model_quantized.onnx", revision=_REVISION)
     session = session_of(Path(graph), thread_count())
 
     def embed(text: str) -> np.ndarray:
-        ids = np.array([tokenizer.encode(text).ids])
+        pair = pieces.pair(pieces.split(text).ids[:_MOST_PIECES], [])
+        ids = np.array([pair.ids[: pair.passage_start]])
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         mean = session.run(None, inputs)[0][0].mean(0)
         return mean / np.linalg.norm(mean)
