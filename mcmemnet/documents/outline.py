@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from mcmemnet.core.document import Block
-from mcmemnet.documents import grid, line_breaks, tick_boxes
+from mcmemnet.documents import grid, line_breaks, tick_boxes, write_ins
 from mcmemnet.documents.spacing import spaced
 
 LONGEST_CELL = 1_500
@@ -38,9 +38,14 @@ class Text(NamedTuple):
 
 
 class Outline:
-    """The blocks of a document so far. Text is given as it comes, and spacing is tidied here."""
+    """The blocks of a document so far. Text is given as it comes, and spacing is tidied here.
 
-    def __init__(self) -> None:
+    Args:
+        is_plain: Whether it is plain text, whose forms stay as they were typed.
+    """
+
+    def __init__(self, is_plain: bool = False) -> None:
+        self._is_plain = is_plain
         self.blocks: list[Block] = []
         self._levels: list[int] = []
         self._headings: tuple[str, ...] = ()
@@ -50,6 +55,8 @@ class Outline:
     def paragraph(self, text: str, page: int | None = None) -> None:
         if not (text := spaced(text)):
             return
+        if not self._is_plain:
+            text = write_ins.without_lines(text)
         is_complete = tick_boxes.has_all_options(text)
         if page is None and tick_boxes.is_option(text) and self._is_asking():
             text = f"{self._last[1]} {text}"
@@ -102,7 +109,7 @@ class Outline:
             For each block that is added, the index of the row that it was made of.
         """
         above = " ".join(block.text for block in self.blocks[-2:] if block.table is None)
-        made = grid.blocks_of(rows, above[-_LEAD_IN_CHARACTERS:], expects_header)
+        made = grid.blocks_of(rows, above[-_LEAD_IN_CHARACTERS:], expects_header, self._is_plain)
         for _, (text, _, page, cells, *_) in made:
             self.blocks.append(Block(text, self._headings, page, cells, table=self._tables))
         self._tables += 1

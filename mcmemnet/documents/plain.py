@@ -24,7 +24,7 @@ _NARROWEST, _WIDEST = 40, 135
 
 def read(text: str) -> list[Block]:
     """Returns the blocks of a text. Only spacing changes, and words that a margin cut."""
-    outline, underlines = Outline(), []
+    outline, underlines = Outline(is_plain=True), []
     if "\r" in text:
         text = re.sub(r"\r\r?\n|\r", "\n", text)
     text = _EDITOR_MODE.sub(r"\1", text[:200]) + text[200:]

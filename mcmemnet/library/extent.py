@@ -45,6 +45,7 @@ _MOVED = re.compile(
     r"(?:to|until) ([^,;\n]{1,30}?)(?=[,;]|\.(?:\s|$)| because| as | due |$)",
     re.MULTILINE,
 )
+_ON_A_LINE = re.compile(r"[_ ]*([^_ ](?:[^_]*[^_ :])?)[_ ]*")
 _SHORT_ANSWER = 8
 _QUALIFIES = re.compile(r"(?i)\b(?:between|to|or|least|most|than|after|before)\b")
 """With one of these, a value alone may mislead."""
@@ -109,6 +110,12 @@ def _named_thing(question: str, text: str, span: Span) -> Span | None:
     found = list(pattern.finditer(text, *span))
     is_listed = found and re.match(r"(?i),? (?:and|or)\b", text[found[0].end() : span[1]])
     return found[0].span() if len(found) == 1 and not is_listed else None
+
+
+def off_the_line(text: str, span: Span) -> Span:
+    """Leaves out the underscores on which a form's value is written."""
+    written = _ON_A_LINE.fullmatch(text, *span) if "___" in text[slice(*span)] else None
+    return written.span(1) if written else span
 
 
 def as_answer(text: str, start: int, end: int) -> Span | None:

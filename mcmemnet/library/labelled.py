@@ -40,7 +40,7 @@ def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
         return _only([line.span(1) for line in numbered.finditer(text)])
     return _only(
         [
-            field.span(2)
+            extent.off_the_line(text, field.span(2))
             for field in _FIELD.finditer(text)
             if asked - known <= (label := wording.main_words(field[1])) <= asked
             and label

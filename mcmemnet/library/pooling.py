@@ -133,7 +133,10 @@ def _agree(one: _Guess, other: _Guess) -> bool:
 
 def _found(best: _Guess, agreeing: Sequence[_Guess], chance: float) -> Found:
     kept = [best, *(each for each in agreeing if each.reading is not best.reading)]
-    sources = tuple(dict.fromkeys(source for guess in kept for source in guess.sources))
+    by_place: dict[tuple[str, int], Source] = {}
+    for source in (source for guess in kept for source in guess.sources):
+        by_place.setdefault((source.passage.document, source.passage.start + source.start), source)
+    sources = tuple(by_place.values())
     return Found(sources[0].text, chance, sources)
 
 

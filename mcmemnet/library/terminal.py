@@ -21,14 +21,15 @@ def as_text(answer: LibraryAnswer, styled: bool = False, width: int = 100) -> st
     """Returns a few labelled lines. The answer is marked in bold if `styled`, else in [[ ]]."""
     lines = [("Question", safe(answer.question.question))]
     if answer.sources:
-        best, *more = answer.sources
+        best = answer.sources[0]
+        place, *more = dict.fromkeys(_place(source.passage) for source in answer.sources)
         shown = more if len(more) <= _NAMED + 1 else more[:_NAMED]
         lines += [
             ("Answer", f"{safe(answer.answer)} ({answer.confidence:.0%})"),
             ("Units", safe(answer.units)),
             ("Evidence", _marked(best)),
-            ("Source", _place(best.passage)),
-            *(("Also in", _place(source.passage)) for source in shown),
+            ("Source", place),
+            *(("Also in", other) for other in shown),
             ("Also in", f"{len(more) - _NAMED} more places" if shown != more else ""),
         ]
         others = [found for found in answer.others if found.confidence >= _WORTH_SHOWING]

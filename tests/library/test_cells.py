@@ -1,3 +1,5 @@
+import dataclasses
+
 import pytest
 
 from mcmemnet.core.question import Question
@@ -176,3 +178,40 @@ K2,Butter churn lid,each,7
 )
 def test_lists_and_forms_are_asked_in_everyday_words(indexed, question, expected):
     assert Library(indexed(_OFFICE), fake.Reader()).ask(question).answer == expected
+
+
+_FORMS = {
+    "mooring.html": """<h1>Mooring form</h1><table>
+<tr><td>Boat name<td>Tern<td>Arrival date<td>4 May 2031
+<tr><td>Berth number<td><td>Crew<td>«6»
+<tr><td>Hull<td>☐ Steel ☒ Oak<td>Skipper<td>___Ivo Kask___
+<tr><td>Fuel<td>☐ Coal ☐ Oil<td>Fee paid<td>______</table>""",
+    "bill.html": """<h1>Sailmaker's bill</h1><table><tr><th>Item<th>Qty<th>Each<th>Amount
+<tr><td>Jib<td>2<td>£40.00<td>£80.00<tr><td>Rope<td>3<td>£5.00<td>£15.00
+<tr><td><td><td>Subtotal<td>£95.00<tr><td><td><td>Total payable<td>£114.00</table>""",
+}
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What is the arrival date?", "4 May 2031"),
+        ("What is the berth number?", ""),
+        ("How much fee was paid?", ""),
+        ("What is the fuel?", ""),
+        ("What is the hull?", "Oak"),
+        ("Who is the skipper?", "Ivo Kask"),
+        ("What is the total on the bill?", "£114.00"),
+        ("How much is the sailmaker's bill?", "£114.00"),
+        ("What is the subtotal on the bill?", "£95.00"),
+        ("What is the total for paint on the bill?", ""),
+    ],
+)
+def test_a_form_gives_each_label_its_own_value_and_a_bill_its_total(indexed, question, expected):
+    assert Library(indexed(_FORMS), fake.Reader()).ask(question).answer == expected
+
+
+def test_a_place_is_named_once(indexed):
+    answer = Library(indexed(_FORMS), fake.Reader()).ask("What is the hull?")
+    twice = answer.found[0]._replace(sources=answer.sources * 2)
+    assert "Also in" not in terminal.as_text(dataclasses.replace(answer, found=(twice,)))

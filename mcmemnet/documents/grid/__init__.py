@@ -2,7 +2,7 @@
 
 `layout` puts the cells in columns, `headers` finds what stands above each column, and `rows` gives
 each row its label, section and text. `wording` tells figures, dates and units from other words.
-`fields` and `forms` see to the tables that only lay out a form.
+`fields`, `forms` and `pairs` see to the tables that only lay out a form.
 """
 
 from mcmemnet.documents.grid.layout import RawCell, RawRow

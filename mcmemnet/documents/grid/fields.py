@@ -25,10 +25,14 @@ _MOST_OF_AN_ADDRESS = 3
 """Its title, its street and its postcode. A column of addresses has more such lines."""
 
 
+def is_named(label: str) -> bool:
+    return bool(_NAMES_A_FIELD.search(label))
+
+
 def are_named(fields: Sequence[Field]) -> bool:
     """Whether the first label and most others are worded as forms word theirs."""
-    named = [bool(_NAMES_A_FIELD.search(label)) for label, _ in fields]
-    is_header = _NAMES_A_FIELD.search(fields[0][1]) or wording.names_a_measure(fields[0][1])
+    named = [is_named(label) for label, _ in fields]
+    is_header = is_named(fields[0][1]) or wording.names_a_measure(fields[0][1])
     return named[0] and 2 * sum(named) > len(named) and not is_header
 
 

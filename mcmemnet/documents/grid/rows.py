@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator, Sequence
 
 from mcmemnet.core.document import Block, Cell
-from mcmemnet.documents.grid import forms, headers, wording
+from mcmemnet.documents.grid import forms, headers, pairs, wording
 from mcmemnet.documents.grid.layout import Entry, RawRow, Row, laid_out
 
 BETWEEN_CELLS = " | "
@@ -13,11 +13,22 @@ _LONGEST_REPEATED = 120
 
 
 def blocks_of(
-    raw_rows: Sequence[RawRow], before: str = "", expects_header: bool = False
+    raw_rows: Sequence[RawRow],
+    before: str = "",
+    expects_header: bool = False,
+    keeps_rows: bool = False,
 ) -> list[tuple[int, Block]]:
-    """Returns a table's blocks, each after its row's index. `before` is the text above it."""
+    """Returns a table's blocks, each after its row's index.
+
+    Args:
+        before: The text above it.
+        keeps_rows: Whether a form's fields stay side by side.
+    """
     rows = laid_out(raw_rows)
-    parts = forms.parts_of(rows) or [(rows, headers.count_at_top(rows, expects_header))]
+    parts = forms.parts_of(rows)
+    if not (parts or keeps_rows) and (paired := pairs.one_to_a_row(rows)):
+        parts = [(paired, 0)]
+    parts = parts or [(rows, headers.count_at_top(rows, expects_header))]
     units = wording.scale_above(before)
     return [block for own, top in parts for block in _Table(own, top, units).blocks()]
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 
 from mcmemnet.core.places import Box
-from mcmemnet.documents import symbols
+from mcmemnet.documents import symbols, write_ins
 from mcmemnet.documents.page_layout.sheet import Frame, Word
 
 _DRAWN = (
@@ -20,6 +20,7 @@ _DRAWN = (
 _NOT_SHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 _BOXES = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOICES = (pdfium.FPDF_FORMFIELD_COMBOBOX, pdfium.FPDF_FORMFIELD_LISTBOX)
+_WRITTEN = (pdfium.FPDF_FORMFIELD_TEXTFIELD, *_CHOICES)
 _PASSWORD_FLAG = 1 << 13
 _PROMPT = re.compile(
     r"(?i)\W*(?:please\W+)?(?:(?:click|tap)\b.*\bhere\b|(?:choose|select|pick)\W*$"
@@ -49,19 +50,21 @@ class Added(NamedTuple):
 
     Attributes:
         boxes: Those of all the form's fields, filled or not.
+        empty: Those of the fields for text that have none.
         strikes: Boxes of the text that is struck out.
         is_flattened: Whether others were drawn into the page, which must then be loaded again.
     """
 
     filled: list[Filled]
     boxes: list[Box]
+    empty: list[Box]
     strikes: list[Box]
     is_flattened: bool
 
 
 def read(page: Any, form: Any) -> Added:
     """Takes one of pypdfium2's pages, and its document's form environment if it has one."""
-    added, has_drawn = Added([], [], [], False), False
+    added, has_drawn = Added([], [], [], [], False), False
     for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, index)
         if not annotation:
@@ -79,6 +82,16 @@ def read(page: Any, form: Any) -> Added:
         page.set_cropbox(*box)
         pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY)
     return added._replace(is_flattened=has_drawn)
+
+
+def blanks(empty: list[Box], words: list[Word], upright: Frame) -> Iterator[Filled]:
+    """Marks each empty field after a label that has no colon or line to show that it is one."""
+    for box in empty:
+        left, bottom, right, top = upright.box(*box)
+        before = (word for word in words if bottom <= word.baseline <= top and word.left < right)
+        last = max(before, key=lambda word: word.right, default=None)
+        if last and last.right < left + 1 and not last.text.endswith((":", "_", "..", "…")):
+            yield Filled(write_ins.BLANK, box)
 
 
 def words_of(filled: list[Filled], upright: Frame) -> Iterator[Word]:
@@ -130,6 +143,8 @@ def _read_one(annotation: Any, form: Any, added: Added) -> bool:
             return True
         if text:
             added.filled.append(Filled(text, _box(annotation)))
+        elif field in _WRITTEN and not _is_password(annotation, form):
+            added.empty.append(_box(annotation))
     return is_drawn and kind in _DRAWN
 
 
@@ -137,8 +152,7 @@ def _value(annotation: Any, form: Any, field: int) -> str:
     """Returns what was filled in or chosen, and "" for a button, a password or a prompt."""
     if field in _BOXES:
         return symbols.TICKED if pdfium.FPDFAnnot_IsChecked(form, annotation) else symbols.UNTICKED
-    is_password = pdfium.FPDFAnnot_GetFormFieldFlags(form, annotation) & _PASSWORD_FLAG
-    if field == pdfium.FPDF_FORMFIELD_PUSHBUTTON or is_password:
+    if field == pdfium.FPDF_FORMFIELD_PUSHBUTTON or _is_password(annotation, form):
         return ""
     text = _string(pdfium.FPDFAnnot_GetFormFieldValue, form, annotation)
     if field in _CHOICES:
@@ -151,6 +165,10 @@ def _value(annotation: Any, form: Any, field: int) -> str:
     is_default = text == _string(pdfium.FPDFAnnot_GetStringValue, annotation, b"DV")
     is_prompt = _PROMPT.match(text) or (is_default and _DEFAULT_PROMPT.match(text))
     return "" if is_prompt else text
+
+
+def _is_password(annotation: Any, form: Any) -> bool:
+    return bool(pdfium.FPDFAnnot_GetFormFieldFlags(form, annotation) & _PASSWORD_FLAG)
 
 
 def _is_formatted(annotation: Any, form: Any) -> bool:

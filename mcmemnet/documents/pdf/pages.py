@@ -144,7 +144,8 @@ class _Reader:
         marks = [upright.box(*box) for box in drawn.marks]
         words = pen_marks.with_bullets(pen_marks.with_tick_boxes(words, outlines, marks), marks)
         if has_fields:
-            on_page = [f for f in added.filled if drawings.holds(self._page.get_bbox(), f.box)]
+            fields = [*added.filled, *annotations.blanks(added.empty, words, upright)]
+            on_page = [f for f in fields if drawings.holds(self._page.get_bbox(), f.box)]
             words += annotations.words_of(on_page, upright)
         return Sheet(self._number, words, turning(direction).then(self._shown), floors, walls)
 

@@ -21,6 +21,14 @@ _DETAILS = re.compile(r"(?: (?:with|including|[-–]) |, | \(| [\w-]*\d).*")
 """What follows a thing's name in a catalogue: its parts, its size or its model."""
 _BLOCKS_ABOVE = 3
 """So many paragraphs above a table, and at the top of its document, say what it is about."""
+_SUM = re.compile(
+    r"(?i)(?:(?:grand|invoice|order) total|total(?: amount)?|amount|balance)"
+    r"(?: (?:now )?(?:due|payable|owed|owing|to pay)| \(?inc\w*\.? (?:vat|tax|gst)\)?"
+    r"|(?<=total))(?: \(.*\))?:?"
+)
+"""The label of what a bill comes to."""
+_AMOUNT = telling("total amount")
+_OWING = telling("due payable owe owed owing pay grand altogether")
 
 
 class Traits(NamedTuple):
@@ -160,6 +168,8 @@ class _Table:
         self._naming = holding.keys() - VAGUE
         self._in_headers = asked.met_by(telling(headers))
         self._of_row = asked.words - VAGUE - self._in_headers - self._around
+        is_amount = asked.kind == "amount" or (not asked.kind and asked.words & _AMOUNT)
+        self._asks_sum = bool(is_amount) and asked.words - VAGUE - self._around <= _OWING
         held, wanted = wording.quarters(names), wording.quarters(asked.words)
         self._lacks_quarter = bool(held and wanted) and held.isdisjoint(wanted)
         self._rarity = {
@@ -209,6 +219,10 @@ class _Table:
         in_section = asked.met_by(telling(cell.section)) - in_label - in_headers
         in_row = asked.met_by(telling(keys)) - in_label - in_headers - in_section
         own = in_label | in_headers | in_section | in_row
+        is_sum = self._asks_sum and bool(value and _SUM.fullmatch(label))
+        is_sum &= not telling(label) <= VAGUE  # A plain total needs no help.
+        if is_sum:
+            own |= asked.words & _OWING
         key_headers = " ".join(
             header
             for other in cells
@@ -233,7 +247,8 @@ class _Table:
             around=share - asked.share_in(own),
             missed=len(self._naming - own),
             pairs=len(asked.pairs & (wording.pairs(label) | wording.pairs(headers))),
-            whole_label=(bool(in_label) and not asked.unasked(main_words(label)))
+            whole_label=is_sum
+            or (bool(in_label) and not asked.unasked(main_words(label)))
             or (bool(in_row) and not unasked_keys),
             unasked_label=len(unasked_label) + len(unasked_keys),
             unasked_headers=len(asked.unasked(frozenset(column))),
@@ -258,6 +273,7 @@ class _Table:
             names_row=bool(keys)
             or self._is_named(label)
             or is_total
+            or is_sum
             or is_only_row
             or (share == 1 and bool((in_label | in_section) - VAGUE)),
             names_column=bool(in_headers) or traits.kind > 0 or len(values) == 1 or self._is_form,

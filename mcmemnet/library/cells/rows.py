@@ -8,6 +8,8 @@ from mcmemnet.core.document import Block, Cell
 
 _FIELD = re.compile(r"(?i).* (?:by|on|to|no\.?|number):?|.*\b(?:date|signature|signed)\b.*")
 """Alone in a form's row, such a label was left blank. Another opens a section."""
+_WRITTEN = re.compile(r"(?:_{2,} ?)?(.*?)(?: ?_{2,}| \(ticked(?:; not ticked: .*)?\))?")
+_UNCHOSEN = "Not ticked: "
 
 
 def is_form(rows: Sequence[Block]) -> bool:
@@ -19,7 +21,7 @@ def is_form(rows: Sequence[Block]) -> bool:
 def with_blanks(rows: Sequence[Block]) -> list[list[Cell]]:
     """Returns each row's cells, with a blank one under each header that only other rows fill."""
     if is_form(rows):
-        return list(map(_of_form, rows))
+        return [[_written(row, cell, True) for cell in _of_form(row)] for row in rows]
     headers: dict[int, tuple[str, ...]] = {}
     for row in reversed(rows):
         headers |= {cell.column: cell.headers for cell in row.cells if cell.headers}
@@ -32,9 +34,25 @@ def with_blanks(rows: Sequence[Block]) -> list[list[Cell]]:
             for first in row.cells[:1]
             for column, above in headers.items()
             if column and column not in filled
+            if column > first.column or first.headers or not first.is_label
         ]
-        found.append(sorted([*row.cells, *blanks], key=lambda cell: cell.column))
+        own = (_written(row, cell, False) for cell in row.cells)
+        found.append(sorted([*own, *blanks], key=lambda cell: cell.column))
     return found
+
+
+def _written(row: Block, cell: Cell, is_field: bool) -> Cell:
+    """A value without the line that it is written on, or the note on its tick boxes."""
+    text = row.text[cell.start : cell.end]
+    if cell.is_label or not ("__" in text or "ticked" in text) or text.count("(ticked") > 1:
+        return cell
+    found = _WRITTEN.fullmatch(row.text, cell.start, cell.end)
+    if not found or (is_field and text.startswith(_UNCHOSEN)):
+        return cell._replace(start=0, end=0) if found else cell
+    if "___" not in text and "ticked" not in text:  # It is a name in a program.
+        return cell
+    start, end = found.span(1) if found[1].strip("_ $£€/") else (0, 0)
+    return cell._replace(start=start, end=end)
 
 
 def _of_form(row: Block) -> list[Cell]:

@@ -55,6 +55,7 @@ class Body:
             for note in changes.accepted(package.related_tree(part, f"{kind}s"))
         }
         self._asides: list[Any] = []  # The notes and text boxes of the last paragraph or table.
+        self._mark = ""  # That of the note whose first words come next.
         self._add(root)
 
     def _add(self, parent: Any) -> None:
@@ -99,6 +100,8 @@ class Body:
         counts_rows = is_in_cell and label != BULLET and element.find(f".//{W}t") is None
         if label and (text or counts_rows):
             text = f"{label} {text}".strip()
+        if text and self._mark:
+            text, self._mark = f"{self._mark} {text}", ""
         return _Paragraph(text, self._styles.level(element), is_bold)
 
     def _add_paragraph(self, paragraph: _Paragraph) -> None:
@@ -125,7 +128,9 @@ class Body:
 
     def _add_aside(self, aside: Any) -> None:
         if aside.tag in runs.NOTES:
+            self._mark = self._runs.marks.get(aside, "")
             self._add(self._notes.pop((aside.tag, aside.get(f"{W}id")), ()))
+            self._mark = ""
         elif aside.tag in drawings.LINKED:
             drawings.add_linked(aside, self._package, self._part, self.outline)
         elif aside.tag == runs.OBJECT:

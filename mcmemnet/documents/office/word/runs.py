@@ -1,10 +1,11 @@
 """The text that a Word paragraph shows."""
 
+import collections
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from mcmemnet.documents import symbols, tick_boxes
+from mcmemnet.documents import counting, symbols, tick_boxes
 from mcmemnet.documents.office import drawings, equations
 from mcmemnet.documents.office.package import is_true
 from mcmemnet.documents.office.word.styles import VAL, Look, Styles, W, is_on, number, value
@@ -55,7 +56,9 @@ class Runs:
         self._styles, self._is_on_white = styles, is_on_white
         self._fields: list[_Field] = []
         self._is_bold = True
+        self._notes: collections.Counter[str] = collections.Counter()
         self._asides: list[Any] = []
+        self.marks: dict[Any, str] = {}  # By the reference to a note.
 
     def shown(self, paragraph: Any) -> Shown:
         self._is_bold, self._asides = True, []
@@ -97,7 +100,7 @@ class Runs:
                 text += self._content(child, look)
         if not is_seen:
             return ""
-        if text.strip():
+        if text.strip() and text.strip() != self.marks.get(run[-1]):
             self._is_bold &= look.is_bold
             if look.height in _MOVED:
                 return _MOVED[look.height] + text + symbols.LEVEL
@@ -118,9 +121,19 @@ class Runs:
             return "".join(each.text or "" for each in child.iterfind(f"{W}rubyBase//{W}t"))
         if child.tag in NOTES:
             self._asides.append(child)
-        elif child.tag != f"{W}rPr" and len(child):
+            return self._note_mark(child)
+        if child.tag != f"{W}rPr" and len(child):
             self._asides += _asides_in(child)
         return _SIGNS.get(child.tag, "")
+
+    def _note_mark(self, reference: Any) -> str:
+        """Notes are counted as they come, but for those whose mark was typed."""
+        if is_true(reference.get(f"{W}customMarkFollows")):
+            return ""
+        self._notes[reference.tag] += 1
+        count = self._notes[reference.tag]
+        self.marks[reference] = f"[{count if reference.tag == NOTES[0] else counting.roman(count)}]"
+        return f" {self.marks[reference]}"
 
     def _mark_field(self, mark: Any) -> str:
         """Returns what a field shows, if that isn't the result that the file holds."""
