@@ -66,13 +66,13 @@ class Column:
 
     def hits(self, given: Sequence[str], right: Sequence[str]) -> list[bool]:
         """Whether each given value is right. A right value is matched at most once."""
-        unmatched, found = list(right), []
-        for value in given:
-            match = next((one for one in unmatched if self.same(value, one)), None)
-            found.append(match is not None)
-            if match is not None:
-                unmatched.remove(match)
-        return found
+        claimed_by: dict[int, int] = {}
+        for number, value in enumerate(given):
+            for place, wanted in enumerate(right):
+                if place not in claimed_by and self.same(value, wanted):
+                    claimed_by[place] = number
+                    break
+        return [number in claimed_by.values() for number in range(len(given))]
 
 
 def _share_words(one: str, other: str) -> bool:

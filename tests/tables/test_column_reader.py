@@ -308,7 +308,7 @@ def test_calibration_lowers_a_confidence_that_is_often_wrong():
     assert curve.chance(0.99, caution=1) < curve.chance(0.99)
 
 
-def test_the_loss_is_minus_the_log_of_the_summed_attention_and_has_its_gradient():
+def test_the_loss_and_its_gradient_agree_with_numpy():
     measures = np.array([[1.0], [2.0], [3.0], [0.0]])
     memories = attention.Memories(np.array([[1], [2], [1], [0]]), np.ones(1), measures)
     targets = np.array([0, attention.WRONG, 0, attention.WRONG])

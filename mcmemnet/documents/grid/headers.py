@@ -120,7 +120,7 @@ def read(rows: Sequence[Row], columns: Sequence[int]) -> Headers:
 
 
 def _count_above_figures(rows: Sequence[Row], start: int) -> int:
-    """In a table of figures, the headers are the rows above the first figure."""
+    """How many rows come before any with a figure, and so head a table of figures."""
     end = start
     while end < len(rows) and not _has_values(rows, end):
         end += 1

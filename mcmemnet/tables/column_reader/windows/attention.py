@@ -1,9 +1,9 @@
 """Attention over a document's memories, and learning the query that directs it.
 
 This is the paper's self-supervised network with a learned query. A memory's score is the dot
-product of its features with the query, and a softmax of the scores (equation 1) runs over a
-document's memories and an empty one, which stands for "the document doesn't say". The loss is
-minus the log of the attention summed over a value's mentions, so nobody says which one is meant.
+product of its features with the query, and equation 1 turns the scores into attention. One more
+memory, with no words, wins where the document is silent. Learning raises the total attention on all
+mentions of an example's value, by its logarithm, as we aren't told which mention was meant.
 
 Each of several values competes with the wrong memories only, and then the empty memory must beat
 those too, which is what ends a list.
