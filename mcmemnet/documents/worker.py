@@ -14,6 +14,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 from typing import Any
 
@@ -28,8 +29,8 @@ _START = (
     "sys.path[:] = json.loads(sys.argv[1]); "
     "from mcmemnet.documents import worker; worker.serve()"
 )
-_TIMED_OUT = 1
-"""The status with which `faulthandler` ends a process."""
+_HEARING_SECONDS = 5
+"""We may hear of a step this much later than its clock starts."""
 _MEMORY_BYTES = 4_000_000_000
 _READY = b"ready\n"
 _STEP = b"step "
@@ -45,19 +46,21 @@ def read(module: str, content: bytes, encoding: str | None = None) -> Text:
     request = [module, len(content), encoding, limits.DOCUMENT_SECONDS, cache and str(cache)]
     with _lock:
         process: Any = _worker()
-        line = b""
+        line, began = b"", time.monotonic()
         try:
             with contextlib.suppress(BrokenPipeError):
                 process.stdin.writelines([json.dumps(request).encode(), b"\n", content])
                 process.stdin.flush()
             while (sent := process.stdout.readline()).startswith(_STEP):
+                began = time.monotonic()
                 job.step(sent.removeprefix(_STEP).decode(errors="replace").strip())
             line = sent
         finally:
             if not line.endswith(b"\n"):  # Also after Ctrl-C, or the next file gets this reply.
-                status = stop()
+                stop()
     if not line.endswith(b"\n"):
-        if status == _TIMED_OUT:
+        # Its status doesn't tell, as `faulthandler` may itself crash while it ends the process.
+        if time.monotonic() - began >= limits.DOCUMENT_SECONDS - _HEARING_SECONDS:
             raise UnreadableForNow(
                 f"reading it took over the limit of {limits.DOCUMENT_SECONDS} seconds"
             )
@@ -69,14 +72,12 @@ def read(module: str, content: bytes, encoding: str | None = None) -> Text:
 
 
 @atexit.register
-def stop() -> int | None:
-    """Ends the second process, if there is one, and returns its status."""
-    process = _workers.pop(os.getpid(), None)
-    if not process:
-        return None
-    with contextlib.suppress(BrokenPipeError), process:
-        process.kill()
-    return process.wait()
+def stop() -> None:
+    """Ends the second process, if there is one."""
+    if process := _workers.pop(os.getpid(), None):
+        with contextlib.suppress(BrokenPipeError), process:
+            process.kill()
+        process.wait()
 
 
 def _worker() -> subprocess.Popen[bytes]:
