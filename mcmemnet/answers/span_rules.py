@@ -37,8 +37,6 @@ SHARPNESS = 6.0
 
 EXCERPTS, BUDGET = 2, 192
 """The usual `Sizes`."""
-TRAINED_BUDGET = 252
-"""A new run reads more at once: the most that fits an encoder of 512 pieces."""
 TOKEN_CHARACTERS = 60
 """The rest of a longer token, such as a key or a hash, isn't read."""
 LATER = 6.0

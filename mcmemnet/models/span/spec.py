@@ -38,7 +38,7 @@ SPEC = Spec(
     },
     kept=("encoder", "trained_blocks"),
     inherited=("always_answer", "min_precision"),
-    epoch_budget=EpochBudget(steps=128, fewest=2, most=4),
+    epoch_budget=EpochBudget(steps=64, fewest=2, most=4),
     optimizer="mcmemnet.models.updates:slow_adamw",
     start="mcmemnet.models.span.start:SpanStart",
     works_untrained=True,

@@ -7,7 +7,7 @@ from typing import Any
 import keras
 import numpy as np
 
-from mcmemnet.answers.span_rules import SHARPNESS, TRAINED_BUDGET, Sizes
+from mcmemnet.answers.span_rules import SHARPNESS, Sizes
 from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.store import Store
 from mcmemnet.encoders import checkpoint
@@ -45,7 +45,6 @@ class SpanStart(Start):
         model = SpanReader.of(
             self._encoder,
             trained_blocks=self.flags["trained_blocks"],
-            budget=TRAINED_BUDGET,
             keeps_pretrained=bool(self._encoder.answer_head),
         )
         return self._with_precision(model)
