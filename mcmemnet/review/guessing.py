@@ -23,8 +23,8 @@ _IDLE_SECONDS = 1.0
 """How often it looks whether the folder or the file has changed, when nobody says so."""
 _CHARACTERS_KEPT = 50_000_000
 """The text of about a thousand contracts stays loaded, as each refit reads them all again."""
-REFIT_BYTES = 700 * 2**20
-"""About the memories of one column of text in 400 contracts. Short documents need far less."""
+REFIT_BYTES = 1400 * 2**20
+"""About the memories of a list of names in 400 contracts. Short documents need far less."""
 _log = logging.getLogger("mcmemnet")
 
 

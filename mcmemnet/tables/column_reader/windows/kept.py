@@ -38,9 +38,9 @@ class KeptMentions:
             return known._replace(document=document)
         mentions = mentions_of(column, document, phrases, axes)
         with self._lock:
-            for other in [one for one in self._kept if one != way]:
-                if self._room < _size(mentions):
-                    self._room += sum(map(_size, self._kept.pop(other).values()))
+            for other, theirs in self._kept.items():
+                while other != way and theirs and self._room < _size(mentions):
+                    self._room += _size(theirs.popitem()[1])
             its = self._kept.setdefault(way, {})
             if self._room >= _size(mentions) and document.key not in its:
                 its[document.key] = mentions
