@@ -13,8 +13,9 @@ demo: .venv/base-installed
 	$(BIN)/mcmemnet predict --model_dir=runs/demo --input=demo_news/target \
 		--split=test --limit=3 --format=text
 
+# Each process keeps to one core, as idle threads of BLAS and ONNX Runtime spin.
 test: lint browser
-	$(BIN)/python -m pytest --numprocesses=2 --dist=loadfile
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses=2 --dist=loadfile
 
 browser:
 	bash .ci/get-browser
