@@ -78,11 +78,6 @@ class SourceFolders:
                     "another --data_dir, or delete that folder."
                 )
 
-    def bytes_at_hand(self, sources: Sequence[Source]) -> int:
-        """Returns the size of those sources that need no download."""
-        paths = (self._in_manual_folder(each) or self.downloads / each.name for each in sources)
-        return sum(path.stat().st_size for path in paths if path.exists())
-
     def discard_unofficial(self, sources: Sequence[Source]) -> None:
         """Deletes our own downloads that may be at fault, so that the next run tries afresh."""
         for source in sources:

@@ -19,7 +19,6 @@ from mcmemnet.core.question import SPLITS, Question
 from mcmemnet.files import storage
 from mcmemnet.questions.dataset import Dataset
 from mcmemnet_datasets.builder import QuestionBuilder, from_example
-from mcmemnet_datasets.sources import SourceFolders
 
 
 class TfdsData(Dataset):
@@ -87,18 +86,6 @@ def builder_named(name: str, options: DataOptions) -> tuple[Any, str]:
     if options.manual_dir and not Path(options.manual_dir).expanduser().is_dir():
         raise UserError(f"--manual_dir must be a folder, and {options.manual_dir} isn't one.")
     return kind, config
-
-
-def bytes_to_prepare(name: str, options: DataOptions) -> int:
-    """Returns the size of the files at hand that opening a TFDS name would have to read."""
-    family, _, config = name.partition("/")
-    kind, root = tfds.builder_cls(family), storage.data_dir(options)
-    if not issubclass(kind, QuestionBuilder):
-        return 0
-    if (root / family / (config or kind.BUILDER_CONFIGS[0].name) / str(kind.VERSION)).exists():
-        return 0
-    folders = SourceFolders.under(root / "downloads", options.manual_dir, may_download=False)
-    return folders.bytes_at_hand(kind.SOURCES)
 
 
 def _prepare(name: str, options: DataOptions) -> QuestionBuilder:

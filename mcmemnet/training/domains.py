@@ -13,7 +13,6 @@ from mcmemnet.core.question import TaskName, Terms
 from mcmemnet.data import Dataset, open_data
 from mcmemnet.data.corpus import Corpus, Selection, cache_folder
 from mcmemnet.data.making.from_target import SelfMade
-from mcmemnet.data.meanwhile import prepared_meanwhile
 from mcmemnet.data.opening import warn_of_unused_flags
 from mcmemnet.models.registry import check_task
 from mcmemnet.questions.dataset import validation_warnings
@@ -90,17 +89,14 @@ class Domains:
             return Selection(dataset, split, size, task, terms, training, text)
 
         self.cache = cache_folder(options)
-        with prepared_meanwhile(questions.source, options) as would_wait:
-            target = _divided(opened(questions.target), interrupted or earlier)
-            _check_target(target, task)
-            if would_wait:  # Filling the cache is a better use of that time.
-                Corpus(selected(target, "train", questions.target_size), self.cache)
-            sources = [
-                SelfMade(target, questions.target_size, terms, questions.self_questions)
-                if name == "self"
-                else opened(name)
-                for name in questions.source
-            ]
+        target = _divided(opened(questions.target), interrupted or earlier)
+        _check_target(target, task)
+        sources = [
+            SelfMade(target, questions.target_size, terms, questions.self_questions)
+            if name == "self"
+            else opened(name)
+            for name in questions.source
+        ]
         self.fingerprints = [dataset.fingerprint for dataset in (target, *sources)]
         self.warnings = [
             *target.warnings,
