@@ -19,8 +19,6 @@ from mcmemnet.values.currencies import codes_of
 from mcmemnet.values.mentions import Mention
 
 _MOST_READINGS = 6
-_DECIMAL_COMMA = 1
-"""As `conventions` numbers it."""
 
 
 class Entry(NamedTuple):
@@ -147,7 +145,7 @@ class Entries:
         if self._column.kind != "number" or len(values) < 2:
             return values
         others = candidates.mentions_in(self._document, "number") if self._document else []
-        has_decimal_commas = conventions.of_document(others, "number") == _DECIMAL_COMMA
+        has_decimal_commas = conventions.of_document(others, "number") == conventions.DECIMAL_COMMA
         groups_by_comma = abs(float(values[0])) > abs(float(values[1]))
         return values[:1] if groups_by_comma and not has_decimal_commas else values
 

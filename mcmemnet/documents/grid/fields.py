@@ -1,7 +1,7 @@
 """Tells a form's labels and values, such as an invoice's number and dates, from a table's rows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from mcmemnet.documents.grid import wording
 
@@ -49,10 +49,14 @@ def stand_alone(fields: Sequence[Field], beside: Sequence[str], is_askew: bool =
         return False
     if not 1 < len(set(beside)) == len(beside) or any(map(wording.is_figure, beside)):
         return False
-    kinds = {(wording.is_figure(text), wording.is_date(text)) for text in values}
-    are_mixed = len(kinds) > 1 and any(map(str.isdigit, values[0]))
+    is_no_column = are_mixed(values) and any(map(str.isdigit, values[0]))
     signs = are_named(fields) + _is_address(beside)
-    return signs + (are_mixed or is_askew) > 1
+    return signs + (is_no_column or is_askew) > 1
+
+
+def are_mixed(values: Iterable[str]) -> bool:
+    """Whether they are of more than one kind, out of figures, dates and words."""
+    return len({(wording.is_figure(text), wording.is_date(text)) for text in values}) > 1
 
 
 def _is_address(lines: Sequence[str]) -> bool:

@@ -79,7 +79,7 @@ def _names_a_field(text: str) -> bool:
 
 def _are_mixed(values: Sequence[str]) -> bool:
     filled = (text for text in values if not (wording.is_nothing(text) or wording.is_verdict(text)))
-    return len({(wording.is_figure(text), wording.is_date(text)) for text in filled}) > 1
+    return fields.are_mixed(filled)
 
 
 def _fields(row: Row) -> Iterator[Row]:

@@ -12,7 +12,7 @@ from mcmemnet.tables.column_reader.prepared import Folder
 from mcmemnet.tables.column_reader.windows.candidates import mentions_in
 from mcmemnet.values.mentions import Mention, votes
 
-UNKNOWN = -1
+UNKNOWN, DECIMAL_COMMA = -1, 1
 
 _AGREEMENT = 0.9
 """The share of votes that settles it. A folder of both American and British papers stays open."""
