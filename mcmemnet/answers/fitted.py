@@ -2,13 +2,15 @@
 
 import dataclasses
 
+from mcmemnet.answers import span_shapes
+
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Fitted:
     """The defaults are for the default encoder without training.
 
     Attributes:
-        temperature: Divides the logits of spans.
+        shape_weights: Those of a span's `span_shapes.Shape`, by which one is chosen.
         least_margin: Under this margin over "no answer", that is what the reader says.
         always_answer: Never say so.
         span_weights: Of a logistic model of the chance that a span is right. See `Pick.traits`.
@@ -16,11 +18,13 @@ class Fitted:
         least_confidence: An answer under this is withheld, to keep `--min_precision`.
     """
 
-    temperature: float = 1.5
+    shape_weights: list[float] = dataclasses.field(
+        default_factory=lambda: list(span_shapes.PRETRAINED)
+    )
     least_margin: float = 0.0
     always_answer: bool = False
     span_weights: list[float] = dataclasses.field(
-        default_factory=lambda: [0.54, 1.09, -0.06, -2.83]
+        default_factory=lambda: [0.38, 1.42, -0.27, -2.77]
     )
     silence_weights: list[float] = dataclasses.field(default_factory=lambda: [-0.63, 0.33])
     least_confidence: float = 0.0

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcmemnet.answers import span_rules
+from mcmemnet.answers import span_rules, span_shapes
 from mcmemnet.answers.span_rules import ANSWER_TOKENS, ENDS, EVIDENCE_REACH, FARTHEST, SPANS
+from mcmemnet.answers.span_shapes import LENGTH_UNIT, Marks, Shape
 from mcmemnet.reading.first_hop import Memories
-from mcmemnet.reading.tokens import shifted
+from mcmemnet.reading.tokens import Tokens, shifted
 
 
 class Pick(NamedTuple):
@@ -54,7 +55,10 @@ def best_spans(
 
 
 class WordEdges:
-    """Moves the ends of a passage's spans, to keep words whole and drop dangling punctuation."""
+    """Moves the ends of a passage's spans, to keep words whole and drop dangling punctuation.
+
+    It also describes them, as `span_shapes` explains.
+    """
 
     def __init__(self, memories: Memories) -> None:
         tokens = memories.tokens
@@ -65,21 +69,47 @@ class WordEdges:
         full_stop = tokens.match(r"\.") & (np.diff(memories.sentence, append=-1) != 0)
         self._first = firsts[group] + (tokens.match(span_rules.NEVER_FIRST) | full_stop)
         self._last = lasts[group] - (tokens.match(span_rules.NEVER_LAST) | full_stop)
+        self._tokens, self._sentence = tokens, memories.sentence
+        opens_sentence = np.diff(memories.sentence, prepend=-1) != 0
+        self._marks = np.stack(span_shapes.marks_of(tokens, opens_sentence))
 
     def moved(self, spans: np.ndarray) -> np.ndarray:
         """A span of which nothing would be left stays as it is."""
         whole = np.stack([self._first[spans[:, 0]], self._last[spans[:, 1]]], 1)
         return np.where(whole[:, :1] > whole[:, 1:], spans, whole)
 
+    def shapes(self, spans: np.ndarray, margins: np.ndarray, question: Tokens) -> np.ndarray:
+        """Returns the traits of each span, `[S, len(Shape)]`."""
+        first, last = spans.T
+        opening, closing = Marks(*self._marks[:, first]), Marks(*self._marks[:, last])
+        asked = set(
+            map(question.type_of, np.flatnonzero(span_shapes.is_telling(question)).tolist())
+        )
+        echoes = np.append(0, np.cumsum(self._tokens.among(asked)))
+        length = last - first + 1
+        shape = Shape(
+            margin=margins,
+            log_length=np.log(length),
+            length=length / LENGTH_UNIT,
+            value_length=opening.is_value * np.log(length),
+            crosses=self._sentence[first] != self._sentence[last],
+            echo=np.minimum((echoes[last + 1] - echoes[first]) / max(len(asked), 1), 1),
+            opens_sentence=opening.opens_sentence,
+            follows_pause=opening.follows_pause,
+            closes_sentence=closing.closes_sentence,
+            precedes_pause=closing.precedes_pause,
+            goes_on=closing.goes_on,
+            dangles=closing.dangles,
+        )
+        return np.stack(shape, 1)
 
-def choose(spans: np.ndarray, margins: np.ndarray, temperature: float) -> Pick:
+
+def choose(spans: np.ndarray, shapes: np.ndarray, weights: list[float]) -> Pick:
     """Takes the span whose F1 is best on average, if each is right with its own probability.
 
-    That beats the likeliest span where the model is sure of the place but not of the ends. On
-    validation it gained about three points of F1 on sleep, covid and policy, and lost a little on
-    wiki and reviews.
+    That beats the likeliest span where the model is sure of the place but not of the ends.
     """
-    shares = softmax(margins / temperature)
+    shares = softmax(shapes @ weights)
     first, end = spans[:, 0], spans[:, 1] + 1
     shared = np.minimum.outer(end, end) - np.maximum.outer(first, first)
     length = end - first
@@ -87,7 +117,7 @@ def choose(spans: np.ndarray, margins: np.ndarray, temperature: float) -> Pick:
     expected = (f1 * shares).sum(1)
     # Rounding lets the likelier of two equals win, whatever the last bits of the sums are.
     best = int(np.round(expected, 4).argmax())
-    margin = float(np.clip(margins[0], -FARTHEST, FARTHEST))
+    margin = float(np.clip(shapes[0, 0], -FARTHEST, FARTHEST))
     return Pick(best, margin, (margin / 10, 4 * expected[best], math.log(length[best])), shares)
 
 

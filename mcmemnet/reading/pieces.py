@@ -73,17 +73,14 @@ class WordPieces:
         self, hashes: list[int], lower_case: bool, strip_accents: bool, split_chinese: bool
     ) -> None:
         self._ids = {piece: id for id, piece in enumerate(hashes)}
-        self._plain = functools.partial(
-            vocabularies.plain_spelling, lower_case=lower_case, strip_accents=strip_accents
-        )
+        self._spelt = functools.cache(functools.partial(_spelt, lower_case, strip_accents))
         alone = vocabularies.stands_alone(split_chinese)
         self._word = compiled(f"(?s){alone}|(?:(?!{alone}|{vocabularies.SPACE}).)+")
         special = (self._ids[piece_hash(piece)] for piece in WORD_SPECIAL)
         self._unknown, self._start, self._separator, _ = special
 
     def split(self, text: str) -> Split:
-        dropped = compiled(vocabularies.DROPPED).match
-        spelt = ["" if dropped(character) else self._plain(character) for character in text]
+        spelt = list(map(self._spelt, text))
         origin = np.repeat(np.arange(len(text)), np.fromiter(map(len, spelt), int))
         found = [
             (id, word.start() + start, word.start() + end - 1)
@@ -128,3 +125,8 @@ def load(path: Path) -> Pieces:
     """Reads a JSON file of the arguments of either class."""
     arguments = json.loads(path.read_bytes())
     return BytePieces(**arguments) if "merges" in arguments else WordPieces(**arguments)
+
+
+def _spelt(lower_case: bool, strip_accents: bool, character: str) -> str:
+    is_dropped = compiled(vocabularies.DROPPED).match(character)
+    return "" if is_dropped else vocabularies.plain_spelling(character, lower_case, strip_accents)

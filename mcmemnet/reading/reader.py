@@ -13,6 +13,7 @@ from mcmemnet.answers.offsets import utf8
 from mcmemnet.answers.reader import BaseReader, check_min_confidence
 from mcmemnet.answers.span_answer import SpanAnswer, best_few
 from mcmemnet.answers.span_rules import FARTHEST
+from mcmemnet.answers.span_shapes import Shape
 from mcmemnet.core import limits
 from mcmemnet.core.errors import UserError
 from mcmemnet.core.hashes import code_version
@@ -39,12 +40,21 @@ _REMEMBERED_PASSAGES = 4
 class _Reading(NamedTuple):
     """What both hops made of a question: the memories' `scores`, and the `logits` of `tokens`."""
 
+    asked: Tokens
     memories: Memories
     edges: decoding.WordEdges
     mentions: np.ndarray
     scores: np.ndarray
     tokens: np.ndarray
     logits: np.ndarray
+
+    def best_spans(self) -> tuple[np.ndarray, np.ndarray]:
+        """Returns their first and last tokens, and their shapes."""
+        spans, margins = decoding.best_spans(self.tokens, self.logits, self.mentions)
+        if len(self.mentions):
+            return spans, np.outer(margins, Shape(margin=1.0))
+        spans = self.edges.moved(spans)
+        return spans, self.edges.shapes(spans, margins, self.asked)
 
 
 class SpanReader(BaseReader[SpanAnswer]):
@@ -127,6 +137,15 @@ class SpanReader(BaseReader[SpanAnswer]):
             return np.zeros((0, 2), int), np.zeros((0, 2), np.float32)
         return _characters(read.memories.tokens, read.tokens, read.tokens), read.logits
 
+    def best_spans(self, passage: str, question: str) -> tuple[list[str], np.ndarray, np.ndarray]:
+        """Returns the spans to choose among: their texts, first and last tokens, and shapes."""
+        read = self._read(Question(passage=passage, question=question))
+        if isinstance(read, str):
+            return [], np.zeros((0, 2), int), np.zeros((0, len(Shape._fields)))
+        spans, shapes = read.best_spans()
+        places = _characters(read.memories.tokens, *spans.T)
+        return [passage[start:end] for start, end in places], spans, shapes
+
     def word_vectors(self, words: Sequence[str]) -> np.ndarray:
         """Returns `[N, H]`: the mean vector of each word's pieces, as in mid-sentence, or zeros."""
         table = self._encoder.words
@@ -167,7 +186,7 @@ class SpanReader(BaseReader[SpanAnswer]):
         priority = scores.copy()
         priority[memories.memory[mentions]] += span_rules.MENTION_BONUS  # Once for each memory.
         excerpts = excerpts_of(memories, priority, asked, self._pieces, settings.sizes)
-        return _Reading(memories, edges, mentions, scores, *self._second_hop(excerpts))
+        return _Reading(asked, memories, edges, mentions, scores, *self._second_hop(excerpts))
 
     def _second_hop(self, excerpts: list[Excerpt]) -> tuple[np.ndarray, np.ndarray]:
         """Reads excerpts while it is unsure. Returns their tokens, in order, and their logits."""
@@ -190,14 +209,12 @@ class SpanReader(BaseReader[SpanAnswer]):
         known: dict[str, Any] = {
             "attention": tuple(zip(*places.T.tolist(), weights.tolist(), strict=True))
         }
-        spans, margins = decoding.best_spans(read.tokens, read.logits, read.mentions)
-        if not len(read.mentions):
-            spans = read.edges.moved(spans)
+        spans, shapes = read.best_spans()
         if not len(spans):
             silence = decoding.logistic((-FARTHEST / 10,), fitted.silence_weights)
             return _no_span(question, "no_answer", confidence=silence, **known)
 
-        pick = decoding.choose(spans, margins, fitted.temperature)
+        pick = decoding.choose(spans, shapes, fitted.shape_weights)
         chance = decoding.logistic(pick.traits, fitted.span_weights)
         listed = _characters(tokens, *np.vstack([spans[pick.number], spans]).T)
         guesses = best_few(question.passage, listed, pick.shares, chance)

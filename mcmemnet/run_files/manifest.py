@@ -12,7 +12,7 @@ from mcmemnet.core.question import TaskName
 from mcmemnet.files import writing
 
 NAME = "run.json"
-FORMAT = 2
+FORMAT = 3
 """Raise it when an older release would misread a run folder, and migrate older ones in `read`."""
 
 
@@ -63,6 +63,10 @@ def read(folder: Path) -> Manifest:
         if isinstance(version, int) and version <= FORMAT:
             if version == 1:
                 stored["calibration"] = {"temperature": stored.pop("temperature")}
+            fitted = stored.get("calibration", {})
+            if version == 2 and stored["task"] == "span" and "temperature" in fitted:
+                # It weighed a span's margin, and none of its other eleven traits.
+                fitted["shape_weights"] = [1 / fitted.pop("temperature"), *[0.0] * 11]
             return Manifest(format=version, **stored)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise UserError(

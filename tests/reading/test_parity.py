@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks._odd_text import odd_questions
 from mcmemnet import Reader
+from mcmemnet.answers.span_shapes import Shape
 from mcmemnet.core.options import DataOptions
 from mcmemnet.data import open_data
 from mcmemnet.models import SpanReader
@@ -58,7 +59,8 @@ def test_a_run_with_its_own_first_hop_top_gate_and_calibration(tmp_path):
     draw = np.random.default_rng(0)
     for weight in (*model.trainable_weights, model.hop_weights):
         weight.assign(weight + draw.normal(0, 0.2, weight.shape))
-    calibration = {"temperature": 0.9, "least_margin": 1.0, "least_confidence": 0.3}
+    weights = [1.1, *draw.normal(0, 1, len(Shape._fields) - 1).tolist()]
+    calibration = {"shape_weights": weights, "least_margin": 1.0, "least_confidence": 0.3}
     run, questions = run_of(model, calibration=calibration), odd_questions(30)
 
     def margins(least):

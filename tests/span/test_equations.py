@@ -1,6 +1,7 @@
 """The span reader's formulas against NumPy, and its labels and spans worked out by hand."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -8,13 +9,14 @@ import tensorflow as tf
 from scipy import special
 
 from mcmemnet import Question
+from mcmemnet.answers.span_shapes import Shape
 from mcmemnet.models.span import learned_hop, memories
 from mcmemnet.models.span.top import Familiarity
 from mcmemnet.ragged import MASKED
 from mcmemnet.tasks import task_named
 from mcmemnet.tasks.graph import Policy
 from mcmemnet.tasks.span import decoding
-from mcmemnet.tasks.span.graph import any_acceptable
+from mcmemnet.tasks.span.losses import any_acceptable, near_misses
 from mcmemnet.text.vocabulary import Vocabulary
 from tests.batching.tools import batcher
 
@@ -78,12 +80,61 @@ def test_the_loss_sums_the_acceptable_places_that_were_read():
     np.testing.assert_allclose(any_acceptable(scores, tf.constant(places)), wanted, rtol=1e-5)
 
 
+def test_near_misses_are_taught_by_their_f1():
+    logits = np.random.default_rng(0).normal(size=(2, 4, 12))
+    logits[:, :, 9] = MASKED
+    labels = [[(2, 5), (10, 11)], [(0, 0), (-1, -1)], [(3, 3), (8, 9)], [(9, 9), (-1, -1)]]
+    read = [1, 2, 3, 4, 5, 6, 7, 8, 10, 11]
+
+    def worth(span, place):
+        given, right = (set(range(first, last + 1)) for first, last in (span, place))
+        return (2 * len(given & right) / (len(given) + len(right))) ** 12
+
+    def loss(row, places):
+        start, end = special.log_softmax(logits[:, row], 1)
+        pairs = [
+            (worth((s, last), (first, last)) * worth((first, e), (first, last)), start[s] + end[e])
+            for first, last in places
+            for s in read
+            for e in read
+        ]
+        weights, logs = np.transpose(pairs)
+        return -np.average(logs, weights=weights) / 2
+
+    refusal = -special.log_softmax(logits[:, 1], 1)[:, 0].mean()
+    scores = dict(zip(("start_logits", "end_logits"), tf.constant(logits, "float32"), strict=True))
+    wanted = [loss(0, labels[0]), refusal, loss(2, [(3, 3)]), 0]
+    np.testing.assert_allclose(near_misses(scores, tf.constant(labels)), wanted, rtol=1e-5)
+
+
+def test_a_span_is_described_by_its_length_and_its_edges():
+    passage = "It fell. Then, Ivo Kask sold the mill and left. Rain came."
+    batch = encoded(Question(passage=passage, question="Who sold the mill, or the farm?"))
+    words = re.findall(r"\w+|\S", passage)
+
+    def shape(first, last):
+        logits = [[0, *(9 if word == edge else -5 for word in words)] for edge in (first, last)]
+        scores = {"start_logits": tf.constant(logits[:1], "float32")}
+        scores["end_logits"] = tf.constant(logits[1:], "float32")
+        return pytest.approx(decoding.best_spans(scores, batch)["shapes"][0, 0].numpy().tolist())
+
+    five, four = math.log(5), math.log(4)
+    sale = Shape(18, five, 5 / 20, value_length=five, echo=2 / 3, follows_pause=1, goes_on=1)
+    assert list(sale) == shape("Ivo", "mill")
+    assert list(Shape(18, four, 4 / 20, crosses=1, opens_sentence=1, precedes_pause=1)) == shape(
+        "It", "Then"
+    )
+    assert list(Shape(18, 0, 1 / 20, closes_sentence=1, precedes_pause=1)) == shape("left", "left")
+    assert list(Shape(18, 0, 1 / 20, dangles=1)) == shape("the", "the")
+
+
 def test_the_span_with_the_best_expected_f1_is_chosen():
     spans, margins = [(20, 21), (0, 5), (0, 4), (1, 5)], np.array([3.2, 3.0, 2.9, 2.8])
     words = [set(range(first, last + 1)) for first, last in spans]
     f1 = np.array([[2 * len(a & b) / (len(a) + len(b)) for b in words] for a in words])
-    expected = f1 @ special.softmax(margins / 1.5)
-    pick = decoding.choose(tf.constant([spans]), tf.constant([margins], "float32"), 1.5)
+    shapes = np.stack([margins, [0, 0, 1, 0]], 1)
+    expected = f1 @ special.softmax(margins / 1.5 - [0, 0, 0.4, 0])
+    pick = decoding.choose(tf.constant([spans]), tf.constant([shapes], "float32"), [1 / 1.5, -0.4])
     assert pick.span.numpy().tolist() == [[0, 5]]
     np.testing.assert_allclose(pick.traits[0], [0.32, 4 * expected[1], np.log(6)], rtol=1e-5)
 

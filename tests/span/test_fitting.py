@@ -1,4 +1,4 @@
-"""`--min_precision` on simulated answers."""
+"""What a run fits on validation, on simulated answers."""
 
 import types
 
@@ -6,6 +6,8 @@ import numpy as np
 from scipy import special
 
 from mcmemnet.answers.fitted import Fitted
+from mcmemnet.answers.span_shapes import PRETRAINED, TAUGHT
+from mcmemnet.ragged import MASKED
 from mcmemnet.tasks.span import fitting
 
 
@@ -31,3 +33,25 @@ def test_the_promised_precision_is_kept_on_new_questions():
             coverage.append(given.mean())
     assert new.right.mean() < 0.85 and len(broken) > 25
     assert sum(broken) <= 0.1 * 40 and np.mean(coverage) > 0.35
+
+
+def labelled_by(weights, size, random):
+    """Ten spans a question, of which one is right, and two places left over."""
+    shapes = random.normal(size=(size, 12, len(weights)))
+    right = (shapes[:, :10] @ weights + random.gumbel(size=(size, 10))).argmax(1)
+    shapes[:, 10:, 0] = MASKED
+    return shapes, np.eye(12)[right]
+
+
+def test_many_labels_decide_the_weights_of_shapes_and_none_leave_them():
+    random = np.random.default_rng(0)
+    weights = random.normal(0, 0.5, len(TAUGHT))
+    shapes, f1 = labelled_by(weights, 3000, random)
+    np.testing.assert_allclose(fitting.fit_shape_weights(shapes, f1), weights, atol=0.1)
+    assert fitting.fit_shape_weights(shapes, 0.4 * f1) == list(TAUGHT)
+
+
+def test_a_few_labels_show_that_a_reader_has_kept_its_pretrained_habits():
+    fitted = fitting.fit_shape_weights(*labelled_by(PRETRAINED, 15, np.random.default_rng(0)))
+    off = [np.linalg.norm(np.subtract(fitted, each)) for each in (PRETRAINED, TAUGHT)]
+    assert off[0] < off[1] / 2

@@ -1,13 +1,17 @@
-"""Writes the run folders of a new format: `python -m tests.stored.make`. Old ones never change."""
+"""Writes the run folders of a new format. Old ones never change.
+
+`python -m tests.stored.make span` writes only that model's, where no other's has changed.
+"""
 
 import contextlib
 import json
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 import mcmemnet
-from mcmemnet.run_files import manifest
+from mcmemnet.run_files import manifest, run_folder, search_lessons
 from tests import invented, tiny_encoder
 
 MODELS = {
@@ -28,7 +32,8 @@ def main():
         tiny_encoder.write(Path("encoder"))
         tiny_encoder.write(Path("span_encoder"), "roberta", answer_head=True, layers=2)
         answers = {}
-        for model, settings in MODELS.items():
+        for model in sys.argv[1:] or MODELS:
+            settings = MODELS[model]
             # Slow learning keeps the probabilities away from 0 and 1, where they would hide faults.
             small = {"epochs": 1, "min_count": 2, "learning_rate": 1e-3, "download": False}
             mcmemnet.train(
@@ -38,6 +43,9 @@ def main():
             )
             asked = mcmemnet.Reader.load(model).answer_all(invented.questions(3, "test"))
             answers[model] = [answer.probabilities for answer in asked]
+        if "span" in answers:
+            lesson = search_lessons.Lesson("Who rang the bells?", "tower.txt", "Ivo rang them.")
+            Path("span", run_folder.SEARCH).write_text(json.dumps({"lessons": [lesson]}))
         Path("answers.json").write_text(json.dumps(answers, indent=1))
         left_out = shutil.ignore_patterns("*encoder", "vectors.txt", ".lock", "tensorboard")
         shutil.copytree(".", kept, ignore=left_out)

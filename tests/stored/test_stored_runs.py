@@ -20,9 +20,15 @@ RUNS = sorted(path.parent for path in HERE.glob("format_*/*/run.json"))
 FORMATS = sorted({folder.parent for folder in RUNS})
 
 
-def test_each_model_has_a_run_in_the_current_format():
+def test_each_model_and_each_format_has_a_stored_run():
     models = Config.__dataclass_fields__["model"].metadata["choices"]
-    assert {HERE / f"format_{manifest.FORMAT}" / model for model in models} <= set(RUNS)
+    assert set(models) <= {folder.name for folder in RUNS}
+    assert len(FORMATS) == manifest.FORMAT
+
+
+def test_a_stored_run_keeps_what_its_labels_taught_the_search():
+    lesson = ("Who rang the bells?", "tower.txt", "Ivo rang them.")
+    assert mcmemnet.Reader.load(HERE / "format_3" / "span").lessons == (lesson,)
 
 
 @pytest.mark.parametrize("folder", RUNS, ids=lambda folder: str(folder.relative_to(HERE)))
@@ -35,9 +41,9 @@ def test_a_stored_run_answers_as_it_did(folder, trace):
         assert answer.probabilities == pytest.approx(probabilities, rel=1e-3, abs=1e-7)
 
 
-@pytest.mark.parametrize("stored", FORMATS, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("stored", ["format_1", "format_2"])
 def test_a_stored_run_is_compared_resumed_and_fine_tuned(stored, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(stored, tmp_path / "copy"))
+    monkeypatch.chdir(shutil.copytree(HERE / stored, tmp_path / "copy"))
     folder = Path("self_supervised")
     results, before = json.loads((folder / "results.json").read_text()), Trained.load(folder)
     summary, outcomes = evaluate(before, "questions.jsonl", "test", DataOptions(download=False))

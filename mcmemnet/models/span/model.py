@@ -56,7 +56,7 @@ class SpanReader(MemoryModel):
         self,
         transformer: Transformer,
         pieces: Pieces,
-        trained_blocks: int = 3,
+        trained_blocks: int = 5,
         budget: int = span_rules.BUDGET,
         excerpts: int = span_rules.EXCERPTS,
         keeps_pretrained: bool = False,

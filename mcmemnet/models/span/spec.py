@@ -11,7 +11,7 @@ from mcmemnet.models.spec import LARGE_OPS, EpochBudget, Spec
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Flags(Options):
     trained_blocks: int = option(
-        3, "How many of the encoder's top blocks to train. The others are run only once.", least=0
+        5, "How many of the encoder's top blocks to train. The others are run only once.", least=0
     )
     always_answer: bool = option(False, "Make a run that never says no_answer.")
     keep_untrained: bool = option(True, "Keep the first weights if no epoch validates better.")
@@ -32,7 +32,7 @@ SPEC = Spec(
     defaults={
         "encoder": DEFAULT_READER,
         "batch_size": 8,
-        "learning_rate": 1e-4,
+        "learning_rate": 7e-5,
         "weight_decay": 0.01,
         "max_norm": 1.0,
     },

@@ -7,6 +7,7 @@ import tensorflow as tf
 from mcmemnet import ragged
 from mcmemnet.answers.fitted import Fitted
 from mcmemnet.answers.span_rules import ANSWER_TOKENS, ENDS, FARTHEST, SPANS
+from mcmemnet.answers.span_shapes import LENGTH_UNIT, Marks, Shape
 from mcmemnet.batching.batch import Batch
 from mcmemnet.ragged import MASKED
 from mcmemnet.tasks.graph import Scores
@@ -32,7 +33,7 @@ class Pick(NamedTuple):
 
 
 def best_spans(scores: Scores, batch: Batch) -> dict[str, tf.Tensor]:
-    """Returns `spans [B, SPANS, 2]`, and `margins [B, SPANS]` over "no answer", the best first.
+    """Returns `spans [B, SPANS, 2]` and their `shapes [B, SPANS, len(Shape)]`, by their margins.
 
     A span never crosses a token that wasn't read. Where candidates were given, it is one of them.
     Places left over have a margin of about `MASKED`.
@@ -61,15 +62,16 @@ def best_spans(scores: Scores, batch: Batch) -> dict[str, tf.Tensor]:
 
     margins, best = tf.math.top_k(margins, SPANS)
     spans = _in_whole_words(_at(first, best), _at(last, best), margins > _REAL, batch)
-    return {"spans": spans, "margins": margins}
+    return {"spans": spans, "shapes": _shapes(spans, margins, batch)}
 
 
-def choose(spans: tf.Tensor, margins: tf.Tensor, temperature: float) -> Pick:
+def choose(spans: tf.Tensor, shapes: tf.Tensor, weights: list[float]) -> Pick:
     """Takes the span whose F1 is best on average, if each is right with its own probability.
 
     That beats the likeliest span where the model is sure of the place but not of the ends.
     """
-    shares = tf.nn.softmax(margins / temperature)
+    margins = shapes[:, :, 0]
+    shares = tf.nn.softmax(tf.where(margins > _REAL, tf.reduce_sum(shapes * weights, 2), MASKED))
     first, end = tf.unstack(tf.cast(spans + [0, 1], tf.float32), 2, axis=2)
     shared = tf.minimum(end[:, :, None], end[:, None]) - tf.maximum(
         first[:, :, None], first[:, None]
@@ -90,6 +92,34 @@ def confidences(pick: Pick, fitted: Fitted) -> tuple[tf.Tensor, tf.Tensor, tf.Te
     silent |= pick.margin <= -FARTHEST  # No span was read at all.
     span_chance = _logistic(pick.traits, fitted.span_weights)
     return silent, span_chance, _logistic(pick.traits[:, :1], fitted.silence_weights)
+
+
+def _shapes(spans: tf.Tensor, margins: tf.Tensor, batch: Batch) -> tf.Tensor:
+    counted = (margins > _REAL) & (batch["mention_count"] == 0)[:, None]
+    first, last = tf.unstack(spans + ragged.starts(batch["token_count"])[:, None, None], 2, axis=2)
+    marks = Marks(*tf.unstack(tf.cast(batch["token_marks"], tf.float32), len(Marks._fields), 1))
+    echoes = tf.cumsum(tf.pad(tf.cast(batch["token_asked"], tf.int32), [[1, 0]]))
+
+    def at(values: tf.Tensor, token: tf.Tensor) -> tf.Tensor:
+        return tf.cast(ragged.take(values, token, counted), tf.float32)
+
+    length = tf.cast(tf.maximum(last - first + 1, 1), tf.float32)
+    asked = tf.cast(tf.maximum(batch["asked_words"], 1), tf.float32)[:, None]
+    sentence = batch["token_sentence"]
+    shape = Shape(
+        log_length=tf.math.log(length),
+        length=length / LENGTH_UNIT,
+        value_length=at(marks.is_value, first) * tf.math.log(length),
+        crosses=tf.cast(at(sentence, first) != at(sentence, last), tf.float32),
+        echo=tf.minimum((at(echoes, last + 1) - at(echoes, first)) / asked, 1),
+        opens_sentence=at(marks.opens_sentence, first),
+        follows_pause=at(marks.follows_pause, first),
+        closes_sentence=at(marks.closes_sentence, last),
+        precedes_pause=at(marks.precedes_pause, last),
+        goes_on=at(marks.goes_on, last),
+        dangles=at(marks.dangles, last),
+    )
+    return tf.stack([margins, *(tf.where(counted, trait, 0.0) for trait in shape[1:])], 2)
 
 
 def _in_whole_words(first: tf.Tensor, last: tf.Tensor, real: tf.Tensor, batch: Batch) -> tf.Tensor:

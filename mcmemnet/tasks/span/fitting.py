@@ -1,26 +1,59 @@
-"""Fits the temperature, the threshold for "no answer" and the confidence on validation."""
+"""Fits on validation: the choice among spans, the threshold for "no answer", and the confidence."""
 
 import dataclasses
-from collections.abc import Callable
 
 import numpy as np
 import scipy
 
+from mcmemnet.answers import span_shapes
 from mcmemnet.answers.fitted import Fitted
+from mcmemnet.answers.span_answer import RIGHT_F1
+from mcmemnet.answers.span_rules import FARTHEST
 from mcmemnet.evaluation import confidence, precision
 from mcmemnet.tasks.span.judging import Judged
 
-_TEMPERATURES = (0.7, 1.0, 1.5, 2.2)
+_SPREAD = 0.3
+"""How far a weight is expected to lie from where the fit starts."""
+_SPREAD_OF_HABITS = 0.6
+"""Likewise, as a share of the way from a taught reader's weights to the pretrained one's."""
+_STRICTNESS = 8
+"""A span counts as right by its share of the best F1 to be had, raised to this power."""
 _FOLDS = 5
 _MANY_REFUSED = 0.1
 
 
-def choose_temperature(judged_at: Callable[[float], Judged]) -> float:
-    """A mean of the temperatures, weighted by their F1, as the best one would follow luck."""
-    logs = np.log(_TEMPERATURES)
-    totals = np.array([judged_at(each).f1.sum() for each in _TEMPERATURES])
-    nearness = -np.square(logs - np.log(Fitted.temperature))
-    return float(np.exp(scipy.special.softmax(totals + nearness) @ logs))
+def fit_shape_weights(
+    shapes: np.ndarray, f1: np.ndarray, start: span_shapes.Shape = span_shapes.TAUGHT
+) -> list[float]:
+    """Returns the weights under whose softmax the best of each question's spans are likeliest.
+
+    A reader that has learned little keeps the pretrained one's habits. That is one unknown and not
+    twelve, so a few labels may move all the weights that way together.
+
+    Args:
+        shapes: `[N, S, len(Shape)]`. Places left over have a margin under `-FARTHEST`.
+        f1: `[N, S]`. A question none of whose spans is right teaches nothing.
+    """
+    real = shapes[:, :, 0] > -FARTHEST
+    f1 = f1 * real
+    useful = f1.max(1) >= RIGHT_F1
+    real, traits = real[useful], (shapes * real[..., None])[useful].astype(np.float64)
+    worth = (f1[useful] / f1[useful].max(1, keepdims=True)) ** _STRICTNESS
+    habits = np.subtract(span_shapes.PRETRAINED, span_shapes.TAUGHT)
+    moves = np.vstack([_SPREAD * np.eye(len(start)), _SPREAD_OF_HABITS * habits])
+
+    def loss_and_gradient(steps: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = np.where(real, traits @ (start + steps @ moves), -np.inf)
+        log_shares = scipy.special.log_softmax(logits, 1)
+        log_right = scipy.special.logsumexp(log_shares, 1, worth, keepdims=True)
+        errors = np.exp(log_shares) - worth * np.exp(np.minimum(log_shares - log_right, 50))
+        gradient = moves @ np.einsum("ns,nsk->k", errors, traits)
+        return steps @ steps / 2 - log_right.sum(), steps + gradient
+
+    if not useful.any():
+        return list(start)
+    steps = scipy.optimize.minimize(loss_and_gradient, np.zeros(len(moves)), jac=True).x
+    return (start + steps @ moves).tolist()
 
 
 def fit_margin(judged: Judged) -> float:

@@ -1,4 +1,4 @@
-"""The span task's loss, and its answers with their offsets and evidence."""
+"""The span task's answers, with their offsets and evidence."""
 
 import tensorflow as tf
 
@@ -12,22 +12,7 @@ from mcmemnet.batching.segmenter import Segmenter
 from mcmemnet.core import limits
 from mcmemnet.ragged import MASKED
 from mcmemnet.tasks.graph import Policy, Scores, TaskGraph
-from mcmemnet.tasks.span import decoding, layout
-
-
-def any_acceptable(scores: Scores, answer: tf.Tensor) -> tf.Tensor:
-    """Half the negative log of the summed probability of the places in `answer [B, K, 2]`.
-
-    With one place that is the mean of the cross-entropies of its start and its end. A question
-    none of whose places was read teaches nothing.
-    """
-    start, end = (
-        tf.gather(tf.nn.log_softmax(scores[name]), tf.maximum(answer[:, :, at], 0), batch_dims=1)
-        for at, name in enumerate(("start_logits", "end_logits"))
-    )
-    counted = (answer[:, :, 0] >= 0) & (start + end > MASKED / 2)
-    total = tf.reduce_logsumexp(tf.where(counted, start + end, MASKED), 1)
-    return tf.where(tf.reduce_any(counted, 1), -total / 2, 0.0)
+from mcmemnet.tasks.span import decoding, layout, losses
 
 
 class SpanGraph(TaskGraph):
@@ -40,7 +25,7 @@ class SpanGraph(TaskGraph):
     """
 
     segmenter = Segmenter(layout.arrange, limits.BOOK_BYTES)
-    objectives = {"summed": any_acceptable}
+    objectives = {"summed": losses.summed}
     signature = raw.SIGNATURE[:2]
     served = ("answer", "start", "end", "confidence", "evidence", "status")
     example = {
@@ -71,7 +56,7 @@ class SpanGraph(TaskGraph):
             their `attention`.
         """
         fitted, best = Fitted(**policy.calibration), decoding.best_spans(scores, batch)
-        pick = decoding.choose(best["spans"], best["margins"], fitted.temperature)
+        pick = decoding.choose(best["spans"], best["shapes"], fitted.shape_weights)
         silent, chance, silence_chance = decoding.confidences(pick, fitted)
         readable = batch["status"] == Status.OK.value
         unsure = chance < max(policy.min_confidence, fitted.least_confidence)

@@ -26,13 +26,13 @@ class Judged:
     """
 
     def __init__(
-        self, predictions: Arrays, store: Store, rows: np.ndarray, temperature: float
+        self, predictions: Arrays, store: Store, rows: np.ndarray, weights: list[float]
     ) -> None:
         blocks = [
             decoding.choose(
                 tf.constant(predictions["spans"][at : at + _BLOCK]),
-                tf.constant(predictions["margins"][at : at + _BLOCK]),
-                temperature,
+                tf.constant(predictions["shapes"][at : at + _BLOCK]),
+                weights,
             )
             for at in range(0, len(rows), _BLOCK)
         ]
@@ -41,7 +41,8 @@ class Judged:
         self.labelled = store.column("labelled")[rows]
         self.scored = self.readable & self.labelled
         self.has_answer = store.column("accepted_count")[rows] > 0
-        texts = list(_texts(store, rows, self.pick.span))
+        picked = _texts(store, rows, self.pick.span[:, None])
+        texts = [(text, accepted) for (text,), accepted in picked]
         self.text = np.array([text for text, _ in texts], object)
         marks = [
             (
@@ -63,12 +64,26 @@ class Judged:
         return self.f1 >= RIGHT_F1
 
 
-def _texts(store: Store, rows: np.ndarray, spans: np.ndarray) -> Iterator[tuple[str, list[str]]]:
-    """Yields each span's text, and the acceptable answers."""
-    for row, (first, last) in zip(rows, spans, strict=True):
+def credits(predictions: Arrays, store: Store, rows: np.ndarray) -> np.ndarray:
+    """Returns the F1 of each of the best spans, `[N, SPANS]`. Without an answer, all are 0."""
+    f1 = np.zeros(predictions["spans"].shape[:2])
+    for row, (texts, accepted) in enumerate(_texts(store, rows, predictions["spans"])):
+        if accepted:
+            f1[row] = [overlap.f1(text, accepted) for text in texts]
+    return f1
+
+
+def _texts(
+    store: Store, rows: np.ndarray, spans: np.ndarray
+) -> Iterator[tuple[list[str], list[str]]]:
+    """Yields the texts of each question's `spans [N, S, 2]`, and its acceptable answers."""
+    for row, its in zip(rows, spans, strict=True):
         batch = store.read(
             row[None], names=("passage", "token_start", "token_end", "accepted_text")
         )
-        starts, ends = batch["token_start"], batch["token_end"]
-        text = batch["passage"][0][starts[first] : ends[last]] if len(starts) else b""
-        yield text.decode(), [accepted.decode() for accepted in batch["accepted_text"]]
+        passage, starts, ends = batch["passage"][0], batch["token_start"], batch["token_end"]
+        texts = [
+            passage[starts[first] : ends[last]].decode() if max(first, last) < len(starts) else ""
+            for first, last in its
+        ]
+        yield texts, [accepted.decode() for accepted in batch["accepted_text"]]

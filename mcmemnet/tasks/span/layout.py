@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 from mcmemnet import ragged
-from mcmemnet.answers import span_rules
+from mcmemnet.answers import span_rules, span_shapes
 from mcmemnet.answers.status import Status
 from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.segmenter import text_axes
@@ -19,12 +19,15 @@ def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
     - `token_first` and `token_last`: the token at which an answer starts, or ends, if a model
       points at this one. They keep words whole, and leave out punctuation that dangles.
     - `token_plain`: whether it is a short word in ASCII, but for accents.
+    - `token_marks`, `token_asked` and `asked_words`: `span_shapes.Marks`, whether it is one of the
+      question's telling words, and how many of those each question has.
     - The `mention` axis, with `mention_first` and `mention_last`: where candidates stand in full.
     """
     is_blank = tokens.match(BLANK) & (tokens.row >= rows)
     types = tf.where(is_blank, vocabulary.BLANK, tokens.type + vocabulary.FIRST_WORD)
     batch = text_axes(tokens, rows, types, tokens.end, tf.ones_like(tokens.glued))
     batch |= _whole_words(tokens, batch) | _mentions(tokens, rows, given_row, batch)
+    batch |= _marks(tokens, rows, batch)
 
     batch["token_plain"] = tokens.match(span_rules.PLAIN_TOKEN)[: tf.size(batch["token_row"])]
 
@@ -42,6 +45,7 @@ def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
 def kept_for_decoding(batch: Batch) -> Batch:
     """Returns the entries that a model's `features` must pass on."""
     names = "token_count token_row token_first token_last"
+    names += " token_sentence token_marks token_asked asked_words"
     names += " mention_count mention_row mention_first mention_last"
     return {name: batch[name] for name in names.split()}
 
@@ -63,6 +67,23 @@ def _whole_words(tokens: Tokens, batch: Batch) -> Batch:
         "token_first": first + tf.cast(closing, tf.int32),
         "token_last": last
         - tf.cast(tokens.match(span_rules.NEVER_LAST)[:size] | full_stop, tf.int32),
+    }
+
+
+def _marks(tokens: Tokens, rows: tf.Tensor, batch: Batch) -> Batch:
+    row, size = batch["token_row"], tf.size(batch["token_row"])
+    sentence = ragged.pair_key(row, batch["token_sentence"])
+    opens = sentence != tf.concat([[-1], sentence], 0)[:size]
+    marks = span_shapes.marks_of(tokens, tf.pad(opens, [[0, tf.size(tokens.row) - size]]))
+
+    in_question = (tokens.row >= rows) & (tokens.row < 2 * rows)
+    telling = ragged.where(in_question & span_shapes.is_telling(tokens))
+    asked, _ = tf.unique(tf.gather(ragged.pair_key(tokens.row - rows, tokens.type), telling))
+    keys = tf.concat([asked, ragged.pair_key(row, tokens.type[:size])], 0)
+    return {
+        "token_marks": tf.stack(marks, 1)[:size],
+        "token_asked": tf.unique(keys).idx[tf.size(asked) :] < tf.size(asked),
+        "asked_words": ragged.counts(tf.cast(asked // 2**32, tf.int32), rows),
     }
 
 

@@ -1,7 +1,6 @@
 """The span task. What needs TensorFlow is imported when it is first used."""
 
 import dataclasses
-import functools
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -63,13 +62,12 @@ class SpanTask(Task):
     def score(
         self, predictions: Arrays, data: Labelled, rows: np.ndarray, flags: Mapping[str, Any]
     ) -> float:
-        """The F1 with the temperature and threshold that `calibrate` would fit to these rows."""
+        """The F1 with the weights and threshold that `calibrate` would fit to these rows."""
         from mcmemnet.tasks.span import fitting
 
-        if np.isnan(predictions["margins"]).any():
+        if np.isnan(predictions["shapes"]).any():
             return float("nan")
-        judged_at = functools.partial(_judged, predictions, data, rows=rows)
-        judged = judged_at(fitting.choose_temperature(judged_at))
+        judged = _judged(predictions, data, _shape_weights(predictions, data, rows), rows)
         least = -np.inf if flags.get("always_answer") else fitting.fit_margin(judged)
         return 100 * float(np.where(judged.pick.margin < least, judged.silence, judged.f1).mean())
 
@@ -78,10 +76,10 @@ class SpanTask(Task):
     ) -> tuple[Calibration, list[str]]:
         from mcmemnet.tasks.span import fitting
 
-        temperature = fitting.choose_temperature(functools.partial(_judged, predictions, data))
-        judged = _judged(predictions, data, temperature)
+        weights = _shape_weights(predictions, data, np.arange(len(data.ids)))
+        judged = _judged(predictions, data, weights)
         fitted = Fitted(
-            temperature=temperature,
+            shape_weights=weights,
             least_margin=fitting.fit_margin(judged),
             always_answer=flags.get("always_answer", False),
         )
@@ -97,7 +95,7 @@ class SpanTask(Task):
         from mcmemnet.tasks.span import decoding
 
         fitted = Fitted(**calibration)
-        judged = _judged(predictions, data, fitted.temperature)
+        judged = _judged(predictions, data, fitted.shape_weights)
         silent, chance, silence_chance = map(np.asarray, decoding.confidences(judged.pick, fitted))
         offered = judged.scored & ~silent
         given = judged.readable & ~silent & (chance >= np.float32(fitted.least_confidence))
@@ -130,10 +128,17 @@ class SpanTask(Task):
         return span_answer(question, outputs)
 
 
+def _shape_weights(predictions: Arrays, data: Labelled, rows: np.ndarray) -> list[float]:
+    from mcmemnet.tasks.span import fitting, judging
+
+    f1 = judging.credits(predictions, data.store, rows)
+    return fitting.fit_shape_weights(predictions["shapes"], f1)
+
+
 def _judged(
-    predictions: Arrays, data: Labelled, temperature: float, rows: np.ndarray | None = None
+    predictions: Arrays, data: Labelled, weights: list[float], rows: np.ndarray | None = None
 ) -> "Judged":
     from mcmemnet.tasks.span.judging import Judged
 
     rows = np.arange(len(data.ids)) if rows is None else rows
-    return Judged(predictions, data.store, rows, temperature)
+    return Judged(predictions, data.store, rows, weights)
