@@ -38,7 +38,7 @@ from mcmemnet.search import scoring
 from mcmemnet.search.index import Index
 from mcmemnet.search.snapshot import Snapshot
 
-_HOME_ANSWERED = 0.83
+_HOME_ANSWERED = 0.81
 """The bias of `SUPPORT` lets so many of covid's questions get an answer at home."""
 _SEARCHED = {
     "covid": ("validation", "train"),

@@ -8,9 +8,8 @@ from mcmemnet.answers.span_answer import REASONS
 from mcmemnet.answers.status import Status
 from mcmemnet.core.document import Document
 from mcmemnet.core.question import Question
-from mcmemnet.english.sentences import sentence_ends
 from mcmemnet.library import refusals
-from mcmemnet.search.passages import Passage
+from mcmemnet.search.passages import Passage, sentences_in
 
 _REASONS = REASONS | {Status.NO_ANSWER: refusals.NOT_SAID}
 _ROW = re.compile(r"^.* \| .*$", re.MULTILINE)
@@ -33,7 +32,7 @@ class Source(NamedTuple):
     def sentences(self) -> tuple[int, int]:
         """The start and end in the passage of the sentences that hold the answer, or its row."""
         text = self.passage.text
-        cuts = [0, *sentence_ends(text), len(text)]
+        cuts = [0, *(end for _, end in sentences_in(text))]
         if self.passage.has_cells:
             rows = [row.span() for row in _ROW.finditer(text)]
             cuts = [cut for cut in cuts if not any(start < cut < end for start, end in rows)]

@@ -1,12 +1,12 @@
 """Fits a span to what is asked: all of a list, a name alone, or the sentence for a yes or no."""
 
-import itertools
 import re
 
 from mcmemnet.english import lexicon
-from mcmemnet.english.sentences import sentence_ends
 from mcmemnet.library import denials, wanted
 from mcmemnet.search import words
+from mcmemnet.search.passages import sentences_in
+from mcmemnet.values import numbers
 
 Span = tuple[int, int]
 
@@ -49,6 +49,9 @@ _ON_A_LINE = re.compile(r"[_ ]*([^_ ](?:[^_]*[^_ :])?)[_ ]*")
 _SHORT_ANSWER = 8
 _QUALIFIES = re.compile(r"(?i)\b(?:between|to|or|least|most|than|after|before)\b")
 """With one of these, a value alone may mislead."""
+_CONDITION = re.compile(r"(?i),? (?:unless|provided that)\b")
+_BOUND = re.compile(r"(?i)\b(?:all but|all except|(?<!not )(?<!no )(?:more|less|fewer) than)\s\Z")
+_BOUND_REACH = 12
 
 
 def fitted(question: str, text: str, span: Span) -> Span:
@@ -92,13 +95,24 @@ def _moved_to(question: str, text: str, span: Span) -> Span | None:
 
 
 def _only_value(question: str, text: str, span: Span) -> Span | None:
-    """Of a long span, the one date or length of time, if that is what is asked for."""
+    """Of a long span, the one date or length of time, if that is what is asked for.
+
+    One that only stands in a condition doesn't count.
+    """
     start, end = span
-    answer = text[start:end]
-    if len(answer.split()) <= _SHORT_ANSWER or _QUALIFIES.search(answer):
+    if len(text[start:end].split()) <= _SHORT_ANSWER:
         return None
-    found = wanted.values_in(question, answer)
+    answer = _CONDITION.split(text[start:end], 1)[0]
+    found = [] if _QUALIFIES.search(answer) else wanted.values_in(question, answer)
     return (start + found[0][0], start + found[0][1]) if len(found) == 1 else None
+
+
+def with_bound(text: str, span: Span) -> Span:
+    """Takes in the words without which a figure says something else: "all but two"."""
+    start, end = span
+    bound = _BOUND.search(text, max(start - _BOUND_REACH, 0), start)
+    opens_with_figure = bound and any(not one.start for one in numbers.find(text[start:end]))
+    return (bound.start(), end) if bound and opens_with_figure else span
 
 
 def _named_thing(question: str, text: str, span: Span) -> Span | None:
@@ -129,7 +143,7 @@ def as_answer(text: str, start: int, end: int) -> Span | None:
 
 def _sentence(text: str, span: Span) -> Span:
     """A few words of it can say the opposite of the whole: "allowed" of "not allowed"."""
-    for start, end in itertools.pairwise([0, *sentence_ends(text), len(text)]):
+    for start, end in sentences_in(text):
         if start <= span[0] and span[1] <= end and text[start:end].strip():
             return as_answer(text, start, end) or span
     return span

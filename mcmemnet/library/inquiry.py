@@ -102,8 +102,9 @@ class Inquiry:
     def take_next(self) -> list[Hit]:
         """Takes the hit to read next with its copies, or nothing if enough has been read."""
         if len(self.readings) < _MOST_READ:
+            best = max(self.readings, key=lambda reading: reading.rank, default=None)
             for number, copies in enumerate(self.unread):
-                if not self.readings or self._is_worth_reading(copies[0]):
+                if not best or self._is_worth_reading(copies[0], best):
                     return self._rescored(self.unread.pop(number))
         return []
 
@@ -159,9 +160,8 @@ class Inquiry:
                 return [hit._replace(relevance=relevance) for hit in copies]
         return copies
 
-    def _is_worth_reading(self, hit: Hit) -> bool:
+    def _is_worth_reading(self, hit: Hit, best: Reading) -> bool:
         """Whether it could beat the best reading so far, contradict it, or be another source."""
-        best = max(self.readings, key=lambda reading: reading.rank)
         if len(self.readings) > 1 and not self.is_supported(hit, _HOPED_MARGIN):
             return False
         gap = best.hits[0].score - hit.score

@@ -3,13 +3,12 @@
 Likewise the sentence that a yes-or-no question repeats.
 """
 
-import itertools
 import re
 
-from mcmemnet.english.sentences import sentence_ends
 from mcmemnet.library import denials, echoes, extent, wanted
 from mcmemnet.library.cells import wording
 from mcmemnet.search import words
+from mcmemnet.search.passages import sentences_in
 
 _FIELD = re.compile(r"^([^\n:|.]{2,60}): +([^\n:|]+?)(?: \(ticked[^\n]*\))?\.?$", re.MULTILINE)
 _PARTS = "step item clause section rule point paragraph article"
@@ -68,7 +67,7 @@ def _chosen(question: str, text: str, known: frozenset[str]) -> list[tuple[int, 
 def _repeating(question: str, text: str) -> list[tuple[int, int]]:
     """The sentences that have all of a question's telling words, if it has several."""
     asked = set(words.asked_stems(question))
-    spans = itertools.pairwise([0, *sentence_ends(text), len(text)]) if len(asked) > 1 else ()
+    spans = sentences_in(text) if len(asked) > 1 else ()
     return [
         sentence
         for start, end in spans

@@ -88,13 +88,15 @@ def pooled(inquiry: Inquiry) -> Pooled | None:
 def _trust(inquiry: Inquiry, best: Reading, own_chance: float, share: float) -> ranking.Trust:
     scope, read = inquiry.scope, [reading.rank for reading in inquiry.readings]
     # A passage that wasn't read might have done as well as the best.
-    unread = [ranking.rank_of(copies[0], best.margin, best.length) for copies in inquiry.unread]
+    length = best.length
+    unread = [ranking.rank_of(copies[0], best.margin, length) for copies in inquiry.unread]
     alike = sum(hit.passage.document == best.hits[0].passage.document for hit in scope.hits)
     return ranking.Trust(
         chance=ranking.logit_of(own_chance),
         share=share * sum(ranking.shares(read + unread)[: len(read)]),
         is_named=bool(scope.given),
         crowding=0.0 if scope.given else math.log(alike),
+        length=length,
     )
 
 

@@ -68,19 +68,21 @@ class Trust(NamedTuple):
         share: The chance that the right passage is one of those, among all that were found.
         is_named: 1 if the question's names chose the documents.
         crowding: Otherwise, the log of the number of hits in its document, which all rival it.
+        length: As in `Rank`. A long answer may be right although its ends are unsure.
     """
 
     chance: float
     share: float
     is_named: float
     crowding: float
+    length: float
     bias: float = 1.0
 
 
-ESTIMATE = Estimate(likeness=8.73, score=0.44, bias=-6.14)
-RANK = Rank(score=0.36, relevance=0.43, margin=0.16, length=0.51)
-SUPPORT = Support(margin=0.13, relevance=0.32, likeness=2.45, lead=0.36, bias=-2.71)
-TRUST = Trust(chance=1.01, share=2.29, is_named=0.35, crowding=-0.22, bias=-1.5)
+ESTIMATE = Estimate(likeness=8.91, score=0.42, bias=-5.91)
+RANK = Rank(score=0.38, relevance=0.38, margin=0.15, length=0.34)
+SUPPORT = Support(margin=0.13, relevance=0.32, likeness=2.59, lead=0.35, bias=-3.06)
+TRUST = Trust(chance=0.97, share=2.34, is_named=0.26, crowding=-0.19, length=0.53, bias=-2.13)
 
 
 def weighed(traits: Sequence[float], weights: Sequence[float]) -> float:

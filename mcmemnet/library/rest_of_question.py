@@ -1,6 +1,5 @@
 """What is left to ask, and to read, once a question's names have chosen the documents."""
 
-import itertools
 import re
 from collections.abc import Container, Sequence
 
@@ -8,7 +7,7 @@ from mcmemnet.english.sentences import sentence_ends
 from mcmemnet.library.names import Name
 from mcmemnet.library.references import ALIAS
 from mcmemnet.search import words
-from mcmemnet.search.passages import SIZE
+from mcmemnet.search.passages import SIZE, sentences_in
 from mcmemnet.search.scoring import Hit
 from mcmemnet.search.snapshot import Snapshot
 from mcmemnet.values import dates
@@ -55,7 +54,7 @@ def focused(text: str, question: str) -> str:
     Without its names a question is so general that headings and neighbours draw the reader away.
     """
     asked = set(words.asked_stems(question))
-    cuts = itertools.pairwise([0, *sentence_ends(text), len(text)])
+    cuts = sentences_in(text)
     sentences = [text[start:end] for start, end in cuts]
     kept = [
         asked <= set(words.stems(one)) and len(one.split()) >= len(asked) + _MORE_TO_SAY

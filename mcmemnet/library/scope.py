@@ -6,19 +6,17 @@ top, far from the answer.
 
 import collections
 import difflib
-import itertools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from mcmemnet.core.question import Question
 from mcmemnet.english import lexicon
-from mcmemnet.english.sentences import sentence_ends
 from mcmemnet.library import acronyms, names, references, rest_of_question
 from mcmemnet.library.names import Name
 from mcmemnet.search import words
 from mcmemnet.search.gist import gist_of
-from mcmemnet.search.passages import Passage
+from mcmemnet.search.passages import Passage, sentences_in
 from mcmemnet.search.scoring import Hit, search
 from mcmemnet.search.snapshot import Snapshot, Within
 
@@ -153,7 +151,7 @@ def _within_named(
     def held(hit: Hit) -> float:
         """How much of the rest its best sentence has."""
         text, title = hit.passage.text, words.stems(words.title_of(hit.passage))
-        cuts = itertools.pairwise([0, *sentence_ends(text), len(text)])
+        cuts = sentences_in(text)
         sentences = ({*title, *words.stems(text[start:end])} for start, end in cuts)
         return max(sum(rarities[stem] for stem in rarities if stem in one) for one in sentences)
 

@@ -46,7 +46,8 @@ def whole(question: str, text: str, span: Span) -> Span | None:
     for first, last in _values(question, text, start, end):
         if first < end and start < last:
             start, end = min(start, first), max(end, last)
-    start, end = extent.off_the_line(text, extent.fitted(question, text, (start, end)))
+    fitted = extent.with_bound(text, extent.fitted(question, text, (start, end)))
+    start, end = extent.off_the_line(text, fitted)
     return None if denials.is_note(text, start, end) else _with_brackets(text, start, end)
 
 

@@ -2,8 +2,8 @@
 
 import itertools
 
-from mcmemnet.english.sentences import sentence_ends
 from mcmemnet.search import words
+from mcmemnet.search.passages import sentences_in
 from mcmemnet.search.snapshot import Snapshot
 
 _SIZE = 400
@@ -15,8 +15,7 @@ def gist_of(snapshot: Snapshot, question: str, text: str) -> str:
     if len(text) <= _SIZE:
         return text
     rarities = {stem: snapshot.rarity(stem) for stem in words.asked_stems(question)}
-    cuts = itertools.pairwise(sorted({0, *sentence_ends(text), len(text)}))
-    sentences = [text[start:end] for start, end in cuts]
+    sentences = [text[start:end] for start, end in sentences_in(text)]
 
     def held(number: int) -> float:
         own = set(words.stems(sentences[number]))

@@ -1,6 +1,7 @@
 """Divides a document into passages of whole sentences, each under one heading and on one page."""
 
 import bisect
+import functools
 import itertools
 import math
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from mcmemnet.english.sentences import sentence_ends
 
 SIZE = 800
 """The characters that a passage stays within, but for a part of a sentence at each end."""
+_REMEMBERED = 128
 
 
 class Passage(NamedTuple):
@@ -46,6 +48,12 @@ class Passage(NamedTuple):
             "passage": self.text,
             "passage_start": self.start,
         }
+
+
+@functools.lru_cache(_REMEMBERED)
+def sentences_in(text: str) -> tuple[tuple[int, int], ...]:
+    """The start and end of each sentence of a passage, of which one question asks many times."""
+    return tuple(itertools.pairwise(sorted({0, *sentence_ends(text), len(text)}))) or ((0, 0),)
 
 
 def passages_of(document: Document) -> Iterator[Passage]:

@@ -6,10 +6,9 @@ import math
 from typing import NamedTuple
 
 from mcmemnet.core.document import BETWEEN_BLOCKS
-from mcmemnet.english.sentences import sentence_ends
 from mcmemnet.reading.bm25 import term_weight
 from mcmemnet.search import words
-from mcmemnet.search.passages import Passage
+from mcmemnet.search.passages import Passage, sentences_in
 from mcmemnet.search.snapshot import Snapshot, Within
 
 _NOMINATED = 24
@@ -82,8 +81,7 @@ def search(
 
 def _hit(passage: Passage, question: str, asked: list[str], rarities: dict[str, float]) -> Hit:
     title = words.stems(words.title_of(passage))
-    cuts = [0, *sentence_ends(passage.text), len(passage.text)]
-    sentences = [words.stems(passage.text[start:end]) for start, end in itertools.pairwise(cuts)]
+    sentences = [words.stems(passage.text[start:end]) for start, end in sentences_in(passage.text)]
     stems = list(itertools.chain(title, *sentences))
     counts, whole = collections.Counter(stems), sum(rarities.values())
     held = {stem: rarity / whole for stem, rarity in rarities.items() if stem in counts}

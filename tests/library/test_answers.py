@@ -106,12 +106,12 @@ def test_documents_that_disagree_share_the_confidence(library, pair):
     shorter = math.log(len(first.split()) / len(second.split()))
     logit = ranking.RANK.margin * 3 + ranking.RANK.length * shorter
     assert odds == pytest.approx(math.exp(logit), abs=0.05)
-    assert 0.6 < answer.confidence + answer.others[0].confidence < 1
+    assert answer.confidence < 0.5 and answer.confidence + answer.others[0].confidence > 0.4
 
 
 def test_the_confidence_is_the_logistic_model_and_never_above_a_trained_readers(library):
-    texts = {"a.txt": "«Ivo» bought the old mill."}
-    logit = np.dot([np.log(0.8 / 0.2), 1, 0, 0, 1], ranking.TRUST)
+    texts = {"a.txt": "«The late Sir Ivo Kask of Hull» bought the old mill."}
+    logit = np.dot([np.log(0.8 / 0.2), 1, 0, 0, np.log(7 / 4), 1], ranking.TRUST)
     assert library(texts).ask(_WHO).confidence == pytest.approx(1 / (1 + np.exp(-logit)), abs=0.02)
     assert library(texts, span_weights=[1, 1, 0, 0]).ask(_WHO).confidence == pytest.approx(0.8)
 
@@ -188,7 +188,7 @@ def test_a_question_that_shares_no_word_is_not_read(library):
         ({"least_margin": 40.0}, _WHO, "no_answer"),
         ({"least_confidence": 0.95}, _WHO, "low_confidence"),
         ({"min_confidence": 0.95}, _WHO, "low_confidence"),
-        ({"min_confidence": 0.7}, _WHO, "ok"),
+        ({"min_confidence": 0.6}, _WHO, "ok"),
         ({}, " ", "no_blank"),
         ({}, "mill " * 100_000, "too_long"),
     ],
