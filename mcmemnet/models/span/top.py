@@ -14,7 +14,7 @@ Top = Sequence[keras.Layer]
 
 _REMEMBERED = 1024
 _DIRECTIONS = 16
-_TURNED_AWAY = 0.02
+_TURNED_AWAY = 0.05
 _FEWEST_TO_MEASURE = 30
 
 
@@ -67,7 +67,7 @@ class Familiarity(keras.layers.Layer):
         return 1 - tf.norm(offsets - within, axis=1)
 
     def adapt(self, training: np.ndarray, validation: np.ndarray) -> None:
-        """Takes mean states `[N, H]`, and draws the line so that 2% of `validation` fall outside.
+        """Takes mean states `[N, H]`, and draws the line so that 5% of `validation` fall outside.
 
         It goes on knowing what it knew, as far as there is room. With too few validation
         questions, the line stays where it was.
