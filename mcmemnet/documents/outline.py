@@ -57,6 +57,7 @@ class Outline:
             return
         if not self._is_plain:
             text = write_ins.without_lines(text)
+        text = tick_boxes.drawn(text)
         is_complete = tick_boxes.has_all_options(text)
         if page is None and tick_boxes.is_option(text) and self._is_asking():
             text = f"{self._last[1]} {text}"

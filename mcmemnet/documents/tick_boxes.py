@@ -2,14 +2,26 @@
 
 import re
 
-from mcmemnet.documents.symbols import UNTICKED
+from mcmemnet.documents.symbols import TICKED, UNTICKED
 
+NOTE = r" \(ticked(?:; not ticked: (?P<others>(?:[^()\n]|\([^()\n]*\))*))?\)"
+"""What `worded` puts after the chosen options, for those who read it."""
+NONE_TICKED = "Not ticked: "
 _BOX = re.compile("([☐☑☒🗹🗷])")
+_TYPED_BOX = re.compile(r"(?<!\S)\[([ _xX✓✔])\](?!\S)")
 _NEXT_QUESTION = re.compile(r"(.+?)(?:[.;] | (?=[A-Z][a-z ]*[:?]$))(.*[:?])")
 _LONGEST_OPTION = 60
 _LONGEST = 300
 """Of an option together with the question after it. Longer words are prose."""
 _PROMPT = re.compile(r"(?i)\W*(?:(?:please )?(?:select|choose|pick)\b.*)?")
+
+
+def drawn(text: str) -> str:
+    """Makes boxes of a row such as "[x] post [ ] van". One alone may be anything."""
+    marks = _TYPED_BOX.findall(text) if "[" in text else ()
+    if len(marks) < 2:
+        return text
+    return _TYPED_BOX.sub(lambda box: TICKED if box[1].strip(" _") else UNTICKED, text)
 
 
 def worded(text: str) -> str:
@@ -61,4 +73,4 @@ def _sentence(lead: str, options: list[tuple[str, str]]) -> str:
     if ticked:
         state = f"ticked; not ticked: {others}" if others else "ticked"
         return f"{lead} {ticked} ({state})".strip()
-    return f"{lead} (not ticked: {others})" if lead else f"Not ticked: {others}"
+    return f"{lead} (not ticked: {others})" if lead else NONE_TICKED + others

@@ -98,6 +98,8 @@ def test_what_is_shown_is_kept(source, expected):
         ),
         ("- [x] Paid\n- [ ] Sent", "Paid (ticked) ¶ Not ticked: Sent"),
         ("Pay by:\n\n- [ ] cash\n- [x] card", "Pay by: card (ticked; not ticked: cash)"),
+        ("Pay by: [ ] cash [X] card", "Pay by: card (ticked; not ticked: cash)"),
+        ("Take [x] from a[x] or [] and go", "Take [x] from a[x] or [] and go"),
         ("A|B\n-|-\nRye|4|5", "A: Rye | B: 4, 5"),
         ("---\nlayout: post\nauthor: Ida\n---\nHi", "author: Ida ¶ Hi"),
     ],

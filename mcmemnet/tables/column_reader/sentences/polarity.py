@@ -6,6 +6,7 @@ This is only where a yes or a no starts from. A column's examples say how far it
 import re
 from collections.abc import Sequence
 
+from mcmemnet.documents import tick_boxes
 from mcmemnet.search.words import asked_stems, stems
 from mcmemnet.tables.column_reader.sentences.memories import content_words
 
@@ -34,7 +35,7 @@ _PARTS = re.compile(
     r"|because|as long as|so long as)\b|, (?:and|so)\b)"
 )
 _CONDITION = re.compile(r"\b(?:if|where|when|which|who)\b[^,;:?]*")
-_TICKED = re.compile(r" \(ticked(?:; not ticked: [^)]*)?\)")
+_TICKED = re.compile(tick_boxes.NOTE)
 """How `documents.tick_boxes` writes the rest of a row of boxes, behind the ticked ones."""
 _UNTICKED = re.compile(r"(?:☐|\[ ?\])[^☐☑☒\[]*")
 _RULES = r"(?:clause|provision|section|restriction|limit|limitation|cap)s?\b"
