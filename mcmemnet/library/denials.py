@@ -1,4 +1,4 @@
-"""Tells when a span is what the text denies, forbids or leaves unticked."""
+"""Tells when a span is what the text denies, forbids, leaves unticked or says no longer holds."""
 
 import re
 
@@ -17,6 +17,17 @@ _WANTS_STATEMENT = re.compile(
 _DENIED_BEFORE = re.compile(rf"(?i){_NEGATION}((?: [\w'’-]+){{1,5}}) \Z")
 _DENIED_AFTER = re.compile(
     rf"(?i) (?:is|are|was|were|must|may|can|shall) ?{_NEGATION} (?:be )?(\w+)"
+)
+_ASKS_NOW = re.compile(r"(?i)^(?!.*\b(?:was|were|did|old|former|previous|original))")
+_FORMERLY = re.compile(
+    r"(?i)\b(?:(?:was|were) (?:going|due|meant|supposed) to (?:be|take place)|used to be"
+    r"|no longer(?: be)?|(?:was|were) (?:originally|previously|formerly))"
+    r"(?: held| planned)?(?: at| in| on| for)?(?: the)? \Z"
+)
+_ASKS_NEW = re.compile(r"(?i)\b(?:new|next|now|current)\b")
+_DEPARTS = re.compile(
+    r"(?i),? (?:who )?(?:is |has |will )?(?:retir(?:es?|ed|ing)|resign(?:s|ed|ing)"
+    r"|step(?:s|ped|ping)? down|(?:left|leaves|leaving) (?:us|the (?:company|firm))\b)"
 )
 _LIMIT_WORDS = """than until till before after unless without except beyond over above below
     under only just but because if when while for within during"""
@@ -47,9 +58,16 @@ def is_note(text: str, start: int, end: int) -> bool:
 
 
 def is_denied(question: str, text: str, start: int, end: int) -> bool:
-    """Whether the very word that is asked about is denied of the span: "not allergic to nuts"."""
+    """Whether the very word that is asked about is denied of the span: "not allergic to nuts".
+
+    What "used to be" is denied of now, and one who retires isn't the new one.
+    """
     if _WANTS_DENIAL.search(question) or _WANTS_STATEMENT.match(question):
         return False
+    if _ASKS_NOW.search(question) and _FORMERLY.search(text, max(start - _REACH, 0), start):
+        return True
+    if _ASKS_NEW.search(question) and _DEPARTS.match(text, end):
+        return True
     asked = set(words.asked_stems(question))
     if after := _DENIED_AFTER.match(text, end):
         following = text[after.end() : after.end() + _REACH].lower().split()[:1]

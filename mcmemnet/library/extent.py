@@ -22,6 +22,14 @@ _ASIDE = r"(?: \((?!ticked|not ticked)[^()\n]{1,40}\))?"
 _ITEM = rf"{_WORD}{_ASIDE}(?: {_WORD}{_ASIDE}){{0,7}}"
 _END = r"(?= ?(?:[.,;]|\[|$))"
 _MORE_ITEMS = re.compile(rf"{_ASIDE}((?:, {_ITEM}){{0,12}})(,?) (?:and|or) ({_ITEM}){_END}", re.M)
+_LINE = r"[^\n:|]{1,120}"
+_LIST = re.compile(
+    r"^(?P<opening>(?:\S+ ){2,}\S+):\n+(?P<items>"
+    rf"(?:(?:[-*•–]|\(?\w[.)]) {_LINE}(?:\n+|\Z)){{2,}}"  # Each has its mark.
+    rf"|(?:{_LINE}(?:[;,]|[;,] and|[;,] or)\n+)+{_LINE}$"  # They make one sentence.
+    rf"|(?:{_LINE}(?<![.?!])(?:\n+|\Z)){{2,}})",  # None is a sentence.
+    re.MULTILINE,
+)
 _SHORT_ITEM = 4
 """In words. Without commas to show a list, more than this after "and" is likely a clause."""
 _PHRASE = 4
@@ -39,10 +47,13 @@ _PROVISO = re.compile(
 """What follows a name so is said of it, and is no part of it."""
 
 _NAME = r"[A-Z][\w'’-]*(?: (?:of )?[A-Z][\w'’-]*){0,5}"
-_ASKS_WHEN_NOW = re.compile(r"(?i)\W*(?:when|what time) (?:is|are|will|does|do)\b")
+_ASKS_NOW = re.compile(
+    r"(?i)^\W*(?:when|what time) (?:is|are|will|does|do)\b|\b(?:new|now|current)\b"
+)
 _MOVED = re.compile(
-    r"(?:moved|changed|postponed|rescheduled|put back|brought forward) from [^,;\n]{1,30}? "
-    r"(?:to|until) ([^,;\n]{1,30}?)(?=[,;]|\.(?:\s|$)| because| as | due |$)",
+    r"(?:moved|changed|postponed|rescheduled|put back|brought forward|up|down|raised|cut"
+    r"|(?:ris|increas|decreas|reduc|chang)e[sd]?|falls?|drops?) from (?:[^,;\n]|,\d){1,30}? "
+    r"(?:to|until) ((?:[^,;\n]|,\d){1,30}?)(?=,\s|;|\.(?:\s|$)| because| as | due |$)",
     re.MULTILINE,
 )
 _ON_A_LINE = re.compile(r"[_ ]*([^_ ](?:[^_]*[^_ :])?)[_ ]*")
@@ -86,8 +97,8 @@ def _rest_of_clause(question: str, text: str, span: Span) -> Span:
 
 
 def _moved_to(question: str, text: str, span: Span) -> Span | None:
-    """If the span is in "moved from May to June", the time that now holds."""
-    if _ASKS_WHEN_NOW.match(question):
+    """If the span is in "moved from May to June", what now holds."""
+    if _ASKS_NOW.search(question):
         for move in _MOVED.finditer(text):
             if move.start() < span[1] and span[0] < move.end():
                 return move.span(1)
@@ -146,6 +157,19 @@ def _sentence(text: str, span: Span) -> Span:
     for start, end in sentences_in(text):
         if start <= span[0] and span[1] <= end and text[start:end].strip():
             return as_answer(text, start, end) or span
+    return span
+
+
+def all_items(question: str, text: str, span: Span) -> Span:
+    """If the question asks what a list's opening says, and the span is in that list, all of it."""
+    asked = set(words.asked_stems(question))
+    for listed in () if _ASKS_ONE.search(question) else _LIST.finditer(text):
+        start, end = listed.span("items")
+        if start <= span[0] < end or start <= span[1] < end:
+            opened = asked.intersection(words.stems(listed["opening"]))
+            singles_out = (asked - opened).intersection(words.stems(text[slice(*span)]))
+            if 2 * len(opened) >= len(asked) and not singles_out:
+                return start, start + len(listed["items"].rstrip(".;\n"))
     return span
 
 

@@ -92,7 +92,10 @@ class Inquiry:
     def is_supported(self, hit: Hit, margin: float) -> bool:
         """Whether a hit answers the question, if the reader has that margin there."""
         support = self.support(hit, margin)
-        return not support.is_hopeless and ranking.weighed(support, ranking.SUPPORT) >= 0
+        return not support.is_hopeless and self.backing(support) >= 0
+
+    def backing(self, support: ranking.Support) -> float:
+        return ranking.backing(support, self._snapshot.size)
 
     def answers(self, reading: Reading) -> bool:
         if reading.refuted or not reading.guesses:

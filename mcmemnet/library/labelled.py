@@ -5,19 +5,19 @@ Likewise the sentence that a yes-or-no question repeats.
 
 import re
 
+from mcmemnet.documents import tick_boxes
 from mcmemnet.library import denials, echoes, extent, wanted
 from mcmemnet.library.cells import wording
 from mcmemnet.search import words
 from mcmemnet.search.passages import sentences_in
 
-_FIELD = re.compile(r"^([^\n:|.]{2,60}): +([^\n:|]+?)(?: \(ticked[^\n]*\))?\.?$", re.MULTILINE)
+_FIELD = re.compile(rf"^([^\n:|.]{{2,60}}): +([^\n:|]+?)(?:{tick_boxes.NOTE})?\.?$", re.MULTILINE)
 _PARTS = "step item clause section rule point paragraph article"
 _ASKS_PART = re.compile(rf"(?i)\b(?:{'|'.join(_PARTS.split())}) (\d+(?:\.\d+)*)\b")
 _SAYING = wording.telling(f"{_PARTS} say state")
-_BOXES = re.compile(
-    r"^([^\n:?|]{2,80})[:?] ([^\n:|]+?) \(ticked(?:; not ticked: ([^\n]*))?\)$", re.MULTILINE
-)
+_BOXES = re.compile(rf"^([^\n:?|]{{2,80}})[:?] ([^\n:|]+?){tick_boxes.NOTE}$", re.MULTILINE)
 _CHOOSING = wording.telling("choose select tick pick mark order request want ask option")
+_NAME = wording.telling("name")
 _LONGEST_VALUE = 12
 """After a label, more words than this are prose, in which the reader looks for the answer."""
 
@@ -33,6 +33,7 @@ def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
     asked, known = wording.telling(question), wording.telling(title)
     if chosen := _only(_chosen(question, text, known)):
         return chosen
+    implied = _NAME if wording.Asked.of(question).kind == "name" else frozenset()
     part = _ASKS_PART.search(question)
     if part and asked - known - _SAYING <= wording.telling(part[1]):
         numbered = re.compile(rf"^{re.escape(part[1])}[.)] +([^\n]+?)\.?$", re.MULTILINE)
@@ -41,8 +42,8 @@ def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
         [
             extent.off_the_line(text, field.span(2))
             for field in _FIELD.finditer(text)
-            if asked - known <= (label := wording.main_words(field[1])) <= asked
-            and label
+            if asked - known <= (label := wording.main_words(field[1])) <= asked | implied
+            and label - implied
             and len(field[2].split()) <= _LONGEST_VALUE
             and "not ticked" not in field[1].lower()
             and not echoes.is_no_answer(question, field[2])

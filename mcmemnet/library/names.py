@@ -11,6 +11,7 @@ from mcmemnet.values import numbers
 from mcmemnet.values.names import LEGAL_FORMS, REGIONS
 
 _WORD = re.compile(r"[^\W_]+(?:[-.&/][^\W_]+|['’](?!s\b(?!,? (?i:inc|ltd|llc)\b))[^\W_]+)*")
+_ONESELF = re.compile(r"I(?:['’](?:m|d|ve|ll))?")
 _MODEL = re.compile(r"(?i)(?!(?:fy|cy|q|h)-?\d+$)[a-z]{1,5}-?\d+[a-z]?(?:-\w+)?")
 _NUMBER = re.compile(r"(?!(?:19|20)\d\d$)\d+")
 _WITHIN_NAME = re.compile(r"['’]? | [&/] ")
@@ -62,7 +63,8 @@ class Name(NamedTuple):
 
 def says_nothing_by_case(question: str) -> bool:
     """Whether it is typed all in lower case, all in capitals, or with a capital for each word."""
-    later = [word for word in _WORD.findall(question)[1:] if word[0].isalpha() and word != "I"]
+    later = _WORD.findall(question)[1:]
+    later = [word for word in later if word[0].isalpha() and not _ONESELF.fullmatch(word)]
     return all(word.islower() for word in later) or not any(word.islower() for word in later)
 
 
@@ -134,7 +136,8 @@ def _runs(question: str) -> Iterator[list[re.Match[str]]]:
         is_model = bool(_MODEL.fullmatch(word[0]))
         is_numbered = _NUMBER.fullmatch(word[0]) and _COMPANY.match(question, word.end())
         is_name = bool(is_numbered) or has_capital or is_owner or before_form or is_model
-        is_name &= plain not in lexicon.FUNCTION_WORDS or (bool(run) and word[0] != "I")
+        is_name &= plain not in lexicon.FUNCTION_WORDS or bool(run)
+        is_name &= not _ONESELF.fullmatch(word[0])
         follows_initial = bool(run) and gap == ". " and len(run[-1][0].rpartition(".")[2]) == 1
         runs_on = follows_initial or _WITHIN_NAME.fullmatch(gap)
         if run and not (is_name and not is_model and runs_on):

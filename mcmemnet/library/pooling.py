@@ -71,7 +71,7 @@ def pooled(inquiry: Inquiry) -> Pooled | None:
         confidence = min(confidence, chances[0])
     if not (answers(best) or inquiry.fitted.always_answer):
         # What is refused isn't likely, however sure the reader is of its place in the passage.
-        logit = min(ranking.weighed(support, ranking.SUPPORT), 0.0)
+        logit = min(inquiry.backing(support), 0.0)
         confidence = min(confidence, ranking.chance_of(logit))
     # The others keep their odds against the best, within what that leaves of 1.
     scale = min(confidence / chances[0], (1 - confidence) / (sum(chances[1:]) or 1))

@@ -15,6 +15,9 @@ _FURTHEST_LEAD = 6.0
 """A passage that leads by so much has no rival, and a greater lead says no more."""
 _HOPELESS = -15.0
 """With so low a margin a passage gives no answer, however well its words match."""
+_SMALL_FOLDER, _LARGE_FOLDER = 30, 1000
+"""In passages. `SUPPORT` is fitted on large folders. In a small one fewer match by chance, and no
+word is rare enough for a passage to lead by much, so it is given up to 1 more."""
 _SUREST = 0.999
 _USUAL_ANSWER, _LONG_ANSWER = 4, 16
 """In words."""
@@ -112,6 +115,12 @@ def support_of(hit: Hit, margin: float, hits: Sequence[Hit]) -> Support:
     rivals = (other.score for other in hits if other.passage.document != hit.passage.document)
     lead = min(hit.score - max(rivals, default=0.0), _FURTHEST_LEAD)
     return Support(margin, relevance_of(hit), hit.likeness, lead)
+
+
+def backing(support: Support, size: int) -> float:
+    """A logit for answering, in a folder of so many passages."""
+    smallness = math.log(_LARGE_FOLDER / max(size, 1)) / math.log(_LARGE_FOLDER / _SMALL_FOLDER)
+    return weighed(support, SUPPORT) + min(max(smallness, 0.0), 1.0)
 
 
 def shares(logits: Iterable[float]) -> list[float]:

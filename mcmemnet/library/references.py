@@ -19,6 +19,9 @@ _BEFORE = re.compile(
     r"(?: (?:made|signed|that we have|we have))? (?P<lead>between|among|with|of|for) (?:the )?"
 )
 _AFTER = re.compile(rf"(?i)\.?(?:['’]s?)? (?:{_DESCRIBES} ){{0,2}}?(?P<kind>{_KINDS})\b")
+_BY_SUBJECT = re.compile(
+    rf"(?i)\b(?:the|our|my) (?P<subject>(?:{_DESCRIBES} ){{1,2}}?)(?P<kind>{_KINDS})\b"
+)
 _WITH = re.compile(r"(?i) with (?:the )?")
 ALIAS = r"[adf]/?[bk]/?a|t/a|(?:trading|doing business|formerly known) as|formerly"
 _JOINS_NAMES = re.compile(rf"(?i)(?:['’]s)?\.?,? (?:(?:and|with|&|/|of|\(?(?:{ALIAS})) )?(?:the )?")
@@ -68,6 +71,17 @@ def reference_in(question: str, named: Sequence[Name]) -> Reference | None:
             start = len(re.sub(r"(?i)\b(?:the|our|my) \Z", "", question[: first.start]))
             return Reference(start, end, after["kind"], listed + partners)
     return None
+
+
+def by_subject(question: str) -> tuple[Reference, list[str]] | None:
+    """Finds "the cleaning contract", with the stems that its title must have."""
+    if not (found := _BY_SUBJECT.search(question)):
+        return None
+    return Reference(found.start(), found.end(), found["kind"], ()), words.stems(found["subject"])
+
+
+def names_a_kind(title: str) -> bool:
+    return not set(words.stems(_KINDS)).isdisjoint(words.stems(title))
 
 
 def asks_of_making(question: str) -> bool:

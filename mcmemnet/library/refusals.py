@@ -7,7 +7,7 @@ from mcmemnet.search.snapshot import Snapshot, Within
 NOT_SAID = "the documents don't seem to say"
 BLANK = "the table's cell for that is blank"
 _SUREST = 0.95
-"""So that one unread file among thousands isn't rounded away."""
+"""A document may say it in other words. Nor is one unread file among thousands rounded away."""
 
 
 def not_named(names: Sequence[str]) -> str:
@@ -23,7 +23,7 @@ def qualified(snapshot: Snapshot, within: Within, why: str, confidence: float) -
     if within is not None:
         unread &= {within} if isinstance(within, str) else set(within)
     if not unread:
-        return why, confidence
+        return why, min(confidence, _SUREST)
     files = "1 file was" if len(unread) == 1 else f"{len(unread):,} files were"
     read = snapshot.stamp_of.keys() - unread
     # A file that was read in part counts as half.

@@ -16,7 +16,7 @@ from mcmemnet.english import lexicon
 from mcmemnet.library import echoes, whole
 from mcmemnet.library.answer import Source, block_as_passage
 from mcmemnet.search import words
-from mcmemnet.search.passages import SIZE, Passage
+from mcmemnet.search.passages import SIZE, Passage, sentences_in
 from mcmemnet.values import addresses, dates, durations, numbers
 
 _FIELD = re.compile(r"(?:From|To|Cc|Bcc|Date|Sent|Subject): ")
@@ -28,6 +28,9 @@ _REVISES = re.compile(
     r"|rather|no longer|(?:chang|mov|updat|revis|amend|postpon|reschedul|replac)\w+|new|meant"
     r"|make (?:that|it)|should (?:be|read|have)|(?:put|pushed) back|brought forward)\b"
 )
+_INSTEAD = re.compile(r"(?i)\b(?:not|instead of|rather than) \Z")
+_WAIVES = re.compile(r"(?i)\b(?:waiv\w+|free of charge|(?:for|is|be|now) free)\b")
+_NOT = re.compile(r"(?i)\b(?:not|cannot|unable|if)\b|n['’]t\b|\?")
 _ASKS_EARLIER = re.compile(r"(?i)\b(?:original\w*|initial\w*|previous\w*|earlier|at first)\b")
 _ASKS_TIME = re.compile(r"(?i)\bwhat time\b")
 _TIME = re.compile(r"(?i)\d(?:[:.]\d\d\b| ?[ap]\.?m\b| o.clock)|\b(?:noon|midday)\b")
@@ -120,6 +123,8 @@ def _said(
     """Returns a message's own answer, if it has one, and the share that the `old` one keeps."""
     lead = _subject(document) + BETWEEN_BLOCKS
     text = document.text[message.start : min(message.end, message.start + SIZE)]
+    if outright := _overruling(question, old, text):
+        return _source(document, message, outright), _KEPT
     (read,) = reader.answer_all([Question(passage=lead + text, question=question)])
     spans = [(start - len(lead), end - len(lead)) for start, end, _ in read.guesses[:1]]
     span = whole.whole(question, text, spans[0]) if spans and spans[0][0] >= 0 else None
@@ -129,9 +134,7 @@ def _said(
     if not span:
         return None, 1.0
     answer = text[slice(*span)]
-    passage = block_as_passage(document, message.start + span[0])
-    shift = message.start - passage.start
-    new = Source(passage, span[0] + shift, span[1] + shift)
+    new = _source(document, message, span)
     if old.text.casefold() in answer.casefold() and margin >= _PLAIN:
         return new, 1.0  # It confirms the answer, so an earlier reply can't overrule it.
     revises, is_alike = bool(_REVISES.search(text)), _kinds(answer) & _kinds(old.text)
@@ -142,10 +145,37 @@ def _said(
     if margin >= _PLAIN and (revises or is_alike):
         return new, _KEPT
     is_on_subject = not set(words.asked_stems(question)).isdisjoint(words.stems(new.evidence))
-    is_possible = (margin >= _POSSIBLE or is_on_subject) and answer != passage.text
+    is_possible = (margin >= _POSSIBLE or is_on_subject) and answer != new.passage.text
     if not (revises and is_alike and is_possible):
         return None, 1.0
     return new, _KEPT if margin >= _LIKELY and len(unsaid) <= 1 else _DOUBTED
+
+
+def _source(document: Document, message: _Message, span: tuple[int, int]) -> Source:
+    passage = block_as_passage(document, message.start + span[0])
+    shift = message.start - passage.start
+    return Source(passage, span[0] + shift, span[1] + shift)
+
+
+def _overruling(question: str, old: Source, text: str) -> tuple[int, int] | None:
+    """The figure that a reply gives as it denies the old one, or its sentence that waives that."""
+    amounts = [one for one in numbers.find(old.text) if one.unit]
+    subject = set(words.asked_stems(question)).intersection(words.stems(old.evidence))
+    for start, end in sentences_in(text) if len(amounts) == 1 else ():
+        sentence = text[start:end].rstrip(". \n")
+        found = [one for one in numbers.find(sentence) if one.unit == amounts[0].unit]
+        denied = [
+            one
+            for one in found
+            if one.readings == amounts[0].readings and _INSTEAD.search(sentence, 0, one.start)
+        ]
+        if denied and len(found) == 2:
+            new = found[found[0] in denied]
+            return start + new.start, start + new.end
+        is_waived = _WAIVES.search(sentence) and not _NOT.search(sentence)
+        if is_waived and not found and subject and subject <= set(words.stems(sentence)):
+            return start, start + len(sentence)
+    return None
 
 
 def _only_amount(text: str, old: str) -> tuple[int, int] | None:

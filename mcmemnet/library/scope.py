@@ -7,12 +7,13 @@ top, far from the answer.
 import collections
 import difflib
 import re
-from collections.abc import Sequence
+import types
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mcmemnet.core.question import Question
 from mcmemnet.english import lexicon
-from mcmemnet.library import acronyms, names, references, rest_of_question
+from mcmemnet.library import acronyms, definitions, names, references, rest_of_question
 from mcmemnet.library.names import Name
 from mcmemnet.search import words
 from mcmemnet.search.gist import gist_of
@@ -45,6 +46,7 @@ class Scope(NamedTuple):
         names: Those that chose the documents, and that a passage therefore needn't repeat.
         missing: Names that no document has, or that none has together.
         given: The question's words that the choice of documents has accounted for.
+        roles: By a document and one of the `names`, what it calls that party: "Supplier".
     """
 
     question: str
@@ -52,12 +54,14 @@ class Scope(NamedTuple):
     names: tuple[Name, ...] = ()
     missing: tuple[str, ...] = ()
     given: str = ""
+    roles: Mapping[tuple[str, Name], str] = types.MappingProxyType({})
 
     def put_to(self, hit: Hit) -> Question:
         """Returns what to give the reader, which refuses if a name is absent."""
         absent = [name for name in self.names if not name.is_in(hit.shown)]
-        question = self.question
-        if absent or len(self.names) > 1:  # A passage with several is likely only to list them.
+        question = self._by_role(hit) or self.question
+        # A passage with several names is likely only to list them.
+        if question == self.question and (absent or len(self.names) > 1):
             question = rest_of_question.without(question, self.names)
         still_asked = [name.text for name in absent if name.text in question]
         text = (
@@ -69,10 +73,19 @@ class Scope(NamedTuple):
 
     def to_rescore(self, snapshot: Snapshot, hit: Hit) -> tuple[str, str]:
         """Returns a question and a text for the rescorer. No passage gains by having the names."""
-        question = rest_of_question.without(self.question, self.names)
+        question = self._by_role(hit) or rest_of_question.without(self.question, self.names)
         still_asked = [name.text for name in self.names if name.text in question]
         gist = hit.passage._replace(text=gist_of(snapshot, self.question, hit.passage.text))
         return question, Hit(gist, topic=" ".join([*still_asked, hit.topic]).strip()).shown
+
+    def _by_role(self, hit: Hit) -> str:
+        """The question with its party's role for its name, if the passage goes by that."""
+        for name in self.names if len(self.names) == 1 else ():
+            role = self.roles.get((hit.passage.document, name))
+            if role and hit.passage.text.count(role) > name.is_in(hit.passage.text):
+                before = self.question[: name.start].removesuffix("the ")
+                return f"{before}the {role}{self.question[name.end :]}"
+        return ""
 
 
 def scope_of(snapshot: Snapshot, question: str, within: Within) -> Scope:
@@ -96,6 +109,12 @@ def scope_of(snapshot: Snapshot, question: str, within: Within) -> Scope:
         if meant := _referred_to(snapshot, parties):
             return _within_referred(snapshot, question, reference, meant)
         return Scope(question, hits, missing=_as_typed(question, list(parties)))
+    if subject := references.by_subject(question):
+        reference, stems = subject
+        others = [name for name in named if not reference.start <= name.start < reference.end]
+        is_all = all(name.may_be_a_word for name in others)
+        if is_all and (meant := _entitled(snapshot, stems, within)):
+            return _within_referred(snapshot, question, reference, meant)
     owners = {name: own for name in mentions if (own := _own_documents(name, mentions[name]))}
     if not owners:
         return Scope(question, hits)
@@ -122,6 +141,18 @@ def _referred_to(snapshot: Snapshot, mentions: dict[Name, list[Passage]]) -> set
             at_top.update({passage.document for passage in passages if passage.start < _TOP})
     most = max((at_top[document] for document in common), default=0)
     return {document for document in common if at_top[document] == most}
+
+
+def _entitled(snapshot: Snapshot, stems: Sequence[str], within: Within) -> set[str]:
+    """The agreements with these words in their path or first line."""
+    found = {passage.document for passage in snapshot.holding(stems, _MOST_MENTIONS, within)}
+    meant = set()
+    for name in found:
+        first_line = snapshot.opening(1, name)[0].text[:_TITLE].partition("\n")[0]
+        title = f"{words.without_endings(name)} {first_line}"
+        if references.names_a_kind(title) and set(stems) <= set(words.stems(title)):
+            meant.add(name)
+    return meant
 
 
 def _within_referred(
@@ -163,7 +194,16 @@ def _within_named(
     best = hits if has_the_rest else others
     whole = [rest_of_question.with_clause(snapshot, hit, rest) for hit in best]
     given = " ".join(name.text for name in typed)
-    return Scope(question, whole, typed, given=given)
+    roles = {
+        (document, name): definitions.role_of(name.text, _preamble(snapshot, document))
+        for document in {hit.passage.document for hit in whole[:_FEW]}
+        for name in typed
+    }
+    return Scope(question, whole, typed, given=given, roles=roles)
+
+
+def _preamble(snapshot: Snapshot, document: str) -> str:
+    return " ".join(passage.text for passage in snapshot.opening(_FEW, document))
 
 
 def _mentions(snapshot: Snapshot, name: Name, within: Within) -> list[Passage]:

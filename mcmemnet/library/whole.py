@@ -33,7 +33,7 @@ _SCALE_AFTER = re.compile(r" (?:thousand|[mb]illion)\b")
 
 
 def whole(question: str, text: str, span: Span) -> Span | None:
-    """Returns the span within one paragraph or cell, and with all of any value that it cuts.
+    """Returns the span within one paragraph, list or cell, and with all of any value that it cuts.
 
     It is None if the text denies it, or if it is an option that isn't ticked and none is.
     """
@@ -47,6 +47,7 @@ def whole(question: str, text: str, span: Span) -> Span | None:
         if first < end and start < last:
             start, end = min(start, first), max(end, last)
     fitted = extent.with_bound(text, extent.fitted(question, text, (start, end)))
+    fitted = extent.all_items(question, text, fitted)
     start, end = extent.off_the_line(text, fitted)
     return None if denials.is_note(text, start, end) else _with_brackets(text, start, end)
 

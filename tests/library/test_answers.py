@@ -177,7 +177,7 @@ def test_the_same_margin_answers_from_a_close_passage_and_not_from_a_far_one(lib
 def test_a_question_that_shares_no_word_is_not_read(library):
     opened = library({})
     answer = opened.ask("Where is the comet?")
-    assert (answer.status, answer.confidence, opened.reader.read) == ("no_answer", 1.0, [])
+    assert (answer.status, answer.confidence, opened.reader.read) == ("no_answer", 0.95, [])
 
 
 @pytest.mark.parametrize(

@@ -215,3 +215,40 @@ def test_a_place_is_named_once(indexed):
     answer = Library(indexed(_FORMS), fake.Reader()).ask("What is the hull?")
     twice = answer.found[0]._replace(sources=answer.sources * 2)
     assert "Also in" not in terminal.as_text(dataclasses.replace(answer, found=(twice,)))
+
+
+_POSTAGE = """# Postage 2031
+
+| Weight | Letter | Crate |
+| --- | --- | --- |
+| Up to 2 kg | £1.10 | £4.10 |
+| Up to 10 kg | £2.20 | £5.20 |
+| Over 10 kg | £3.30 | £6.30 |
+
+# Discounts
+
+| Basket | Discount |
+| --- | --- |
+| Under £50 | 1% |
+| £50 to £1,500 | 4% |
+| £1,501 or more | 9% |
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How much is a 7 kg crate?", "£5.20"),
+        ("How much is a crate of 2kg?", "£4.10"),
+        ("How much is a 10 kg letter?", "£2.20"),
+        ("How much is a 10.5 kg letter?", "£3.30"),
+        ("How much is a letter over 10 kg?", "£3.30"),
+        ("What is the discount on a £50 basket?", "4%"),
+        ("What is the discount on a £2,000 basket?", "9%"),
+        ("How much is a 7 kg crate in 2031?", "£5.20"),
+        ("How much was a 7 kg crate in 2028?", ""),
+    ],
+)
+def test_a_figure_finds_its_band_in_the_year_of_the_title(indexed, question, expected):
+    library = Library(indexed({"post.md": _POSTAGE}), fake.Reader())
+    assert library.ask(question).answer == expected

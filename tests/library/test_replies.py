@@ -64,3 +64,18 @@ def test_it_overrules_the_saved_older_mail_too(indexed, quote):
 def test_a_reply_about_something_else_changes_nothing(indexed, reply, question):
     index = indexed({"a.eml": _mail(f"{reply}\n\n{_MARKS[0]}\n\n{_OLD} Tickets close on 1 May.")})
     assert Library(index, _LastAnswer()).ask(question).answer == "4 May"
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("It is £12, not £9.", "£12"),
+        ("Instead of £9 it will be £12.", "£12"),
+        ("We will waive the entry fee.", "We will waive the entry fee"),
+        ("We can't waive the entry fee.", "£9"),
+        ("We will waive the parking fee.", "£9"),
+    ],
+)
+def test_a_reply_that_denies_or_waives_an_amount_needs_no_reader(indexed, reply, expected):
+    index = indexed({"a.eml": _mail(f"{reply}\n\n{_MARKS[0]}\n\nThe entry fee is «£9».")})
+    assert Library(index, fake.Reader()).ask("What is the entry fee?").answer == expected

@@ -110,3 +110,28 @@ def test_a_refusal_is_unsure_if_nothing_or_not_all_was_read(indexed):
     assert answer.confidence == 0.5
     assert answer.reason.endswith("but 1 file was not read, or not in full")
     assert partly.ask("Who sold it?", document="a.txt").confidence == 1
+
+
+def _agreement(subject, firm, more=""):
+    parties = f'This is between Elm Ltd ("the Owner") and {firm} Ltd of Hull ("the Keeper").'
+    return f"{subject} AGREEMENT\n\n{parties}\n\n{_FILLER}\n\nThe Keeper gives «a week». {more}"
+
+
+def test_a_contract_is_found_by_its_subject_and_a_party_by_its_role(indexed):
+    interest = "Late rent bears interest."
+    texts = {
+        "1.txt": _agreement("GARDENING", "Alder", interest),
+        "2.txt": _agreement("BOAT", "Birch"),
+    }
+    snapshot = indexed(texts).snapshot
+    scope = scope_of(snapshot, "What does the keeper give under the boat contract?", None)
+    assert {hit.passage.document for hit in scope.hits} == {"2.txt"}
+    assert not scope_of(snapshot, "What interest is due in the boat contract?", None).hits
+
+    scope = scope_of(snapshot, "What does Birch give?", None)
+    assert scope.put_to(scope.hits[0]).question == "What does the Keeper give?"
+
+
+@pytest.mark.parametrize("opening", ["I'm new here, so who", "If I’d like it mended, who"])
+def test_oneself_is_no_name(library, opening):
+    assert not scope_of(library.index.snapshot, f"{opening} repaired the ferry?", None).missing

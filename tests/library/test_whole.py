@@ -9,6 +9,8 @@ from mcmemnet.library.cells.choice import Cells
 from mcmemnet.search.passages import Passage
 from tests.library import fake
 
+_LIST = "All guests must bring:\n\na towel\n\n«a cap»\n\ntwo pens\n\nThe pool is deep."
+
 
 def _mended(question, marked):
     """What becomes of a guess at the words between « and »."""
@@ -40,6 +42,20 @@ def _mended(question, marked):
             "How long is a renewal?",
             "It renews for «two years at a time unless either side objects 30 days before».",
             "two years",
+        ),
+        ("Where is the fair?", "It was going to be at «Tarn Hall», but isn't.", ""),
+        ("Where was the fair to be?", "It was going to be at «Tarn Hall».", "Tarn Hall"),
+        ("Who is the new warden?", "Our warden, «Ivo Kask», retires in May.", ""),
+        ("Who is the warden?", "Our warden, «Ivo Kask», retires in May.", "Ivo Kask"),
+        ("What is the new fee?", "The fee rises from «£1,050 to £1,200».", "£1,200"),
+        ("Who is our contact?", "«Mill» form\n\nContact name: Ivo Kask", "Ivo Kask"),
+        ("What must guests bring?", _LIST, "a towel\n\na cap\n\ntwo pens"),
+        ("Which cap must guests bring?", _LIST.replace("a cap", "a red cap"), "a red cap"),
+        ("What is sold there?", _LIST, "a cap"),
+        (
+            "What must guests bring?",
+            "Guests must bring:\n(a) «oars»;\n(b) tea.",
+            "(a) oars;\n(b) tea",
         ),
         ("How many came?", "In all five («5») came.", "5"),
         ("Where do I write?", "Write to «ivo.kask»@mill.example now.", "ivo.kask@mill.example"),

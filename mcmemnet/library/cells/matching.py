@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mcmemnet.core.document import Block, Cell, Document
-from mcmemnet.library.cells import wording
+from mcmemnet.library.cells import bands, wording
 from mcmemnet.library.cells.rows import is_form, with_blanks
 from mcmemnet.library.cells.wording import VAGUE, Asked, main_words, telling
 from mcmemnet.search import words
@@ -162,7 +162,14 @@ class _Table:
         headers = " ".join(sorted({header for cell in cells for header in cell.headers}))
         names = frozenset(word for cell in cells for word in _name(cell))
         title = "\n".join([words.without_endings(document.name), *blocks[0].headings])
-        asked = asked.without_title(title, "\n".join(block.text for block in blocks))
+        labels = (text for cell in cells for text in (cell.label, *cell.headers))
+        if (banded := bands.in_bands(asked.text, labels)) != asked.text:
+            asked = Asked.of(banded)
+        text = "\n".join(block.text for block in blocks)
+        asked = asked.without_title(title, text)
+        # A table that names no year is of its title's.
+        is_undated = asked.years.isdisjoint(self._around) and not wording.years(telling(text))
+        self._years = wording.years(telling(title)) if is_undated else frozenset()
         self._asked = asked = asked.with_abbreviations(headers, names)
         holding = collections.Counter(word for cell in cells for word in asked.met_by(_name(cell)))
         self._naming = holding.keys() - VAGUE
@@ -258,7 +265,7 @@ class _Table:
             first=cell in values[:1],
             blank=not value,
         )
-        years = wording.years(telling(headers)) or wording.years(_name(cell))
+        years = wording.years(telling(headers)) or wording.years(_name(cell)) or self._years
         # "Which floor?" and "Where?" say what the column must be, whatever else it matches.
         is_unasked_figure = bool(asked.which - own - telling(value)) and value[:1].isdigit()
         is_unplaced = "where" in asked.implied - own and len(values) > 1

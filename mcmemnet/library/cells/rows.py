@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mcmemnet.core.document import Block, Cell
+from mcmemnet.documents import tick_boxes
 
 _FIELD = re.compile(r"(?i).* (?:by|on|to|no\.?|number):?|.*\b(?:date|signature|signed)\b.*")
 """Alone in a form's row, such a label was left blank. Another opens a section."""
-_WRITTEN = re.compile(r"(?:_{2,} ?)?(.*?)(?: ?_{2,}| \(ticked(?:; not ticked: .*)?\))?")
-_UNCHOSEN = "Not ticked: "
+_WRITTEN = re.compile(rf"(?:_{{2,}} ?)?(.*?)(?: ?_{{2,}}|{tick_boxes.NOTE})?")
 
 
 def is_form(rows: Sequence[Block]) -> bool:
@@ -47,7 +47,7 @@ def _written(row: Block, cell: Cell, is_field: bool) -> Cell:
     if cell.is_label or not ("__" in text or "ticked" in text) or text.count("(ticked") > 1:
         return cell
     found = _WRITTEN.fullmatch(row.text, cell.start, cell.end)
-    if not found or (is_field and text.startswith(_UNCHOSEN)):
+    if not found or (is_field and text.startswith(tick_boxes.NONE_TICKED)):
         return cell._replace(start=0, end=0) if found else cell
     if "___" not in text and "ticked" not in text:  # It is a name in a program.
         return cell

@@ -100,6 +100,7 @@ class Asked(NamedTuple):
     """A question, as cells see it.
 
     Attributes:
+        text: As it was asked.
         words: The roots that say what it is about.
         alike: Other words that a table may have for one of those, each with the one it stands for.
         pairs: Its pairs of adjacent roots.
@@ -109,6 +110,7 @@ class Asked(NamedTuple):
         typed: Its words as they are spelt, in lower case.
     """
 
+    text: str
     words: frozenset[str]
     alike: dict[str, str]
     pairs: frozenset[tuple[str, str]]
@@ -135,7 +137,17 @@ class Asked(NamedTuple):
         kind = next((kind for kind, cue in _KINDS.items() if re.search(cue, question, re.I)), "")
         which = telling(" ".join(map("".join, _AFTER_WHICH.findall(question)))) - VAGUE
         typed = tuple(re.findall(r"[a-z]+", question.lower()))
-        return cls(own, alike, pairs(question), years(own), kind, which, frozenset(implied), typed)
+        return cls(
+            question,
+            own,
+            alike,
+            pairs(question),
+            years(own),
+            kind,
+            which,
+            frozenset(implied),
+            typed,
+        )
 
     def without_title(self, title: str, table: str) -> "Asked":
         """Leaves out words that name a document: "purchase request" isn't "Requested by"."""
