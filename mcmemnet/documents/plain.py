@@ -15,7 +15,7 @@ _RULE = re.compile(r"\s*([-=~*^#+_])\1{2,}\s*")
 _HASHES = re.compile(r"(#{1,6}) +(\S.*)")
 _BORDER = re.compile(r"[-=+|:\s─-╿]+")
 _COLUMNS = re.compile(r"[^\s.!?:]\s{3,}\S|\S\t+\S|^\s*[|│]")
-_FIELD = re.compile(r"\s*[A-Z][\w-]*(?: [\w-]+){0,3}:\s")
+_FIELD = re.compile(r"\s*[A-Z][\w-]*(?: [\w-]+){0,3}:(?:\s|$)")
 _CUT_AT_HYPHEN = re.compile(r"[a-z]-\n[a-z]|(?<![\d.,])\d+-\n\d")
 """A word, an address or a range. An amount such as "4.50-" is a negative one."""
 _NARROWEST, _WIDEST = 40, 135

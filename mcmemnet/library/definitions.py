@@ -8,11 +8,6 @@ from mcmemnet.library.answer import Source, block_as_passage
 from mcmemnet.values import dates, durations, numbers
 
 _TERM = re.compile(r"(?:[Tt]he )?[\"“]?([A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,3})[\"”]?\.?")
-_ROLE = r"\((?:hereinafter )?(?:the )?[\"“](?:[Tt]he )?([A-Z][a-z]+(?: [A-Z][a-z]+)?)[\"”]\)"
-_NEXT_PARTY = re.compile(r"\band (?:[A-Z][\w.&]*,? )+(?:Ltd|Limited|Inc|LLC|Corp|plc|of)\b|;")
-_NO_PARTY = frozenset({"Agreement", "Parties", "Effective Date"})
-_PARTY = 160
-"""A party's name stands no further than this before the brackets with its role."""
 _REACH = 80
 """A value that is given a name in brackets starts no further than this before them."""
 
@@ -39,13 +34,6 @@ def definition(document: Document, term: str) -> Source | None:
             if mention.end == len(before):
                 return _source(document, first + mention.start, first + mention.end)
     return None
-
-
-def role_of(name: str, preamble: str) -> str:
-    """The "Supplier" of `Alder Ltd of 9 Kiln Road ("the Supplier")`; or "" if it is given none."""
-    named = re.search(rf"(?i:\b{re.escape(name)}\b)([^()\n]{{0,{_PARTY}}}){_ROLE}", preamble)
-    is_own = named and not _NEXT_PARTY.search(named[1]) and name.lower() not in named[2].lower()
-    return named[2] if named and is_own and named[2] not in _NO_PARTY else ""
 
 
 def _source(document: Document, start: int, end: int) -> Source:

@@ -4,6 +4,7 @@ import re
 
 from mcmemnet.english import lexicon
 from mcmemnet.search import words
+from mcmemnet.values import dates
 
 _REACH = 200
 _UNTICKED = re.compile(r"(?:[Nn]ot ticked:[^()\n|]*|☐ ?[^☐☒\n|.]*)\Z")
@@ -28,6 +29,11 @@ _ASKS_NEW = re.compile(r"(?i)\b(?:new|next|now|current)\b")
 _DEPARTS = re.compile(
     r"(?i),? (?:who )?(?:is |has |will )?(?:retir(?:es?|ed|ing)|resign(?:s|ed|ing)"
     r"|step(?:s|ped|ping)? down|(?:left|leaves|leaving) (?:us|the (?:company|firm))\b)"
+)
+_MAIL_DATE = re.compile(r"^From: .*\n(?:\s*(?:To|Cc|Subject): .*\n)*\s*(?:Date|Sent): .*\Z", re.M)
+_QUOTE_DATE = re.compile(r"On .{5,200} wrote:")
+_ASKS_OF_MAIL = re.compile(
+    r"(?i)\b(?:sen[dt]|wr[io]t|(?:e-?)?mail|message|repl|letter|memo|dated|sa(?:y|id)|t(?:ell|old))"
 )
 _LIMIT_WORDS = """than until till before after unless without except beyond over above below
     under only just but because if when while for within during"""
@@ -55,6 +61,14 @@ def without_ticks(sentence: str) -> str:
 def is_note(text: str, start: int, end: int) -> bool:
     """Whether a span has only the note that an option is ticked, or that none is."""
     return bool(_NOTE.match(text, start, end))
+
+
+def only_dates_a_mail(question: str, text: str, start: int, end: int) -> bool:
+    """Whether a span is the day on which a mail was sent, and the question is about another."""
+    line = text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
+    opens_quote = _QUOTE_DATE.fullmatch(line) and dates.find(text[start:end])
+    is_sent = opens_quote or _MAIL_DATE.search(text, max(start - 2 * _REACH, 0), start)
+    return bool(is_sent) and not _ASKS_OF_MAIL.search(question)
 
 
 def is_denied(question: str, text: str, start: int, end: int) -> bool:

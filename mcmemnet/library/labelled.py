@@ -18,6 +18,7 @@ _SAYING = wording.telling(f"{_PARTS} say state")
 _BOXES = re.compile(rf"^([^\n:?|]{{2,80}})[:?] ([^\n:|]+?){tick_boxes.NOTE}$", re.MULTILINE)
 _CHOOSING = wording.telling("choose select tick pick mark order request want ask option")
 _NAME = wording.telling("name")
+_LEAST_ALIKE = 5
 _LONGEST_VALUE = 12
 """After a label, more words than this are prose, in which the reader looks for the answer."""
 
@@ -42,7 +43,9 @@ def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
         [
             extent.off_the_line(text, field.span(2))
             for field in _FIELD.finditer(text)
-            if asked - known <= (label := wording.main_words(field[1])) <= asked | implied
+            if asked - known
+            <= (label := _as_asked(wording.main_words(field[1]), asked))
+            <= asked | implied
             and label - implied
             and len(field[2].split()) <= _LONGEST_VALUE
             and "not ticked" not in field[1].lower()
@@ -50,6 +53,12 @@ def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
             and wording.Asked.of(question).fit(field[2]) >= 0
         ]
     )
+
+
+def _as_asked(label: frozenset[str], asked: frozenset[str]) -> frozenset[str]:
+    """The stemmer leaves "allergic" and "allergies" a letter apart."""
+    longer = {f"{word}i": word for word in asked if len(word) >= _LEAST_ALIKE}
+    return frozenset(longer.get(word, word) for word in label)
 
 
 def _chosen(question: str, text: str, known: frozenset[str]) -> list[tuple[int, int]]:

@@ -82,10 +82,10 @@ class Trust(NamedTuple):
     bias: float = 1.0
 
 
-ESTIMATE = Estimate(likeness=8.91, score=0.42, bias=-5.91)
-RANK = Rank(score=0.38, relevance=0.38, margin=0.15, length=0.34)
-SUPPORT = Support(margin=0.13, relevance=0.32, likeness=2.59, lead=0.35, bias=-3.06)
-TRUST = Trust(chance=0.97, share=2.34, is_named=0.26, crowding=-0.19, length=0.53, bias=-2.13)
+ESTIMATE = Estimate(likeness=8.72, score=0.44, bias=-6.02)
+RANK = Rank(score=0.31, relevance=0.4, margin=0.15, length=0.29)
+SUPPORT = Support(margin=0.12, relevance=0.32, likeness=2.56, lead=0.36, bias=-3.07)
+TRUST = Trust(chance=1.02, share=2.44, is_named=0.41, crowding=-0.19, length=0.55, bias=-2.33)
 
 
 def weighed(traits: Sequence[float], weights: Sequence[float]) -> float:

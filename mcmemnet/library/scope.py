@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from mcmemnet.core.question import Question
 from mcmemnet.english import lexicon
-from mcmemnet.library import acronyms, definitions, names, references, rest_of_question
+from mcmemnet.library import acronyms, names, parties, references, rest_of_question, years
 from mcmemnet.library.names import Name
 from mcmemnet.search import words
 from mcmemnet.search.gist import gist_of
@@ -34,7 +34,6 @@ _FEW = 3
 """If more open with a name, and yet others mention it, it is a subject, such as a country."""
 _ALIKE = 0.85
 """The share of their letters that two spellings of one name have in common."""
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
 class Scope(NamedTuple):
@@ -46,7 +45,7 @@ class Scope(NamedTuple):
         names: Those that chose the documents, and that a passage therefore needn't repeat.
         missing: Names that no document has, or that none has together.
         given: The question's words that the choice of documents has accounted for.
-        roles: By a document and one of the `names`, what it calls that party: "Supplier".
+        roles: If there is one name, what each of the first documents calls that party.
     """
 
     question: str
@@ -54,7 +53,7 @@ class Scope(NamedTuple):
     names: tuple[Name, ...] = ()
     missing: tuple[str, ...] = ()
     given: str = ""
-    roles: Mapping[tuple[str, Name], str] = types.MappingProxyType({})
+    roles: Mapping[str, parties.Roles | None] = types.MappingProxyType({})
 
     def put_to(self, hit: Hit) -> Question:
         """Returns what to give the reader, which refuses if a name is absent."""
@@ -80,11 +79,9 @@ class Scope(NamedTuple):
 
     def _by_role(self, hit: Hit) -> str:
         """The question with its party's role for its name, if the passage goes by that."""
-        for name in self.names if len(self.names) == 1 else ():
-            role = self.roles.get((hit.passage.document, name))
-            if role and hit.passage.text.count(role) > name.is_in(hit.passage.text):
-                before = self.question[: name.start].removesuffix("the ")
-                return f"{before}the {role}{self.question[name.end :]}"
+        roles, text = self.roles.get(hit.passage.document), hit.passage.text
+        if roles and text.count(roles.own) > self.names[0].is_in(text):
+            return roles.put(self.question, self.names[0])
         return ""
 
 
@@ -102,13 +99,16 @@ def scope_of(snapshot: Snapshot, question: str, within: Within) -> Scope:
     absent = [name for name in absent if not _is_misspelt(name, mentions)]
     if absent and not is_chosen:
         return Scope(question, hits, missing=_as_typed(question, absent))
+    if not is_chosen and (year := years.absent(snapshot, question, within)):
+        return Scope(question, hits, missing=(year,))
+    hits = hits if is_chosen else years.without_other_years(snapshot, question, hits)
     mentions = {name: passages for name, passages in mentions.items() if passages}
     reference = references.reference_in(question, named)
-    parties = {n: mentions[n] for n in reference.names if n in mentions} if reference else {}
-    if reference and not all(name.may_be_a_word for name in parties):
-        if meant := _referred_to(snapshot, parties):
+    listed = {n: mentions[n] for n in reference.names if n in mentions} if reference else {}
+    if reference and not all(name.may_be_a_word for name in listed):
+        if meant := _referred_to(snapshot, listed):
             return _within_referred(snapshot, question, reference, meant)
-        return Scope(question, hits, missing=_as_typed(question, list(parties)))
+        return Scope(question, hits, missing=_as_typed(question, list(listed)))
     if subject := references.by_subject(question):
         reference, stems = subject
         others = [name for name in named if not reference.start <= name.start < reference.end]
@@ -123,7 +123,7 @@ def scope_of(snapshot: Snapshot, question: str, within: Within) -> Scope:
         exact = [name for name in owners if name.is_exact]
         is_apart = len(exact) > 1 and not _meant(snapshot, {n: owners[n] for n in exact})
         return Scope(question, hits, missing=_as_typed(question, exact) if is_apart else ())
-    chosen = _of_the_year(snapshot, question, documents)
+    chosen = years.of_the_year(snapshot, question, documents)
     return _within_named(
         snapshot, question, chosen, rest_of_question.with_partners(question, named, owners)
     ) or Scope(question, hits)
@@ -159,7 +159,7 @@ def _within_referred(
     snapshot: Snapshot, question: str, reference: references.Reference, meant: set[str]
 ) -> Scope:
     """Asks the rest of the question there."""
-    documents = _of_the_year(snapshot, question, meant)
+    documents = years.of_the_year(snapshot, question, meant)
     rest = reference.replaced(question, snapshot.document(documents[0]).text)
     hits = search(snapshot, rest, documents)
     if references.asks_of_making(rest):
@@ -194,11 +194,8 @@ def _within_named(
     best = hits if has_the_rest else others
     whole = [rest_of_question.with_clause(snapshot, hit, rest) for hit in best]
     given = " ".join(name.text for name in typed)
-    roles = {
-        (document, name): definitions.role_of(name.text, _preamble(snapshot, document))
-        for document in {hit.passage.document for hit in whole[:_FEW]}
-        for name in typed
-    }
+    first = {hit.passage.document for hit in whole[:_FEW]} if len(typed) == 1 else set()
+    roles = {name: parties.roles_of(typed[0], _preamble(snapshot, name)) for name in first}
     return Scope(question, whole, typed, given=given, roles=roles)
 
 
@@ -269,20 +266,6 @@ def _meant(snapshot: Snapshot, owners: dict[Name, set[str]]) -> set[str]:
                 one.document for one in _mentions(snapshot, name, tuple(sorted(documents)))
             }
     return documents
-
-
-def _of_the_year(snapshot: Snapshot, question: str, documents: set[str]) -> tuple[str, ...]:
-    """Of a series such as annual reports, leaves out the other years' if that year's is there."""
-    ordered, asked = tuple(sorted(documents)), set(_YEAR.findall(question))
-    if not asked or not 1 < len(ordered) <= _MOST_MENTIONS:
-        return ordered
-    years = {
-        name: set(_YEAR.findall(name) or _YEAR.findall(snapshot.opening(1, name)[0].text[:_TITLE]))
-        for name in ordered
-    }
-    if not any(asked & own for own in years.values()):
-        return ordered
-    return tuple(name for name, own in years.items() if asked & own or not own)
 
 
 def _as_typed(question: str, named: Sequence[Name]) -> tuple[str, ...]:

@@ -40,7 +40,9 @@ def as_text(answer: LibraryAnswer, styled: bool = False, width: int = 100) -> st
         ]
     else:
         lines.append(("Answer", f"none ({answer.status}): {safe(answer.reason)}"))
-        lines += [("Nearest", f"{_place(each)}: {_cut(each.text)}") for each in answer.nearest]
+        lines += [
+            ("Nearest", f"{_place(one)}: {_cut(_best_of(one, answer))}") for one in answer.nearest
+        ]
     text = "".join(
         textwrap.fill(
             words,
@@ -80,6 +82,12 @@ def _marked(source: Source) -> str:
     text, (first, last) = source.passage.text, source.sentences
     before, after = safe(text[first : source.start]), safe(text[source.end : last])
     return f"{before}{_OPEN}{safe(source.text)}{_CLOSE}{after}".strip()
+
+
+def _best_of(passage: Passage, answer: LibraryAnswer) -> str:
+    """The sentence of the best guess in a passage, by which a wrong refusal can be seen."""
+    sources = (source for found in answer.found for source in found.sources)
+    return next((one.evidence for one in sources if one.passage == passage), passage.text)
 
 
 def _place(passage: Passage) -> str:

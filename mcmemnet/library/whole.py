@@ -42,6 +42,8 @@ def whole(question: str, text: str, span: Span) -> Span | None:
         return denials.ticked_instead(text, start)
     if denials.is_denied(question, text, start, end):
         return None
+    if denials.only_dates_a_mail(question, text, start, end):
+        return None
     start, end = echoes.without_restating(question, text, start, end)
     for first, last in _values(question, text, start, end):
         if first < end and start < last:

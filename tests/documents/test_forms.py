@@ -64,3 +64,12 @@ def test_a_word_note_has_its_mark_in_both_places(tmp_path, kind, mark):
         f"http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}s",
     )
     assert texts(tmp_path, "a.docx", word(file)) == [f"Berths: 12 {mark}", f"{mark} Two are dry."]
+
+
+def test_a_long_field_of_a_typed_form_does_not_run_on_into_the_next():
+    fields = [
+        "Next of kin: Ivo Kask, of 9 Kiln Road, 0100 496 000",
+        "Doctor:",
+        "Held by the warden: No",
+    ]
+    assert [block.text for block in plain.read("\n".join(fields))] == fields

@@ -264,3 +264,8 @@ def test_unread_files_are_summed_up_by_reason(caplog):
         "Not read: 0.pdf, 1.pdf, 2.pdf and 2 more (it is a scan).",
         "5 files in all were not read. launch.ask --unread lists them.",
     ]
+
+
+def test_a_refusal_shows_the_sentence_of_its_best_guess(library):
+    opened = library({"a.txt": "The old mill is by the weir. Then «Ivo» had it. ~-20"})
+    assert "a.txt: Then «Ivo» had it." in terminal.as_text(opened.ask(_WHO))

@@ -252,3 +252,24 @@ _POSTAGE = """# Postage 2031
 def test_a_figure_finds_its_band_in_the_year_of_the_title(indexed, question, expected):
     library = Library(indexed({"post.md": _POSTAGE}), fake.Reader())
     assert library.ask(question).answer == expected
+
+
+_SEASONS = """| Season | First day | Fair | Weekend fee | Weekday fee |
+| --- | --- | --- | --- | --- |
+| Harvest | 2 September 2030 | 5 October 2030 | £8 | £5 |
+| Lambing | 4 March 2031 | 9 April 2031 | £7 | £4 |
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("When does the lambing season start?", "4 March 2031"),
+        ("When does the harvest season start in 2031?", ""),
+        ("What is the harvest fee on a Sunday?", "£8"),
+        ("What is the harvest fee on a Tuesday?", "£5"),
+    ],
+)
+def test_days_and_dates_find_their_column(indexed, question, expected):
+    library = Library(indexed({"farm.md": _SEASONS}), fake.Reader())
+    assert library.ask(question).answer == expected

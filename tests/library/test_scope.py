@@ -109,7 +109,7 @@ def test_a_refusal_is_unsure_if_nothing_or_not_all_was_read(indexed):
     answer = partly.ask("Who sold it?")
     assert answer.confidence == 0.5
     assert answer.reason.endswith("but 1 file was not read, or not in full")
-    assert partly.ask("Who sold it?", document="a.txt").confidence == 1
+    assert partly.ask("Who sold it?", document="a.txt").confidence == 0.95
 
 
 def _agreement(subject, firm, more=""):
@@ -130,6 +130,18 @@ def test_a_contract_is_found_by_its_subject_and_a_party_by_its_role(indexed):
 
     scope = scope_of(snapshot, "What does Birch give?", None)
     assert scope.put_to(scope.hits[0]).question == "What does the Keeper give?"
+    scope = scope_of(snapshot, "What do we give Birch?", None)
+    assert scope.put_to(scope.hits[0]).question == "What does the Owner give the Keeper?"
+
+
+def test_a_year_that_names_a_thing_is_not_answered_from_another_year(indexed):
+    texts = {"audit-2031.txt": "«Ivo» led the audit.", "audit 2026-27.txt": "«Bo» ran the audit."}
+    library = Library(indexed(texts | {"fair.txt": "The fair began in 2029."}), fake.Reader())
+    assert library.ask("Who led the 2031 audit?").answer == "Ivo"
+    hits = scope_of(library.index.snapshot, "Who led the 2027 audit?", None).hits
+    assert [hit.passage.document for hit in hits] == ["audit 2026-27.txt"]
+    assert library.ask("Who led the 2029 audit?").status == "no_answer"
+    assert library.ask("Who led the 2024 audit?").reason == 'no document mentions "2024"'
 
 
 @pytest.mark.parametrize("opening", ["I'm new here, so who", "If I’d like it mended, who"])

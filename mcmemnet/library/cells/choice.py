@@ -51,7 +51,11 @@ class Cells:
         possible = [match for match in self._all if not (match.other_year or match.is_field_name)]
         self.ranked = sorted(possible, key=lambda match: -match.score)
         self._log_odds = float(np.logaddexp.reduce([match.score for match in self.ranked]))
-        self._best = self.ranked[0] if self.ranked and self._answers(self.ranked[0]) else None
+        best = self.ranked[0] if self.ranked else None
+        # The row that is named may lack the year. Another row that has it is still another.
+        named = (one.score for one in self._all if one.other_year and one.traits.label)
+        is_other_row = best and not best.traits.label and max(named, default=-math.inf) > best.score
+        self._best = best if best and self._answers(best) and not is_other_row else None
 
     @property
     def are_sure(self) -> bool:

@@ -289,6 +289,7 @@ class _Table:
             other_kind=is_other_kind and value[:1].isdigit(),
             other_row=share < 1 and (bool(unasked_label) or (is_total and not in_label)),
             other_year=self._lacks_quarter
+            or asked.rules_out(value, telling(self._document.blocks[row].text.replace(value, "")))
             or (bool(asked.years and years) and not asked.years & (years | in_label | in_row)),
             is_field_name=is_field_name,
         )

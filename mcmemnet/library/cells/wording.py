@@ -61,6 +61,7 @@ VAGUE = frozenset(
     )
 )
 """A question or a header may have these or not, and still mean the same."""
+_MONTHS = frozenset(roots(" ".join(MONTHS)))
 _PRICES = "price cost fee charge fare"
 _PRICE = frozenset(roots(_PRICES))
 _ALIKE = [
@@ -81,6 +82,9 @@ _ALIKE = [
         "teach tutor instructor trainer",
         "author write",
         "mobile cell",
+        "capacity hold seat",
+        *(f"{day}day weekend" for day in ("satur", "sun")),
+        *(f"{day}day weekday" for day in ("mon", "tues", "wednes", "thurs", "fri")),
     )
 ]
 _IMPLIED = {
@@ -91,6 +95,8 @@ _IMPLIED = {
     r"\bhow (?:often|frequently)\b": ("often", "interval frequency every"),
     r"^\W*where\b": ("where", "location place room venue site address office building city"),
     r"\bhow many\b": ("number", "quantity qty count"),
+    r"^\W*when\b.*\b(?:start|begin)\W*(?:$|in\b)": ("start", "first from"),
+    r"^\W*when\b.*\b(?:end|finish)\W*(?:$|in\b)": ("end", "last until"),
     r"\bgets? (?:in|to)\b": ("get", "arrive arrival"),
 }
 """For a way of asking, one of its words, and the headers that would answer it."""
@@ -185,6 +191,12 @@ class Asked(NamedTuple):
         """The share of its words that are among `held`, leaving out the vague ones."""
         needed = self.words - VAGUE or self.words
         return len(needed & self.met_by(held)) / max(len(needed), 1)
+
+    def rules_out(self, value: str, beside: frozenset[str]) -> bool:
+        """Whether a date is asked for by a month or year that neither it nor its row has."""
+        own = telling(value) if self.kind == "date" else frozenset()
+        pairs = (self.years, years(own)), (self.words & _MONTHS - {"may"}, own & _MONTHS)
+        return any(asked and held and asked.isdisjoint(held | beside) for asked, held in pairs)
 
     def unasked(self, held: frozenset[str]) -> frozenset[str]:
         return held - self.words - self.alike.keys()
