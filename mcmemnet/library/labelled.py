@@ -39,13 +39,12 @@ def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
     if part and asked - known - _SAYING <= wording.telling(part[1]):
         numbered = re.compile(rf"^{re.escape(part[1])}[.)] +([^\n]+?)\.?$", re.MULTILINE)
         return _only([line.span(1) for line in numbered.finditer(text)])
+    fields = ((one, _as_asked(wording.main_words(one[1]), asked)) for one in _FIELD.finditer(text))
     return _only(
         [
             extent.off_the_line(text, field.span(2))
-            for field in _FIELD.finditer(text)
-            if asked - known
-            <= (label := _as_asked(wording.main_words(field[1]), asked))
-            <= asked | implied
+            for field, label in fields
+            if asked - known <= label <= asked | implied
             and label - implied
             and len(field[2].split()) <= _LONGEST_VALUE
             and "not ticked" not in field[1].lower()

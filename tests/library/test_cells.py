@@ -232,6 +232,13 @@ _POSTAGE = """# Postage 2031
 | Under £50 | 1% |
 | £50 to £1,500 | 4% |
 | £1,501 or more | 9% |
+
+# Boxes
+
+| Model | 1-9 | 10-49 | 50+ |
+| --- | --- | --- | --- |
+| Tarn 5 | £7.70 | £6.60 | £5.50 |
+| Tarn 8 | £9.90 | £8.80 | £7.10 |
 """
 
 
@@ -245,6 +252,7 @@ _POSTAGE = """# Postage 2031
         ("How much is a letter over 10 kg?", "£3.30"),
         ("What is the discount on a £50 basket?", "4%"),
         ("What is the discount on a £2,000 basket?", "9%"),
+        ("How much is the Tarn 8 for 20?", "£8.80"),
         ("How much is a 7 kg crate in 2031?", "£5.20"),
         ("How much was a 7 kg crate in 2028?", ""),
     ],

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Set
 from typing import NamedTuple
 
 from mcmemnet.values import numbers
@@ -29,10 +29,10 @@ class _Band(NamedTuple):
     unit: str
 
 
-def in_bands(question: str, texts: Iterable[str]) -> str:
+def in_bands(question: str, texts: Set[str]) -> str:
     """Returns the question with the narrowest band among `texts` in place of its figure."""
     figures = [one for one in numbers.find(question) if not _is_year(question, one)]
-    bands = [band for text in sorted(set(texts)) if (band := _band(text))] if figures else []
+    bands = [band for text in sorted(texts) if (band := _band(text))] if figures else []
     for figure in figures if len(bands) > 1 else ():
         is_band = _BOUNDED.search(question, 0, figure.start)
         unit, value = _unit(question, figure), _value(figure)
@@ -41,7 +41,10 @@ def in_bands(question: str, texts: Iterable[str]) -> str:
             for band in bands
             if band.low <= value <= band.high and band.unit == (unit if band.unit else figure.unit)
         ]
-        if holding and not is_band:
+        # In "the Tarn 5" it is a part of a row's name.
+        with_word = " ".join(question[: figure.end].lower().split()[-2:])
+        is_name = any(f" {with_word} " in f" {text.lower()} " for text in texts if not _band(text))
+        if holding and not (is_band or is_name):
             band = min(holding, key=lambda band: (band.high, -band.low))
             return f"{question[: figure.start]}{band.text}{question[figure.end :]}"
     return question

@@ -94,7 +94,7 @@ class Match(NamedTuple):
         other_column: Whether the question has a word to spare and none of the column's name.
         other_row: Likewise, whether it has a word to spare and only some of the row's name.
         other_kind: Whether it is a figure, in a column that isn't the thing which is asked for.
-        other_year: Whether the cell is of another year or quarter than any that is asked for.
+        other_year: Whether the cell is of another year, quarter or month than any that is asked for.
         is_field_name: Whether it is a form's label, and the question asks more than which it is.
     """
 
@@ -162,7 +162,7 @@ class _Table:
         headers = " ".join(sorted({header for cell in cells for header in cell.headers}))
         names = frozenset(word for cell in cells for word in _name(cell))
         title = "\n".join([words.without_endings(document.name), *blocks[0].headings])
-        labels = (text for cell in cells for text in (cell.label, *cell.headers))
+        labels = {text for cell in cells for text in (cell.label, *cell.headers)}
         if (banded := bands.in_bands(asked.text, labels)) != asked.text:
             asked = Asked.of(banded)
         text = "\n".join(block.text for block in blocks)
