@@ -13,6 +13,10 @@ HERE = Path(__file__).parent
 NOW_NEEDED = {("PUT /api/labels/{id}", "version"), ("DELETE /api/labels/{id}", "version")}
 """Fields that a release let a caller leave out. The changelog has an upgrade step for each."""
 
+NEW_DEFAULTS = {"trained_blocks": 5}
+AS_SPAN_RUNS_WERE = " --trained_blocks=3 --learning_rate=0.0001"
+"""The changelog's upgrade step."""
+
 
 @pytest.fixture(params=sorted(HERE.glob("*.json")), ids=lambda path: path.stem)
 def release(request):
@@ -26,7 +30,8 @@ def test_every_flag_keeps_its_type_default_and_choices(release):
             now, flag = today[name], f"{command} --{name}"
             if now["default"] is None and was["default"] and models_with(name):
                 now["default"] = SPECS[models_with(name)[0]].default(name)  # It moved to the model.
-            assert (now["type"], now["default"]) == (was["type"], was["default"]), flag
+            default = NEW_DEFAULTS.get(name, was["default"])
+            assert (now["type"], now["default"]) == (was["type"], default), flag
             assert not now["choices"] or set(was["choices"]) <= set(now["choices"]), flag
     assert all((_flags.SHIPPED / name).is_file() for name in release["flag_files"])
 
@@ -46,7 +51,8 @@ def test_every_name_keeps_its_value_or_its_arguments(release):
 
 def test_a_command_finds_the_run_folder_that_it_began(release):
     folders = release["folders"]
-    assert {flags: surface.default_folder(flags) for flags in folders} == folders
+    upgraded = {flags: flags + AS_SPAN_RUNS_WERE * ("span" in flags) for flags in folders}
+    assert {flags: surface.default_folder(upgraded[flags]) for flags in folders} == folders
 
 
 def test_every_route_takes_its_fields_and_needs_no_more(release):
