@@ -14,8 +14,8 @@ NOW_NEEDED = {("PUT /api/labels/{id}", "version"), ("DELETE /api/labels/{id}", "
 """Fields that a release let a caller leave out. The changelog has an upgrade step for each."""
 
 NEW_DEFAULTS = {"trained_blocks": 5}
-AS_SPAN_RUNS_WERE = " --trained_blocks=3 --learning_rate=0.0001"
-"""The changelog's upgrade step."""
+EARLIER_SPAN_RATE = " --learning_rate=0.0001"
+"""The span reader's defaults have changed, with an upgrade step in the changelog."""
 
 
 @pytest.fixture(params=sorted(HERE.glob("*.json")), ids=lambda path: path.stem)
@@ -51,7 +51,7 @@ def test_every_name_keeps_its_value_or_its_arguments(release):
 
 def test_a_command_finds_the_run_folder_that_it_began(release):
     folders = release["folders"]
-    upgraded = {flags: flags + AS_SPAN_RUNS_WERE * ("span" in flags) for flags in folders}
+    upgraded = {flags: flags + EARLIER_SPAN_RATE * ("span" in flags) for flags in folders}
     assert {flags: surface.default_folder(upgraded[flags]) for flags in folders} == folders
 
 
