@@ -94,7 +94,7 @@ class Match(NamedTuple):
         other_column: Whether the question has a word to spare and none of the column's name.
         other_row: Likewise, whether it has a word to spare and only some of the row's name.
         other_kind: Whether it is a figure, in a column that isn't the thing which is asked for.
-        other_year: Whether the cell is of another year, quarter or month than any that is asked for.
+        other_year: Whether the cell is of another year, quarter or month than is asked for.
         is_field_name: Whether it is a form's label, and the question asks more than which it is.
     """
 
