@@ -64,8 +64,8 @@ def read(folder: Path) -> Manifest:
             if version == 1:
                 stored["calibration"] = {"temperature": stored.pop("temperature")}
             fitted = stored.get("calibration", {})
-            if version == 2 and stored["task"] == "span" and "temperature" in fitted:
-                # It weighed a span's margin, and none of its other eleven traits.
+            if version == 2 and {"temperature", "least_margin"} <= set(fitted):
+                # A span run weighed a span's margin, and none of its other eleven traits.
                 fitted["shape_weights"] = [1 / fitted.pop("temperature"), *[0.0] * 11]
             return Manifest(format=version, **stored)
     except (ValueError, KeyError, TypeError, AttributeError) as error:

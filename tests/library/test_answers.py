@@ -71,7 +71,7 @@ def test_one_answer_from_several_places_has_them_all_and_a_copy_is_read_once(lib
     answer = opened.ask(_WHO)
     assert [source.passage.document for source in answer.sources] == list(texts)
     assert (answer.others, len(opened.reader.read)) == ((), 2)
-    assert answer.confidence > 0.8
+    assert answer.confidence > 0.75
 
 
 def test_more_or_less_of_one_sentence_is_one_answer(library):

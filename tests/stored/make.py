@@ -12,6 +12,8 @@ from pathlib import Path
 
 import mcmemnet
 from mcmemnet.run_files import manifest, run_folder, search_lessons
+from mcmemnet.runs.graph_reader import GraphReader
+from mcmemnet.runs.trained import Trained
 from tests import invented, tiny_encoder
 
 MODELS = {
@@ -41,7 +43,7 @@ def main():
                     target="questions.jsonl", model=model, workdir=model, **small | settings
                 )
             )
-            asked = mcmemnet.Reader.load(model).answer_all(invented.questions(3, "test"))
+            asked = GraphReader(Trained.load(model)).answer_all(invented.questions(3, "test"))
             answers[model] = [answer.probabilities for answer in asked]
         if "span" in answers:
             lesson = search_lessons.Lesson("Who rang the bells?", "tower.txt", "Ivo rang them.")

@@ -97,7 +97,7 @@ def confidences(pick: Pick, fitted: Fitted) -> tuple[tf.Tensor, tf.Tensor, tf.Te
 def _shapes(spans: tf.Tensor, margins: tf.Tensor, batch: Batch) -> tf.Tensor:
     counted = (margins > _REAL) & (batch["mention_count"] == 0)[:, None]
     first, last = tf.unstack(spans + ragged.starts(batch["token_count"])[:, None, None], 2, axis=2)
-    marks = Marks(*tf.unstack(tf.cast(batch["token_marks"], tf.float32), len(Marks._fields), 1))
+    marks = Marks(*(batch["token_marks"] // 2**bit % 2 for bit in range(len(Marks._fields))))
     echoes = tf.cumsum(tf.pad(tf.cast(batch["token_asked"], tf.int32), [[1, 0]]))
 
     def at(values: tf.Tensor, token: tf.Tensor) -> tf.Tensor:

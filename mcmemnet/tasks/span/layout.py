@@ -19,8 +19,8 @@ def arrange(tokens: Tokens, rows: tf.Tensor, given_row: tf.Tensor) -> Batch:
     - `token_first` and `token_last`: the token at which an answer starts, or ends, if a model
       points at this one. They keep words whole, and leave out punctuation that dangles.
     - `token_plain`: whether it is a short word in ASCII, but for accents.
-    - `token_marks`, `token_asked` and `asked_words`: `span_shapes.Marks`, whether it is one of the
-      question's telling words, and how many of those each question has.
+    - `token_marks`, `token_asked` and `asked_words`: a bit for each of `span_shapes.Marks`, whether
+      it is one of the question's telling words, and how many of those each question has.
     - The `mention` axis, with `mention_first` and `mention_last`: where candidates stand in full.
     """
     is_blank = tokens.match(BLANK) & (tokens.row >= rows)
@@ -81,7 +81,7 @@ def _marks(tokens: Tokens, rows: tf.Tensor, batch: Batch) -> Batch:
     asked, _ = tf.unique(tf.gather(ragged.pair_key(tokens.row - rows, tokens.type), telling))
     keys = tf.concat([asked, ragged.pair_key(row, tokens.type[:size])], 0)
     return {
-        "token_marks": tf.stack(marks, 1)[:size],
+        "token_marks": sum(tf.cast(mark[:size], tf.int32) * 2**n for n, mark in enumerate(marks)),
         "token_asked": tf.unique(keys).idx[tf.size(asked) :] < tf.size(asked),
         "asked_words": ragged.counts(tf.cast(asked // 2**32, tf.int32), rows),
     }
