@@ -3,7 +3,8 @@
 `models.span` and `tasks.span` apply them in the graph, and `reading` applies them in NumPy.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from mcmemnet.english import lexicon
 
@@ -32,6 +33,9 @@ MENTION_BONUS = 100.0
 """Puts the memories that hold a candidate before all others."""
 SHARPNESS = 6.0
 """Turns the first hop's scores into logits."""
+NO_PRIOR = (0.0, 0.0, 0.0)
+LONGEST_FOR_PRIOR = 600
+"""In tokens. A longer passage counts as this long, so a book isn't refused for its size."""
 
 # The second hop.
 
@@ -85,6 +89,19 @@ class Sizes(NamedTuple):
     def whole(self) -> int:
         """A passage of up to so many pieces is one excerpt."""
         return 4 * self.budget // 3
+
+
+def prior_of(match: Any, log_length: Any, weights: Sequence[float]) -> Any:
+    """What the first hop adds to every start and end logit: its log odds that there is an answer.
+
+    The encoder finds a likely span in any long passage, even one without the question's words.
+
+    Args:
+        match: The greatest of the first of the memories' `TRAITS`.
+        log_length: Of the passage.
+        weights: One for each of those, and a bias.
+    """
+    return weights[0] * match + weights[1] * log_length + weights[2]
 
 
 def budget_within(budget: int, max_length: int) -> int:

@@ -70,6 +70,10 @@ class Start:
     ) -> None:
         """May fit frozen weights of `score`. The `unseen` validation rows have new passages."""
 
+    def settle(self, model: keras.Model, gain: float) -> bool:
+        """May change a trained model, given its gain on validation. Returns whether it did."""
+        return False
+
     def with_vectors(
         self, vocabulary: Vocabulary, arguments: dict[str, Any], rows: np.ndarray, found: np.ndarray
     ) -> keras.Model:

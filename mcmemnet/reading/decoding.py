@@ -1,5 +1,6 @@
 """From a logit for each start and end to the span to answer with, and the confidence in it."""
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -70,8 +71,11 @@ class WordEdges:
         self._first = firsts[group] + (tokens.match(span_rules.NEVER_FIRST) | full_stop)
         self._last = lasts[group] - (tokens.match(span_rules.NEVER_LAST) | full_stop)
         self._tokens, self._sentence = tokens, memories.sentence
-        opens_sentence = np.diff(memories.sentence, prepend=-1) != 0
-        self._marks = np.stack(span_shapes.marks_of(tokens, opens_sentence))
+
+    @functools.cached_property
+    def _marks(self) -> np.ndarray:
+        opens_sentence = np.diff(self._sentence, prepend=-1) != 0
+        return np.stack(span_shapes.marks_of(self._tokens, opens_sentence))
 
     def moved(self, spans: np.ndarray) -> np.ndarray:
         """A span of which nothing would be left stays as it is."""

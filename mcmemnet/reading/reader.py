@@ -182,11 +182,15 @@ class SpanReader(BaseReader[SpanAnswer]):
             return "no_blank"
 
         settings = self._converted.settings
-        scores = (memories.traits(asked) * settings.hop_weights).sum(1).astype(np.float32)
+        traits = memories.traits(asked)
+        scores = (traits * settings.hop_weights).sum(1).astype(np.float32)
         priority = scores.copy()
         priority[memories.memory[mentions]] += span_rules.MENTION_BONUS  # Once for each memory.
         excerpts = excerpts_of(memories, priority, asked, self._pieces, settings.sizes)
-        return _Reading(asked, memories, edges, mentions, scores, *self._second_hop(excerpts))
+        read, logits = self._second_hop(excerpts)
+        log_length = np.log(min(len(memories.tokens), span_rules.LONGEST_FOR_PRIOR))
+        logits += span_rules.prior_of(traits[:, 0].max(), log_length, settings.prior_weights)
+        return _Reading(asked, memories, edges, mentions, scores, read, logits)
 
     def _second_hop(self, excerpts: list[Excerpt]) -> tuple[np.ndarray, np.ndarray]:
         """Reads excerpts while it is unsure. Returns their tokens, in order, and their logits."""

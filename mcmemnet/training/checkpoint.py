@@ -1,4 +1,4 @@
-"""Everything that an interrupted run needs to go on, in one file."""
+"""Everything that an interrupted run needs to go on, in one file, and its best model."""
 
 import dataclasses
 import json
@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any
 
+import keras
 import numpy as np
 import tensorflow as tf
 
 from mcmemnet.core.errors import UserError
 from mcmemnet.files import writing
-from mcmemnet.run_files.run_folder import CHECKPOINT, EARLIER_CHECKPOINT
+from mcmemnet.run_files.run_folder import CHECKPOINT, EARLIER_CHECKPOINT, MODEL
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, RuntimeError, OSError)
 """What reading a damaged archive may raise."""
@@ -32,6 +33,7 @@ class State:
         loss: Their summed loss.
         best: The best validation score of this stage.
         untrained: The validation score before the first step, if that was measured.
+        has_learned: Whether an epoch has been kept.
         stale: Epochs since the best, counted once every chapter is in play.
         questions: Questions trained on in all.
         seconds: The time that their steps took.
@@ -44,10 +46,21 @@ class State:
     loss: float = 0.0
     best: float = -1.0
     untrained: float | None = None
+    has_learned: bool = False
     stale: int = 0
     questions: int = 0
     seconds: float = 0.0
     history: list[dict[str, Any]] = dataclasses.field(default_factory=list)
+
+    @property
+    def keeps_start(self) -> bool:
+        """Whether the best model is still the untrained one."""
+        return self.untrained is not None and not self.has_learned and self.best <= self.untrained
+
+
+def save_model(folder: Path, model: keras.Model) -> None:
+    with writing.whole(folder / MODEL) as partial:
+        model.save(partial)
 
 
 def save(folder: Path, state: State, variables: Sequence[Any]) -> None:

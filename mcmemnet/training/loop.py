@@ -43,6 +43,7 @@ class Recipe(NamedTuple):
         measure: Returns the `metric` on `train` and on `validation`, after each epoch.
         before_steps: Called before a stage's first step, once the start has been measured.
         may_keep_start: Whether an epoch must beat the untrained model to replace it.
+        leeway: How far short of the untrained model it may fall, and still count as beating it.
         keeps_last: Whether the last epoch is kept, whatever it scores.
     """
 
@@ -54,6 +55,7 @@ class Recipe(NamedTuple):
     measure: Callable[[], dict[str, float]]
     before_steps: Callable[[], None]
     may_keep_start: bool
+    leeway: float = 0.0
     keeps_last: bool = False
 
 
@@ -113,15 +115,11 @@ class Loop:
             state.best = self._recipe.measure()["validation"]
             if not state.stage:
                 state.untrained = state.best
-                self._save_model()
+                checkpoint.save_model(self._folder, self._model)
                 _log.info(f"Before training: validation {state.best:.1f}%")
         self._recipe.before_steps()
         if state.stage:  # This stage will replace the model file that it was started from.
             checkpoint.save(self._folder, state, self._variables)
-
-    def _save_model(self) -> None:
-        with writing.whole(self._folder / run_folder.MODEL) as partial:
-            self._model.save(partial)
 
     def _chunks(self, epoch: int, position: int) -> Generator[tuple[int, Any], None, None]:
         """Yields the stage's remaining chunks, with their sizes. Each is read during the last."""
@@ -154,11 +152,15 @@ class Loop:
     def _end_epoch(self, state: State) -> None:
         measured = self._recipe.measure()
         _check_finite(sum(measured.values()), state)
-        gained = measured["validation"] > state.best or self._recipe.keeps_last
-        if gained or measured["validation"] == state.best != state.untrained:
-            self._save_model()
+        score = measured["validation"]
+        if state.keeps_start and score > state.best - self._recipe.leeway:
+            state.best = -1.0
+        gained = score > state.best or self._recipe.keeps_last
+        if gained or (score == state.best and not state.keeps_start):
+            checkpoint.save_model(self._folder, self._model)
+            state.has_learned = True
         state.stale = state.stale + 1 if self._stage.complete(state.epoch) and not gained else 0
-        state.best = max(state.best, measured["validation"])
+        state.best = max(state.best, score)
         weight = self._stage.weight[self._stage.in_play(state.epoch)].sum()
         record = {
             "epoch": len(state.history) + 1,

@@ -42,10 +42,10 @@ def write_results(
         gain = {
             "untrained": {
                 f"validation_{setup.inputs.task.metric}": state.untrained,
-                "kept": state.best <= state.untrained,
+                "kept": state.keeps_start,
             }
         }
-        warnings += _about_the_gain(state.untrained, state.best, len(outcomes["validation"]))
+        warnings += _about_the_gain(state, state.untrained, len(outcomes["validation"]))
     for warning in warnings:
         logging.getLogger("mcmemnet").warning(warning)
     for split, scored in outcomes.items():
@@ -66,12 +66,17 @@ def write_results(
     return results
 
 
-def _about_the_gain(before: float, after: float, questions: int) -> list[str]:
-    lines = []
-    if after <= before:
+def _about_the_gain(state: State, before: float, questions: int) -> list[str]:
+    lines, after = [], state.best
+    if state.keeps_start:
         lines.append(
             f"No epoch beat the {before:.1f} that the reader scored on validation untrained, so "
             "this run keeps the weights that it started with."
+        )
+    elif after < before:
+        lines.append(
+            f"Validation fell from {before:.1f} to {after:.1f}, which may be chance with "
+            f"{questions} questions, so this run keeps what it learned."
         )
     if questions < ENOUGH_TO_TELL:
         lines.append(

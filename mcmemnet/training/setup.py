@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import math
 import pkgutil
 from collections.abc import Callable
 from pathlib import Path
@@ -23,6 +24,11 @@ from mcmemnet.training.split_features import SplitFeatures
 
 ENOUGH_TO_TELL = 50
 """On fewer validation questions, chance decides which of two readers scores more."""
+
+_MANY_LABELS = 100
+"""So many as a rule help, so the untrained model is kept only if it is clearly better."""
+_CHANCE = 60.0
+"""Twice the standard deviation of the gap between two readers' scores on one question."""
 
 
 class Setup:
@@ -67,6 +73,8 @@ class Setup:
         switched = [its for flag, its in config.spec.objective_with.items() if config.setting(flag)]
         objective = switched[0] if switched else config.setting("objective")
         keeps = config.flags.get("keep_untrained", True)
+        judging = len(self.domains.held_out["validation"])
+        is_likely_to_help = len(self.domains.target.corpus) >= _MANY_LABELS
         return Recipe(
             update=functools.partial(optimizer, self.model, config.flags),
             objective=self.inputs.task.graph.objectives[objective],
@@ -76,7 +84,8 @@ class Setup:
             measure=functools.partial(features.measure, config.spec.train_sample),
             before_steps=functools.partial(features.show_to, self.inputs.start, self.model),
             may_keep_start=keeps and config.spec.works_untrained and self.inputs.own is None,
-            keeps_last=not keeps and len(self.domains.held_out["validation"]) < ENOUGH_TO_TELL,
+            leeway=_CHANCE / math.sqrt(judging) if is_likely_to_help else 0.0,
+            keeps_last=not keeps and judging < ENOUGH_TO_TELL,
         )
 
     def after_pretraining(self) -> None:

@@ -56,6 +56,10 @@ class SplitFeatures:
             split: self._featurize([(corpus, np.arange(len(corpus)))])
             for split, corpus in domains.held_out.items()
         }
+        self.trace(model)
+
+    def trace(self, model: keras.Model) -> None:
+        """Call it again if a setting of the model changes, as only its weights are followed."""
         self._predict = Predictor(model, self.training)
 
     def show_to(self, start: Start, model: keras.Model) -> None:

@@ -29,9 +29,14 @@ def train_stages(setup: Setup, features: SplitFeatures, devices: Devices, folder
         Loop(setup.model, features.training, stage, recipe, devices, folder).run(state, saved)
         _load_best(setup.model, folder)
         if state.stage + 1 == len(setup.stages):
-            return state
+            break
         setup.after_pretraining()
         state, saved = dataclasses.replace(state, stage=1, epoch=0, best=-1.0, stale=0), None
+    untrained = state.untrained if recipe.leeway and not state.keeps_start else None
+    if untrained is not None and setup.inputs.start.settle(setup.model, state.best - untrained):
+        checkpoint.save_model(folder, setup.model)
+        features.trace(setup.model)
+    return state
 
 
 def _load_best(model: keras.Model, folder: Path) -> None:

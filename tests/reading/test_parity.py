@@ -51,11 +51,13 @@ def test_a_pretrained_encoder_on_odd_text(family, config, tokeniser, tmp_path):
     assert_same_answers(reader, Trained.pretrained(str(folder), False), questions)
 
 
-def test_a_run_with_its_own_first_hop_top_gate_and_calibration(tmp_path):
+@pytest.mark.parametrize("share", [0.0, 0.4])
+def test_a_run_with_its_own_first_hop_top_gate_and_calibration(share, tmp_path):
     encoder = tiny_encoder.write_lively(tmp_path / "encoder", "bert", layers=3, length=200)
     model = SpanReader.pretrained(
         str(encoder), trained_blocks=2, keeps_pretrained=True, excerpts=3, read_on_below=2.0
     )
+    model.pretrained_share, model.prior_weights = share, [3 * share, -share, 2 * share]
     draw = np.random.default_rng(0)
     for weight in (*model.trainable_weights, model.hop_weights):
         weight.assign(weight + draw.normal(0, 0.2, weight.shape))

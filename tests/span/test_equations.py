@@ -214,7 +214,7 @@ def test_only_what_lies_near_the_training_questions_is_familiar():
     gate.adapt(home[0], home[1][:5])
     assert familiar([[0, 1, 0]]).all()
     gate.adapt(*home)
-    assert familiar(home[1]).sum() == 95 and not familiar([[0, 1, 0]]).any()
+    assert familiar(home[1]).sum() == 98 and not familiar([[0, 1, 0]]).any()
     assert familiar([[1, 0, 0.1], [1, 0.1, 0]]).tolist() == [True, False]
 
 

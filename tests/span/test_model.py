@@ -10,6 +10,7 @@ import mcmemnet
 from mcmemnet import Question, ragged
 from mcmemnet.layers.pretrained import loading, precision
 from mcmemnet.models import SpanReader
+from mcmemnet.models.span.memories import memories_of
 from mcmemnet.ragged import MASKED
 from mcmemnet.tasks import task_named
 from mcmemnet.text.vocabulary import Vocabulary
@@ -121,8 +122,21 @@ def test_an_unfamiliar_question_is_read_by_the_pretrained_blocks(encoder, model)
     batch = encoded("The mill opened in 1987.")
     pretrained = model(batch)["start_logits"]
     np.testing.assert_allclose(tuned(batch)["start_logits"], 2 * pretrained, atol=1e-4)
+    tuned.pretrained_share = 0.25
+    np.testing.assert_allclose(tuned(batch)["start_logits"], 1.75 * pretrained, atol=1e-4)
     tuned.familiarity.least.assign(2)
     np.testing.assert_allclose(tuned(batch)["start_logits"], pretrained, atol=1e-4)
+
+
+def test_the_first_hop_adds_its_prior_to_every_logit(model, monkeypatch):
+    for passage, tokens, match in [("Figs grew here.", 4, 0), (LONG, 600, None)]:
+        batch = encoded(passage)
+        match = memories_of(batch)["memory_traits"].numpy()[:, 0].max() if match is None else match
+        before = model(batch)["end_logits"].numpy()[0, 1:]
+        with monkeypatch.context() as patch:
+            patch.setattr(model, "prior_weights", [3.0, -0.5, 1.0])
+            added = (model(batch)["end_logits"].numpy()[0, 1:] - before)[before > MASKED / 2]
+        np.testing.assert_allclose(added, 3 * match - 0.5 * np.log(tokens) + 1, atol=1e-4)
 
 
 def test_the_whole_of_a_sentence_in_another_script_can_be_the_answer(model):

@@ -13,11 +13,12 @@ from launch import _command, evaluate, export, predict
 from mcmemnet import Reader, UserError
 from mcmemnet.core import limits
 from mcmemnet.evaluation import overlap
+from mcmemnet.evaluation.outcomes import Outcomes
 from mcmemnet.layers.pretrained import loading, precision
 from mcmemnet.run_files import manifest
 from mcmemnet.runs.graph_reader import GraphReader
 from mcmemnet.runs.trained import Trained
-from mcmemnet.training.loop import Loop
+from mcmemnet.training import checkpoint
 from mcmemnet.training.split_features import SplitFeatures
 from tests import invented, tiny_encoder
 from tests.span import mill
@@ -126,13 +127,33 @@ def test_a_few_validation_questions_do_not_choose_the_epoch(encoder, tmp_path, m
     monkeypatch.setattr(
         SplitFeatures, "measure", lambda *_: {"train": 0, "validation": next(scores)}
     )
-    monkeypatch.setattr(
-        Loop, "_save_model", lambda loop, save=Loop._save_model: saved.append(save(loop))
-    )
+    save = checkpoint.save_model
+    monkeypatch.setattr(checkpoint, "save_model", lambda *given: saved.append(save(*given)))
     config = mill.config(
         tmp_path, encoder, epochs=2, target_size=8, keep_untrained=False, always_answer=True
     )
     assert not mcmemnet.train(config).model.drills_refusing and len(saved) == 2
+
+
+@pytest.mark.parametrize(("after", "share"), [(35.0, None), (45.0, 0.4), (54.0, 0.0)])
+def test_both_readers_read_unless_one_is_clearly_better(
+    after, share, encoder, tmp_path, monkeypatch
+):
+    scores = iter([50.0, after])
+    monkeypatch.setattr(
+        SplitFeatures, "measure", lambda *_: {"train": 0, "validation": next(scores)}
+    )
+    splits = {"train": 100, "validation": 40, "test": 4}
+    asked = {split: mill.questions(size, split) for split, size in splits.items()}
+    invented.write(tmp_path / "mill.jsonl", **asked)
+    config = mill.config(tmp_path, encoder, epochs=1, batch_size=50, always_answer=True)
+    run = mcmemnet.train(config)
+    assert run.results["untrained"]["kept"] == (share is None)
+    assert Trained.load(config.folder).model.pretrained_share == (share or 0.0)
+    assert run.model.prior_weights[1] > 0  # Here the passages with an answer are longer.
+    answers = Reader.load(config.folder, float32=True).answer_all(asked["test"])
+    scored = Outcomes.load(config.folder / "outcomes" / "test.json")
+    assert [one.confidence for one in answers] == pytest.approx(scored.confidence, abs=1e-3)
 
 
 def test_without_a_run_the_commands_use_a_pretrained_encoder(encoder, printed, tmp_path):

@@ -5,11 +5,14 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
+from mcmemnet.answers import span_rules
 from mcmemnet.batching.store import Store
+from mcmemnet.evaluation.confidence import fit_logistic
 
 _PULL = 0.5
 """How strongly the logits' weights are held near those that they started from."""
 _PIECES_A_TOKEN = 1.25
+_FEWEST_OF_A_KIND = 20
 
 
 class Example(NamedTuple):
@@ -56,3 +59,21 @@ def found(examples: list[Example], weights: np.ndarray, budget: int) -> int:
         middles = _PIECES_A_TOKEN * (np.cumsum(lengths[order]) - lengths[order] / 2)
         count += bool(right[order][middles < budget].any())
     return count
+
+
+def fit_prior(store: Store) -> list[float] | None:
+    """Returns weights for `span_rules.prior_of`, if enough labels have an answer and enough none.
+
+    The prior is 0 for a usual question, since the encoder learns how many have an answer.
+    """
+    has_answer = store.column("answer")[:, 0, 0] > 0
+    if min(has_answer.sum(), (~has_answer).sum()) < _FEWEST_OF_A_KIND:
+        return None
+    traits = np.zeros((len(has_answer), 2))
+    for row in range(len(traits)):
+        batch = store.read(np.array([row]), names=("memory_traits", "memory_length"))
+        tokens = np.clip(batch["memory_length"].sum(), 1, span_rules.LONGEST_FOR_PRIOR)
+        traits[row] = batch["memory_traits"][:, 0].max(initial=0), np.log(tokens)
+    mean, spread = traits.mean(0), traits.std(0) + 1e-3
+    weights = fit_logistic((traits - mean) / spread, has_answer, span_rules.NO_PRIOR)[:2] / spread
+    return [*weights.tolist(), -float(weights @ mean)]

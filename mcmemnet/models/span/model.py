@@ -1,6 +1,7 @@
 """A memory network whose second hop is a pretrained encoder that points at the answer."""
 
 import contextlib
+from collections.abc import Sequence
 from typing import Any
 
 import keras
@@ -37,6 +38,8 @@ class SpanReader(MemoryModel):
         budget: The pieces of passage in an excerpt.
         excerpts: The most excerpts that are read for a question.
         keeps_pretrained: Whether it has a frozen copy of those blocks, for unfamiliar questions.
+        pretrained_share: That copy's share in the logits of familiar questions too.
+        prior_weights: Those of `span_rules.prior_of`.
         read_on_below: The next is read while no span's margin over "no answer" reaches this.
 
     Attributes:
@@ -61,13 +64,16 @@ class SpanReader(MemoryModel):
         excerpts: int = span_rules.EXCERPTS,
         keeps_pretrained: bool = False,
         read_on_below: float = 0.0,
+        pretrained_share: float = 0.0,
+        prior_weights: Sequence[float] = span_rules.NO_PRIOR,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.transformer, self.pieces = transformer, pieces
         self.trained_blocks, self.read_on_below = trained_blocks, read_on_below
         self.budget = span_rules.budget_within(budget, transformer.max_length)
-        self.excerpts = excerpts
+        self.excerpts, self.pretrained_share = excerpts, pretrained_share
+        self.prior_weights = list(prior_weights)
         self._frozen = max(len(transformer.blocks) - trained_blocks, 0)
         layer: keras.Layer
         for layer in [transformer.embeddings, *transformer.blocks[: self._frozen]]:
@@ -131,6 +137,7 @@ class SpanReader(MemoryModel):
             **kept_for_decoding(batch),
             **{name: batch[name] for name in memories},
             "memory_logit": SHARPNESS * priority,
+            "memory_match": batch["memory_traits"][:, 0],
             "state_row": tf.gather(row, early),
             "state_count": ragged.counts(tf.gather(row, early), tf.size(batch["token_count"])),
             "state_excerpt": tf.gather(number, early),
@@ -147,7 +154,8 @@ class SpanReader(MemoryModel):
             pointed = self._pointed(states, row, tf.size(number), training)
             logits = _filled(logits, features, pointed, row, number)
         if not training:
-            logits = self._read_on(features, logits)
+            prior = tf.gather(self._prior(features), features["word_row"])
+            logits = self._read_on(features, logits) + prior[:, None]
 
         read = ragged.where(logits[:, 0] > MASKED / 2)
         place = tf.gather(tf.stack([features["word_row"], features["word_token"]], 1), read)
@@ -166,6 +174,13 @@ class SpanReader(MemoryModel):
             "memory_span": ragged.pad(span, *memories, 0),
             **extra,
         }
+
+    def _prior(self, features: Batch) -> tf.Tensor:
+        rows = tf.size(features["token_count"])
+        best = tf.math.unsorted_segment_max(features["memory_match"], features["memory_row"], rows)
+        tokens = tf.clip_by_value(features["token_count"], 1, span_rules.LONGEST_FOR_PRIOR)
+        log_length = tf.math.log(tf.cast(tokens, tf.float32))
+        return span_rules.prior_of(tf.maximum(best, 0), log_length, self.prior_weights)
 
     def _with_drills(
         self, features: Batch, states: tf.Tensor, row: tf.Tensor, unread: tf.Tensor
@@ -233,17 +248,18 @@ class SpanReader(MemoryModel):
         """Returns the logits `[N, 2]` of the pieces. `row` is the question of each."""
         with self._precision(training):
             if self.keeps_pretrained and not training:
-                familiar = self.familiarity(states, row, rows)
-                return top.routed(familiar, self._top, self.pretrained_top, states, row)
+                share = tf.where(self.familiarity(states, row, rows), self.pretrained_share, 1.0)
+                return top.routed(share, self._top, self.pretrained_top, states, row)
             return top.pointed(self._top, states, row, training)
 
     def get_config(self) -> dict[str, Any]:
         names = ("trained_blocks", "budget", "excerpts", "keeps_pretrained", "read_on_below")
+        fitted = ("pretrained_share", "prior_weights")
         layers = {"transformer": self.transformer, "pieces": self.pieces}
         return {
             "name": self.name,
             **{name: keras.saving.serialize_keras_object(layers[name]) for name in layers},
-            **{name: getattr(self, name) for name in names},
+            **{name: getattr(self, name) for name in (*names, *fitted)},
         }
 
     @classmethod

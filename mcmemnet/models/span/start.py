@@ -23,10 +23,15 @@ _LEAST_GAIN = 2
 """A learned first hop must find the answer to this many more validation questions."""
 _ENOUGH_REFUSALS = 1 / 3
 """If this share of the labels have no answer, they teach refusing as well as drills would."""
+_PRETRAINED_SHARE = 0.4
+_LARGE_GAIN = 3.0
+"""In points. A reader that gained more has learned habits which the pretrained one would undo."""
 _log = logging.getLogger("mcmemnet")
 
 
 class SpanStart(Start):
+    _is_new = False
+
     def read_files(self, earlier: keras.Model | None, download: bool) -> None:
         if earlier is None:
             self._encoder = loading.load(self.flags["encoder"], download)
@@ -37,6 +42,7 @@ class SpanStart(Start):
         return known
 
     def new(self, vocabulary: Vocabulary) -> keras.Model:
+        self._is_new = True
         if not self._encoder.answer_head:
             _log.warning(
                 f"--encoder={self.flags['encoder']} was never trained to point at answers, so it "
@@ -69,6 +75,7 @@ class SpanStart(Start):
         model.drills_refusing = bool(
             refusals < _ENOUGH_REFUSALS and not self.flags["always_answer"]
         )
+        model.prior_weights = learned_hop.fit_prior(labels) or model.prior_weights
         self._learn_first_hop(model, labels, store_of)
 
     def _learn_first_hop(self, model: Any, labels: Store, store_of: StoreOfSplit) -> None:
@@ -97,6 +104,22 @@ class SpanStart(Start):
         if model.keeps_pretrained:
             rows = np.arange(len(training.column("answer")))
             model.familiarity.adapt(_gists(training, rows), _gists(validation, unseen))
+
+    def settle(self, model: Any, gain: float) -> bool:
+        """Two readers that validate alike make different mistakes, so both read.
+
+        A run that goes on from another wasn't compared with the pretrained blocks.
+        """
+        before = model.pretrained_share
+        if gain > _LARGE_GAIN:
+            model.pretrained_share = 0.0
+        elif self._is_new and model.keeps_pretrained:
+            model.pretrained_share = _PRETRAINED_SHARE
+            _log.info(
+                "The trained reader validates much like the pretrained one, so both will read each "
+                "question. That is as a rule more accurate, and takes nearly twice as long."
+            )
+        return bool(model.pretrained_share != before)
 
 
 def _gists(store: Store, rows: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ Top = Sequence[keras.Layer]
 
 _REMEMBERED = 1024
 _DIRECTIONS = 16
-_TURNED_AWAY = 0.05
+_TURNED_AWAY = 0.02
 _FEWEST_TO_MEASURE = 30
 
 
@@ -67,7 +67,7 @@ class Familiarity(keras.layers.Layer):
         return 1 - tf.norm(offsets - within, axis=1)
 
     def adapt(self, training: np.ndarray, validation: np.ndarray) -> None:
-        """Takes mean states `[N, H]`, and draws the line so that 5% of `validation` fall outside.
+        """Takes mean states `[N, H]`, and draws the line so that 2% of `validation` fall outside.
 
         It goes on knowing what it knew, as far as there is room. With too few validation
         questions, the line stays where it was.
@@ -89,12 +89,15 @@ class Familiarity(keras.layers.Layer):
 
 
 def routed(
-    familiar: tf.Tensor, own: Top, pretrained: Top, states: tf.Tensor, row: tf.Tensor
+    share: tf.Tensor, own: Top, pretrained: Top, states: tf.Tensor, row: tf.Tensor
 ) -> tf.Tensor:
-    """As `pointed`, with `own` blocks and head for the `familiar [B]` rows only."""
-    logits = tf.zeros([tf.size(row), 2])
-    for parts, chosen in ((own, familiar), (pretrained, ~familiar)):
-        logits += _pointed_at(parts, ragged.where(tf.gather(chosen, row)), states, row)
+    """As `pointed`, but a mean of two tops, in which the `pretrained` has each row's `share [B]`.
+
+    A top isn't run on the rows in which it has no share.
+    """
+    logits, share = tf.zeros([tf.size(row), 2]), tf.gather(share, row)
+    for parts, weight in ((own, 1 - share), (pretrained, share)):
+        logits += weight[:, None] * _pointed_at(parts, ragged.where(weight > 0), states, row)
     return logits
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import filelock
 
-from mcmemnet.answers.span_rules import Sizes
+from mcmemnet.answers.span_rules import NO_PRIOR, Sizes
 from mcmemnet.core.hashes import code_version, sha256
 from mcmemnet.core.options import DataOptions
 from mcmemnet.encoders import hub
@@ -38,6 +38,7 @@ class Settings(NamedTuple):
     excerpts: int
     budget: int
     read_on_below: float
+    prior_weights: Sequence[float] = NO_PRIOR
 
     @property
     def sizes(self) -> Sizes:

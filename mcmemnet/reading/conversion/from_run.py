@@ -8,6 +8,7 @@ from typing import Any
 import h5py
 import numpy as np
 
+from mcmemnet.answers.span_rules import NO_PRIOR
 from mcmemnet.encoders import model_files
 from mcmemnet.encoders.model_files import Architecture, Part
 from mcmemnet.encoders.vocabularies import BYTE_SPECIAL, ByteVocabulary, byte_letters
@@ -35,14 +36,18 @@ def convert(stored: StoredModel, folder: Path, float32: bool) -> None:
                 graph.finish(_logits(graph, file, config))
             [hop_weights] = _variables(file)
         settings = cache.Settings(
-            hop_weights.tolist(), config["excerpts"], config["budget"], config["read_on_below"]
+            hop_weights.tolist(),
+            config["excerpts"],
+            config["budget"],
+            config["read_on_below"],
+            config.get("prior_weights", NO_PRIOR),
         )
     copy.unlink()
     write_json(folder / cache.SETTINGS, settings._asdict())
 
 
 def _logits(graph: Graph, file: h5py.File, config: dict[str, Any]) -> str:
-    """Adds the frozen blocks, and then the trained ones or their pretrained copies."""
+    """Adds the frozen blocks, and then the trained ones, their pretrained copies, or both."""
     count = graph.sizes.num_layers
     frozen = max(count - config["trained_blocks"], 0)
     embeddings, own = file[f"{_TRANSFORMER}/embeddings"], file[f"{_TRANSFORMER}/blocks"]
@@ -62,7 +67,13 @@ def _logits(graph: Graph, file: h5py.File, config: dict[str, Any]) -> str:
     if not config["keeps_pretrained"]:
         return trained()
     _, least, centre, directions = _variables(file["familiarity"])
-    return graph.routed(states, Familiarity(least, centre, directions), trained, pretrained)
+    gate = Familiarity(least, centre, directions)
+    if not (share := config.get("pretrained_share")):
+        return graph.routed(states, gate, trained, pretrained)
+    theirs = pretrained()
+    return graph.routed(
+        states, gate, lambda: graph.mixed(trained(), theirs, share), lambda: graph.copy(theirs)
+    )
 
 
 def _blocks(group: h5py.Group, numbers: range) -> Iterator[dict[str, Part]]:

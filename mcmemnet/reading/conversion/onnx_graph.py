@@ -102,6 +102,15 @@ class Graph:
         """It always stays in float32."""
         return self._add("Add", self._add("MatMul", states, head.kernel), head.bias)
 
+    def mixed(self, one: str, other: str, share: float) -> str:
+        """Their mean, in which the `other` has that share."""
+        gap = self._add("Sub", other, one)
+        return self._add("Add", one, self._add("Mul", gap, np.array(share, np.float32)))
+
+    def copy(self, values: str) -> str:
+        """A branch's output must be made within it."""
+        return self._add("Identity", values)
+
     def routed(
         self,
         states: str,
