@@ -54,8 +54,9 @@ def test_a_pretrained_encoder_on_odd_text(family, config, tokeniser, tmp_path):
 @pytest.mark.parametrize("share", [0.0, 0.4])
 def test_a_run_with_its_own_first_hop_top_gate_and_calibration(share, tmp_path):
     encoder = tiny_encoder.write_lively(tmp_path / "encoder", "bert", layers=3, length=200)
+    settings = {"trained_blocks": 2, "excerpts": 3, "read_on_below": 2.0}
     model = SpanReader.pretrained(
-        str(encoder), trained_blocks=2, keeps_pretrained=True, excerpts=3, read_on_below=2.0
+        str(encoder), keeps_pretrained=True, length_power=share / 20, **settings
     )
     model.pretrained_share, model.prior_weights = share, [3 * share, -share, 2 * share]
     draw = np.random.default_rng(0)
@@ -71,7 +72,7 @@ def test_a_run_with_its_own_first_hop_top_gate_and_calibration(share, tmp_path):
         return reader, np.array([answer.margin for answer in reader.answer_all(questions)])
 
     model.familiarity.directions.assign(np.eye(2, tiny_encoder.WIDTH))
-    (_, trained), (_, pretrained), (reader, gated) = map(margins, (-2, 2, 0.1))
+    (_, trained), (_, pretrained), (reader, gated) = map(margins, (-2, 2, 0.1 - share / 5))
     assert np.any(gated != trained) and np.any(gated != pretrained)
     assert_same_answers(reader, run, questions)
 

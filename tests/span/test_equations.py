@@ -211,11 +211,20 @@ def test_only_what_lies_near_the_training_questions_is_familiar():
     def familiar(states):
         return gate(tf.constant(states, "float32"), tf.range(len(states)), rows=len(states)).numpy()
 
-    gate.adapt(home[0], home[1][:5])
+    gate.adapt(home[0], home[1][:5], np.ones(5))
     assert familiar([[0, 1, 0]]).all()
-    gate.adapt(*home)
+    gate.adapt(*home, np.ones(100))
     assert familiar(home[1]).sum() == 98 and not familiar([[0, 1, 0]]).any()
     assert familiar([[1, 0, 0.1], [1, 0.1, 0]]).tolist() == [True, False]
+
+
+def test_a_short_excerpt_may_stray_further_than_a_long_one():
+    gate, state, pieces = Familiarity(3, length_power=0.5), [0.6, 0.8, 0], np.array([1, 4, 9])
+    gate.centre.assign([1, 0, 0])
+    gate.least.assign(-1)
+    familiar = gate(tf.constant([state] * 14), tf.repeat(tf.range(3), pieces), rows=3)
+    nearness = 1 - np.linalg.norm(np.subtract(state, [1, 0, 0])) * np.sqrt(pieces)
+    assert familiar.numpy().tolist() == (nearness >= -1).tolist() == [True, True, False]
 
 
 def test_of_many_places_those_near_the_questions_words_are_kept():

@@ -38,6 +38,7 @@ class SpanReader(MemoryModel):
         budget: The pieces of passage in an excerpt.
         excerpts: The most excerpts that are read for a question.
         keeps_pretrained: Whether it has a frozen copy of those blocks, for unfamiliar questions.
+        length_power: That of its `Familiarity`.
         pretrained_share: That copy's share in the logits of familiar questions too.
         prior_weights: Those of `span_rules.prior_of`.
         read_on_below: The next is read while no span's margin over "no answer" reaches this.
@@ -64,6 +65,7 @@ class SpanReader(MemoryModel):
         excerpts: int = span_rules.EXCERPTS,
         keeps_pretrained: bool = False,
         read_on_below: float = 0.0,
+        length_power: float = 0.0,
         pretrained_share: float = 0.0,
         prior_weights: Sequence[float] = span_rules.NO_PRIOR,
         **kwargs: Any,
@@ -82,9 +84,9 @@ class SpanReader(MemoryModel):
         self.head.build((None, transformer.hidden_dim))
         self.hop_weights = self.add_weight((len(TRAITS),), "zeros", trainable=False, name="hop")
         self.hop_weights.assign(list(TRAITS.values()))
-        self.keeps_pretrained = keeps_pretrained
+        self.keeps_pretrained, self.length_power = keeps_pretrained, length_power
         if keeps_pretrained:
-            self.familiarity = Familiarity(transformer.hidden_dim)
+            self.familiarity = Familiarity(transformer.hidden_dim, length_power)
             self.pretrained_top = [type(own).from_config(own.get_config()) for own in self._top]
             self.pretrained_top[-1].build((None, transformer.hidden_dim))
             for layer in self.pretrained_top:
@@ -254,7 +256,7 @@ class SpanReader(MemoryModel):
 
     def get_config(self) -> dict[str, Any]:
         names = ("trained_blocks", "budget", "excerpts", "keeps_pretrained", "read_on_below")
-        fitted = ("pretrained_share", "prior_weights")
+        fitted = ("length_power", "pretrained_share", "prior_weights")
         layers = {"transformer": self.transformer, "pieces": self.pieces}
         return {
             "name": self.name,

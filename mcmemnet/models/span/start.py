@@ -12,7 +12,7 @@ from mcmemnet.batching.batch import Batch
 from mcmemnet.batching.store import Store
 from mcmemnet.encoders import checkpoint
 from mcmemnet.layers.pretrained import loading
-from mcmemnet.models.span import learned_hop
+from mcmemnet.models.span import learned_hop, top
 from mcmemnet.models.span.memories import memories_of
 from mcmemnet.models.span.model import SpanReader
 from mcmemnet.models.start import Start, StoreOfSplit
@@ -52,6 +52,7 @@ class SpanStart(Start):
             self._encoder,
             trained_blocks=self.flags["trained_blocks"],
             keeps_pretrained=bool(self._encoder.answer_head),
+            length_power=top.LENGTH_POWER,
         )
         return self._with_precision(model)
 
@@ -103,7 +104,7 @@ class SpanStart(Start):
     ) -> None:
         if model.keeps_pretrained:
             rows = np.arange(len(training.column("answer")))
-            model.familiarity.adapt(_gists(training, rows), _gists(validation, unseen))
+            model.familiarity.adapt(_gists(training, rows)[0], *_gists(validation, unseen))
 
     def settle(self, model: Any, gain: float) -> bool:
         """Two readers that validate alike make different mistakes, so both read.
@@ -122,13 +123,15 @@ class SpanStart(Start):
         return bool(model.pretrained_share != before)
 
 
-def _gists(store: Store, rows: np.ndarray) -> np.ndarray:
-    """Returns the mean frozen state of each question's first excerpt."""
+def _gists(store: Store, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Returns the mean frozen state of each question's first excerpt, and its number of pieces."""
+    pieces = np.zeros(len(rows))
     gists = np.zeros((len(rows), store.column("state_vector").shape[1]), np.float32)
     for number, row in enumerate(rows):
         batch = store.read(row[None], names=("state_vector", "state_excerpt"))
-        gists[number] = batch["state_vector"][batch["state_excerpt"] == 0].mean(0)
-    return gists
+        states = batch["state_vector"][batch["state_excerpt"] == 0]
+        gists[number], pieces[number] = states.mean(0), len(states)
+    return gists, pieces
 
 
 def _memories(batch: Batch) -> Batch:

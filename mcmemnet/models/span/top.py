@@ -12,6 +12,8 @@ from mcmemnet import ragged
 Top = Sequence[keras.Layer]
 """Some blocks, and then the answer head."""
 
+LENGTH_POWER = 0.15
+"""What a new run gives its `Familiarity`."""
 _REMEMBERED = 1024
 _DIRECTIONS = 16
 _TURNED_AWAY = 0.02
@@ -41,6 +43,10 @@ class Familiarity(keras.layers.Layer):
     the plane in which those of the training questions mostly vary, which lets fewer strangers in
     than nearness to any one of them does. Until `adapt` is called, all are.
 
+    Args:
+        length_power: The mean of a short excerpt strays further, so its distance is scaled by its
+            number of pieces, raised to this.
+
     Call arguments:
         states: `[N, H]`, with the question of each in `row [N]`, among `rows`.
 
@@ -48,29 +54,33 @@ class Familiarity(keras.layers.Layer):
         `[rows]` booleans.
     """
 
-    def __init__(self, width: int, **kwargs: Any) -> None:
+    def __init__(self, width: int, length_power: float = 0.0, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        self.length_power = length_power
         self.examples = self.add_weight((_REMEMBERED, width), "zeros", trainable=False)
-        self.least = self.add_weight((), keras.initializers.Constant(-2), trainable=False)
+        self.least = self.add_weight((), keras.initializers.Constant(-10), trainable=False)
         self.centre = self.add_weight((width,), "zeros", trainable=False)
         shape = (min(_DIRECTIONS, width // 3), width)
         self.directions = self.add_weight(shape, "zeros", trainable=False)
         self.built = True
 
     def call(self, states: tf.Tensor, row: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
-        return self._nearness(tf.math.unsorted_segment_mean(states, row, rows)) >= self.least
+        gists = tf.math.unsorted_segment_mean(states, row, rows)
+        return self._nearness(gists, ragged.counts(row, rows)) >= self.least
 
-    def _nearness(self, gists: tf.Tensor) -> tf.Tensor:
-        """Returns 1 less the distance from the plane."""
+    def _nearness(self, gists: tf.Tensor, pieces: tf.Tensor) -> tf.Tensor:
+        """Returns 1 less the scaled distance from the plane."""
         offsets = tf.math.l2_normalize(gists, 1) - self.centre
         within = tf.matmul(offsets, self.directions, transpose_b=True) @ self.directions
-        return 1 - tf.norm(offsets - within, axis=1)
+        return (
+            1 - tf.norm(offsets - within, axis=1) * tf.cast(pieces, tf.float32) ** self.length_power
+        )
 
-    def adapt(self, training: np.ndarray, validation: np.ndarray) -> None:
+    def adapt(self, training: np.ndarray, validation: np.ndarray, pieces: np.ndarray) -> None:
         """Takes mean states `[N, H]`, and draws the line so that 2% of `validation` fall outside.
 
-        It goes on knowing what it knew, as far as there is room. With too few validation
-        questions, the line stays where it was.
+        `pieces` are the lengths of those. It goes on knowing what it knew, as far as there is room.
+        With too few validation questions, the line stays where it was.
         """
         training = training / np.linalg.norm(training, axis=1, keepdims=True)
         known = self.examples.numpy()
@@ -82,7 +92,7 @@ class Familiarity(keras.layers.Layer):
         real = spreads[:, None] > 1e-3  # A few examples span only a few directions.
         self.directions.assign((directions * real)[: self.directions.shape[0]])
         if len(validation) >= _FEWEST_TO_MEASURE:
-            nearest = np.sort(self._nearness(tf.constant(validation, tf.float32)))
+            nearest = np.sort(self._nearness(tf.constant(validation, tf.float32), pieces))
             below = int(_TURNED_AWAY * len(nearest))
             # Halfway between two questions, so that rounding moves neither across it.
             self.least.assign(np.append(nearest[0] - 1e-3, nearest)[below : below + 2].mean())

@@ -67,7 +67,7 @@ def _logits(graph: Graph, file: h5py.File, config: dict[str, Any]) -> str:
     if not config["keeps_pretrained"]:
         return trained()
     _, least, centre, directions = _variables(file["familiarity"])
-    gate = Familiarity(least, centre, directions)
+    gate = Familiarity(least, centre, directions, config.get("length_power", 0.0))
     if not (share := config.get("pretrained_share")):
         return graph.routed(states, gate, trained, pretrained)
     theirs = pretrained()

@@ -43,6 +43,7 @@ class Familiarity(NamedTuple):
     least: np.ndarray
     centre: np.ndarray
     directions: np.ndarray
+    length_power: float
 
 
 @contextlib.contextmanager
@@ -125,6 +126,9 @@ class Graph:
             "MatMul", self._add("MatMul", offset, gate.directions.T), gate.directions
         )
         distance = self._add("ReduceL2", self._add("Sub", offset, within), keepdims=0)
+        length = self._add("Cast", self._add("Size", "positions"), to=TensorProto.FLOAT)
+        scale = self._add("Pow", length, np.array(gate.length_power, np.float32))
+        distance = self._add("Mul", distance, scale)
         near = self._add("LessOrEqual", distance, np.array(1 - gate.least, np.float32))
         branches = {"then_branch": self._branch(familiar), "else_branch": self._branch(unfamiliar)}
         self._sampled.clear()  # This is the last node.
