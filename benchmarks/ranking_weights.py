@@ -5,7 +5,9 @@ python -m benchmarks.ranking_weights --domains=real-questions --contracts=real-t
 
 It asks validation and training questions, some with their own document left out. What is rescored
 and read depends on the weights in use, so paste the new ones in, and run it again until they
-settle. The first run takes about six minutes of CPU. The models' outputs are kept in --workdir.
+settle. Keep a new `RANK` only if the credit rises: it is fitted on what it let be read, so it grows
+sharper each time. The first run takes about six minutes of CPU. The models' outputs are kept in
+--workdir.
 """
 
 import collections
@@ -173,7 +175,7 @@ def fit_rank(asked: Sequence[Asked]) -> ranking.Rank:
     choices = [
         [
             (
-                ranking.Rank(hit.score, ranking.relevance_of(hit), read.margin, read.length),
+                ranking.Rank(hit.score, ranking.relevance_of(hit), *read.traits),
                 bool(read.guesses) and one.credit(read.guesses[0][0]) >= RIGHT_F1,
             )
             for read in one.inquiry.readings

@@ -7,6 +7,9 @@ from mcmemnet.documents.symbols import TICKED, UNTICKED
 NOTE = r" \(ticked(?:; not ticked: (?P<others>(?:[^()\n]|\([^()\n]*\))*))?\)"
 """What `worded` puts after the chosen options, for those who read it."""
 NONE_TICKED = "Not ticked: "
+_BEFORE_UNTICKED = re.compile(r"(?:[Nn]ot ticked:[^()\n|]*|☐ ?[^☐☒\n|.]*)\Z")
+_CHOSEN = re.compile(r"(?m)(?:^|[:?] |\| |\)\. )([^:?|\n]+?) \(ticked; not ticked:[^()\n|]*\Z")
+_ONLY_NOTE = re.compile(r"\(?ticked\b(?:[;)]|\Z)|.*\(not ticked: ")
 _BOX = re.compile("([☐☑☒🗹🗷])")
 _TYPED_BOX = re.compile(r"(?<!\S)\[([ _xX✓✔])\](?!\S)")
 _NEXT_QUESTION = re.compile(r"(.+?)(?:[.;] | (?=[A-Z][a-z ]*[:?]$))(.*[:?])")
@@ -26,6 +29,7 @@ def drawn(text: str) -> str:
 
 def worded(text: str) -> str:
     """Makes "By: ☐ post ☒ van" into "By: van (ticked; not ticked: post)"."""
+    text = drawn(text)
     if text.isascii() or not _BOX.search(text):
         return text
     lead, *rest = (part.strip() for part in _BOX.split(text))
@@ -45,6 +49,27 @@ def worded(text: str) -> str:
             sentences.append(_sentence(lead, options))
             lead, options = following[2] if following else "", []
     return ". ".join(sentences)
+
+
+def is_unticked(text: str, start: int) -> bool:
+    """Whether a place in a `worded` text is among the options that weren't chosen."""
+    return bool(_BEFORE_UNTICKED.search(text, text.rfind("\n", 0, start) + 1, start + 1))
+
+
+def ticked_instead(text: str, start: int) -> tuple[int, int] | None:
+    """The place of what was chosen in place of the unticked option at `start`, if anything was."""
+    chosen = _CHOSEN.search(text, text.rfind("\n", 0, start) + 1, start + 1)
+    return chosen.span(1) if chosen else None
+
+
+def without_note(sentence: str) -> str:
+    """Ends a form's sentence with what was chosen."""
+    return sentence.partition(" (ticked")[0]
+
+
+def is_note(text: str, start: int, end: int) -> bool:
+    """Whether a span has only the note that an option is ticked, or that none is."""
+    return bool(_ONLY_NOTE.match(text, start, end))
 
 
 def is_prompt(entry: str) -> bool:

@@ -122,8 +122,7 @@ def _without_echo(read: SpanAnswer) -> Question | None:
     asked, text = read.question, read.question.passage
     for start, end, _ in read.guesses[:1]:
         is_echo = is_no_answer(asked.question, text[start:end])
-        is_echo |= denials.is_denied(asked.question, text, start, end)
-        is_echo |= denials.only_dates_a_mail(asked.question, text, start, end)
+        is_echo |= denials.is_ruled_out(asked.question, text, start, end)
         if heading_end := end_of_heading(asked.question, text, start):
             is_echo, end = True, heading_end
         if not asked.candidates and (is_echo or clause_under(asked.question, text, start, end)):

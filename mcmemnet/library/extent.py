@@ -2,14 +2,17 @@
 
 import re
 
+from mcmemnet.documents import tick_boxes
 from mcmemnet.english import lexicon
-from mcmemnet.library import denials, wanted
+from mcmemnet.library import wanted
 from mcmemnet.search import words
 from mcmemnet.search.passages import sentences_in
 from mcmemnet.values import numbers
 
 Span = tuple[int, int]
 
+_REACH = 3000
+"""In characters. No sentence or list that makes an answer reaches further from a span."""
 _LONGEST_SENTENCE = 60
 """In words. A longer one is no answer, and the evidence shows it anyway."""
 _ASKS_ONE = re.compile(
@@ -47,9 +50,7 @@ _PROVISO = re.compile(
 """What follows a name so is said of it, and is no part of it."""
 
 _NAME = r"[A-Z][\w'’-]*(?: (?:of )?[A-Z][\w'’-]*){0,5}"
-_ASKS_NOW = re.compile(
-    r"(?i)^\W*(?:when|what time) (?:is|are|will|does|do)\b|\b(?:new|now|current)\b"
-)
+_ASKS_WHEN = re.compile(r"(?i)\W*(?:when|what time) (?:is|are|will|does|do)\b")
 _MOVED = re.compile(
     r"(?:moved|changed|postponed|rescheduled|put back|brought forward|up|down|raised|cut"
     r"|(?:ris|increas|decreas|reduc|chang)e[sd]?|falls?|drops?) from (?:[^,;\n]|,\d){1,30}? "
@@ -98,7 +99,7 @@ def _rest_of_clause(question: str, text: str, span: Span) -> Span:
 
 def _moved_to(question: str, text: str, span: Span) -> Span | None:
     """If the span is in "moved from May to June", what now holds."""
-    if _ASKS_NOW.search(question):
+    if _ASKS_WHEN.match(question) or wanted.asks_of_new(question):
         for move in _MOVED.finditer(text):
             if move.start() < span[1] and span[0] < move.end():
                 return move.span(1)
@@ -145,7 +146,7 @@ def off_the_line(text: str, span: Span) -> Span:
 
 def as_answer(text: str, start: int, end: int) -> Span | None:
     """A sentence without its spaces and full stop, or None if it is a table's row or too long."""
-    sentence = denials.without_ticks(text[start:end])
+    sentence = tick_boxes.without_note(text[start:end])
     if " | " in sentence or len(sentence.split()) > _LONGEST_SENTENCE:
         return None
     first = start + len(sentence) - len(sentence.lstrip())
@@ -154,16 +155,26 @@ def as_answer(text: str, start: int, end: int) -> Span | None:
 
 def _sentence(text: str, span: Span) -> Span:
     """A few words of it can say the opposite of the whole: "allowed" of "not allowed"."""
-    for start, end in sentences_in(text):
+    first, last = _lines_around(text, span)
+    for start, end in ((first + a, first + b) for a, b in sentences_in(text[first:last])):
         if start <= span[0] and span[1] <= end and text[start:end].strip():
             return as_answer(text, start, end) or span
     return span
 
 
+def _lines_around(text: str, span: Span) -> Span:
+    """The lines near a span, as the text may be a whole book."""
+    first, last = max(span[0] - _REACH, 0), span[1] + _REACH
+    line_end = text.find("\n", last, last + _REACH)
+    return text.rfind("\n", max(first - _REACH, 0), first) + 1 or first, max(line_end, last)
+
+
 def all_items(question: str, text: str, span: Span) -> Span:
     """If the question asks what a list's opening says, and the span is in that list, all of it."""
     asked = set(words.asked_stems(question))
-    for listed in () if _ASKS_ONE.search(question) else _LIST.finditer(text):
+    for listed in (
+        () if _ASKS_ONE.search(question) else _LIST.finditer(text, *_lines_around(text, span))
+    ):
         start, end = listed.span("items")
         if start <= span[0] < end or start <= span[1] < end:
             opened = asked.intersection(words.stems(listed["opening"]))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from mcmemnet.core.document import Document
-from mcmemnet.library import blanks, definitions, echoes, labelled, wanted, whole
+from mcmemnet.library import blanks, definitions, echoes, labelled, near_misses, wanted, whole
 from mcmemnet.library.answer import Source
 from mcmemnet.library.cells.choice import Cells
 from mcmemnet.search import words
@@ -13,6 +13,8 @@ from mcmemnet.search.passages import Passage
 _SURE_OF_LABEL = 0.9
 _RIVAL = 0.1
 """A guess of the right kind takes the best one's place, if it has this much of its chance."""
+_NEAR_MISS = 0.4
+"""The share of its chance that a guess keeps if it seems to be about another thing."""
 _BRIEF = 12
 """A definition of more words is a worse answer than its term, unless it is what was asked for."""
 
@@ -23,7 +25,7 @@ class Guesses(NamedTuple):
     Attributes:
         sources: Each with the chance that it is right, the best first.
         refuted: Whether its best guess was no answer after all. The others are then no better.
-        is_doubted: Whether it isn't the kind of value that was asked for, such as a date.
+        is_doubted: Whether it is a near miss, or isn't the kind of value that was asked for.
     """
 
     sources: list[tuple[Source, float]]
@@ -56,6 +58,9 @@ def mended(
             refuted = True
     fitting = [each for each in sources if not wanted.is_of_another_kind(question, each[0].text)]
     if fitting and fitting[0][1] >= _RIVAL * sources[0][1]:
+        if near_misses.is_near_miss(question, fitting[0][0]):
+            lessened = [(source, _NEAR_MISS * chance) for source, chance in fitting]
+            return Guesses(lessened, refuted, is_doubted=True)
         return Guesses(fitting, refuted)
     contacts = wanted.contacts_in(question, passage.text) or []
     if sources and len(contacts) == 1 and (only := cells.vetted(Source(passage, *contacts[0]))):

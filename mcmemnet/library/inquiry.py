@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from mcmemnet.answers.reader import ReadsSpans
 from mcmemnet.answers.span_answer import SpanAnswer
-from mcmemnet.library import echoes, guesses, ranking, replies
+from mcmemnet.library import echoes, guesses, mail_lines, ranking, replies
 from mcmemnet.library.answer import Source
 from mcmemnet.library.cells.choice import Cells
 from mcmemnet.library.scope import Scope, scope_of
@@ -25,10 +25,10 @@ _CONTENDING = 3.0
 """A passage whose score is further behind the best isn't rescored at first, as it seldom wins."""
 _MOST_MATCHED = 8
 """The tables of so many of the best passages are matched cell by cell."""
-_HOPED_MARGIN = 14.0
-"""About the reader's margin on a passage that plainly has the answer."""
+_HOPED_MARGIN, _HOPED_SURENESS = 14.0, 1.5
+"""About the reader's on a passage that plainly has the answer."""
 _DOUBT = 10.0
-"""It is taken from the margin of an answer that isn't the kind of value that was asked for."""
+"""It is taken from the margin of an answer that `guesses` doubts."""
 _TIED, _NEAR = 0.25, 4.0
 """Gaps between scores of search."""
 _AROUND = re.compile(r"^[\s\"'“‘(]*(?:(?:an?|the) )?|[\s\"'”’).,;:!?]+$")
@@ -51,13 +51,16 @@ class Reading(NamedTuple):
     by_label: bool = False
 
     @property
-    def length(self) -> float:
-        """As in `ranking.Rank`."""
-        return ranking.length_of(self.guesses[0][0]) if self.guesses else 0.0
+    def traits(self) -> tuple[float, float, float]:
+        """Its margin, length and sureness, as in `ranking.Rank`."""
+        if not self.guesses:
+            return self.margin, 0.0, 0.0
+        source, chance = self.guesses[0]
+        return self.margin, ranking.length_of(source), ranking.logit_of(chance)
 
     @property
     def rank(self) -> float:
-        return ranking.rank_of(self.hits[0], self.margin, self.length)
+        return ranking.rank_of(self.hits[0], *self.traits)
 
 
 class Inquiry:
@@ -134,7 +137,7 @@ class Inquiry:
     def heed_replies(self, reader: ReadsSpans) -> None:
         """Where a passage that answers is from a mail, asks the messages that came after it."""
         found = (hit.passage for hit in self.scope.hits[:_MOST_RESCORED])
-        mails = dict.fromkeys(one.document for one in found if replies.may_be_mail(one))
+        mails = dict.fromkeys(one.document for one in found if mail_lines.may_be_mail(one))
         for number, reading in enumerate(self.readings):
             name, question = reading.hits[0].passage.document, self.scope.question
             if name in mails and self.answers(reading):
@@ -168,7 +171,8 @@ class Inquiry:
         if len(self.readings) > 1 and not self.is_supported(hit, _HOPED_MARGIN):
             return False
         gap = best.hits[0].score - hit.score
-        if abs(gap) < _TIED or ranking.rank_of(hit, _HOPED_MARGIN) > best.rank:
+        hoped = ranking.rank_of(hit, _HOPED_MARGIN, sureness=_HOPED_SURENESS)
+        if abs(gap) < _TIED or hoped > best.rank:
             return True
         answer = best.guesses[0][0].text if best.guesses else None
         return gap < _NEAR and answer is not None and spelling(answer) in spelling(hit.passage.text)

@@ -6,7 +6,7 @@ Likewise the sentence that a yes-or-no question repeats.
 import re
 
 from mcmemnet.documents import tick_boxes
-from mcmemnet.library import denials, echoes, extent, wanted
+from mcmemnet.library import echoes, extent, wanted
 from mcmemnet.library.cells import wording
 from mcmemnet.search import words
 from mcmemnet.search.passages import sentences_in
@@ -18,7 +18,6 @@ _SAYING = wording.telling(f"{_PARTS} say state")
 _BOXES = re.compile(rf"^([^\n:?|]{{2,80}})[:?] ([^\n:|]+?){tick_boxes.NOTE}$", re.MULTILINE)
 _CHOOSING = wording.telling("choose select tick pick mark order request want ask option")
 _NAME = wording.telling("name")
-_LEAST_ALIKE = 5
 _LONGEST_VALUE = 12
 """After a label, more words than this are prose, in which the reader looks for the answer."""
 
@@ -39,7 +38,7 @@ def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
     if part and asked - known - _SAYING <= wording.telling(part[1]):
         numbered = re.compile(rf"^{re.escape(part[1])}[.)] +([^\n]+?)\.?$", re.MULTILINE)
         return _only([line.span(1) for line in numbered.finditer(text)])
-    fields = ((one, _as_asked(wording.main_words(one[1]), asked)) for one in _FIELD.finditer(text))
+    fields = ((one, wording.main_words(one[1])) for one in _FIELD.finditer(text))
     return _only(
         [
             extent.off_the_line(text, field.span(2))
@@ -52,12 +51,6 @@ def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
             and wording.Asked.of(question).fit(field[2]) >= 0
         ]
     )
-
-
-def _as_asked(label: frozenset[str], asked: frozenset[str]) -> frozenset[str]:
-    """The stemmer leaves "allergic" and "allergies" a letter apart."""
-    longer = {f"{word}i": word for word in asked if len(word) >= _LEAST_ALIKE}
-    return frozenset(longer.get(word, word) for word in label)
 
 
 def _chosen(question: str, text: str, known: frozenset[str]) -> list[tuple[int, int]]:
@@ -81,7 +74,8 @@ def _repeating(question: str, text: str) -> list[tuple[int, int]]:
         sentence
         for start, end in spans
         if asked <= set(words.stems(text[start:end])) and not text[start:end].rstrip().endswith("?")
-        if (sentence := extent.as_answer(text, start, end)) and not denials.is_note(text, *sentence)
+        if (sentence := extent.as_answer(text, start, end))
+        and not tick_boxes.is_note(text, *sentence)
     ]
 
 

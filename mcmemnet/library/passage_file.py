@@ -6,7 +6,7 @@ from mcmemnet.answers.reader import ReadsSpans
 from mcmemnet.answers.span_answer import SpanAnswer
 from mcmemnet.core.document import Document
 from mcmemnet.core.question import Question
-from mcmemnet.library import echoes, guesses, replies
+from mcmemnet.library import echoes, guesses, mail_lines, replies
 from mcmemnet.library.answer import Found
 from mcmemnet.library.cells.choice import Cells
 from mcmemnet.library.cells.in_place import as_typed
@@ -32,7 +32,7 @@ def answer_from(reader: ReadsSpans, question: Question, document: Document) -> S
         asked.question, passage, read.guesses, cells, lambda: document
     )
     status, confidence = read.status, read.confidence
-    if sources and status == "ok" and replies.may_be_mail(passage):
+    if sources and status == "ok" and mail_lines.may_be_mail(passage):
         revised = list(replies.revised(reader, asked.question, sources, document, ()))
         sources, confidence = revised, confidence * revised[0][1] / sources[0][1]
     found = tuple(Found(source.text, chance, (source,)) for source, chance in sources)

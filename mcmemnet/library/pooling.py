@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mcmemnet.answers.fitted import Fitted
-from mcmemnet.library import ranking
+from mcmemnet.library import ranking, wanted
 from mcmemnet.library.answer import Found, Source
 from mcmemnet.library.inquiry import Inquiry, Reading, spelling
 
@@ -64,7 +64,7 @@ def pooled(inquiry: Inquiry) -> Pooled | None:
     best, chances = groups[0][0].reading, [_chance(group) for group in groups]
     share = sum({id(guess.reading): guess.share for guess in groups[0]}.values())
     support = inquiry.support(best.hits[0], best.margin)
-    trust = _trust(inquiry, best, chances[0] / share, share)
+    trust = _trust(inquiry, groups[0][0], chances[0] / share, share)
     confidence = share * ranking.chance_of(ranking.weighed(trust, ranking.TRUST))
     if inquiry.fitted.span_weights != Fitted().span_weights:
         # A trained reader's confidence was fitted to the user's labels, and search can't add to it.
@@ -85,18 +85,18 @@ def pooled(inquiry: Inquiry) -> Pooled | None:
     return Pooled((found[0], *others), answers(best), share, support, trust)
 
 
-def _trust(inquiry: Inquiry, best: Reading, own_chance: float, share: float) -> ranking.Trust:
+def _trust(inquiry: Inquiry, guess: _Guess, own_chance: float, share: float) -> ranking.Trust:
     scope, read = inquiry.scope, [reading.rank for reading in inquiry.readings]
     # A passage that wasn't read might have done as well as the best.
-    length = best.length
-    unread = [ranking.rank_of(copies[0], best.margin, length) for copies in inquiry.unread]
+    best, traits = guess.reading, guess.reading.traits
+    unread = [ranking.rank_of(copies[0], *traits) for copies in inquiry.unread]
     alike = sum(hit.passage.document == best.hits[0].passage.document for hit in scope.hits)
     return ranking.Trust(
         chance=ranking.logit_of(own_chance),
         share=share * sum(ranking.shares(read + unread)[: len(read)]),
-        is_named=bool(scope.given),
+        is_value=wanted.is_asked_value(scope.question, guess.source.text),
         crowding=0.0 if scope.given else math.log(alike),
-        length=length,
+        length=0.0 if scope.given else traits[1],
     )
 
 

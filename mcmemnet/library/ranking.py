@@ -37,12 +37,14 @@ class Rank(NamedTuple):
     Attributes:
         length: The log of its answer's length, against the usual. The reader is less sure where a
             long answer starts and ends, so the margin alone would favour short ones.
+        sureness: The logit of the reader's own confidence in that answer.
     """
 
     score: float
     relevance: float
     margin: float
     length: float
+    sureness: float
 
 
 class Support(NamedTuple):
@@ -69,23 +71,24 @@ class Trust(NamedTuple):
     Attributes:
         chance: The logit of the reader's own confidence, in the passages that gave it.
         share: The chance that the right passage is one of those, among all that were found.
-        is_named: 1 if the question's names chose the documents.
-        crowding: Otherwise, the log of the number of hits in its document, which all rival it.
-        length: As in `Rank`. A long answer may be right although its ends are unsure.
+        is_value: 1 if a name or a figure is asked for, and the answer is one.
+        crowding: The log of the number of hits in its document, which all rival it.
+        length: As in `Rank`. A long answer may be right although its ends are unsure. This and
+            `crowding` are 0 if the question's names chose the documents.
     """
 
     chance: float
     share: float
-    is_named: float
+    is_value: float
     crowding: float
     length: float
     bias: float = 1.0
 
 
-ESTIMATE = Estimate(likeness=8.72, score=0.44, bias=-6.02)
-RANK = Rank(score=0.31, relevance=0.4, margin=0.15, length=0.29)
-SUPPORT = Support(margin=0.12, relevance=0.32, likeness=2.56, lead=0.36, bias=-3.07)
-TRUST = Trust(chance=1.02, share=2.44, is_named=0.41, crowding=-0.19, length=0.55, bias=-2.33)
+ESTIMATE = Estimate(likeness=8.73, score=0.43, bias=-5.93)
+RANK = Rank(score=0.33, relevance=0.38, margin=0.11, length=0.4, sureness=0.24)
+SUPPORT = Support(margin=0.13, relevance=0.32, likeness=2.52, lead=0.34, bias=-2.89)
+TRUST = Trust(chance=0.96, share=2.41, is_value=0.99, crowding=-0.18, length=0.68, bias=-2.17)
 
 
 def weighed(traits: Sequence[float], weights: Sequence[float]) -> float:
@@ -105,9 +108,9 @@ def length_of(answer: Source) -> float:
     return math.log(min(count, most) / _USUAL_ANSWER)
 
 
-def rank_of(hit: Hit, margin: float = 0.0, length: float = 0.0) -> float:
+def rank_of(hit: Hit, margin: float = 0.0, length: float = 0.0, sureness: float = 0.0) -> float:
     """A logit, among the passages of one question, for being the one with the answer."""
-    return weighed(Rank(hit.score, relevance_of(hit), margin, length), RANK)
+    return weighed(Rank(hit.score, relevance_of(hit), margin, length, sureness), RANK)
 
 
 def support_of(hit: Hit, margin: float, hits: Sequence[Hit]) -> Support:

@@ -13,16 +13,12 @@ from mcmemnet.answers.reader import ReadsSpans
 from mcmemnet.core.document import BETWEEN_BLOCKS, QUOTED, Document
 from mcmemnet.core.question import Question
 from mcmemnet.english import lexicon
-from mcmemnet.library import echoes, whole
+from mcmemnet.library import echoes, mail_lines, wanted, whole
 from mcmemnet.library.answer import Source, block_as_passage
 from mcmemnet.search import words
-from mcmemnet.search.passages import SIZE, Passage, sentences_in
+from mcmemnet.search.passages import SIZE, sentences_in
 from mcmemnet.values import addresses, dates, durations, numbers
 
-_FIELD = re.compile(r"(?:From|To|Cc|Bcc|Date|Sent|Subject): ")
-_QUOTES = re.compile(
-    r"(?i)(?:On .{5,200}|.{1,80}@.{1,80}) wrote:|\W*(?:original|forwarded) message\W*(?:$|From: )"
-)
 _REVISES = re.compile(
     r"(?i)\b(?:correct(?:ion|ed)|wrong|mistake|error|typo|sorry|apolog\w+|actually|instead|now|not"
     r"|rather|no longer|(?:chang|mov|updat|revis|amend|postpon|reschedul|replac)\w+|new|meant"
@@ -31,7 +27,6 @@ _REVISES = re.compile(
 _INSTEAD = re.compile(r"(?i)\b(?:not|instead of|rather than) \Z")
 _WAIVES = re.compile(r"(?i)\b(?:waiv\w+|free of charge|(?:for|is|be|now) free)\b")
 _NOT = re.compile(r"(?i)\b(?:not|cannot|unable|if)\b|n['’]t\b|\?")
-_ASKS_EARLIER = re.compile(r"(?i)\b(?:original\w*|initial\w*|previous\w*|earlier|at first)\b")
 _ASKS_TIME = re.compile(r"(?i)\bwhat time\b")
 _TIME = re.compile(r"(?i)\d(?:[:.]\d\d\b| ?[ap]\.?m\b| o.clock)|\b(?:noon|midday)\b")
 _CLAUSE = re.compile(r"[.,;] | and | but |\n")
@@ -51,19 +46,12 @@ class _Message(NamedTuple):
     end: int
 
 
-def may_be_mail(passage: Passage) -> bool:
-    """Whether its document is worth fetching. A thread may be saved as text, or printed."""
-    lines = passage.text.splitlines()
-    is_saved = passage.document.lower().endswith((".eml", ".msg"))
-    return is_saved or any(line.startswith("From: ") or _QUOTES.match(line) for line in lines)
-
-
 def revised(
     reader: ReadsSpans, question: str, guesses: Guesses, own: Document, others: Iterable[Document]
 ) -> Guesses:
     """Puts first what a later message says in place of the best guess, which is from `own`."""
     (old, chance), *rest = guesses
-    if _ASKS_EARLIER.search(question):
+    if wanted.asks_of_earlier(question):
         return guesses
     for document, message in _later(old, own, others):
         new, kept = _said(reader, question, old, document, message)
@@ -102,9 +90,11 @@ def _messages(document: Document) -> list[_Message]:
     for start, block in zip(document.starts, document.blocks, strict=True):
         is_marked = QUOTED in block.headings
         opens |= bool(found) and found[-1].is_marked != is_marked
-        if _QUOTES.match(block.text) or block.text.startswith("From: "):
+        if mail_lines.opens_message(block.text):
             opens = True
-        elif not (opens and (_FIELD.match(block.text) or block.headings == (block.text,))):
+        elif not (
+            opens and (mail_lines.FIELD.match(block.text) or block.headings == (block.text,))
+        ):
             first = start if opens else found.pop().start
             found.append(_Message(is_marked, first, start + len(block.text)))
             opens = False

@@ -21,8 +21,8 @@ from mcmemnet.search.passages import Passage, sentences_in
 from mcmemnet.search.scoring import Hit, search
 from mcmemnet.search.snapshot import Snapshot, Within
 
-_TOP, _TITLE = 2500, 300
-"""The characters at the start of a document that count as its first page, and as its title."""
+_TOP = 2500
+"""The characters at the start of a document that count as its first page."""
 _MOST_MENTIONS = 400
 """A name in more passages than this is looked for only in those that have it most."""
 _MOST_NAMES = 8
@@ -34,6 +34,8 @@ _FEW = 3
 """If more open with a name, and yet others mention it, it is a subject, such as a country."""
 _ALIKE = 0.85
 """The share of their letters that two spellings of one name have in common."""
+
+Mentions = dict[Name, list[Passage]]
 
 
 class Scope(NamedTuple):
@@ -58,10 +60,9 @@ class Scope(NamedTuple):
     def put_to(self, hit: Hit) -> Question:
         """Returns what to give the reader, which refuses if a name is absent."""
         absent = [name for name in self.names if not name.is_in(hit.shown)]
-        question = self._by_role(hit) or self.question
         # A passage with several names is likely only to list them.
-        if question == self.question and (absent or len(self.names) > 1):
-            question = rest_of_question.without(question, self.names)
+        left_out = self.names if absent or len(self.names) > 1 else ()
+        question = self._by_role(hit) or rest_of_question.without(self.question, left_out)
         still_asked = [name.text for name in absent if name.text in question]
         text = (
             rest_of_question.focused(hit.passage.text, question) if self.given else hit.passage.text
@@ -95,41 +96,64 @@ def scope_of(snapshot: Snapshot, question: str, within: Within) -> Scope:
     named = names.names_in(cased)[:_MOST_NAMES]
     mentions = {name: _mentions(snapshot, name, within) for name in named}
     is_chosen = isinstance(within, str) or (within is not None and len(within) == 1)
-    absent = [name for name in named if not mentions[name] and _is_unknown(snapshot, name, within)]
-    absent = [name for name in absent if not _is_misspelt(name, mentions)]
-    if absent and not is_chosen:
-        return Scope(question, hits, missing=_as_typed(question, absent))
-    if not is_chosen and (year := years.absent(snapshot, question, within)):
-        return Scope(question, hits, missing=(year,))
-    hits = hits if is_chosen else years.without_other_years(snapshot, question, hits)
-    mentions = {name: passages for name, passages in mentions.items() if passages}
+    if not is_chosen:
+        if missing := _missing(snapshot, question, mentions, within):
+            return Scope(question, hits, missing=missing)
+        hits = years.without_other_years(snapshot, question, hits)
+    everywhere = Scope(question, hits)
+    by_reference = _by_reference(snapshot, everywhere, mentions, within)
+    return by_reference or _by_names(snapshot, everywhere, mentions)
+
+
+def _missing(
+    snapshot: Snapshot, question: str, mentions: Mentions, within: Within
+) -> tuple[str, ...]:
+    """The names that no document has, or else such a year."""
+    absent = [
+        name
+        for name, passages in mentions.items()
+        if not passages and _is_unknown(snapshot, name, within) and not _is_misspelt(name, mentions)
+    ]
+    return _as_typed(question, absent) or years.absent(snapshot, question, within)
+
+
+def _by_reference(
+    snapshot: Snapshot, everywhere: Scope, mentions: Mentions, within: Within
+) -> Scope | None:
+    """Narrows the scope to "the lease with Alder", or to "the cleaning contract"."""
+    question, named = everywhere.question, list(mentions)
     reference = references.reference_in(question, named)
-    listed = {n: mentions[n] for n in reference.names if n in mentions} if reference else {}
+    listed = {n: mentions[n] for n in reference.names if mentions[n]} if reference else {}
     if reference and not all(name.may_be_a_word for name in listed):
         if meant := _referred_to(snapshot, listed):
             return _within_referred(snapshot, question, reference, meant)
-        return Scope(question, hits, missing=_as_typed(question, list(listed)))
+        return everywhere._replace(missing=_as_typed(question, list(listed)))
     if subject := references.by_subject(question):
         reference, stems = subject
         others = [name for name in named if not reference.start <= name.start < reference.end]
         is_all = all(name.may_be_a_word for name in others)
         if is_all and (meant := _entitled(snapshot, stems, within)):
             return _within_referred(snapshot, question, reference, meant)
+    return None
+
+
+def _by_names(snapshot: Snapshot, everywhere: Scope, mentions: Mentions) -> Scope:
+    """Narrows the scope to the documents that are about the question's names."""
+    question = everywhere.question
     owners = {name: own for name in mentions if (own := _own_documents(name, mentions[name]))}
     if not owners:
-        return Scope(question, hits)
+        return everywhere
     documents = _meant(snapshot, owners)
     if not documents:
         exact = [name for name in owners if name.is_exact]
         is_apart = len(exact) > 1 and not _meant(snapshot, {n: owners[n] for n in exact})
-        return Scope(question, hits, missing=_as_typed(question, exact) if is_apart else ())
+        return everywhere._replace(missing=_as_typed(question, exact) if is_apart else ())
     chosen = years.of_the_year(snapshot, question, documents)
-    return _within_named(
-        snapshot, question, chosen, rest_of_question.with_partners(question, named, owners)
-    ) or Scope(question, hits)
+    named = rest_of_question.with_partners(question, list(mentions), owners)
+    return _within_named(snapshot, question, chosen, named) or everywhere
 
 
-def _referred_to(snapshot: Snapshot, mentions: dict[Name, list[Passage]]) -> set[str]:
+def _referred_to(snapshot: Snapshot, mentions: Mentions) -> set[str]:
     """The documents that mention all parties, and of those, have the most on their first page."""
     rarest, *others = sorted(mentions, key=lambda name: (name.may_be_a_word, len(mentions[name])))
     common = {passage.document for passage in mentions[rarest]}
@@ -148,7 +172,7 @@ def _entitled(snapshot: Snapshot, stems: Sequence[str], within: Within) -> set[s
     found = {passage.document for passage in snapshot.holding(stems, _MOST_MENTIONS, within)}
     meant = set()
     for name in found:
-        first_line = snapshot.opening(1, name)[0].text[:_TITLE].partition("\n")[0]
+        first_line = snapshot.top_of(name).partition("\n")[0]
         title = f"{words.without_endings(name)} {first_line}"
         if references.names_a_kind(title) and set(stems) <= set(words.stems(title)):
             meant.add(name)
@@ -228,7 +252,7 @@ def _is_unknown(snapshot: Snapshot, name: Name, within: Within) -> bool:
     return not all(snapshot.has_word_like(stem) for stem in unknown)
 
 
-def _is_misspelt(name: Name, mentions: dict[Name, list[Passage]]) -> bool:
+def _is_misspelt(name: Name, mentions: Mentions) -> bool:
     """Whether nearly this name stands in a passage that has another of the question's names."""
     typed = " ".join(name.stems)
     for passages in () if name.is_model else mentions.values():

@@ -16,6 +16,15 @@ _ASKS_DURATION = re.compile(r"(?i)\bhow (?:long|much (?:notice|time))\b")
 _ASKS_NOUN = re.compile(
     r"(?i)\bwhich ((?:\w+['’]s (?:or )?)*\w+)|\bwhat (?:is|was) the (?:\w+ )?(\w+)(?: of|\W*$)"
 )
+_ASKS_VALUE = re.compile(
+    r"(?i)\b(?:when|where|who|which|how (?:many|much|long|old|often)|date|year)\b"
+)
+_FIGURE = re.compile(r"(?<![\w-])\d")
+_LONGEST_VALUE = 8
+"""In words."""
+_ASKS_EARLIER = re.compile(r"(?i)\b(?:(?:original|initial|previous|former)\w*|earlier|at first)\b")
+_ASKS_PAST = re.compile(r"(?i)\b(?:was|were|did|old)\b")
+_ASKS_NEW = re.compile(r"(?i)\b(?:new|next|now|current)\b")
 _ANY = re.compile(r"(?i)(?:any|all|such|applicable|relevant) ")
 _CONTACTS = {
     re.compile(rf"{_WHAT_IS}(?:url|web ?(?:address|site|page))\b"): re.compile(
@@ -35,6 +44,20 @@ _TIME_WORD = re.compile(
 def asks_whether(question: str) -> bool:
     """Whether its answer is a yes or a no."""
     return bool(_OPENS_WITH_VERB.match(question)) and not _ASKS_MORE.search(question)
+
+
+def asks_of_earlier(question: str) -> bool:
+    """Whether it wants what held before a change."""
+    return bool(_ASKS_EARLIER.search(question))
+
+
+def asks_of_now(question: str) -> bool:
+    return not (asks_of_earlier(question) or _ASKS_PAST.search(question))
+
+
+def asks_of_new(question: str) -> bool:
+    """Whether it says outright that it wants what holds after a change."""
+    return bool(_ASKS_NEW.search(question))
 
 
 def nouns_of(question: str) -> list[str]:
@@ -59,6 +82,15 @@ def contacts_in(question: str, text: str) -> list[tuple[int, int]] | None:
         if asks.search(question):
             return [match.span() for match in pattern.finditer(text)]
     return None
+
+
+def is_asked_value(question: str, answer: str) -> bool:
+    """Whether a name or a figure is asked for, and the answer is no more than that."""
+    own = answer.split()
+    if not _ASKS_VALUE.search(question) or len(own) > _LONGEST_VALUE:
+        return False
+    capitals = [word[0].isupper() for word in own if word.lower() not in lexicon.FUNCTION_WORDS]
+    return bool(_FIGURE.search(answer)) or 0 < len(capitals) <= 2 * sum(capitals)
 
 
 def is_of_another_kind(question: str, answer: str) -> bool:

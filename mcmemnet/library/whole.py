@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mcmemnet.documents import tick_boxes
 from mcmemnet.english import lexicon
 from mcmemnet.english.sentences import NUMBERING
 from mcmemnet.library import denials, echoes, extent, wanted
@@ -39,10 +40,8 @@ def whole(question: str, text: str, span: Span) -> Span | None:
     """
     start, end = _one_part(question, text, span)
     if denials.is_unticked(question, text, start):
-        return denials.ticked_instead(text, start)
-    if denials.is_denied(question, text, start, end):
-        return None
-    if denials.only_dates_a_mail(question, text, start, end):
+        return tick_boxes.ticked_instead(text, start)
+    if denials.is_ruled_out(question, text, start, end):
         return None
     start, end = echoes.without_restating(question, text, start, end)
     for first, last in _values(question, text, start, end):
@@ -51,7 +50,7 @@ def whole(question: str, text: str, span: Span) -> Span | None:
     fitted = extent.with_bound(text, extent.fitted(question, text, (start, end)))
     fitted = extent.all_items(question, text, fitted)
     start, end = extent.off_the_line(text, fitted)
-    return None if denials.is_note(text, start, end) else _with_brackets(text, start, end)
+    return None if tick_boxes.is_note(text, start, end) else _with_brackets(text, start, end)
 
 
 def _one_part(question: str, text: str, span: Span) -> Span:
@@ -128,4 +127,4 @@ def _is_year_or_restated(text: str, start: int, end: int) -> bool:
     is_restated = any(
         mention.end == len(before) for mention in numbers.find(before) if before[-1].isalpha()
     )
-    return is_restated or bool(re.fullmatch(r"(?:19|20)\d\d", text[start:end]))
+    return is_restated or bool(dates.YEAR.fullmatch(text[start:end]))

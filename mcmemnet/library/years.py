@@ -6,21 +6,21 @@ from collections.abc import Sequence
 from mcmemnet.search import words
 from mcmemnet.search.scoring import Hit
 from mcmemnet.search.snapshot import Snapshot, Within
+from mcmemnet.values import dates
 
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _NAMING = re.compile(r"(?i)\b(?:the|our|my) ((?:19|20)\d\d) [a-z]")
 """In "the 2024 audit" a year names a thing. "In 2024" may be answered by what holds for years."""
-_TITLE, _MOST = 300, 400
-"""The characters that count as a title, and the most documents or passages that are looked at."""
+_MOST = 400
+"""No more documents or passages are looked at."""
 
 
 def of_the_year(snapshot: Snapshot, question: str, documents: set[str]) -> tuple[str, ...]:
     """Leaves out the other years' documents, if that year's is there."""
-    ordered, asked = tuple(sorted(documents)), set(_YEAR.findall(question))
+    ordered, asked = tuple(sorted(documents)), set(dates.YEAR.findall(question))
     if not asked or not 1 < len(ordered) <= _MOST:
         return ordered
     years = {
-        name: set(_YEAR.findall(name) or _YEAR.findall(snapshot.opening(1, name)[0].text[:_TITLE]))
+        name: set(dates.YEAR.findall(name) or dates.YEAR.findall(snapshot.top_of(name)))
         for name in ordered
     }
     if not any(asked & own for own in years.values()):
@@ -28,17 +28,17 @@ def of_the_year(snapshot: Snapshot, question: str, documents: set[str]) -> tuple
     return tuple(name for name, own in years.items() if asked & own or not own)
 
 
-def absent(snapshot: Snapshot, question: str, within: Within) -> str:
-    """A year that names a thing, and that no document has; or ""."""
-    return next(
-        (year for year in _NAMING.findall(question) if not _has(snapshot, year, within)), ""
-    )
+def absent(snapshot: Snapshot, question: str, within: Within) -> tuple[str, ...]:
+    """The first year that names a thing, and that no document has."""
+    return tuple(year for year in _NAMING.findall(question) if not _has(snapshot, year, within))[:1]
 
 
 def without_other_years(snapshot: Snapshot, question: str, hits: Sequence[Hit]) -> list[Hit]:
     """Leaves out those that have another year in their title, if their documents lack this one."""
     naming = _NAMING.findall(question)
-    dated = (hit.passage for hit in hits if naming and _YEAR.search(words.title_of(hit.passage)))
+    dated = (
+        hit.passage for hit in hits if naming and dates.YEAR.search(words.title_of(hit.passage))
+    )
     others = {
         name
         for name in {passage.document for passage in dated}

@@ -18,6 +18,8 @@ _ROUNDING = 1e-5
 _DOCUMENTS_KEPT = 8
 _LEAST_MISTYPED = 6
 """Shorter words that differ by a letter are as likely to be two words."""
+_TITLE = 300
+"""In characters."""
 
 Within = str | tuple[str, ...] | None
 """The name of one document, those of several, or None for all."""
@@ -120,6 +122,10 @@ class Snapshot:
             return False
         query = Query.fuzzy_term_query(records.SCHEMA, "words", stem, distance=1)
         return bool(self._searcher.search(query, 1).hits)
+
+    def top_of(self, document: str) -> str:
+        """As much of a document's start as may be its title."""
+        return self.opening(1, document)[0].text[:_TITLE]
 
     def opening(self, count: int, name: Within) -> list[Passage]:
         """Returns the first passages of a document; without a name, always of the same one."""

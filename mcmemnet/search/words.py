@@ -23,7 +23,7 @@ _MORE_FORMS = (
     "|break broke broken|keep kept|sleep slept|teach taught|throw threw thrown|wear wore worn"
     "|hide hid hidden|show shown|sing sang sung|fly flew flown|forbid forbade forbidden"
     "|foot feet|tooth teeth|mouse mice|license licence|color colour|center centre"
-    "|behavior behaviour|organize organise|optimize optimise|authorize authorise"
+    "|behavior behaviour|organize organise|optimize optimise|authorize authorise|allergy allergic"
 )
 _GROUPS = [
     tuple(dict.fromkeys(ANALYZER.analyze(group)))

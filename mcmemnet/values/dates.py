@@ -20,6 +20,8 @@ _YEARS = range(1500, 2200)
 _MONTH = rf"(?P<month>{months.MONTH})(?![a-z])\.?"
 _DAY = rf"(?P<day>\d{{1,2}}(?!\d)|{number_words.DAY_ORDINAL})(?:\s?(?:st|nd|rd|th)\b)?"
 _GAP = r"[\s,./_-]{0,8}"
+YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+"""A number that is likely a year, though it stands alone."""
 _YEAR = r"(?P<year>\d{4}|['’]?\d\d(?![:.,]\d| ?%))(?!\d)"
 _DAY_THEN_MONTH = re.compile(
     rf"(?<![^\W_])(?<!\d[.,:]){_DAY}{_GAP}(?:day\s{{1,8}})?(?:of[\s_]{{1,8}})?{_MONTH}{_GAP}"

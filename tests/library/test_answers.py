@@ -111,9 +111,24 @@ def test_documents_that_disagree_share_the_confidence(library, pair):
 
 def test_the_confidence_is_the_logistic_model_and_never_above_a_trained_readers(library):
     texts = {"a.txt": "«The late Sir Ivo Kask of Hull» bought the old mill."}
-    logit = np.dot([np.log(0.8 / 0.2), 1, 0, 0, np.log(7 / 4), 1], ranking.TRUST)
+    logit = np.dot([np.log(0.8 / 0.2), 1, 1, 0, np.log(7 / 4), 1], ranking.TRUST)
     assert library(texts).ask(_WHO).confidence == pytest.approx(1 / (1 + np.exp(-logit)), abs=0.02)
     assert library(texts, span_weights=[1, 1, 0, 0]).ask(_WHO).confidence == pytest.approx(0.8)
+
+
+@pytest.mark.parametrize(
+    ("question", "is_doubted"),
+    [
+        ("How much flood cover does the mill have?", True),
+        ("How much fire cover does the mill have?", False),
+        ("How much cover does the mill have?", False),
+        ("How much insurance cover does the mill have?", False),
+    ],
+)
+def test_the_figure_of_a_neighbouring_thing_is_doubted(library, question, is_doubted):
+    text = "This is about insurance. The mill has fire cover of «£5,000»."
+    (found,) = library({"a.txt": text}).ask(question).found
+    assert found.answer == "£5,000" and (found.confidence < 0.7) == is_doubted
 
 
 class _Rescorer:

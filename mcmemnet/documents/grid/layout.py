@@ -139,7 +139,7 @@ def _placed(raw_rows: Sequence[RawRow]) -> list[Row]:
                 column += 1
                 continue
             cell = RawCell(cell) if isinstance(cell, str) else cell
-            text = tick_boxes.worded(tick_boxes.drawn(spaced(line_breaks.in_one_line(cell.text))))
+            text = tick_boxes.worded(spaced(line_breaks.in_one_line(cell.text)))
             entry = Entry(text, column, column + cell.columns - 1, cell.rows > 1)
             if entry.is_tall and len(tall) < _MOST_TALL:
                 tall.append((entry, number + cell.rows - 1))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Set
 from typing import NamedTuple
 
-from mcmemnet.values import numbers
+from mcmemnet.values import dates, numbers
 from mcmemnet.values.mentions import Mention
 
 _BELOW = re.compile(r"(?i)(up to|max(?:imum)?\.?|≤|<=)|under|below|less than|<")
@@ -15,7 +15,6 @@ _AND_LESS = re.compile(r"(?i) ?(?:or|and) (?:less|fewer|under|below)")
 _AND_MORE = re.compile(r"(?i) ?(?:\+|(?:or|and) (?:more|over|above))")
 _BETWEEN = re.compile(r"(?i)(?:[a-z]{1,6} ?)?(?:to|[-–—])")
 _MEASURE = re.compile(r"(?i)[ -]?(?!(?:or|and|to)\b)([a-z]+)")
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _LONGEST = 30
 """In characters. A longer cell says more than a band."""
 
@@ -80,4 +79,4 @@ def _unit(text: str, figure: Mention) -> str:
 
 
 def _is_year(text: str, figure: Mention) -> bool:
-    return bool(_YEAR.fullmatch(text, figure.start, figure.end))
+    return bool(dates.YEAR.fullmatch(text, figure.start, figure.end))

@@ -14,7 +14,6 @@ from mcmemnet.values import dates, durations, numbers
 _JOINED_YEAR = re.compile(r"(?i)\b(FY|CY|Q[1-4]|H[12])[ '’]?(?:20)?(\d\d)\b")
 _JOINED_NUMBER = re.compile(r"\b([A-Za-z]{3,})(\d+)\b")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _TIME = re.compile(r"(?i)\b\d\d?(?::\d\d| ?[ap]\.?m)\b")
 _EMAIL = re.compile(r"(?i)\be-?mail(?: address)?")
 _NUMBER = re.compile(r"(?i)(?<=[a-z.]) (?:no\.?|nr\.?|#):?$")
@@ -255,4 +254,4 @@ def quarters(held: frozenset[str]) -> frozenset[str]:
 
 
 def years(held: frozenset[str]) -> frozenset[str]:
-    return frozenset(filter(_YEAR.fullmatch, held))
+    return frozenset(filter(dates.YEAR.fullmatch, held))
