@@ -39,7 +39,9 @@ def rows_of(lines: Sequence[str]) -> list[RawRow] | None:
     if has_bars and rules:
         return rows
     values = [cell for row in cells[1:] for cell in row[1:] if cell]
-    is_regular = has_bars or (len(cells[0]) > 2 and all("\t" in line for line in own))
+    is_full = all(cell[:1].isupper() or cell[:1].isdigit() for row in cells for cell in row)
+    is_lined_up = (is_full and len(cells) >= _FEWEST_ROWS) or all("\t" in line for line in own)
+    is_regular = has_bars or (len(cells[0]) > 2 and is_lined_up)
     has_figures = 3 * sum(map(_is_value, values)) >= len(values)
     is_brief = all(len(cell) <= _LONGEST_CELL for row in cells for cell in row)
     is_headed = all(map(_LIKE_A_HEADER.fullmatch, cells[0])) and sum(map(bool, cells[0])) > 1

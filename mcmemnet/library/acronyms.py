@@ -4,10 +4,12 @@ import re
 
 from mcmemnet.english import lexicon
 from mcmemnet.search import words
+from mcmemnet.search.passages import sentences_in
 from mcmemnet.search.snapshot import Snapshot, Within
 from mcmemnet.values import names
 
 _SHORT_WORD = re.compile(r"\b[A-Za-z]{2,6}\b")
+_CAPITALS = re.compile("[A-Z]{2,}s?")
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]+(?: (?:of |and |for )?[A-Z][a-z]+){2,5}\b")
 _JOINED_MODEL = re.compile(r"(?<![\w-])([A-Za-z]{1,5})(\d+)\b")
 _NEAREST, _OPENING = 24, 300
@@ -23,12 +25,16 @@ def as_in_documents(snapshot: Snapshot, question: str, within: Within) -> str:
     def spelt_out(match: re.Match[str]) -> str:
         word = match[0]
         is_ordinary = word.lower() in lexicon.FUNCTION_WORDS | lexicon.COMMON_WORDS
-        could_be = word.isupper() or (word.islower() and len(word) == 3 and not is_ordinary)
+        could_be = bool(_CAPITALS.fullmatch(word)) or (
+            word.islower() and len(word) == 3 and not is_ordinary
+        )
         if not could_be or (is_ordinary and question.isupper()) or not is_absent(word):
             return word
         if word in names.REGIONS and not is_absent(names.REGIONS[word]):
             return names.REGIONS[word]
-        return _long_form(snapshot, question, word, within) or word
+        acronym = word if word.islower() else word.removesuffix("s")
+        written = _long_form(snapshot, question, acronym, within)
+        return written or _set_phrase(snapshot, question, acronym, within) or word
 
     def shortened(match: re.Match[str]) -> str:
         short = names.initials(match[0]).upper()
@@ -61,3 +67,25 @@ def _long_form(snapshot: Snapshot, question: str, acronym: str, within: Within) 
             if found.split()[0].lower() not in lexicon.FUNCTION_WORDS:
                 return found
     return ""
+
+
+def _set_phrase(snapshot: Snapshot, question: str, acronym: str, within: Within) -> str:
+    """Words in any case with these initials, beside another of the question's, that come again."""
+    others = {stem: snapshot.rarity(stem) for stem in words.asked_stems(question)}
+    pattern = re.compile(r"(?i)\b" + " ".join(f"{letter}[a-z]{{3,}}" for letter in acronym))
+    near = snapshot.matching(others, _NEAREST, within) if acronym.isupper() else []
+    sentences = (one.text[start:end] for one in near for start, end in sentences_in(one.text))
+    phrases = {
+        tuple(words.stems(phrase)): phrase.lower()
+        for sentence in sentences
+        if not others.keys().isdisjoint(words.stems(sentence))
+        for phrase in pattern.findall(sentence)
+        if lexicon.FUNCTION_WORDS.isdisjoint(phrase.lower().split())
+    }
+    found = [
+        phrase
+        for stems, phrase in phrases.items()
+        for texts in [(one.text.lower() for one in snapshot.holding(stems, _NEAREST, within))]
+        if others.keys().isdisjoint(stems) and sum(t.count(phrase.rstrip("s")) for t in texts) > 1
+    ]
+    return found[0] if len(found) == 1 else ""

@@ -22,6 +22,12 @@ _FORMERLY = re.compile(
     r"|no longer(?: be)?|(?:was|were) (?:originally|previously|formerly))"
     r"(?: held| planned)?(?: at| in| on| for)?(?: the)? \Z"
 )
+_ESTIMATED = re.compile(
+    r"(?i)\b(?:(?:first|originally|initially) (?:estimated|budgeted|forecast|expected|quoted)"
+    r"|(?:first|original|initial) (?:estimate|budget|forecast|quote))"
+    r"(?: (?:at|as|of|was|to be|to cost))?(?: about| around)? [$€£¥]?\Z"
+)
+_ASKS_ESTIMATE = re.compile(r"(?i)\b(?:estimat|budget|forecast|expect|quot|first|will|would)")
 _DEPARTS = re.compile(
     r"(?i),? (?:who )?(?:is |has |will )?(?:retir(?:es?|ed|ing)|resign(?:s|ed|ing)"
     r"|step(?:s|ped|ping)? down|(?:left|leaves|leaving) (?:us|the (?:company|firm))\b)"
@@ -41,7 +47,10 @@ def is_unticked(question: str, text: str, start: int) -> bool:
 
 
 def is_ruled_out(question: str, text: str, start: int, end: int) -> bool:
-    """Whether a span is denied, or only dates a mail while the question is about another day."""
+    """Whether a span is denied, or only dates a mail or gives a first estimate, unasked."""
+    is_estimate = _ESTIMATED.search(text, max(start - _REACH, 0), start)
+    if is_estimate and not (_ASKS_ESTIMATE.search(question) or wanted.asks_of_earlier(question)):
+        return True
     if mail_lines.is_day_sent(text, start, end) and not _ASKS_OF_MAIL.search(question):
         return True
     return _is_denied(question, text, start, end)

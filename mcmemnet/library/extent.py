@@ -170,7 +170,7 @@ def _lines_around(text: str, span: Span) -> Span:
 
 
 def all_items(question: str, text: str, span: Span) -> Span:
-    """If the question asks what a list's opening says, and the span is in that list, all of it."""
+    """All of a span's list, if it is the first item, or the list's opening is what is asked."""
     asked = set(words.asked_stems(question))
     for listed in (
         () if _ASKS_ONE.search(question) else _LIST.finditer(text, *_lines_around(text, span))
@@ -179,7 +179,8 @@ def all_items(question: str, text: str, span: Span) -> Span:
         if start <= span[0] < end or start <= span[1] < end:
             opened = asked.intersection(words.stems(listed["opening"]))
             singles_out = (asked - opened).intersection(words.stems(text[slice(*span)]))
-            if 2 * len(opened) >= len(asked) and not singles_out:
+            is_first = span[0] < text.index("\n", start)
+            if (is_first or 2 * len(opened) >= len(asked)) and not singles_out:
                 return start, start + len(listed["items"].rstrip(".;\n"))
     return span
 

@@ -13,7 +13,7 @@ from mcmemnet.search.passages import Passage
 _SURE_OF_LABEL = 0.9
 _RIVAL = 0.1
 """A guess of the right kind takes the best one's place, if it has this much of its chance."""
-_NEAR_MISS = 0.4
+_NEAR_MISS = 0.25
 """The share of its chance that a guess keeps if it seems to be about another thing."""
 _BRIEF = 12
 """A definition of more words is a worse answer than its term, unless it is what was asked for."""

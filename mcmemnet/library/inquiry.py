@@ -27,8 +27,8 @@ _MOST_MATCHED = 8
 """The tables of so many of the best passages are matched cell by cell."""
 _HOPED_MARGIN, _HOPED_SURENESS = 14.0, 1.5
 """About the reader's on a passage that plainly has the answer."""
-_DOUBT = 10.0
-"""It is taken from the margin of an answer that `guesses` doubts."""
+_DOUBTED = -10.0
+"""The greatest margin of an answer that `guesses` doubts."""
 _TIED, _NEAR = 0.25, 4.0
 """Gaps between scores of search."""
 _AROUND = re.compile(r"^[\s\"'“‘(]*(?:(?:an?|the) )?|[\s\"'”’).,;:!?]+$")
@@ -131,7 +131,8 @@ class Inquiry:
         sources, refuted, is_doubted = guesses.mended(
             read.question.question, passage, spans, self.cells, document
         )
-        margin = min(read.margin, -_HOPED_MARGIN) if refuted else read.margin - _DOUBT * is_doubted
+        most = -_HOPED_MARGIN if refuted else _DOUBTED if is_doubted else read.margin
+        margin = min(read.margin, most)
         self.readings.append(Reading(copies, margin, sources, refuted))
 
     def heed_replies(self, reader: ReadsSpans) -> None:

@@ -1,6 +1,6 @@
 """Finds a line that is asked for by its label or number: "Consignee: Ivo", or "3. Rinse it".
 
-Likewise the sentence that a yes-or-no question repeats.
+Likewise the sentence that a yes-or-no question repeats, and a contact below a name.
 """
 
 import re
@@ -18,6 +18,9 @@ _SAYING = wording.telling(f"{_PARTS} say state")
 _BOXES = re.compile(rf"^([^\n:?|]{{2,80}})[:?] ([^\n:|]+?){tick_boxes.NOTE}$", re.MULTILINE)
 _CHOOSING = wording.telling("choose select tick pick mark order request want ask option")
 _NAME = wording.telling("name")
+_CONTACT = wording.telling("phone telephone mobile number email address post zip code postcode")
+_LINE = re.compile(r".+")
+_CARD_LINES = 3
 _LONGEST_VALUE = 12
 """After a label, more words than this are prose, in which the reader looks for the answer."""
 
@@ -33,6 +36,8 @@ def asked_line(question: str, text: str, title: str) -> tuple[int, int] | None:
     asked, known = wording.telling(question), wording.telling(title)
     if chosen := _only(_chosen(question, text, known)):
         return chosen
+    if contact := _only(_under_name(question, text)):
+        return contact
     implied = _NAME if wording.Asked.of(question).kind == "name" else frozenset()
     part = _ASKS_PART.search(question)
     if part and asked - known - _SAYING <= wording.telling(part[1]):
@@ -63,6 +68,19 @@ def _chosen(question: str, text: str, known: frozenset[str]) -> list[tuple[int, 
             found.append(line.span(2))
         elif wanted.asks_whether(question) and asked - known <= own and asked & own:
             found.append((line.start(), line.end(2)))
+    return found
+
+
+def _under_name(question: str, text: str) -> list[tuple[int, int]]:
+    """The contacts just below a line that is only the name which is asked about, as on a card."""
+    contacts = wanted.contacts_in(question, text) or []
+    name = wording.telling(question) - _CONTACT
+    lines = list(_LINE.finditer(text)) if contacts and name else []
+    found: list[tuple[int, int]] = []
+    for number, line in enumerate(lines):
+        if wording.telling(line[0]) == name:
+            end = lines[min(number + _CARD_LINES, len(lines) - 1)].end()
+            found += [place for place in contacts if line.end() < place[0] < end]
     return found
 
 

@@ -56,6 +56,11 @@ class Name(NamedTuple):
     def is_model(self) -> bool:
         return bool(_MODEL.fullmatch(self.text))
 
+    def is_company_in(self, text: str) -> bool:
+        """Whether a text writes it as the start of a company's name: "Starling Power Ltd"."""
+        found = re.finditer(rf"\b{re.escape(self.text)}\b", text)
+        return any(_COMPANY.match(text, one.end()) for one in found)
+
     def is_in(self, text: str) -> bool:
         """Whether a text has its words side by side."""
         return f" {' '.join(self.stems)} " in f" {' '.join(words.stems(text))} "

@@ -67,6 +67,27 @@ def focused(text: str, question: str) -> str:
     )
 
 
+def in_own_sections(hits: Sequence[Hit], seen: Sequence[Hit], named: Sequence[Name]) -> list[Hit]:
+    """Where one of the `seen` is headed by just a name, leaves out the sections beside that one.
+
+    They are about others, unless they have the name too.
+    """
+    for name in named:
+        above = {
+            (one.passage.document, one.passage.headings[:-1])
+            for one in seen
+            if tuple(words.stems("".join(one.passage.headings[-1:]))) == name.stems
+        }
+        hits = [
+            hit
+            for hit, passage in ((hit, hit.passage) for hit in hits)
+            if not passage.headings
+            or (passage.document, passage.headings[:-1]) not in above
+            or name.is_in(f"{words.title_of(passage)} {passage.text}")
+        ]
+    return list(hits)
+
+
 def with_openings(snapshot: Snapshot, hits: Sequence[Hit], documents: Sequence[str]) -> list[Hit]:
     """A document says when and by whom it was made at its top, in words that no question has.
 

@@ -75,8 +75,13 @@ class Scope(NamedTuple):
         """Returns a question and a text for the rescorer. No passage gains by having the names."""
         question = self._by_role(hit) or rest_of_question.without(self.question, self.names)
         still_asked = [name.text for name in self.names if name.text in question]
-        gist = hit.passage._replace(text=gist_of(snapshot, self.question, hit.passage.text))
-        return question, Hit(gist, topic=" ".join([*still_asked, hit.topic]).strip()).shown
+        text = hit.passage.text
+        gist = hit.passage._replace(
+            text=gist_of(snapshot, words.in_words_of(text, self.question), text)
+        )
+        return words.in_words_of(hit.shown, question), Hit(
+            gist, topic=" ".join([*still_asked, hit.topic]).strip()
+        ).shown
 
     def _by_role(self, hit: Hit) -> str:
         """The question with its party's role for its name, if the passage goes by that."""
@@ -215,7 +220,7 @@ def _within_named(
         return Scope(question, hits) if hits else None
     typed = tuple(name._replace(text=question[name.start : name.end]) for name in named)
     has_the_rest = hits and held(hits[0]) >= held(others[0])
-    best = hits if has_the_rest else others
+    best = rest_of_question.in_own_sections(hits if has_the_rest else others, hits, named) or hits
     whole = [rest_of_question.with_clause(snapshot, hit, rest) for hit in best]
     given = " ".join(name.text for name in typed)
     first = {hit.passage.document for hit in whole[:_FEW]} if len(typed) == 1 else set()
@@ -271,7 +276,7 @@ def _own_documents(name: Name, mentions: Sequence[Passage]) -> set[str]:
     at_top = {passage.document for passage in mentions if passage.start < _TOP}
     if name.is_exact and not name.is_model:
         return set(counts) if not in_path else in_path | at_top
-    if name.may_be_a_word:
+    if name.may_be_a_word and not any(name.is_company_in(one.text) for one in mentions):
         return set()
     own = in_path | at_top
     has_most = sum(counts[document] for document in own) >= _OWN_SHARE * len(mentions)

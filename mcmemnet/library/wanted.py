@@ -12,7 +12,9 @@ _OPENS_WITH_VERB = re.compile(rf"(?i)\W*(?:{AUXILIARIES}|am) ")
 _ASKS_MORE = re.compile(rf"(?i)\b(?:{'|'.join(lexicon.QUESTION_WORDS)}|or|tell|give|find|know)\b")
 _WHAT_IS = r"(?i)\b(?:what|which)(?:['’]s| is| was)? (?:the |[\w ]{1,30}['’]s )?(?:\w+ )?"
 _ASKS_DATE = re.compile(rf"{_WHAT_IS}date\b")
-_ASKS_DURATION = re.compile(r"(?i)\bhow (?:long|much (?:notice|time))\b")
+_ASKS_DURATION = re.compile(
+    r"(?i)\bhow (?:long|much (?:notice|time))\b|\b(?:response|lead|waiting) time\b"
+)
 _ASKS_NOUN = re.compile(
     r"(?i)\bwhich ((?:\w+['’]s (?:or )?)*\w+)|\bwhat (?:is|was) the (?:\w+ )?(\w+)(?: of|\W*$)"
 )
@@ -26,11 +28,16 @@ _ASKS_EARLIER = re.compile(r"(?i)\b(?:(?:original|initial|previous|former)\w*|ea
 _ASKS_PAST = re.compile(r"(?i)\b(?:was|were|did|old)\b")
 _ASKS_NEW = re.compile(r"(?i)\b(?:new|next|now|current)\b")
 _ANY = re.compile(r"(?i)(?:any|all|such|applicable|relevant) ")
+_OPENING = r"^(?!\W*(?:who|whose|how|why|when|where)\b).*\b"
 _CONTACTS = {
     re.compile(rf"{_WHAT_IS}(?:url|web ?(?:address|site|page))\b"): re.compile(
         rf"{WEB_ADDRESS.pattern}|(?<![\w@.-])[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|gov|edu|io|uk)\b(?!@)"
     ),
     re.compile(rf"{_WHAT_IS}e-?mail(?: address|\W*$| of| for)"): addresses.EMAIL,
+    re.compile(
+        rf"(?i){_OPENING}(?:(?:tele)?phone|mobile)(?: number|\W*$| of| for)"
+    ): addresses.TELEPHONE,
+    re.compile(rf"(?i){_OPENING}(?:post ?code|zip code)\b"): addresses.POSTCODE,
 }
 """For each way to ask for a contact, what one looks like."""
 _ASKS_WHERE_TO_SEND = re.compile(r"(?i)\bwhere\b.*\b(?:send|sent|(?:e-?)?mail(?:ed)?)\b")

@@ -14,6 +14,8 @@ from mcmemnet.search.snapshot import Snapshot, Within
 _NOMINATED = 24
 _LENGTH_EFFECT, _USUAL_WORDS = 0.4, 100
 _USUAL_RARITY = 20.0
+_SYNONYM = 0.6
+"""What a word of like meaning is worth, against the question's own."""
 
 
 class Match(NamedTuple):
@@ -74,7 +76,13 @@ def search(
         return []
     if is_narrowed and (whole := sum(rarities.values())) < _USUAL_RARITY:
         rarities = {stem: rarity * _USUAL_RARITY / whole for stem, rarity in rarities.items()}
-    asked, nominated = words.stems(question), snapshot.matching(rarities, _NOMINATED, document)
+    alike = {
+        other: _SYNONYM * min(rarity, snapshot.rarity(other))
+        for stem, rarity in rarities.items()
+        for other in words.synonyms(stem)
+    }
+    asked = words.stems(question)
+    nominated = snapshot.matching(alike | rarities, _NOMINATED, document)
     hits = [_hit(passage, question, asked, rarities) for passage in nominated]
     return sorted(hits, key=lambda hit: (-hit.score, hit.passage.document, hit.passage.start))
 
@@ -85,6 +93,11 @@ def _hit(passage: Passage, question: str, asked: list[str], rarities: dict[str, 
     stems = list(itertools.chain(title, *sentences))
     counts, whole = collections.Counter(stems), sum(rarities.values())
     held = {stem: rarity / whole for stem, rarity in rarities.items() if stem in counts}
+    unsaid = (held.keys() & title).difference(*sentences)
+    for stem in [stem for stem in rarities if stem not in counts]:
+        others = (other for other in words.synonyms(stem) if other not in rarities)
+        if other := next(filter(counts.__contains__, others), None):
+            held[other] = _SYNONYM * rarities[stem] / whole
     relative_length = len(stems) / _USUAL_WORDS
     pairs = set(itertools.pairwise(asked))
     match = Match(
@@ -100,7 +113,6 @@ def _hit(passage: Passage, question: str, asked: list[str], rarities: dict[str, 
         wording=sum(stem in counts for stem in set(asked) - rarities.keys()) / max(len(asked), 1),
     )
     summed = sum(a * b for a, b in zip(match, WEIGHTS, strict=True))
-    unsaid = (held.keys() & title).difference(*sentences)
     topic = words.with_stems(question, unsaid) if unsaid else ""
     # To match a long or unusual question says more than to match a short, common one.
     scale = math.sqrt(whole / _USUAL_RARITY)

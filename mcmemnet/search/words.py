@@ -1,5 +1,6 @@
 """The stems by which passages are found."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Set
@@ -8,6 +9,7 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from mcmemnet.core.question import BLANKS
 from mcmemnet.english.lexicon import FUNCTION_WORDS, IRREGULAR
+from mcmemnet.english.synonyms import SYNONYMS
 from mcmemnet.search.passages import Passage
 
 ANALYZER = (
@@ -53,6 +55,31 @@ def stems(text: str) -> list[str]:
 def forms(stem: str) -> tuple[str, ...]:
     """What the engine has for one of `stems`, as it knows only regular endings."""
     return _FORMS.get(stem, (stem,))
+
+
+@functools.cache
+def _synonyms() -> dict[str, dict[str, str]]:
+    groups = [{stems(word)[0]: word for word in group.split()} for group in SYNONYMS]
+    return {
+        stem: {s: w for s, w in group.items() if s != stem} for group in groups for stem in group
+    }
+
+
+def synonyms(stem: str) -> dict[str, str]:
+    """The words of like meaning, by their stems."""
+    return _synonyms().get(stem, {})
+
+
+def in_words_of(text: str, question: str) -> str:
+    """Returns the question with the text's synonyms for those of its words that the text lacks."""
+    held = set(stems(text))
+
+    def as_written(word: re.Match[str]) -> str:
+        stem = "".join(stems(word[0]))
+        others = () if stem in held else synonyms(stem).items()
+        return next((other for its_stem, other in others if its_stem in held), word[0])
+
+    return _WORD.sub(as_written, question)
 
 
 def asked_stems(question: str) -> list[str]:

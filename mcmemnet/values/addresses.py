@@ -14,7 +14,7 @@ _STREET = re.compile(
     re.IGNORECASE,
 )
 _UNIT = re.compile(rf"\b(?:{'|'.join(sorted(UNIT_WORDS))})\b|^#|^\S*\d\S*$", re.IGNORECASE)
-_POSTCODE = re.compile(r"(?<![\w-])(?:\d{4,6}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z][A-Z\d])\b")
+POSTCODE = re.compile(r"(?<![\w-])(?:\d{4,6}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z][A-Z\d])\b")
 _NO_ADDRESS = re.compile(
     r":|@|www\.|\d{7}|\d-\d{3,4}[- ]\d{4}|\d\.\d\d\b|\b(?:tel|fax|phone|e-?mail|attn|attention)\b"
     r'|["“;]|\b(?-i:(?!(?:de|la|du|del|des|am|upon|on|of)\b)[a-z]{2,})\b',
@@ -79,9 +79,9 @@ def _end(text: str, parts: list[tuple[int, int]], street: int) -> int:
             break
         stop = _NO_ADDRESS.search(text, first, last) or _SENTENCE_END.search(text, first, last)
         words = text[first : stop.start() if stop else last].rstrip(" (")
-        if stop and number and not _POSTCODE.search(words) and "\n" in between:
+        if stop and number and not POSTCODE.search(words) and "\n" in between:
             break
-        has_postcode |= bool(_POSTCODE.search(words))
+        has_postcode |= bool(POSTCODE.search(words))
         end = first + len(words) if words else end
         if has_postcode or (is_listed and sure_end >= first - len(between)):
             sure_end = end

@@ -30,6 +30,11 @@ Treatment | Cost | Time | Frequency | Room
 Dry cut | £18 | 20 minutes | 6 weeks | Attic
 Full colour | £70 | 2 hours | 8 weeks | Annex
 """
+_ROTA = """Week     Cook       Driver
+2 May    Ada Roos   Ben Uhl
+9 May    Cy Oram    Di Vane
+"""
+_BULBS = "Part,Stock,Export limit\nClear bulb 40W,31,7\nClear bulb 60W,12,9\n"
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +42,8 @@ def library(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tables")
     (folder / "results.html").write_text(_RESULTS, "utf-8")
     (folder / "prices.md").write_text(_PRICES, "utf-8")
+    (folder / "rota.txt").write_text(_ROTA, "utf-8")
+    (folder / "bulbs.csv").write_text(_BULBS, "utf-8")
     (folder / "salon.txt").write_text(_TREATMENTS, "utf-8")
     return Library.open(folder, fake.Reader(), data_dir=tmp_path_factory.mktemp("cache"))
 
@@ -47,6 +54,10 @@ def library(tmp_path_factory):
         ("What was Tarn's profit in 2030?", "61"),
         ("What was Tarn's profit in 2031?", "(37)"),
         ("wyke turnover FY30", "305"),
+        ("Who is the driver in the week of 9 May?", "Di Vane"),
+        ("How many 60W clear bulbs are in stock?", "12"),
+        ("How many 75W clear bulbs are in stock?", ""),
+        ("What is the shelf weight limit of the clear bulb 40W?", ""),
         ("How much is the iron stool?", "£45.50"),
         ("What does the elm bench cost?", "£310.00"),
         ("How long is delivery of the tin chest?", "4 days"),

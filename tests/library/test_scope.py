@@ -126,7 +126,9 @@ def test_a_contract_is_found_by_its_subject_and_a_party_by_its_role(indexed):
     snapshot = indexed(texts).snapshot
     scope = scope_of(snapshot, "What does the keeper give under the boat contract?", None)
     assert {hit.passage.document for hit in scope.hits} == {"2.txt"}
-    assert not scope_of(snapshot, "What interest is due in the boat contract?", None).hits
+    scope = scope_of(snapshot, "What interest is due in the boat agreement?", None)
+    assert not any("interest" in hit.passage.text for hit in scope.hits)
+    assert {hit.passage.document for hit in scope.hits} == {"2.txt"}
 
     scope = scope_of(snapshot, "What does Birch give?", None)
     assert scope.put_to(scope.hits[0]).question == "What does the Keeper give?"
@@ -147,3 +149,26 @@ def test_a_year_that_names_a_thing_is_not_answered_from_another_year(indexed):
 @pytest.mark.parametrize("opening", ["I'm new here, so who", "If I’d like it mended, who"])
 def test_oneself_is_no_name(library, opening):
     assert not scope_of(library.index.snapshot, f"{opening} repaired the ferry?", None).missing
+
+
+def test_a_name_that_heads_a_section_rules_out_the_sections_beside_it(indexed):
+    sections = {"Tarn Mill": "The door code is «1234».", "Wyke Farm": "Its door is never locked."}
+    text = "# Sites\n\n" + "\n\n".join(f"## {name}\n\n{says}" for name, says in sections.items())
+    library = Library(indexed({"sites.md": text}), fake.Reader())
+    assert library.ask("What is the door code for Tarn Mill?").answer == "1234"
+    assert library.ask("What is the door code for Wyke Farm?").status == "no_answer"
+
+
+def test_a_company_whose_name_looks_like_a_word_chooses_its_contract(indexed):
+    parties = {"a.txt": "Alder Mills Ltd", "b.txt": "Starling Power Ltd"}
+    snapshot = indexed({name: _contract(party, 30) for name, party in parties.items()}).snapshot
+    scope = scope_of(snapshot, "When is payment due from Starling?", None)
+    assert {hit.passage.document for hit in scope.hits} == {"b.txt"}
+
+
+@pytest.mark.parametrize("short", ["GR", "GRs"])
+def test_an_acronym_matches_a_phrase_that_comes_again(indexed, short):
+    question, texts = f"When are {short} paid?", {"a.txt": "Ground rents are paid in May."}
+    assert scope_of(indexed(texts).snapshot, question, None).missing == (short,)
+    snapshot = indexed({"b.txt": "The ground rent rose."}).snapshot
+    assert scope_of(snapshot, question, None).question == "When are ground rents paid?"

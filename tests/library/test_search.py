@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcmemnet.core.document import Block, Document
-from mcmemnet.search import passages
+from mcmemnet.search import passages, words
 from mcmemnet.search.scoring import search
 
 _BLOCKS = st.builds(
@@ -106,3 +106,11 @@ def test_the_order_of_indexing_does_not_choose_among_copies(indexed, folder):
     copies = {f"{number}.txt": "The mill is old." for number in range(100)}
     before = found(indexed(copies), "mill")
     assert found(indexed({name: copies[name] for name in before}), "mill") == before
+
+
+def test_a_synonym_finds_a_passage_but_the_very_word_comes_first(indexed):
+    texts = {"a.txt": "Lessons commence in May.", "b.txt": "Lessons start in June."}
+    index = indexed(texts | {"c.txt": "Lessons are long."})
+    assert found(index, "When do lessons start?") == ["b.txt", "a.txt", "c.txt"]
+    assert found(index, "When do they begin?") == ["a.txt", "b.txt"]
+    assert words.in_words_of(texts["a.txt"], "When do they start?") == "When do they commence?"

@@ -37,6 +37,15 @@ def _mended(question, marked):
         ("How many came?", "All but «two» came.", "All but two"),
         ("What did it cost?", "It cost less than «£40» in all.", "less than £40"),
         ("How much notice is due?", "Give not less than «30 days» of it.", "30 days"),
+        ("What did the roof cost?", "It was first estimated at «£900».", ""),
+        ("What was the roof's estimate?", "It was first estimated at «£900».", "£900"),
+        ("What kit is needed?", "Please bring these:\n\n«a cap»\n\ntwo pens", "a cap\n\ntwo pens"),
+        (
+            "What is Ivo Kask's phone number?",
+            "«Hi».\n\nIvo Kask\nMiller\n01632 960 123",
+            "01632 960 123",
+        ),
+        ("Tarn Mill postcode", "Tarn Mill\n\n«Kiln Road, Hull» HU1 2AB.", "HU1 2AB"),
         ("Who came?", "All but «Ivo» left.", "Ivo"),
         (
             "How long is a renewal?",

@@ -18,7 +18,7 @@ _ROWS_AROUND = 40
 _LEAST_SHARE = 0.6
 """Of a question's words, for a cell to answer it."""
 _LEAST_SHARE_IN_PART = 0.75
-"""Likewise where only some of its label is asked: a pine desk isn't the oak desk."""
+"""Likewise where only some of its label or header is asked: a pine desk isn't the oak desk."""
 _SUREST = 0.95
 _LISTED, _LEAST_LISTED = 5, 0.001
 
@@ -165,7 +165,7 @@ class Cells:
         return None
 
     def _answers(self, match: Match) -> bool:
-        least = _LEAST_SHARE_IN_PART if match.other_row else _LEAST_SHARE
+        least = _LEAST_SHARE_IN_PART if match.is_in_part else _LEAST_SHARE
         is_named = match.names_row and not match.other_column and match.share >= least
         is_value = not match.is_prose and match.traits.kind >= 0
         is_meant = bool(match.value) or match.names_column

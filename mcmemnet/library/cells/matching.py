@@ -92,9 +92,9 @@ class Match(NamedTuple):
         share: That of the question's words which the cell and its surroundings account for.
         names_row, names_column: Whether the question says which row, or column, it means.
         other_column: Whether the question has a word to spare and none of the column's name.
-        other_row: Likewise, whether it has a word to spare and only some of the row's name.
+        is_in_part: Whether it has a word to spare, and only some of the row's or column's name.
         other_kind: Whether it is a figure, in a column that isn't the thing which is asked for.
-        other_year: Whether the cell is of another year, quarter or month than is asked for.
+        other_year: Whether the cell is of another year, quarter, month or size than is asked for.
         is_field_name: Whether it is a form's label, and the question asks more than which it is.
     """
 
@@ -107,7 +107,7 @@ class Match(NamedTuple):
     names_column: bool
     other_column: bool
     other_kind: bool
-    other_row: bool
+    is_in_part: bool
     other_year: bool
     is_field_name: bool
 
@@ -287,7 +287,8 @@ class _Table:
             other_column=is_other_kind
             or (share < 1 and bool(column) and not column & (in_headers | asked.alike.keys())),
             other_kind=is_other_kind and value[:1].isdigit(),
-            other_row=share < 1 and (bool(unasked_label) or (is_total and not in_label)),
+            is_in_part=share < 1
+            and bool(unasked_label or traits.unasked_headers or (is_total and not in_label)),
             other_year=self._lacks_quarter
             or asked.rules_out(value, telling(self._document.blocks[row].text.replace(value, "")))
             or (bool(asked.years and years) and not asked.years & (years | in_label | in_row)),

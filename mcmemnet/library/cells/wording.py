@@ -8,6 +8,8 @@ from typing import NamedTuple
 from mcmemnet.documents.grid import wording as grid
 from mcmemnet.english.lexicon import CALENDAR, COMMON_WORDS
 from mcmemnet.english.months import MONTHS
+from mcmemnet.english.synonyms import SYNONYMS
+from mcmemnet.library import wanted
 from mcmemnet.search import words
 from mcmemnet.values import dates, durations, numbers
 
@@ -29,7 +31,7 @@ _KINDS = {
     "explanation": r"^\W*(?:why|how (?:is|are|was|were|do|does|did|can|should|to))\b",
     "name": r"\bwho(?:m|se)?\b",
     "date": r"^\W*when\b|\b(?:what|which) (?:date|day|time|(?:is|was) the (?:\w+ )?date)\b",
-    "duration": r"\bhow (?:long|soon|much (?:time|notice))\b",
+    "duration": r"\bhow (?:long|soon|much (?:time|notice))\b|\b(?:response|lead|waiting) time\b",
     "percentage": r"\bpercent(?:age)?\b|%",
     "amount": r"\bhow much\b",
     "count": r"\bhow many\b",
@@ -61,23 +63,11 @@ VAGUE = frozenset(
 )
 """A question or a header may have these or not, and still mean the same."""
 _MONTHS = frozenset(roots(" ".join(MONTHS)))
-_PRICES = "price cost fee charge fare"
-_PRICE = frozenset(roots(_PRICES))
+_PRICE = frozenset(roots(next(group for group in SYNONYMS if "price" in group)))
 _ALIKE = [
     frozenset(roots(group))
     for group in (
-        _PRICES,
-        "revenue sales turnover",
-        "employees staff headcount workforce employ",
-        "phone telephone tel",
-        "quantity qty",
-        "deadline due",
-        "depart departure leave",
-        "arrive arrival reach",
-        "start begin commence",
-        "close shut",
-        "weight weigh heavy",
-        "salary wage earn",
+        *SYNONYMS,
         "teach tutor instructor trainer",
         "author write",
         "mobile cell",
@@ -192,7 +182,12 @@ class Asked(NamedTuple):
         return len(needed & self.met_by(held)) / max(len(needed), 1)
 
     def rules_out(self, value: str, beside: frozenset[str]) -> bool:
-        """Whether a date is asked for by a month or year that neither it nor its row has."""
+        """Whether its row has another size or code than is asked for, such as 15A for 30A.
+
+        Likewise, whether a date is asked for by a month or year that neither it nor its row has.
+        """
+        if _codes(self.words - beside - telling(value)) & _codes(beside - self.words):
+            return True
         own = telling(value) if self.kind == "date" else frozenset()
         pairs = (self.years, years(own)), (self.words & _MONTHS - {"may"}, own & _MONTHS)
         return any(asked and held and asked.isdisjoint(held | beside) for asked, held in pairs)
@@ -217,7 +212,8 @@ class Asked(NamedTuple):
             case "date":
                 return int(grid.is_date(value) or grid.has_year(value) or bool(_TIME.search(value)))
             case "duration":
-                return -1 if is_day else int(bool(durations.find(value)))
+                is_other = is_day or wanted.is_of_another_kind(self.text, value)
+                return -1 if is_other else int(bool(durations.find(value)))
             case "percentage":
                 return int("%" in value)
             case "amount" if any(one.unit and not one.is_percent for one in numbers.find(value)):
@@ -225,6 +221,12 @@ class Asked(NamedTuple):
             case "amount" if is_figure and (_CURRENCY.search(headers) or telling(headers) & _PRICE):
                 return 1
         return 0 if numbers.find(value) else -1
+
+
+def _codes(held: frozenset[str]) -> set[str]:
+    """The patterns of the words that mix letters and digits, such as "0a" of "30a"."""
+    mixed = (word for word in held if not (word.isalpha() or word.isdigit()))
+    return {re.sub(r"\d+", "0", word) for word in mixed}
 
 
 def _abbreviates(short: str, long: str) -> bool:
