@@ -13,8 +13,8 @@ from mcmemnet.search.passages import Passage
 _SURE_OF_LABEL = 0.9
 _RIVAL = 0.1
 """A guess of the right kind takes the best one's place, if it has this much of its chance."""
-_NEAR_MISS = 0.25
-"""The share of its chance that a guess keeps if it seems to be about another thing."""
+_DOUBTED = 0.25
+"""The share of its chance that a guess keeps if it seems to be of another thing or kind."""
 _BRIEF = 12
 """A definition of more words is a worse answer than its term, unless it is what was asked for."""
 
@@ -58,14 +58,17 @@ def mended(
             refuted = True
     fitting = [each for each in sources if not wanted.is_of_another_kind(question, each[0].text)]
     if fitting and fitting[0][1] >= _RIVAL * sources[0][1]:
-        if near_misses.is_near_miss(question, fitting[0][0]):
-            lessened = [(source, _NEAR_MISS * chance) for source, chance in fitting]
-            return Guesses(lessened, refuted, is_doubted=True)
-        return Guesses(fitting, refuted)
+        is_near_miss = near_misses.is_near_miss(question, fitting[0][0])
+        return _doubted(fitting, refuted) if is_near_miss else Guesses(fitting, refuted)
     contacts = wanted.contacts_in(question, passage.text) or []
     if sources and len(contacts) == 1 and (only := cells.vetted(Source(passage, *contacts[0]))):
         return Guesses([(only, sources[0][1])], refuted)
-    return Guesses(sources, refuted, is_doubted=bool(sources))
+    return _doubted(sources, refuted)
+
+
+def _doubted(sources: list[tuple[Source, float]], refuted: bool) -> Guesses:
+    lessened = [(source, _DOUBTED * chance) for source, chance in sources]
+    return Guesses(lessened, refuted, is_doubted=bool(sources))
 
 
 def by_label(question: str, passage: Passage, given: str = "") -> Guesses | None:

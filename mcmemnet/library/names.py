@@ -30,6 +30,8 @@ _ACTOR_OR_OWNER = re.compile(r"\b(?:does|did) (\w+) \w|(?<!the )\b(\w+)['’]s\b
 _AUXILIARY = re.compile(r"\b(?:do|does|did|will|would|can|could|may|must|shall|should)\b")
 _BEFORE_NAME = re.compile(r"\b[Tt]he ([a-z]+) [A-Z][a-z]")
 _AFTER_NOUN = re.compile(r"\bthe (\w+) (\w+)\W*$")
+_HEADER = re.compile(r"(?<=\| )[A-Z][a-z]+(?=: )")
+"""In a table's row. Its capital doesn't make it a name."""
 _LEAST_PLACED = 4
 """A shorter word that no text has is as likely a slip or an abbreviation as a name."""
 _ORDINARY = lexicon.COMMON_WORDS | lexicon.CALENDAR | lexicon.NATIONALITIES | lexicon.TITLES
@@ -78,6 +80,7 @@ def recased(question: str, texts: Sequence[str]) -> str:
     typed = [word.lower() for word in _WORD.findall(question)]
     written = [_WORD.findall(text) for text in texts]
     in_lower_case = {word for text in written for word in text if word.islower()}
+    in_lower_case |= {header.lower() for text in texts for header in _HEADER.findall(text)}
     capitalised = {word.lower() for text in written for word in text if not word.islower()}
     pairs = {
         (first.lower(), second.lower())

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from mcmemnet.library.names import Name
+from mcmemnet.search.passages import sentences_in
 
 _ROLE = re.compile(
     r"\((?:hereinafter )?(?:the )?[\"“](?:[Tt]he )?([A-Z][a-z]+(?: [A-Z][a-z]+)?)[\"”]\)"
@@ -11,6 +12,10 @@ _ROLE = re.compile(
 _NO_PARTY = re.compile(r"Agreement|Contract|Lease|Parties|Party$|Date|Premises|Property|Term")
 _REACH = 160
 """A party's name stands no further than this before the brackets with its role."""
+_DUTY = re.compile(
+    r"\s*(?:[\d.]+ )?The ([A-Z][a-z]+(?: [A-Z][a-z]+)?) (?:may|shall|must|will|can) (\w+)"
+)
+_DOER = re.compile(r"(?i)\b(?:do|does|did|may|shall|must|will|can|should) the ")
 _WE = {r"\bdo we\b": "does the {}", r"\b(?:we|us)\b": "the {}"}
 
 
@@ -37,3 +42,18 @@ def roles_of(name: Name, preamble: str) -> Roles | None:
         if name.is_in(preamble[start : role.start()]) and not name.is_in(role[1]):
             return Roles(role[1], parties[1 - number][1] if len(parties) == 2 else "")
     return None
+
+
+def without_mirrored(text: str, question: str) -> str:
+    """Puts spaces for "The Tenant may end it…", if the Owner is asked about and may do so too."""
+    doer = _DOER.search(question)
+    if not doer:
+        return text
+    sentences = [text[start:end] for start, end in sentences_in(text)]
+    duties = [_DUTY.match(sentence) for sentence in sentences]
+    own = [duty for duty in duties if duty and question.startswith(duty[1], doer.end())]
+    verbs = {duty[2] for duty in own} - {"not", "be"}
+    return "".join(
+        re.sub(r"\S", " ", sentence) if duty and duty not in own and duty[2] in verbs else sentence
+        for sentence, duty in zip(sentences, duties, strict=True)
+    )

@@ -64,9 +64,8 @@ class Scope(NamedTuple):
         left_out = self.names if absent or len(self.names) > 1 else ()
         question = self._by_role(hit) or rest_of_question.without(self.question, left_out)
         still_asked = [name.text for name in absent if name.text in question]
-        text = (
-            rest_of_question.focused(hit.passage.text, question) if self.given else hit.passage.text
-        )
+        text = parties.without_mirrored(hit.passage.text, question)
+        text = rest_of_question.focused(text, question) if self.given else text
         topic = " ".join([*still_asked, hit.topic]).strip()
         shown = Hit(hit.passage._replace(text=text), topic=topic).shown
         return Question(passage=shown, question=question)

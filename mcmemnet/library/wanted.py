@@ -27,6 +27,7 @@ _LONGEST_VALUE = 8
 _ASKS_EARLIER = re.compile(r"(?i)\b(?:(?:original|initial|previous|former)\w*|earlier|at first)\b")
 _ASKS_PAST = re.compile(r"(?i)\b(?:was|were|did|old)\b")
 _ASKS_NEW = re.compile(r"(?i)\b(?:new|next|now|current)\b")
+_ASKS_ONE_PERSON = re.compile(r"(?i)\W*who(?:['’]s| is| was) (?:the|our|my) ")
 _ANY = re.compile(r"(?i)(?:any|all|such|applicable|relevant) ")
 _OPENING = r"^(?!\W*(?:who|whose|how|why|when|where)\b).*\b"
 _CONTACTS = {
@@ -101,7 +102,7 @@ def is_asked_value(question: str, answer: str) -> bool:
 
 
 def is_of_another_kind(question: str, answer: str) -> bool:
-    """Whether a date, a length of time or a contact is asked for, and the answer can't be one.
+    """Whether a date, a duration, a contact or a person is asked for, and the answer can't be one.
 
     Nor does "any bank" say which bank.
     """
@@ -109,6 +110,8 @@ def is_of_another_kind(question: str, answer: str) -> bool:
         return not contacts
     if _ANY.match(answer) and any(noun in answer.lower() for noun in nouns_of(question)):
         return True
+    if _ASKS_ONE_PERSON.match(question):
+        return answer.islower() and any(not one.start for one in numbers.find(answer))
     if _ASKS_DATE.search(question):
         has_month = not lexicon.CALENDAR.isdisjoint(re.findall(r"\w+", answer.lower()))
         return not (has_month or dates.find(answer) or re.search(r"\b\d{4}\b", answer))

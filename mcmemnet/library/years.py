@@ -8,7 +8,7 @@ from mcmemnet.search.scoring import Hit
 from mcmemnet.search.snapshot import Snapshot, Within
 from mcmemnet.values import dates
 
-_NAMING = re.compile(r"(?i)\b(?:the|our|my) ((?:19|20)\d\d) [a-z]")
+_NAMING = re.compile(r"(?i)(?:^|\b(?:the|our|my) )((?:19|20)\d\d) [a-z]")
 """In "the 2024 audit" a year names a thing. "In 2024" may be answered by what holds for years."""
 _MOST = 400
 """No more documents or passages are looked at."""
@@ -34,16 +34,18 @@ def absent(snapshot: Snapshot, question: str, within: Within) -> tuple[str, ...]
 
 
 def without_other_years(snapshot: Snapshot, question: str, hits: Sequence[Hit]) -> list[Hit]:
-    """Leaves out those that have another year in their title, if their documents lack this one."""
-    naming = _NAMING.findall(question)
-    dated = (
-        hit.passage for hit in hits if naming and dates.YEAR.search(words.title_of(hit.passage))
-    )
+    """Leaves out those with another year in their title, if their documents lack the asked one.
+
+    Unless that year names a thing, an earlier title stays: what it says may still hold.
+    """
+    asked, naming = dates.YEAR.findall(question), _NAMING.findall(question)
     others = {
-        name
-        for name in {passage.document for passage in dated}
-        if not any(_has(snapshot, year, name) for year in naming)
+        hit.passage.document
+        for hit in (hits if asked else ())
+        if (own := dates.YEAR.findall(words.title_of(hit.passage)))
+        and (naming or min(own) > max(asked))
     }
+    others = {name for name in others if not any(_has(snapshot, y, name) for y in naming or asked)}
     return [hit for hit in hits if hit.passage.document not in others]
 
 

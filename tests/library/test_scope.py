@@ -172,3 +172,23 @@ def test_an_acronym_matches_a_phrase_that_comes_again(indexed, short):
     assert scope_of(indexed(texts).snapshot, question, None).missing == (short,)
     snapshot = indexed({"b.txt": "The ground rent rose."}).snapshot
     assert scope_of(snapshot, question, None).question == "When are ground rents paid?"
+
+
+@pytest.mark.parametrize(("party", "days"), [("Owner", "90 days"), ("Keeper", "30 days")])
+def test_each_party_has_its_own_side_of_a_mirrored_clause(indexed, party, days):
+    text = "The Owner may end it on «90 days» notice. The Keeper may end it on «30 days» notice."
+    library = Library(indexed({"a.txt": text}), fake.Reader())
+    assert library.ask(f"On what notice may the {party} end it?").answer == days
+
+
+def test_a_later_years_document_does_not_answer_but_an_earlier_ones_may(indexed):
+    library = Library(indexed({"review-2031.txt": "The turnover was «£40»."}), fake.Reader())
+    answers = library.ask_all(f"What was the turnover in {year}?" for year in (2030, 2031, 2032))
+    assert [answer.answer for answer in answers] == ["", "£40", "£40"]
+    assert library.ask("2032 turnover").status == "no_answer"
+
+
+def test_a_tables_header_is_no_name_in_a_question_typed_in_lower_case(indexed):
+    texts = {"a.csv": "Cover,Limit\nFire,£9\nFlood,£8\n", "b.txt": "Hotels may cost £90 abroad."}
+    scope = scope_of(indexed(texts).snapshot, "hotel limit abroad", None)
+    assert scope.hits[0].passage.document == "b.txt"

@@ -26,7 +26,8 @@ _PLACED = re.compile(r"(?i)\b(?:kept|stored|located|based|held|found|find)\b")
 _CURRENCY = re.compile(r"[$€£¥]")
 _VOWELS = frozenset("aeiou")
 _QUARTER = re.compile(r"q[1-4]")
-_DOER = re.compile(r"(?<=[a-z]{3})er$")
+_DOER = re.compile(r"(?<=[a-z]{3})er$|(?<=[a-z]{4})(?<!wher)e$")
+"""Without it, "driver" and "drive" are alike."""
 _KINDS = {
     "explanation": r"^\W*(?:why|how (?:is|are|was|were|do|does|did|can|should|to))\b",
     "name": r"\bwho(?:m|se)?\b",

@@ -14,7 +14,7 @@ class Flags(Options):
         5, "How many of the encoder's top blocks to train. The others are run only once.", least=0
     )
     always_answer: bool = option(False, "Make a run that never says no_answer.")
-    keep_untrained: bool = option(True, "Keep the first weights if no epoch validates better.")
+    keep_untrained: bool = option(True, "Let validation keep the first weights, or read with both.")
     min_precision: float | None = option(
         None,
         "Withhold enough answers for this share of the rest to be right.",
