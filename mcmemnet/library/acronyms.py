@@ -25,9 +25,8 @@ def as_in_documents(snapshot: Snapshot, question: str, within: Within) -> str:
     def spelt_out(match: re.Match[str]) -> str:
         word = match[0]
         is_ordinary = word.lower() in lexicon.FUNCTION_WORDS | lexicon.COMMON_WORDS
-        could_be = bool(_CAPITALS.fullmatch(word)) or (
-            word.islower() and len(word) == 3 and not is_ordinary
-        )
+        is_typed_small = word.islower() and len(word) == 3 and not is_ordinary
+        could_be = is_typed_small or _CAPITALS.fullmatch(word)
         if not could_be or (is_ordinary and question.isupper()) or not is_absent(word):
             return word
         if word in names.REGIONS and not is_absent(names.REGIONS[word]):
@@ -82,10 +81,11 @@ def _set_phrase(snapshot: Snapshot, question: str, acronym: str, within: Within)
         for phrase in pattern.findall(sentence)
         if lexicon.FUNCTION_WORDS.isdisjoint(phrase.lower().split())
     }
-    found = [
-        phrase
-        for stems, phrase in phrases.items()
-        for texts in [(one.text.lower() for one in snapshot.holding(stems, _NEAREST, within))]
-        if others.keys().isdisjoint(stems) and sum(t.count(phrase.rstrip("s")) for t in texts) > 1
-    ]
+
+    def comes_again(stems: tuple[str, ...], phrase: str) -> bool:
+        passages = snapshot.holding(stems, _NEAREST, within)
+        return sum(one.text.lower().count(phrase.removesuffix("s")) for one in passages) > 1
+
+    new = {stems: phrase for stems, phrase in phrases.items() if others.keys().isdisjoint(stems)}
+    found = [phrase for stems, phrase in new.items() if comes_again(stems, phrase)]
     return found[0] if len(found) == 1 else ""

@@ -20,7 +20,7 @@ def is_near_miss(question: str, source: Source) -> bool:
     """Whether a word of the question is not in the passage, and another stands in its place."""
     if len(source.text.split()) > _LONGEST_FIGURE or not re.search(r"\d", source.text):
         return False
-    held = set(words.stems(f"{words.title_of(source.passage)} {source.passage.text}"))
+    held = set(words.stems(words.with_title(source.passage)))
     things = {thing for kind, thing in _compounds(question) if kind not in held}
     known = set(words.stems(f"{question} {source.text}"))
     return any(thing in things and kind not in known for kind, thing in _compounds(source.evidence))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 
 from mcmemnet.english.sentences import sentence_ends
-from mcmemnet.library.names import Name
+from mcmemnet.library.names import Name, names_in
 from mcmemnet.library.references import ALIAS
 from mcmemnet.search import words
 from mcmemnet.search.passages import SIZE, sentences_in
@@ -68,24 +68,31 @@ def focused(text: str, question: str) -> str:
 
 
 def in_own_sections(hits: Sequence[Hit], seen: Sequence[Hit], named: Sequence[Name]) -> list[Hit]:
-    """Where one of the `seen` is headed by just a name, leaves out the sections beside that one.
+    """Where one of the `seen` is headed by just a name, leaves out other names' sections beside it.
 
-    They are about others, unless they have the name too.
+    One that mentions this name stays.
     """
-    for name in named:
-        above = {
-            (one.passage.document, one.passage.headings[:-1])
-            for one in seen
-            if tuple(words.stems("".join(one.passage.headings[-1:]))) == name.stems
-        }
-        hits = [
-            hit
-            for hit, passage in ((hit, hit.passage) for hit in hits)
-            if not passage.headings
-            or (passage.document, passage.headings[:-1]) not in above
-            or name.is_in(f"{words.title_of(passage)} {passage.text}")
-        ]
-    return list(hits)
+    own = {(name, _parent(one)) for one in seen for name in named if _head(one) == name.stems}
+    return [
+        hit
+        for hit in hits
+        if not any(
+            parent == _parent(hit) and _head(hit) and not name.is_in(words.with_title(hit.passage))
+            for name, parent in own
+        )
+    ]
+
+
+def _parent(hit: Hit) -> tuple[str, ...]:
+    return hit.passage.document, *hit.passage.headings[:-1]
+
+
+def _head(hit: Hit) -> tuple[str, ...]:
+    """The stems of the name that is all of its last heading, if that is below another."""
+    _, *lower = hit.passage.headings or ("",)
+    found = names_in(f"of {lower[-1]}") if lower else []
+    is_whole = found and found[0].text == lower[-1] and not found[0].may_be_a_word
+    return found[0].stems if is_whole else ()
 
 
 def with_openings(snapshot: Snapshot, hits: Sequence[Hit], documents: Sequence[str]) -> list[Hit]:

@@ -74,13 +74,10 @@ class Scope(NamedTuple):
         """Returns a question and a text for the rescorer. No passage gains by having the names."""
         question = self._by_role(hit) or rest_of_question.without(self.question, self.names)
         still_asked = [name.text for name in self.names if name.text in question]
-        text = hit.passage.text
-        gist = hit.passage._replace(
-            text=gist_of(snapshot, words.in_words_of(text, self.question), text)
-        )
-        return words.in_words_of(hit.shown, question), Hit(
-            gist, topic=" ".join([*still_asked, hit.topic]).strip()
-        ).shown
+        text, topic = hit.passage.text, " ".join([*still_asked, hit.topic]).strip()
+        gist = gist_of(snapshot, words.in_words_of(text, self.question), text)
+        shown = Hit(hit.passage._replace(text=gist), topic=topic).shown
+        return words.in_words_of(hit.shown, question), shown
 
     def _by_role(self, hit: Hit) -> str:
         """The question with its party's role for its name, if the passage goes by that."""
@@ -96,7 +93,7 @@ def scope_of(snapshot: Snapshot, question: str, within: Within) -> Scope:
     hits = search(snapshot, question, within)
     cased = question
     if names.says_nothing_by_case(question):
-        cased = names.recased(question, [_with_title(hit.passage) for hit in hits])
+        cased = names.recased(question, [words.with_title(hit.passage) for hit in hits])
     named = names.names_in(cased)[:_MOST_NAMES]
     mentions = {name: _mentions(snapshot, name, within) for name in named}
     is_chosen = isinstance(within, str) or (within is not None and len(within) == 1)
@@ -234,7 +231,7 @@ def _preamble(snapshot: Snapshot, document: str) -> str:
 def _mentions(snapshot: Snapshot, name: Name, within: Within) -> list[Passage]:
     passages = snapshot.holding(name.stems, _MOST_MENTIONS, within)
     if len(name.stems) > 1:
-        together = [passage for passage in passages if name.is_in(_with_title(passage))]
+        together = [passage for passage in passages if name.is_in(words.with_title(passage))]
         return together if together or name.is_exact else passages
     return passages
 
@@ -245,7 +242,7 @@ def _is_unknown(snapshot: Snapshot, name: Name, within: Within) -> bool:
     apart = words.stems(" ".join(re.findall(r"\d+|\D+", joined)))
     spellings = [[joined], apart] if name.is_model else [[joined]]
     if name.may_be_a_word or any(
-        name._replace(stems=tuple(stems)).is_in(_with_title(passage))
+        name._replace(stems=tuple(stems)).is_in(words.with_title(passage))
         for stems in spellings
         for passage in snapshot.holding(stems, _MOST_MENTIONS, within)
     ):
@@ -298,7 +295,3 @@ def _meant(snapshot: Snapshot, owners: dict[Name, set[str]]) -> set[str]:
 
 def _as_typed(question: str, named: Sequence[Name]) -> tuple[str, ...]:
     return tuple(question[name.start : name.end] for name in named)
-
-
-def _with_title(passage: Passage) -> str:
-    return f"{words.title_of(passage)}\n{passage.text}"

@@ -12,7 +12,7 @@ _OPENS_WITH_VERB = re.compile(rf"(?i)\W*(?:{AUXILIARIES}|am) ")
 _ASKS_MORE = re.compile(rf"(?i)\b(?:{'|'.join(lexicon.QUESTION_WORDS)}|or|tell|give|find|know)\b")
 _WHAT_IS = r"(?i)\b(?:what|which)(?:['’]s| is| was)? (?:the |[\w ]{1,30}['’]s )?(?:\w+ )?"
 _ASKS_DATE = re.compile(rf"{_WHAT_IS}date\b")
-_ASKS_DURATION = re.compile(
+ASKS_DURATION = re.compile(
     r"(?i)\bhow (?:long|much (?:notice|time))\b|\b(?:response|lead|waiting) time\b"
 )
 _ASKS_NOUN = re.compile(
@@ -29,16 +29,15 @@ _ASKS_PAST = re.compile(r"(?i)\b(?:was|were|did|old)\b")
 _ASKS_NEW = re.compile(r"(?i)\b(?:new|next|now|current)\b")
 _ASKS_ONE_PERSON = re.compile(r"(?i)\W*who(?:['’]s| is| was) (?:the|our|my) ")
 _ANY = re.compile(r"(?i)(?:any|all|such|applicable|relevant) ")
-_OPENING = r"^(?!\W*(?:who|whose|how|why|when|where)\b).*\b"
+_GIVE = r"(?i)^(?!\W*(?:who|whose|how|why|when|where)\b).*\b"
+"""Any start of a question that asks for a thing, even without "what is"."""
 _CONTACTS = {
     re.compile(rf"{_WHAT_IS}(?:url|web ?(?:address|site|page))\b"): re.compile(
         rf"{WEB_ADDRESS.pattern}|(?<![\w@.-])[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|gov|edu|io|uk)\b(?!@)"
     ),
     re.compile(rf"{_WHAT_IS}e-?mail(?: address|\W*$| of| for)"): addresses.EMAIL,
-    re.compile(
-        rf"(?i){_OPENING}(?:(?:tele)?phone|mobile)(?: number|\W*$| of| for)"
-    ): addresses.TELEPHONE,
-    re.compile(rf"(?i){_OPENING}(?:post ?code|zip code)\b"): addresses.POSTCODE,
+    re.compile(rf"{_GIVE}(?:phone|telephone|mobile)(?: number|\W*$| of| for)"): addresses.TELEPHONE,
+    re.compile(rf"{_GIVE}(?:post ?code|zip code)\b"): addresses.POSTCODE,
 }
 """For each way to ask for a contact, what one looks like."""
 _ASKS_WHERE_TO_SEND = re.compile(r"(?i)\bwhere\b.*\b(?:send|sent|(?:e-?)?mail(?:ed)?)\b")
@@ -78,7 +77,7 @@ def nouns_of(question: str) -> list[str]:
 def values_in(question: str, text: str) -> list[tuple[int, int]]:
     """The places of a text's dates or lengths of time, if the question asks for one."""
     found = dates.find(text) if _ASKS_DATE.search(question) else []
-    found += durations.find(text) if _ASKS_DURATION.search(question) else []
+    found += durations.find(text) if ASKS_DURATION.search(question) else []
     return [(mention.start, mention.end) for mention in found]
 
 
@@ -115,7 +114,7 @@ def is_of_another_kind(question: str, answer: str) -> bool:
     if _ASKS_DATE.search(question):
         has_month = not lexicon.CALENDAR.isdisjoint(re.findall(r"\w+", answer.lower()))
         return not (has_month or dates.find(answer) or re.search(r"\b\d{4}\b", answer))
-    if _ASKS_DURATION.search(question) and not durations.find(answer):
+    if ASKS_DURATION.search(question) and not durations.find(answer):
         is_date = dates.find(answer) and not re.search(r"(?i)\b(?:until|to|through)\b", answer)
         return bool(is_date) or not (numbers.find(answer) or _TIME_WORD.search(answer))
     return False

@@ -55,4 +55,4 @@ def _has(snapshot: Snapshot, year: str, within: Within) -> bool:
         return True
     short = re.compile(rf"(?i)(?:\d{{4}}[-–/]|\bFY ?['’]?){year[2:]}\b")
     passages = snapshot.holding([year[2:]], _MOST, within)
-    return any(short.search(f"{words.title_of(one)} {one.text}") for one in passages)
+    return any(short.search(words.with_title(one)) for one in passages)

@@ -94,6 +94,10 @@ def title_of(passage: Passage) -> str:
     return "\n".join([without_endings(passage.document), *passage.headings])
 
 
+def with_title(passage: Passage) -> str:
+    return f"{title_of(passage)}\n{passage.text}"
+
+
 def without_endings(document: str) -> str:
     return _SUFFIXES.sub("", document)
 

@@ -153,10 +153,13 @@ def test_oneself_is_no_name(library, opening):
 
 def test_a_name_that_heads_a_section_rules_out_the_sections_beside_it(indexed):
     sections = {"Tarn Mill": "The door code is «1234».", "Wyke Farm": "Its door is never locked."}
+    sections["All sites"] = "Wear «a helmet»."
     text = "# Sites\n\n" + "\n\n".join(f"## {name}\n\n{says}" for name, says in sections.items())
     library = Library(indexed({"sites.md": text}), fake.Reader())
     assert library.ask("What is the door code for Tarn Mill?").answer == "1234"
     assert library.ask("What is the door code for Wyke Farm?").status == "no_answer"
+    hits = scope_of(library.index.snapshot, "What do I wear at Wyke Farm?", None).hits
+    assert hits[0].passage.headings[-1] == "All sites"
 
 
 def test_a_company_whose_name_looks_like_a_word_chooses_its_contract(indexed):

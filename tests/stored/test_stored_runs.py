@@ -13,7 +13,7 @@ from mcmemnet.runs.config import Config
 from mcmemnet.runs.evaluate import evaluate
 from mcmemnet.runs.graph_reader import GraphReader
 from mcmemnet.runs.trained import Trained
-from tests import invented
+from tests import invented, tiny_encoder
 
 HERE = Path(__file__).parent
 RUNS = sorted(path.parent for path in HERE.glob("format_*/*/run.json"))
@@ -55,3 +55,14 @@ def test_a_stored_run_is_compared_resumed_and_fine_tuned(stored, tmp_path, monke
     assert invented.same_weights(resumed.model, before.model)
     tuned = Config(target="questions.jsonl", init_from=folder, epochs=1, download=False)
     assert not invented.same_weights(mcmemnet.train(tuned).model, before.model)
+
+
+def test_a_span_run_of_format_2_goes_on_with_its_own_gate(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(HERE / "format_2", tmp_path / "copy"))
+    folder = Path("span")
+    tiny_encoder.write(Path("span_encoder"), "roberta", answer_head=True, layers=2)
+    before = Trained.load(folder)
+    (folder / "results.json").unlink()
+    resumed = mcmemnet.train(Config(**before.manifest.flags, workdir=folder, download=False))
+    assert invented.same_weights(resumed.model, before.model)
+    assert resumed.model.familiarity.length_power == before.model.familiarity.length_power == 0

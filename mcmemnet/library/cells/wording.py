@@ -32,7 +32,7 @@ _KINDS = {
     "explanation": r"^\W*(?:why|how (?:is|are|was|were|do|does|did|can|should|to))\b",
     "name": r"\bwho(?:m|se)?\b",
     "date": r"^\W*when\b|\b(?:what|which) (?:date|day|time|(?:is|was) the (?:\w+ )?date)\b",
-    "duration": r"\bhow (?:long|soon|much (?:time|notice))\b|\b(?:response|lead|waiting) time\b",
+    "duration": rf"{wanted.ASKS_DURATION.pattern}|\bhow soon\b",
     "percentage": r"\bpercent(?:age)?\b|%",
     "amount": r"\bhow much\b",
     "count": r"\bhow many\b",

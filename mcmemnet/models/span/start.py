@@ -52,7 +52,8 @@ class SpanStart(Start):
             self._encoder,
             trained_blocks=self.flags["trained_blocks"],
             keeps_pretrained=bool(self._encoder.answer_head),
-            length_power=top.LENGTH_POWER,
+            # The gate in a checkpoint of format 2 was fitted without it.
+            length_power=0.0 if self.resumed_format == 2 else top.LENGTH_POWER,
         )
         return self._with_precision(model)
 

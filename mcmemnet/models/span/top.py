@@ -72,9 +72,8 @@ class Familiarity(keras.layers.Layer):
         """Returns 1 less the scaled distance from the plane."""
         offsets = tf.math.l2_normalize(gists, 1) - self.centre
         within = tf.matmul(offsets, self.directions, transpose_b=True) @ self.directions
-        return (
-            1 - tf.norm(offsets - within, axis=1) * tf.cast(pieces, tf.float32) ** self.length_power
-        )
+        scale = tf.cast(pieces, tf.float32) ** self.length_power
+        return 1 - scale * tf.norm(offsets - within, axis=1)
 
     def adapt(self, training: np.ndarray, validation: np.ndarray, pieces: np.ndarray) -> None:
         """Takes mean states `[N, H]`, and draws the line so that 2% of `validation` fall outside.
