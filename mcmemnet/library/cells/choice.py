@@ -19,7 +19,8 @@ _LEAST_SHARE = 0.6
 """Of a question's words, for a cell to answer it."""
 _LEAST_SHARE_IN_PART = 0.75
 """Likewise where only some of its label or header is asked: a pine desk isn't the oak desk."""
-_SUREST = 0.95
+_SUREST = 0.99
+"""About the share of validation questions that are right, of those that name a cell in full."""
 _LISTED, _LEAST_LISTED = 5, 0.001
 
 
