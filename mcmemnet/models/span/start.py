@@ -119,7 +119,7 @@ class SpanStart(Start):
             model.pretrained_share = _PRETRAINED_SHARE
             _log.info(
                 "The trained reader validates much like the pretrained one, so both will read each "
-                "question. That is as a rule more accurate, and takes nearly twice as long."
+                "question. That is as a rule more accurate, and takes half as long again."
             )
         return bool(model.pretrained_share != before)
 
