@@ -1,10 +1,11 @@
 """Matches an acronym in a question to the words that the documents have for it, and back."""
 
 import re
+from collections.abc import Sequence, Set
 
 from mcmemnet.english import lexicon
 from mcmemnet.search import words
-from mcmemnet.search.passages import sentences_in
+from mcmemnet.search.passages import Passage, sentences_in
 from mcmemnet.search.snapshot import Snapshot, Within
 from mcmemnet.values import names
 
@@ -32,8 +33,10 @@ def as_in_documents(snapshot: Snapshot, question: str, within: Within) -> str:
         if word in names.REGIONS and not is_absent(names.REGIONS[word]):
             return names.REGIONS[word]
         acronym = word if word.islower() else word.removesuffix("s")
-        written = _long_form(snapshot, question, acronym, within)
-        return written or _set_phrase(snapshot, question, acronym, within) or word
+        rarities = {stem: snapshot.rarity(stem) for stem in words.asked_stems(question)}
+        near = snapshot.matching(rarities, _NEAREST, within) if rarities else []
+        written = _long_form(snapshot, near, acronym, within)
+        return written or _set_phrase(snapshot, near, rarities.keys(), acronym, within) or word
 
     def shortened(match: re.Match[str]) -> str:
         short = names.initials(match[0]).upper()
@@ -53,14 +56,12 @@ def as_in_documents(snapshot: Snapshot, question: str, within: Within) -> str:
     return _CAPITALISED.sub(shortened, _SHORT_WORD.sub(spelt_out, question))
 
 
-def _long_form(snapshot: Snapshot, question: str, acronym: str, within: Within) -> str:
+def _long_form(snapshot: Snapshot, near: Sequence[Passage], acronym: str, within: Within) -> str:
     """Capitalised words with these initials. Two letters would match too much by chance."""
     if len(acronym) < 3:
         return ""
     initials = (f"{letter}[a-z]+" for letter in acronym.upper())
     pattern = re.compile(r"\b" + "[ -](?:of |and |for )?".join(initials))
-    rarities = {stem: snapshot.rarity(stem) for stem in words.asked_stems(question)}
-    near = snapshot.matching(rarities, _NEAREST, within) if rarities else []
     for passage in [*near, *snapshot.opening(_OPENING, within)]:
         for found in pattern.findall(passage.text):
             if found.split()[0].lower() not in lexicon.FUNCTION_WORDS:
@@ -68,16 +69,18 @@ def _long_form(snapshot: Snapshot, question: str, acronym: str, within: Within) 
     return ""
 
 
-def _set_phrase(snapshot: Snapshot, question: str, acronym: str, within: Within) -> str:
+def _set_phrase(
+    snapshot: Snapshot, near: Sequence[Passage], asked: Set[str], acronym: str, within: Within
+) -> str:
     """Words in any case with these initials, beside another of the question's, that come again."""
-    others = {stem: snapshot.rarity(stem) for stem in words.asked_stems(question)}
+    if not acronym.isupper():
+        return ""
     pattern = re.compile(r"(?i)\b" + " ".join(f"{letter}[a-z]{{3,}}" for letter in acronym))
-    near = snapshot.matching(others, _NEAREST, within) if acronym.isupper() else []
     sentences = (one.text[start:end] for one in near for start, end in sentences_in(one.text))
     phrases = {
         tuple(words.stems(phrase)): phrase.lower()
         for sentence in sentences
-        if not others.keys().isdisjoint(words.stems(sentence))
+        if not asked.isdisjoint(words.stems(sentence))
         for phrase in pattern.findall(sentence)
         if lexicon.FUNCTION_WORDS.isdisjoint(phrase.lower().split())
     }
@@ -86,6 +89,6 @@ def _set_phrase(snapshot: Snapshot, question: str, acronym: str, within: Within)
         passages = snapshot.holding(stems, _NEAREST, within)
         return sum(one.text.lower().count(phrase.removesuffix("s")) for one in passages) > 1
 
-    new = {stems: phrase for stems, phrase in phrases.items() if others.keys().isdisjoint(stems)}
+    new = {stems: phrase for stems, phrase in phrases.items() if asked.isdisjoint(stems)}
     found = [phrase for stems, phrase in new.items() if comes_again(stems, phrase)]
     return found[0] if len(found) == 1 else ""

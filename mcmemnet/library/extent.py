@@ -171,10 +171,10 @@ def _lines_around(text: str, span: Span) -> Span:
 
 def all_items(question: str, text: str, span: Span) -> Span:
     """All of a span's list, if it is the first item, or the list's opening is what is asked."""
+    if _ASKS_ONE.search(question):
+        return span
     asked = set(words.asked_stems(question))
-    for listed in (
-        () if _ASKS_ONE.search(question) else _LIST.finditer(text, *_lines_around(text, span))
-    ):
+    for listed in _LIST.finditer(text, *_lines_around(text, span)):
         start, end = listed.span("items")
         if start <= span[0] < end or start <= span[1] < end:
             opened = asked.intersection(words.stems(listed["opening"]))

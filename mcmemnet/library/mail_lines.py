@@ -10,6 +10,7 @@ _QUOTES = re.compile(
     r"(?i)(?:On .{5,200}|.{1,80}@.{1,80}) wrote:|\W*(?:original|forwarded) message\W*(?:$|From: )"
 )
 _BEFORE_DATE = re.compile(rf"(?m)^From: .*\n(?:\s*{FIELD.pattern}.*\n)*\s*(?:Date|Sent): .*\Z")
+_LINE = re.compile(".+")
 _FIELDS_REACH = 400
 
 
@@ -25,7 +26,7 @@ def may_be_mail(passage: Passage) -> bool:
 
 def is_day_sent(text: str, start: int, end: int) -> bool:
     """Whether a span is the date in a mail's fields, or in the line that opens a quote."""
-    line = text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
-    if _QUOTES.fullmatch(line) and dates.find(text[start:end]):
+    line = _LINE.match(text, text.rfind("\n", 0, start) + 1)
+    if line and _QUOTES.fullmatch(line[0]) and dates.find(text[start:end]):
         return True
     return bool(_BEFORE_DATE.search(text, max(start - _FIELDS_REACH, 0), start))

@@ -72,7 +72,8 @@ def in_own_sections(hits: Sequence[Hit], seen: Sequence[Hit], named: Sequence[Na
 
     One that mentions this name stays.
     """
-    own = {(name, _parent(one)) for one in seen for name in named if _head(one) == name.stems}
+    headed = {(_head(one), _parent(one)) for one in seen}
+    own = [(name, parent) for head, parent in headed for name in named if head == name.stems]
     return [
         hit
         for hit in hits

@@ -94,9 +94,9 @@ def _hit(passage: Passage, question: str, asked: list[str], rarities: dict[str, 
     counts, whole = collections.Counter(stems), sum(rarities.values())
     held = {stem: rarity / whole for stem, rarity in rarities.items() if stem in counts}
     unsaid = (held.keys() & title).difference(*sentences)
-    for stem in [stem for stem in rarities if stem not in counts]:
-        others = (other for other in words.synonyms(stem) if other not in rarities)
-        if other := next(filter(counts.__contains__, others), None):
+    unasked = counts.keys() - rarities.keys()
+    for stem in rarities:
+        if stem not in counts and (other := words.synonym_among(stem, unasked)):
             held[other] = _SYNONYM * rarities[stem] / whole
     relative_length = len(stems) / _USUAL_WORDS
     pairs = set(itertools.pairwise(asked))

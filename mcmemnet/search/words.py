@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Set
+from collections.abc import Container, Set
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
@@ -70,14 +70,19 @@ def synonyms(stem: str) -> dict[str, str]:
     return _synonyms().get(stem, {})
 
 
+def synonym_among(stem: str, held: Container[str]) -> str:
+    """The stem of the first word of like meaning that is `held`, or ""."""
+    return next((other for other in synonyms(stem) if other in held), "")
+
+
 def in_words_of(text: str, question: str) -> str:
     """Returns the question with the text's synonyms for those of its words that the text lacks."""
     held = set(stems(text))
 
     def as_written(word: re.Match[str]) -> str:
         stem = "".join(stems(word[0]))
-        others = () if stem in held else synonyms(stem).items()
-        return next((other for its_stem, other in others if its_stem in held), word[0])
+        other = "" if stem in held else synonym_among(stem, held)
+        return synonyms(stem)[other] if other else word[0]
 
     return _WORD.sub(as_written, question)
 

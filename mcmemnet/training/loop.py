@@ -153,14 +153,13 @@ class Loop:
         measured = self._recipe.measure()
         _check_finite(sum(measured.values()), state)
         score = measured["validation"]
-        if state.keeps_start and score > state.best - self._recipe.leeway:
-            state.best = -1.0
-        gained = score > state.best or self._recipe.keeps_last
+        replaces_start = state.keeps_start and score > state.best - self._recipe.leeway
+        gained = replaces_start or score > state.best or self._recipe.keeps_last
         if gained or (score == state.best and not state.keeps_start):
             checkpoint.save_model(self._folder, self._model)
             state.has_learned = True
         state.stale = state.stale + 1 if self._stage.complete(state.epoch) and not gained else 0
-        state.best = max(state.best, score)
+        state.best = score if replaces_start else max(state.best, score)
         weight = self._stage.weight[self._stage.in_play(state.epoch)].sum()
         record = {
             "epoch": len(state.history) + 1,
